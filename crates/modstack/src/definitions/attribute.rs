@@ -1,0 +1,77 @@
+//! Attributes and kinds.
+
+use crate::Num;
+use crate::formula::Formula;
+
+#[derive(Clone, Debug)]
+pub(crate) struct AttributeDef {
+    pub role: Role,
+    pub min: Option<Formula>,
+    pub max: Option<Formula>,
+    pub shape: Option<Formula>,
+    pub absent: Num,
+    pub replicate: Replicate,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Role {
+    Stored(Num),
+    Derived(Formula),
+    /// `start` is its `base` key, evaluated once at spawn.
+    Pool {
+        policy: PoolPolicy,
+        start: Option<Formula>,
+    },
+    Meta(MetaDef),
+}
+
+/// What a pool's amount does when its max changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum PoolPolicy {
+    Clamp,
+    KeepRatio,
+    KeepMissing,
+}
+
+/// A bare meta attribute has no pools.
+#[derive(Clone, Debug)]
+pub(crate) struct MetaDef {
+    pub pools: Vec<u32>,
+    /// Whether the amount is added to `pools` rather than taken from them.
+    pub fills: bool,
+    pub cue: Option<u32>,
+}
+
+/// Who may see an attribute over the network: its `replicate` key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Replicate {
+    /// Every client to which the entity is relevant.
+    All,
+    /// Only the client that controls the entity.
+    Owner,
+    /// No client.
+    None,
+}
+
+/// A kind, with all that it extends merged in.
+#[derive(Clone, Debug)]
+pub(crate) struct KindDef {
+    /// Sorted, with all that the listed ones read on the same entity, drain or fill.
+    pub attributes: Vec<u32>,
+    /// Stored bases and pools' starting amounts.
+    pub bases: Vec<(u32, Num)>,
+    pub tags: Vec<u32>,
+    pub effects: Vec<u32>,
+}
+
+impl AttributeDef {
+    /// The formulas that its value follows.
+    pub fn live_formulas(&self) -> impl Iterator<Item = &Formula> {
+        let base = match &self.role {
+            Role::Derived(formula) => Some(formula),
+            _ => None,
+        };
+        [base, self.shape.as_ref(), self.max.as_ref(), self.min.as_ref()].into_iter().flatten()
+    }
+}

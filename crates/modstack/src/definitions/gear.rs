@@ -1,0 +1,109 @@
+//! Items, sets, titles, traits and abilities.
+
+use crate::formula::Formula;
+use crate::{Num, Op};
+
+/// What an item, a set bonus or a title gives its wearer.
+#[derive(Clone, Debug)]
+pub(crate) struct StatList {
+    /// The stats as listed, for tooltips.
+    pub stats: Vec<StatDef>,
+    /// The effect generated from them. An item's also grants its set's tag.
+    pub generated: u32,
+    /// How many of the generated effect's first modifiers are slots.
+    pub slots: u32,
+    /// The `effects` key.
+    pub effects: Vec<u32>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct StatDef {
+    pub subject: Subject,
+    /// `Add` for a tag.
+    pub op: Op,
+    pub size: StatSize,
+    pub when: Option<Formula>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Subject {
+    Attribute(u32),
+    Trait(u32),
+    Tag(u32),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum StatSize {
+    /// A magnitude of the stat's `op`: `percent = 20` is 1.2.
+    Fixed(Num),
+    /// The item's nth roll.
+    Rolled(u32),
+    Formula(Formula),
+}
+
+/// A range in the units in which it was written: `percent = [10, 20]` rolls 10 to 20.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct RollDef {
+    pub min: Num,
+    pub max: Num,
+    pub step: Num,
+    pub is_percent: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct TraitDef {
+    pub name: Box<str>,
+    pub display: Option<Box<str>>,
+    /// Class tag and attribute, sorted.
+    pub classes: Vec<(u32, u32)>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct ItemDef {
+    pub slot: u32,
+    pub set: Option<u32>,
+    pub requires: Option<Formula>,
+    pub rolls: Vec<RollDef>,
+    pub gives: StatList,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct SetDef {
+    pub tag: Option<u32>,
+    /// Pieces needed and what they give, as listed.
+    pub bonuses: Vec<(u32, StatList)>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct TitleDef {
+    pub is_knowledge: bool,
+    pub gives: StatList,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct AbilityDef {
+    pub requires: Option<Formula>,
+    pub level: Option<Formula>,
+    /// Sorted by pool.
+    pub cost: Vec<(u32, Formula)>,
+    pub cooldown: Option<Formula>,
+    /// Sorted by arg.
+    pub args: Vec<(u32, Formula)>,
+    pub on_self: Vec<u32>,
+    pub on_target: Vec<u32>,
+    pub cues: Vec<u32>,
+}
+
+impl StatList {
+    /// The effects held while it is worn.
+    pub fn held(&self) -> impl Iterator<Item = u32> {
+        std::iter::once(self.generated).chain(self.effects.iter().copied())
+    }
+}
+
+impl AbilityDef {
+    pub fn formulas(&self) -> impl Iterator<Item = &Formula> {
+        let listed = self.cost.iter().chain(&self.args).map(|(_, formula)| formula);
+        [&self.requires, &self.level, &self.cooldown].into_iter().flatten().chain(listed)
+    }
+}

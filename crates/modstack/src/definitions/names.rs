@@ -1,0 +1,62 @@
+//! Every table's names, and the search for the one that was meant.
+
+use crate::Table;
+use crate::dense::Dense;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Name {
+    pub name: Box<str>,
+    /// The definition's `name` key, or a sheet's name as typed.
+    pub display: Option<Box<str>>,
+}
+
+/// Each table is sorted by name, in byte order.
+#[derive(Debug, Default)]
+pub(crate) struct Names([Dense<Name>; Table::ALL.len()]);
+
+impl Names {
+    pub fn set(&mut self, table: Table, mut names: Vec<Name>) {
+        names.sort_by(|a, b| a.name.cmp(&b.name));
+        self.0[table as usize] = Dense(names);
+    }
+
+    #[inline]
+    pub fn table(&self, table: Table) -> &Dense<Name> {
+        &self.0[table as usize]
+    }
+
+    pub fn find(&self, table: Table, name: &str) -> Option<u32> {
+        self.table(table).binary_search_by(|entry| (*entry.name).cmp(name)).ok().map(|index| index as u32)
+    }
+
+    pub fn name(&self, table: Table, index: u32) -> &str {
+        &self.table(table)[index].name
+    }
+
+    pub fn display(&self, table: Table, index: u32) -> &str {
+        let entry = &self.table(table)[index];
+        entry.display.as_deref().unwrap_or(&entry.name)
+    }
+
+    pub fn nearest(&self, table: Table, name: &str) -> Option<&str> {
+        nearest(name, self.table(table).iter().map(|entry| &*entry.name))
+    }
+}
+
+/// The candidate that `name` is most likely a slip for, if any is close.
+pub(crate) fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let name = name.to_lowercase();
+    let allowed = (name.chars().count() / 3).max(2);
+    let distance = |candidate: &str| {
+        let candidate = candidate.to_lowercase();
+        if candidate.rsplit('.').next() == Some(&name) {
+            0
+        } else if candidate.len().abs_diff(name.len()) > allowed * 4 {
+            usize::MAX
+        } else {
+            strsim::osa_distance(&name, &candidate)
+        }
+    };
+    let best = candidates.into_iter().map(|candidate| (distance(candidate), candidate)).min()?;
+    (best.0 <= allowed).then_some(best.1)
+}

@@ -1,0 +1,182 @@
+//! A formula with its names resolved, its types checked and its calculations in place.
+//!
+//! Conditions are numbers here: [`Num::ONE`] for true and [`Num::ZERO`] for false.
+
+use crate::Num;
+
+/// An expression, and the place in the content that a fault in it names.
+#[derive(Clone, Debug)]
+pub(crate) struct Formula {
+    pub expr: Expr,
+    pub site: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Expr {
+    Const(Num),
+    Read(Read),
+    Snapshot(Read),
+    Level,
+    Stacks,
+    Arg {
+        arg: u32,
+        default: Option<Box<Expr>>,
+    },
+    /// The value of an item copy's nth rolled stat.
+    Roll(u32),
+    /// `value` in a `shape`.
+    Unshaped,
+    HitHas(u32),
+    /// `amount` in a trigger.
+    Amount,
+    /// `moved(Pool)` in a trigger.
+    Moved(u32),
+    Local(u32),
+    Random,
+    Chance(Box<Expr>),
+    /// `transient(Name)`. The names are numbered across the whole content.
+    Transient(u32),
+    /// `now` in a query.
+    Now,
+    /// `cues(Tag)` in a query.
+    Cues(u32),
+    Unary(Unary, Box<Expr>),
+    Binary(Binary, Box<[Expr; 2]>),
+    /// Condition, then, else. `and`, `or` become this too.
+    If(Box<[Expr; 3]>),
+    Curve(u32, Box<Expr>),
+    Native(Box<NativeCall>),
+}
+
+/// A calculation or execution written in Rust, with the reads that it declares.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct NativeCall {
+    /// Its index in `Definitions::natives`.
+    pub native: u32,
+    pub reads: Vec<Expr>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Unary {
+    Negate,
+    Not,
+    Abs,
+    Floor,
+    Ceil,
+    Round,
+    Sqrt,
+    Exp,
+    Ln,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Binary {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Pow,
+    /// `clamp(x, lo, hi)` is `max(min(x, hi), lo)`.
+    Min,
+    Max,
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    Near,
+}
+
+/// One look at one entity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Read {
+    pub who: Who,
+    pub what: What,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Who {
+    Target,
+    Source,
+    Global,
+    /// The target's parent by this relation.
+    Parent(u16),
+    Heir,
+    HitSource,
+    HitTarget,
+    /// The nth entity given to a query.
+    Named(u16),
+    /// That entity's parent by this relation.
+    NamedParent(u16, u16),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum What {
+    Value(u32),
+    Base(u32),
+    Bonus(u32),
+    Has(u32),
+    Count(u32),
+    Stacks(u32),
+    WearsItem(u32),
+    WearsTitle(u32),
+    /// `exists(source)`, with [`Who::Source`].
+    Exists,
+    /// `exists(RELATION)`.
+    Linked(u16),
+    /// Relation, attribute.
+    Sum(u16, u32),
+    Children(u16),
+    Remaining(u32),
+    /// `showing(Tag)` in a query.
+    Showing(u32),
+}
+
+impl Expr {
+    pub fn children(&self) -> &[Expr] {
+        match self {
+            Expr::Arg { default: Some(inner), .. }
+            | Expr::Chance(inner)
+            | Expr::Unary(_, inner)
+            | Expr::Curve(_, inner) => std::slice::from_ref(inner),
+            Expr::Binary(_, operands) => &operands[..],
+            Expr::If(parts) => &parts[..],
+            Expr::Native(call) => &call.reads,
+            _ => &[],
+        }
+    }
+
+    /// Calls `visit` on this expression and all within it.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
+        visit(self);
+        self.children().iter().for_each(|child| child.walk(visit));
+    }
+
+    pub fn any(&self, test: &impl Fn(&Expr) -> bool) -> bool {
+        test(self) || self.children().iter().any(|child| child.any(test))
+    }
+
+    /// Calls `visit` on each read that is not frozen.
+    pub fn live_reads(&self, mut visit: impl FnMut(Read)) {
+        self.walk(&mut |expr| {
+            if let Expr::Read(read) = expr {
+                visit(*read);
+            }
+        });
+    }
+
+    pub fn height(&self) -> u32 {
+        1 + self.children().iter().map(Expr::height).max().unwrap_or(0)
+    }
+
+    pub fn mentions_hit(&self) -> bool {
+        self.any(&|expr| {
+            matches!(expr, Expr::HitHas(_) | Expr::Read(Read { who: Who::HitSource | Who::HitTarget, .. }))
+        })
+    }
+
+    pub fn mentions_hit_target(&self) -> bool {
+        self.any(&|expr| matches!(expr, Expr::Read(Read { who: Who::HitTarget, .. })))
+    }
+}

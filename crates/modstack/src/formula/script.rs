@@ -1,0 +1,87 @@
+//! The checked form of an execution.
+
+use super::{Expr, NativeCall};
+use crate::Op;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Execution {
+    pub name: Box<str>,
+    pub site: u32,
+    pub body: ExecutionBody,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum ExecutionBody {
+    Script { statements: Vec<Statement>, locals: u32 },
+    Native(NativeCall),
+}
+
+/// One of the two entities that an effect concerns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Side {
+    /// The entity that receives the effect.
+    Target,
+    /// The entity that it comes from.
+    Source,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Statement {
+    /// `let`, and any assignment to a local: `x += 1` is `x = x + 1`.
+    SetLocal(u32, Expr),
+    /// `-= x` is an `Add` of `-x`.
+    Write {
+        side: Side,
+        attribute: u32,
+        op: Op,
+        magnitude: Expr,
+    },
+    If {
+        condition: Expr,
+        then: Vec<Statement>,
+        otherwise: Vec<Statement>,
+    },
+    Cue {
+        tag: u32,
+        amount: Option<Expr>,
+    },
+    Apply {
+        effect: u32,
+        side: Side,
+        args: Vec<(u32, Expr)>,
+    },
+    Return,
+}
+
+impl Statement {
+    /// Calls `visit` on this statement and all within it.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Statement)) {
+        visit(self);
+        if let Statement::If { then, otherwise, .. } = self {
+            then.iter().chain(otherwise).for_each(|inner| inner.walk(visit));
+        }
+    }
+}
+
+impl Execution {
+    pub fn statements<'a>(&'a self, mut visit: impl FnMut(&'a Statement)) {
+        if let ExecutionBody::Script { statements, .. } = &self.body {
+            statements.iter().for_each(|statement| statement.walk(&mut visit));
+        }
+    }
+
+    /// Calls `visit` on each outermost expression.
+    pub fn exprs<'a>(&'a self, mut visit: impl FnMut(&'a Expr)) {
+        if let ExecutionBody::Native(call) = &self.body {
+            call.reads.iter().for_each(&mut visit);
+        }
+        self.statements(|statement| match statement {
+            Statement::SetLocal(_, expr)
+            | Statement::Write { magnitude: expr, .. }
+            | Statement::If { condition: expr, .. }
+            | Statement::Cue { amount: Some(expr), .. } => visit(expr),
+            Statement::Apply { args, .. } => args.iter().for_each(|(_, expr)| visit(expr)),
+            Statement::Cue { amount: None, .. } | Statement::Return => {}
+        });
+    }
+}

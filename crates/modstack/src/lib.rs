@@ -1,0 +1,21 @@
+//! Exact, explainable, deterministic game numbers.
+#![forbid(unsafe_code)]
+
+mod curve;
+mod definitions;
+mod dense;
+mod error;
+mod formula;
+mod ids;
+pub mod limits;
+mod num;
+mod operation;
+mod rules;
+
+pub use definitions::Replicate;
+pub use error::{Error, ErrorKind};
+pub use formula::Side;
+pub use ids::*;
+pub use num::Num;
+pub use operation::Op;
+pub use rules::Rules;

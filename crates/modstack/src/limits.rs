@@ -1,0 +1,54 @@
+//! The sizes past which content is an error and commands are refused.
+
+use crate::Num;
+
+/// Bytes in one content or imported file.
+pub const FILE_BYTES: usize = 64 << 20;
+/// Bytes in a name.
+pub const NAME_BYTES: usize = 256;
+/// Names in one table.
+pub const NAMES: usize = 1_000_000;
+/// Kinds times attributes.
+pub const KIND_ATTRIBUTE_PAIRS: usize = 1 << 24;
+/// Relations in the content.
+pub const RELATIONS: usize = 256;
+/// Groups in the content.
+pub const GROUPS: usize = 65_000;
+/// Brackets, calls and blocks inside one another in a formula or script.
+pub const NESTING: usize = 64;
+/// Operations above one another in a formula, with its calculations in place. `a + b + c` has two.
+pub const FORMULA_HEIGHT: usize = 512;
+/// Terms in a formula or script, with its calculations in place.
+pub const FORMULA_TERMS: usize = 10_000;
+/// Locals in a script.
+pub const LOCALS: usize = 256;
+/// Reads that a native calculation or execution declares.
+pub const NATIVE_READS: usize = 32;
+/// Writes, cues and applications from one run of a native execution.
+pub const NATIVE_OUTPUTS: usize = 64;
+/// Modifiers in an effect, and stats in a list.
+pub const MODIFIERS: usize = 1_000;
+/// Scoped modifiers in an effect.
+pub const SCOPED: usize = 64;
+/// Triggers in an effect.
+pub const TRIGGERS: usize = 64;
+/// Positions in a slot.
+pub const POSITIONS: u32 = 1_000;
+/// Attribute formulas evaluated for one read during a hit, counting each path to a hit-gated modifier.
+pub const HIT_PATHS: u32 = 65_536;
+/// Args, and extra tags, that a caller gives one application.
+pub const APPLICATION_EXTRAS: usize = 16;
+/// Ancestors of an entity, `global` aside.
+pub const ANCESTORS: usize = 64;
+/// Values that a new effect or link may read through, one after another, across entities.
+pub const CHAIN: usize = 4_096;
+/// Stacks of an instance with `duration = "independent"`. Other instances hold up to `u32::MAX`.
+pub const INDEPENDENT_STACKS: u32 = 1_000_000;
+/// The deepest follow-up that runs.
+pub const FOLLOW_UP_DEPTH: u32 = 32;
+/// Follow-ups that run beneath one follow-up of depth 1.
+pub const FOLLOW_UPS: u32 = 10_000;
+/// The largest time that a world reaches.
+pub const TIME: Num = Num::from_raw(9_000_000_000_000 * 1_000_000);
+/// The shortest period.
+pub const SHORTEST_PERIOD: Num = Num::from_raw(1_000);
