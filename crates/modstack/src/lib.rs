@@ -7,6 +7,7 @@ mod dense;
 mod error;
 mod formula;
 mod ids;
+mod import;
 pub mod limits;
 mod num;
 mod operation;
