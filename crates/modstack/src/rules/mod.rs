@@ -1,9 +1,12 @@
 //! Checked content, with all that can be worked out before play.
 
+mod analysis;
+pub(crate) mod graph;
 mod lookup;
 
 use std::sync::Arc;
 
+use self::graph::Graph;
 use crate::definitions::Definitions;
 
 /// Content, checked and compiled. It never changes, and cloning it is cheap.
@@ -12,12 +15,13 @@ pub struct Rules(Arc<Compiled>);
 
 struct Compiled {
     defs: Definitions,
+    graph: Graph,
     brand: u32,
 }
 
 impl Rules {
-    pub(crate) fn compile(defs: Definitions) -> Rules {
-        Rules(Arc::new(Compiled { brand: lookup::brand(&defs.names), defs }))
+    pub(crate) fn compile(defs: Definitions, graph: Graph) -> Rules {
+        Rules(Arc::new(Compiled { brand: lookup::brand(&defs.names), defs, graph }))
     }
 
     #[inline]
@@ -26,7 +30,7 @@ impl Rules {
     }
 
     pub(crate) fn node_name(&self, node: u32) -> String {
-        node.to_string()
+        self.0.graph.name(self.defs(), node)
     }
 
     /// A hash of what the content says, equal on every platform. How it is split into files, its order,
