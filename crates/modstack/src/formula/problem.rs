@@ -1,0 +1,25 @@
+//! What is wrong with a formula, and where in its text.
+
+use std::ops::Range;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Problem {
+    /// Bytes of the text that was parsed.
+    pub span: Range<usize>,
+    pub message: String,
+    pub help: Option<String>,
+}
+
+impl Problem {
+    pub(super) fn new(span: Range<usize>, message: impl Into<String>) -> Problem {
+        Problem { span, message: message.into(), help: None }
+    }
+
+    pub(super) fn help(self, help: impl Into<String>) -> Problem {
+        Problem { help: Some(help.into()), ..self }
+    }
+
+    pub(super) fn suggest(self, nearest: Option<&str>) -> Problem {
+        Problem { help: nearest.map(|name| format!("did you mean `{name}`?")).or(self.help), ..self }
+    }
+}
