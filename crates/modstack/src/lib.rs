@@ -17,6 +17,6 @@ pub use definitions::Replicate;
 pub use error::{Error, ErrorKind};
 pub use formula::Side;
 pub use ids::*;
-pub use num::Num;
+pub use num::{Num, ParseNumError};
 pub use operation::Op;
 pub use rules::Rules;

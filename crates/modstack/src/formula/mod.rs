@@ -2,6 +2,7 @@
 
 mod compiler;
 mod expr;
+mod operators;
 mod place;
 mod problem;
 mod script;
