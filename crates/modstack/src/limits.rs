@@ -4,6 +4,10 @@ use crate::Num;
 
 /// Bytes in one content or imported file.
 pub const FILE_BYTES: usize = 64 << 20;
+/// Cells that are not empty in one imported table or workbook.
+pub const TABLE_CELLS: usize = 4_000_000;
+/// Tabs in an imported workbook.
+pub const WORKBOOK_TABS: usize = 256;
 /// Bytes in a name.
 pub const NAME_BYTES: usize = 256;
 /// Names in one table.

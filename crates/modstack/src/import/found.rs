@@ -102,14 +102,13 @@ pub(crate) enum SheetOp {
     Percent,
 }
 
-impl<T: Default> Imported<T> {
-    /// A file of which nothing could be read.
-    pub fn refused(message: String) -> Self {
-        Self { problems: vec![Problem { message, place: None }], ..Self::default() }
+impl Problem {
+    pub fn of_file(message: impl Into<String>) -> Self {
+        Self { message: message.into(), place: None }
     }
 
-    pub fn needs_feature(feature: &str) -> Self {
-        Self::refused(format!("reading this file needs modstack's `{feature}` feature"))
+    pub fn at(place: &Place, message: impl Into<String>) -> Self {
+        Self { message: message.into(), place: Some(place.clone()) }
     }
 }
 

@@ -3,21 +3,35 @@
 //! Each reader is a pure function of a file's name and bytes. It settles the format, the headers and the
 //! numbers, and leaves it to the loader to look names up in the content.
 
+#[cfg_attr(not(feature = "import"), allow(dead_code))]
 mod found;
+#[cfg(feature = "import")]
+mod readers;
 
 pub(crate) use found::*;
+#[cfg(feature = "import")]
+pub(crate) use readers::{curves, items, tags};
+#[cfg(not(feature = "import"))]
+pub(crate) use unavailable::{curves, items, tags};
 
-/// Reads a curve table, as CSV or JSON.
-pub(crate) fn curves(_file: &str, _bytes: &[u8]) -> Imported<Vec<ImportedCurve>> {
-    Imported::needs_feature("import")
-}
+#[cfg(not(feature = "import"))]
+mod unavailable {
+    use super::*;
 
-/// Reads a tag list.
-pub(crate) fn tags(_file: &str, _bytes: &[u8]) -> Imported<TagList> {
-    Imported::needs_feature("import")
-}
+    pub fn curves(_file: &str, _bytes: &[u8]) -> Imported<Vec<ImportedCurve>> {
+        refusal()
+    }
 
-/// Reads an item sheet, as CSV or xlsx.
-pub(crate) fn items(_file: &str, _bytes: &[u8]) -> Imported<Vec<SheetItem>> {
-    Imported::needs_feature("import")
+    pub fn tags(_file: &str, _bytes: &[u8]) -> Imported<TagList> {
+        refusal()
+    }
+
+    pub fn items(_file: &str, _bytes: &[u8]) -> Imported<Vec<SheetItem>> {
+        refusal()
+    }
+
+    fn refusal<T: Default>() -> Imported<T> {
+        let problem = Problem::of_file("reading this file needs modstack's `import` feature");
+        Imported { problems: vec![problem], ..Imported::default() }
+    }
 }

@@ -1,0 +1,122 @@
+//! Unreal curve tables: a row of keys, then a named row of values for each curve.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::number::{Numbers, looks_like_number};
+use super::table::{Cell, Row, Table};
+use super::text::quoted;
+use super::{Problems, name};
+use crate::Num;
+use crate::import::{ImportedCurve, ImportedName, Problem};
+
+/// What Unreal writes above the names.
+const CORNER: &str = "---";
+
+pub(super) fn read(tables: &[Table], problems: &mut Problems) -> Result<Vec<ImportedCurve>, Problem> {
+    let mut curves = None;
+    for table in tables {
+        if let Some(header) = find_header(table) {
+            read_rows(table, header, curves.get_or_insert_default(), problems);
+        }
+    }
+    curves.ok_or_else(|| Problem::of_file("no row of keys was found; a curve table starts like `---,1,2,3`"))
+}
+
+/// The first row that is mostly numbers after its first cell.
+pub(super) fn first_row_of_numbers(table: &Table) -> Option<usize> {
+    table.rows.iter().position(|row| {
+        let after_name = &row.cells[usize::from(!lacks_name(row))..];
+        after_name.iter().filter(|cell| looks_like_number(cell)).count() * 2 > after_name.len()
+    })
+}
+
+/// Whether the row starts with its numbers, as the keys do when the corner is left empty.
+fn lacks_name(row: &Row) -> bool {
+    row.first().column > 1 && looks_like_number(row.first())
+}
+
+fn find_header(table: &Table) -> Option<usize> {
+    let has_corner = |row: &Row| &*row.first().text == CORNER && row.cells.get(1).is_some_and(looks_like_number);
+    let numbers = first_row_of_numbers(table)?;
+    // A row above that is just as wide is no title. It holds mistyped keys, and must not be passed over.
+    let above = numbers.checked_sub(1).filter(|&above| {
+        let (above, below) = (&table.rows[above], &table.rows[numbers]);
+        above.last().column >= below.last().column && above.cells.len() + 1 >= below.cells.len() && above.cells.len() > 1
+    });
+    Some(table.rows.iter().position(has_corner).or(above).unwrap_or(numbers))
+}
+
+fn read_rows(table: &Table, header: usize, curves: &mut Vec<ImportedCurve>, problems: &mut Problems) {
+    let (rows, header) = (&table.rows[header..], &table.rows[header]);
+    let names = header.first().column - u32::from(lacks_name(header));
+    let numbers = Numbers::new(table, rows.iter().flat_map(|row| right_of(row, names)));
+    let number = |row: &Row, cell: &Cell| {
+        let number = numbers.read(row, cell)?;
+        if number.is_percent {
+            let (whole, part) = (number.value, number.value / Num::from_int(100));
+            let message = format!("{} could mean two numbers; write `{part}` or `{whole}`", quoted(&cell.text));
+            return Err(table.problem(row, cell, message));
+        }
+        Ok(number.value)
+    };
+
+    let (mut keys, mut seen) = (BTreeMap::new(), BTreeSet::new());
+    for cell in right_of(header, names) {
+        let key = problems.note(number(header, cell));
+        if key.is_some_and(|key| !seen.insert(key)) {
+            problems.push(table.problem(header, cell, format!("the key {} appears twice", quoted(&cell.text))));
+            keys.insert(cell.column, None);
+        } else {
+            keys.insert(cell.column, key);
+        }
+    }
+
+    for row in rows.iter().filter(|row| !row.repeats(header) && !row.is_remark()) {
+        let Some(name) = problems.note(curve_name(table, row, names)) else { continue };
+        if row.last().column == names {
+            problems.push(Problem::at(&name.place, format!("the curve {} has no values", quoted(&name.typed))));
+        }
+        let points = right_of(row, names).filter_map(|cell| {
+            let key = keys.get(&cell.column).ok_or_else(|| table.problem(row, cell, "this value has no key above it"));
+            let key = *problems.note(key)?;
+            key.zip(problems.note(number(row, cell)))
+        });
+        curves.push(curve(name, points.collect()));
+    }
+}
+
+fn right_of(row: &Row, column: u32) -> impl Iterator<Item = &Cell> {
+    row.cells.iter().filter(move |cell| cell.column > column)
+}
+
+fn curve_name(table: &Table, row: &Row, column: u32) -> Result<ImportedName, Problem> {
+    let place = table.place_in(row, column);
+    let cell = row.cell(column).ok_or_else(|| Problem::at(&place, "this row has no curve name"))?;
+    name::definition(table.text(row, cell)?, place)
+}
+
+/// A curve through `points`, whose keys differ. One whose values were all faulty is given a point, so that
+/// the formulas that use it do not each report an unknown curve.
+pub(super) fn curve(name: ImportedName, mut points: Vec<(Num, Num)>) -> ImportedCurve {
+    points.sort_unstable();
+    if points.is_empty() {
+        points.push((Num::ZERO, Num::ZERO));
+    }
+    ImportedCurve { name, points }
+}
+
+/// Reports and drops each curve whose name is taken.
+pub(super) fn distinct(mut curves: Vec<ImportedCurve>, problems: &mut Problems) -> Result<Vec<ImportedCurve>, Problem> {
+    if curves.is_empty() && problems.is_empty() {
+        return Err(Problem::of_file("the table has no curves"));
+    }
+    let mut places = BTreeMap::new();
+    curves.retain(|ImportedCurve { name, .. }| match places.get(&name.cleaned) {
+        Some(first) => {
+            problems.push(Problem::at(&name.place, format!("the curve `{}` is already defined at {first}", name.cleaned)));
+            false
+        }
+        None => places.insert(name.cleaned.clone(), name.place.clone()).is_none(),
+    });
+    Ok(curves)
+}

@@ -1,0 +1,212 @@
+//! Item sheets: a row for each stat.
+
+use std::collections::BTreeMap;
+
+use super::item_headers::{self, Columns};
+use super::number::Numbers;
+use super::table::{Cell, Row, Table};
+use super::text::quoted;
+use super::{Problems, name};
+use crate::import::{ImportedName, Placed, Problem, SheetItem, SheetOp, SheetStat};
+use crate::{Num, Op};
+
+/// An item whose rows are still coming.
+struct Draft {
+    name: ImportedName,
+    slot: Option<ImportedName>,
+    set: Option<ImportedName>,
+    stats: Vec<SheetStat>,
+}
+
+#[derive(Default)]
+struct Drafts {
+    items: Vec<Draft>,
+    by_name: BTreeMap<String, usize>,
+}
+
+/// A header and the rows beneath it.
+struct Block<'a> {
+    table: &'a Table,
+    header: &'a Row,
+    columns: Columns,
+    numbers: Numbers<'a>,
+    /// Whether some row has just as many cells as the header, so that one with more stands out.
+    is_regular: bool,
+}
+
+pub(super) fn read(tables: &[Table], problems: &mut Problems) -> Result<Vec<SheetItem>, Problem> {
+    let sheets: Vec<_> = tables.iter().filter_map(|table| Some((table, item_headers::find(table)?))).collect();
+    if sheets.is_empty() {
+        return Err(Problem::of_file(format!("no header row was found; {}", item_headers::EXPECTED)));
+    }
+    let mut drafts = Drafts::default();
+    for (table, start) in sheets {
+        let mut current = None;
+        for rows in table.rows[start..].chunk_by(|_, next| !item_headers::is_header(next)) {
+            let Some(block) = problems.note(Block::new(table, &rows[0], &rows[1..])) else { continue };
+            for row in rows[1..].iter().filter(|row| !row.is_remark()) {
+                block.read_row(row, &mut current, &mut drafts, problems);
+            }
+        }
+    }
+    if drafts.items.is_empty() && problems.is_empty() {
+        return Err(Problem::of_file("the sheet has headers but no items"));
+    }
+    let items = drafts.items.into_iter().filter_map(|Draft { name, slot, set, stats }| {
+        let no_slot = || Problem::at(&name.place, format!("the item {} has no slot", quoted(&name.typed)));
+        Some(SheetItem { slot: problems.note(slot.ok_or_else(no_slot))?, name, set, stats })
+    });
+    Ok(items.collect())
+}
+
+/// The item that a row with an empty `item` cell continues.
+#[derive(Clone, Copy)]
+enum Above {
+    Item(usize),
+    /// It has been reported already.
+    Faulty,
+}
+
+impl Drafts {
+    fn find_or_add(&mut self, name: ImportedName) -> Result<usize, Problem> {
+        let index = *self.by_name.entry(name.cleaned.to_lowercase()).or_insert(self.items.len());
+        let Some(Draft { name: first, .. }) = self.items.get(index) else {
+            self.items.push(Draft { name, slot: None, set: None, stats: Vec::new() });
+            return Ok(index);
+        };
+        let (typed, place) = (quoted(&name.typed), &first.place);
+        if place.tab != name.place.tab {
+            Err(Problem::at(&name.place, format!("the item {typed} is already defined at {place}")))
+        } else if words(&first.typed) != words(&name.typed) {
+            let message = format!("{typed} and {} at {place} would both be `{}`", quoted(&first.typed), first.cleaned);
+            Err(Problem::at(&name.place, message))
+        } else {
+            Ok(index)
+        }
+    }
+}
+
+fn words(name: &str) -> Vec<String> {
+    name.split(|c: char| c.is_whitespace() || c == '_').filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
+}
+
+impl<'a> Block<'a> {
+    fn new(table: &'a Table, header: &'a Row, rows: &'a [Row]) -> Result<Self, Problem> {
+        let columns = Columns::read(table, header)?;
+        let numeric = [Some(columns.min), columns.max, columns.step];
+        let cells = rows.iter().flat_map(|row| numeric.into_iter().filter_map(|column| row.cell(column?)));
+        let is_regular = rows.iter().any(|row| row.fields == header.fields);
+        Ok(Self { table, header, columns, numbers: Numbers::new(table, cells), is_regular })
+    }
+
+    fn read_row(&self, row: &Row, above: &mut Option<Above>, drafts: &mut Drafts, problems: &mut Problems) {
+        let Columns { item, slot, stat, min, set, op, max, step } = self.columns;
+        if let Some(cell) = row.cell(item) {
+            let name = self.table.text(row, cell).and_then(|text| name::definition(text, self.table.place(row, cell)));
+            *above = Some(problems.note(name.and_then(|name| drafts.find_or_add(name))).map_or(Above::Faulty, Above::Item));
+        }
+        let filled = |columns: &[Option<u32>]| columns.iter().any(|column| column.is_some_and(|column| row.cell(column).is_some()));
+        let has_stat = filled(&[Some(stat), Some(min), op, max, step]);
+        if !has_stat && !filled(&[Some(item), Some(slot), set]) {
+            return;
+        }
+        let draft = match above {
+            Some(Above::Item(index)) => &mut drafts.items[*index],
+            Some(Above::Faulty) => return,
+            None => {
+                *above = Some(Above::Faulty);
+                return problems.push(Problem::at(&self.table.place_in(row, item), "this row names no item, and there is none above it"));
+            }
+        };
+        let aligned = problems.note(self.check_alignment(row)).is_some();
+        problems.note(self.settle(row, Some(slot), &mut draft.slot, "slot"));
+        problems.note(self.settle(row, set, &mut draft.set, "set"));
+        if has_stat && aligned {
+            draft.stats.extend(problems.note(self.stat(row)));
+        }
+    }
+
+    /// A separator inside a name or a number pushes the rest of its row to the right.
+    fn check_alignment(&self, row: &Row) -> Result<(), Problem> {
+        let is_stray = |cell: &&Cell| cell.column > self.header.first().column && self.header.cell(cell.column).is_none();
+        if let Some(cell) = row.cells.iter().find(is_stray) {
+            return Err(self.table.problem(row, cell, format!("{} has no header above it", quoted(&cell.text))));
+        }
+        let is_whole = |cell: &&Cell| cell.text.trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit());
+        let halves = [0, 1].map(|offset| row.cell(self.columns.min + offset).filter(is_whole));
+        match halves {
+            [Some(whole), Some(fraction)] if self.table.separator == Some(b',') && self.is_regular && row.fields > self.header.fields => {
+                let number = quoted(&format!("{}.{}", whole.text, fraction.text));
+                let message = format!("this row has more cells than the header; if {number} is meant, write it with a point");
+                Err(self.table.problem(row, whole, message))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn name(&self, row: &Row, cell: &Cell) -> Result<ImportedName, Problem> {
+        name::reference(self.table.text(row, cell)?, self.table.place(row, cell))
+    }
+
+    /// Takes an item's slot or set from any of its rows, which must agree.
+    fn settle(&self, row: &Row, column: Option<u32>, known: &mut Option<ImportedName>, noun: &str) -> Result<(), Problem> {
+        let Some(cell) = column.and_then(|column| row.cell(column)) else { return Ok(()) };
+        let given = self.name(row, cell)?;
+        let first = known.get_or_insert_with(|| given.clone());
+        if first.cleaned.to_lowercase() == given.cleaned.to_lowercase() {
+            return Ok(());
+        }
+        let message = format!("this item's {noun} is {} here but {} at {}", quoted(&given.typed), quoted(&first.typed), first.place);
+        Err(Problem::at(&given.place, message))
+    }
+
+    fn stat(&self, row: &Row) -> Result<SheetStat, Problem> {
+        let required = |column: u32, header: &str| {
+            let missing = || Problem::at(&self.table.place_in(row, column), format!("this row's `{header}` is empty"));
+            row.cell(column).ok_or_else(missing)
+        };
+        let optional = |column: Option<u32>| column.and_then(|column| row.cell(column));
+        let stat = self.name(row, required(self.columns.stat, "stat")?)?;
+        let min = required(self.columns.min, "min")?;
+        let op = match optional(self.columns.op) {
+            Some(cell) => Placed { value: self.op(row, cell)?, place: self.table.place(row, cell) },
+            None => {
+                let value = if self.numbers.read(row, min)?.is_percent { SheetOp::Percent } else { SheetOp::Plain(Op::Add) };
+                Placed { value, place: self.table.place(row, min) }
+            }
+        };
+        let amount = |cell: &Cell| {
+            let number = self.numbers.read(row, cell)?;
+            match op.value {
+                SheetOp::Plain(op) if number.is_percent => {
+                    let (text, key) = (quoted(&cell.text), op.key());
+                    let message = format!("{text} is a percentage but the operation is `{key}`; write a plain number, or use `percent`");
+                    Err(self.table.problem(row, cell, message))
+                }
+                _ => Ok(Placed { value: number.value, place: self.table.place(row, cell) }),
+            }
+        };
+        let min = amount(min)?;
+        let max = optional(self.columns.max).map(amount).transpose()?.filter(|max| max.value != min.value);
+        if let Some(max) = max.as_ref().filter(|max| max.value < min.value) {
+            return Err(Problem::at(&max.place, format!("`max` is {}, which is below `min`, {}", max.value, min.value)));
+        }
+        let step = optional(self.columns.step).map(amount).transpose()?.filter(|_| max.is_some());
+        if let Some(step) = step.as_ref().filter(|step| step.value <= Num::ZERO) {
+            return Err(Problem::at(&step.place, "`step` must be above 0"));
+        }
+        Ok(SheetStat { stat, op, min, max, step })
+    }
+
+    fn op(&self, row: &Row, cell: &Cell) -> Result<SheetOp, Problem> {
+        let letters = |word: &str| word.replace([' ', '_', '-'], "").to_lowercase();
+        let typed = self.table.text(row, cell)?;
+        let plain = Op::ALL.iter().map(|&op| (op.key(), SheetOp::Plain(op)));
+        let known = plain.chain([("percent", SheetOp::Percent)]);
+        let wanted = if typed == "%" { "percent".into() } else { letters(typed) };
+        known.clone().find(|(key, _)| letters(key) == wanted).map(|(_, op)| op).ok_or_else(|| {
+            let keys: Vec<_> = known.map(|(key, _)| format!("`{key}`")).collect();
+            self.table.problem(row, cell, format!("unknown operation {}; the operations are {}", quoted(typed), keys.join(", ")))
+        })
+    }
+}

@@ -1,0 +1,50 @@
+//! Names as people type them in tables.
+
+use super::text::quoted;
+use crate::import::{ImportedName, Place, Problem};
+use crate::limits;
+
+fn in_segment(character: char) -> bool {
+    character.is_alphanumeric() || character == '_'
+}
+
+pub(super) fn is_valid(name: &str) -> bool {
+    name.len() <= limits::NAME_BYTES
+        && name.starts_with(char::is_alphabetic)
+        && name.split('.').all(|segment| !segment.is_empty() && segment.chars().all(in_segment))
+}
+
+/// A name that refers to something in the content.
+pub(super) fn reference(typed: &str, place: Place) -> Result<ImportedName, Problem> {
+    if typed.len() > limits::NAME_BYTES {
+        return Err(Problem::at(&place, format!("{} is longer than {} bytes", quoted(typed), limits::NAME_BYTES)));
+    }
+    Ok(ImportedName { typed: typed.into(), cleaned: cleaned(typed), place })
+}
+
+/// The name of a new item or curve.
+pub(super) fn definition(typed: &str, place: Place) -> Result<ImportedName, Problem> {
+    let name = reference(typed, place)?;
+    if is_valid(&name.cleaned) {
+        Ok(name)
+    } else {
+        Err(Problem::at(&name.place, format!("{} cannot be a name: a name starts with a letter", quoted(typed))))
+    }
+}
+
+/// A dot stays only where it has a segment on each side.
+fn cleaned(typed: &str) -> String {
+    let mut name = String::with_capacity(typed.len());
+    let mut in_run = false;
+    for (at, character) in typed.char_indices() {
+        let separates = character == '.' && at > 0 && at + 1 < typed.len() && !name.ends_with('.');
+        let stays = in_segment(character) || separates;
+        if stays {
+            name.push(character);
+        } else if !in_run {
+            name.push('_');
+        }
+        in_run = !stays;
+    }
+    name
+}

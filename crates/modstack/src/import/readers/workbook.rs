@@ -1,0 +1,131 @@
+//! The tabs of an xlsx workbook.
+//!
+//! Cells are streamed, so memory follows the cells that exist and not the range that a tab claims.
+
+use std::collections::BTreeMap;
+use std::io::{self, Cursor, Read};
+
+use calamine::{DataRef, Reader, SheetType, Xlsx};
+
+use super::table::{Budget, Cell, CellKind, Row, Table};
+use super::text::unpadded;
+use crate::import::Problem;
+use crate::limits;
+
+type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
+/// By row and column, both from 0.
+type Cells = BTreeMap<u32, BTreeMap<u32, (Box<str>, CellKind)>>;
+
+pub(super) fn read(bytes: &[u8]) -> Result<Vec<Table>, Problem> {
+    check_unpacked_size(bytes)?;
+    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
+    let worksheets = workbook.sheets_metadata().iter().filter(|tab| tab.typ == SheetType::WorkSheet);
+    let names: Vec<String> = worksheets.map(|tab| tab.name.clone()).collect();
+    if names.len() > limits::WORKBOOK_TABS {
+        return Err(Problem::of_file(format!("the workbook has more than {} tabs", limits::WORKBOOK_TABS)));
+    }
+    let mut budget = Budget::default();
+    names.iter().map(|name| read_tab(&mut workbook, name, &mut budget)).collect()
+}
+
+fn damaged(error: impl std::fmt::Display) -> Problem {
+    Problem::of_file(format!("this is not a readable xlsx workbook: {error}"))
+}
+
+/// Unpacks every part into nothing first, since the sizes that an archive states need not be true.
+fn check_unpacked_size(bytes: &[u8]) -> Result<(), Problem> {
+    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
+    let mut left = limits::FILE_BYTES as u64;
+    for index in 0..archive.len() {
+        let part = archive.by_index(index).map_err(damaged)?;
+        let size = io::copy(&mut part.take(left + 1), &mut io::sink()).map_err(damaged)?;
+        left = left.checked_sub(size).ok_or_else(|| {
+            Problem::of_file(format!("the workbook unpacks to more than {} MiB", limits::FILE_BYTES >> 20))
+        })?;
+    }
+    Ok(())
+}
+
+fn read_tab(workbook: &mut Workbook, name: &str, budget: &mut Budget) -> Result<Table, Problem> {
+    let mut cells = Cells::new();
+    read_values(workbook, name, &mut cells, budget)?;
+    mark_uncalculated(workbook, name, &mut cells, budget)?;
+    fill_merged(workbook, name, &mut cells, budget)?;
+    let rows = cells.into_iter().map(|(row, cells)| {
+        let cells = cells.into_iter().map(|(column, (text, kind))| Cell { column: column + 1, text, kind, bytes: None });
+        Row { number: row + 1, fields: 0, cells: cells.collect() }
+    });
+    Ok(Table { separator: None, tab: Some(name.into()), rows: rows.collect() })
+}
+
+fn read_values(workbook: &mut Workbook, name: &str, cells: &mut Cells, budget: &mut Budget) -> Result<(), Problem> {
+    let mut reader = workbook.worksheet_cells_reader(name).map_err(damaged)?;
+    let formats = reader.styles().iter().map(|style| style.number_format.as_ref());
+    let percentages: Vec<bool> =
+        formats.map(|format| format.is_some_and(|format| shows_percentage(&format.format_code))).collect();
+    while let Some((cell, style)) = reader.next_cell_with_style_id().map_err(damaged)? {
+        let number = |value: f64| match percentages.get(style) {
+            Some(true) => (format!("{}%", value * 100.0), CellKind::Number),
+            _ => (value.to_string(), CellKind::Number),
+        };
+        let (text, kind) = match cell.get_value() {
+            DataRef::Empty => continue,
+            DataRef::Int(value) => number(*value as f64),
+            DataRef::Float(value) => number(*value),
+            DataRef::String(text) => (text.clone(), CellKind::Text),
+            DataRef::SharedString(text) => (text.to_string(), CellKind::Text),
+            DataRef::Bool(value) => (value.to_string(), CellKind::Text),
+            DataRef::Error(error) => (format!("the error {error}"), CellKind::Unusable),
+            _ => ("a date or a time; format it as a number and type it again".into(), CellKind::Unusable),
+        };
+        budget.spend(&text)?;
+        let ((row, column), text) = (cell.get_position(), unpadded(&text));
+        if !text.is_empty() {
+            cells.entry(row).or_default().insert(column, (text.into(), kind));
+        }
+    }
+    Ok(())
+}
+
+/// Whether a number format multiplies by 100. A quoted or escaped `%` is only decoration.
+fn shows_percentage(format: &str) -> bool {
+    let mut characters = format.chars();
+    while let Some(character) = characters.next() {
+        match character {
+            '%' => return true,
+            '"' => _ = characters.find(|&c| c == '"'),
+            '[' => _ = characters.find(|&c| c == ']'),
+            '\\' | '_' | '*' => _ = characters.next(),
+            _ => {}
+        }
+    }
+    false
+}
+
+/// A script that writes a workbook stores formulas without results, which would pass for empty cells.
+fn mark_uncalculated(workbook: &mut Workbook, name: &str, cells: &mut Cells, budget: &mut Budget) -> Result<(), Problem> {
+    const TEXT: &str = "a formula with no saved result; open the workbook in a spreadsheet and save it";
+    let mut reader = workbook.worksheet_cells_reader(name).map_err(damaged)?;
+    while let Some(cell) = reader.next_cell_with_formula_metadata().map_err(damaged)? {
+        if cell.formula.is_some() && cell.value == DataRef::Empty {
+            budget.spend(TEXT)?;
+            cells.entry(cell.pos.0).or_default().insert(cell.pos.1, (TEXT.into(), CellKind::Unusable));
+        }
+    }
+    Ok(())
+}
+
+/// A cell merged over several rows is stored in the first, but it is meant for each.
+fn fill_merged(workbook: &mut Workbook, name: &str, cells: &mut Cells, budget: &mut Budget) -> Result<(), Problem> {
+    for merged in workbook.merge_cells_by_sheet_name(name).map_err(damaged)? {
+        let (top, column) = merged.start;
+        let Some(content) = cells.get(&top).and_then(|row| row.get(&column)) else { continue };
+        budget.spend(&content.0)?;
+        let content = content.clone();
+        for (_, row) in cells.range_mut(top..=merged.end.0.max(top)).skip(1) {
+            budget.spend(&content.0)?;
+            row.insert(column, content.clone());
+        }
+    }
+    Ok(())
+}
