@@ -37,7 +37,9 @@ impl<'de> Visitor<'de> for Entries<'de> {
 
 pub(super) fn read(text: &str, problems: &mut Problems) -> Result<Vec<ImportedCurve>, Problem> {
     let rows: Vec<&RawValue> = serde_json::from_str(text).map_err(|error| {
-        Problem::of_file(format!(r#"this is not a curve table like `[{{"Name": "Damage", "1": 10}}]`: {error}"#))
+        Problem::of_file(format!(
+            r#"this is not a curve table like `[{{"Name": "Damage", "1": 10}}]`: {error}"#
+        ))
     })?;
     let lines = Lines::new(text);
     let curves = rows.iter().filter_map(|row| {
@@ -54,7 +56,9 @@ fn read_curve(object: &str, lines: &Lines, problems: &mut Problems) -> Result<Im
     let (names, entries): (Vec<_>, Vec<_>) =
         entries.into_iter().partition(|(key, _)| unpadded(&content(key)).eq_ignore_ascii_case("name"));
     let name = match names[..] {
-        [(_, name)] if name.get().starts_with('"') => name::definition(unpadded(&content(name)), lines.place(name.get()))?,
+        [(_, name)] if name.get().starts_with('"') => {
+            name::definition(unpadded(&content(name)), lines.place(name.get()))?
+        }
         [(_, name)] => return Err(fail(name.get(), "a curve's `Name` is a string".into())),
         [] => return Err(fail(&object[..1], "this curve has no `Name`".into())),
         [_, (second, _), ..] => return Err(fail(second.get(), "this curve has two names".into())),

@@ -36,12 +36,15 @@ fn lacks_name(row: &Row) -> bool {
 }
 
 fn find_header(table: &Table) -> Option<usize> {
-    let has_corner = |row: &Row| &*row.first().text == CORNER && row.cells.get(1).is_some_and(looks_like_number);
+    let has_corner =
+        |row: &Row| &*row.first().text == CORNER && row.cells.get(1).is_some_and(looks_like_number);
     let numbers = first_row_of_numbers(table)?;
     // A row above that is just as wide is no title. It holds mistyped keys, and must not be passed over.
     let above = numbers.checked_sub(1).filter(|&above| {
         let (above, below) = (&table.rows[above], &table.rows[numbers]);
-        above.last().column >= below.last().column && above.cells.len() + 1 >= below.cells.len() && above.cells.len() > 1
+        above.last().column >= below.last().column
+            && above.cells.len() + 1 >= below.cells.len()
+            && above.cells.len() > 1
     });
     Some(table.rows.iter().position(has_corner).or(above).unwrap_or(numbers))
 }
@@ -54,7 +57,8 @@ fn read_rows(table: &Table, header: usize, curves: &mut Vec<ImportedCurve>, prob
         let number = numbers.read(row, cell)?;
         if number.is_percent {
             let (whole, part) = (number.value, number.value / Num::from_int(100));
-            let message = format!("{} could mean two numbers; write `{part}` or `{whole}`", quoted(&cell.text));
+            let message =
+                format!("{} could mean two numbers; write `{part}` or `{whole}`", quoted(&cell.text));
             return Err(table.problem(row, cell, message));
         }
         Ok(number.value)
@@ -64,7 +68,11 @@ fn read_rows(table: &Table, header: usize, curves: &mut Vec<ImportedCurve>, prob
     for cell in right_of(header, names) {
         let key = problems.note(number(header, cell));
         if key.is_some_and(|key| !seen.insert(key)) {
-            problems.push(table.problem(header, cell, format!("the key {} appears twice", quoted(&cell.text))));
+            problems.push(table.problem(
+                header,
+                cell,
+                format!("the key {} appears twice", quoted(&cell.text)),
+            ));
             keys.insert(cell.column, None);
         } else {
             keys.insert(cell.column, key);
@@ -74,10 +82,13 @@ fn read_rows(table: &Table, header: usize, curves: &mut Vec<ImportedCurve>, prob
     for row in rows.iter().filter(|row| !row.repeats(header) && !row.is_remark()) {
         let Some(name) = problems.note(curve_name(table, row, names)) else { continue };
         if row.last().column == names {
-            problems.push(Problem::at(&name.place, format!("the curve {} has no values", quoted(&name.typed))));
+            problems
+                .push(Problem::at(&name.place, format!("the curve {} has no values", quoted(&name.typed))));
         }
         let points = right_of(row, names).filter_map(|cell| {
-            let key = keys.get(&cell.column).ok_or_else(|| table.problem(row, cell, "this value has no key above it"));
+            let key = keys
+                .get(&cell.column)
+                .ok_or_else(|| table.problem(row, cell, "this value has no key above it"));
             let key = *problems.note(key)?;
             key.zip(problems.note(number(row, cell)))
         });
@@ -106,14 +117,20 @@ pub(super) fn curve(name: ImportedName, mut points: Vec<(Num, Num)>) -> Imported
 }
 
 /// Reports and drops each curve whose name is taken.
-pub(super) fn distinct(mut curves: Vec<ImportedCurve>, problems: &mut Problems) -> Result<Vec<ImportedCurve>, Problem> {
+pub(super) fn distinct(
+    mut curves: Vec<ImportedCurve>,
+    problems: &mut Problems,
+) -> Result<Vec<ImportedCurve>, Problem> {
     if curves.is_empty() && problems.is_empty() {
         return Err(Problem::of_file("the table has no curves"));
     }
     let mut places = BTreeMap::new();
     curves.retain(|ImportedCurve { name, .. }| match places.get(&name.cleaned) {
         Some(first) => {
-            problems.push(Problem::at(&name.place, format!("the curve `{}` is already defined at {first}", name.cleaned)));
+            problems.push(Problem::at(
+                &name.place,
+                format!("the curve `{}` is already defined at {first}", name.cleaned),
+            ));
             false
         }
         None => places.insert(name.cleaned.clone(), name.place.clone()).is_none(),

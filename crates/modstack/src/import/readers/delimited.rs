@@ -21,7 +21,8 @@ pub(super) fn read(text: &str, find_header: fn(&Table) -> Option<usize>) -> Resu
     });
     let best = attempts.min_by_key(|(rank, _)| *rank).map(|(_, table)| table);
     let table = best.unwrap_or_else(|| Err(Problem::of_file("the file has no table")))?;
-    let is_markdown = |line: &str| line.contains("--") && line.contains('|') && line.chars().all(|c| "|-: ".contains(c));
+    let is_markdown =
+        |line: &str| line.contains("--") && line.contains('|') && line.chars().all(|c| "|-: ".contains(c));
     if table.rows.is_empty() {
         Err(Problem::of_file("the file is empty"))
     } else if text.lines().any(is_markdown) {
@@ -50,7 +51,8 @@ fn split(text: &str, separator: u8, rows: &mut Vec<Row>) -> Result<(), Problem> 
         let raw = if raw.is_empty() && row.fields > 0 { &text[start..start] } else { raw };
         let raw = if ends_row { raw.trim_end_matches(['\r', '\n']) } else { &raw[..raw.len() - 1] };
         if row.fields == 0 {
-            row.number += line_breaks(&text.as_bytes()[end_of_last_row..range_in(text, raw).start]).count() as u32;
+            row.number +=
+                line_breaks(&text.as_bytes()[end_of_last_row..range_in(text, raw).start]).count() as u32;
         }
         row.fields += 1;
         let bytes = range_in(text, unpadded(raw));

@@ -7,8 +7,7 @@ use crate::import::Problem;
 const REQUIRED: [&str; 4] = ["item", "slot", "stat", "min"];
 const OPTIONAL: [&str; 4] = ["set", "op", "max", "step"];
 
-pub(super) const EXPECTED: &str =
-    "an item sheet has the headers `item`, `slot`, `stat` and `min`, and may have `set`, `op`, `max` and `step`";
+pub(super) const EXPECTED: &str = "an item sheet has the headers `item`, `slot`, `stat` and `min`, and may have `set`, `op`, `max` and `step`";
 
 /// Which column holds what.
 pub(super) struct Columns {
@@ -42,24 +41,33 @@ pub(super) fn find(table: &Table) -> Option<usize> {
 
 impl Columns {
     pub fn read(table: &Table, row: &Row) -> Result<Columns, Problem> {
-        let is_known = |cell: &Cell| REQUIRED.iter().chain(&OPTIONAL).any(|header| cell.text.eq_ignore_ascii_case(header));
+        let is_known = |cell: &Cell| {
+            REQUIRED.iter().chain(&OPTIONAL).any(|header| cell.text.eq_ignore_ascii_case(header))
+        };
         let optional = |header: &str| {
             let mut cells = under(row, header);
             match (cells.next(), cells.next()) {
                 (Some(cell), None) => Ok(Some(cell.column)),
-                (_, Some(second)) => Err(table.problem(row, second, format!("two columns have the header `{header}`"))),
+                (_, Some(second)) => {
+                    Err(table.problem(row, second, format!("two columns have the header `{header}`")))
+                }
                 // Other columns are the designer's own, but a misspelt header must not pass for one.
-                (None, None) => match row.cells.iter().find(|cell| !is_known(cell) && resembles(&cell.text, header)) {
-                    Some(cell) => {
-                        let message = format!("unknown header {}; did you mean `{header}`?", quoted(&cell.text));
-                        Err(table.problem(row, cell, message))
+                (None, None) => {
+                    match row.cells.iter().find(|cell| !is_known(cell) && resembles(&cell.text, header)) {
+                        Some(cell) => {
+                            let message =
+                                format!("unknown header {}; did you mean `{header}`?", quoted(&cell.text));
+                            Err(table.problem(row, cell, message))
+                        }
+                        None => Ok(None),
                     }
-                    None => Ok(None),
-                },
+                }
             }
         };
         let required = |header: &str| {
-            optional(header)?.ok_or_else(|| table.problem(row, row.first(), format!("the header `{header}` is missing; {EXPECTED}")))
+            optional(header)?.ok_or_else(|| {
+                table.problem(row, row.first(), format!("the header `{header}` is missing; {EXPECTED}"))
+            })
         };
         Ok(Columns {
             item: required("item")?,
@@ -85,5 +93,7 @@ fn resembles(typed: &str, header: &str) -> bool {
     let typed = typed.to_lowercase();
     let is_slip = header != "op" && typed.len() < 8 && strsim::osa_distance(&typed, header) <= 1;
     let joined = ["name", "value", "id"].iter().any(|ending| typed.strip_suffix(ending) == Some(header));
-    is_slip || joined || typed.split(|c: char| !c.is_alphabetic()).any(|word| word == header || in_full.contains(&word))
+    is_slip
+        || joined
+        || typed.split(|c: char| !c.is_alphabetic()).any(|word| word == header || in_full.contains(&word))
 }

@@ -35,7 +35,8 @@ struct Block<'a> {
 }
 
 pub(super) fn read(tables: &[Table], problems: &mut Problems) -> Result<Vec<SheetItem>, Problem> {
-    let sheets: Vec<_> = tables.iter().filter_map(|table| Some((table, item_headers::find(table)?))).collect();
+    let sheets: Vec<_> =
+        tables.iter().filter_map(|table| Some((table, item_headers::find(table)?))).collect();
     if sheets.is_empty() {
         return Err(Problem::of_file(format!("no header row was found; {}", item_headers::EXPECTED)));
     }
@@ -78,7 +79,8 @@ impl Drafts {
         if place.tab != name.place.tab {
             Err(Problem::at(&name.place, format!("the item {typed} is already defined at {place}")))
         } else if words(&first.typed) != words(&name.typed) {
-            let message = format!("{typed} and {} at {place} would both be `{}`", quoted(&first.typed), first.cleaned);
+            let message =
+                format!("{typed} and {} at {place} would both be `{}`", quoted(&first.typed), first.cleaned);
             Err(Problem::at(&name.place, message))
         } else {
             Ok(index)
@@ -87,7 +89,10 @@ impl Drafts {
 }
 
 fn words(name: &str) -> Vec<String> {
-    name.split(|c: char| c.is_whitespace() || c == '_').filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
+    name.split(|c: char| c.is_whitespace() || c == '_')
+        .filter(|word| !word.is_empty())
+        .map(str::to_lowercase)
+        .collect()
 }
 
 impl<'a> Block<'a> {
@@ -102,10 +107,19 @@ impl<'a> Block<'a> {
     fn read_row(&self, row: &Row, above: &mut Option<Above>, drafts: &mut Drafts, problems: &mut Problems) {
         let Columns { item, slot, stat, min, set, op, max, step } = self.columns;
         if let Some(cell) = row.cell(item) {
-            let name = self.table.text(row, cell).and_then(|text| name::definition(text, self.table.place(row, cell)));
-            *above = Some(problems.note(name.and_then(|name| drafts.find_or_add(name))).map_or(Above::Faulty, Above::Item));
+            let name = self
+                .table
+                .text(row, cell)
+                .and_then(|text| name::definition(text, self.table.place(row, cell)));
+            *above = Some(
+                problems
+                    .note(name.and_then(|name| drafts.find_or_add(name)))
+                    .map_or(Above::Faulty, Above::Item),
+            );
         }
-        let filled = |columns: &[Option<u32>]| columns.iter().any(|column| column.is_some_and(|column| row.cell(column).is_some()));
+        let filled = |columns: &[Option<u32>]| {
+            columns.iter().any(|column| column.is_some_and(|column| row.cell(column).is_some()))
+        };
         let has_stat = filled(&[Some(stat), Some(min), op, max, step]);
         if !has_stat && !filled(&[Some(item), Some(slot), set]) {
             return;
@@ -115,7 +129,10 @@ impl<'a> Block<'a> {
             Some(Above::Faulty) => return,
             None => {
                 *above = Some(Above::Faulty);
-                return problems.push(Problem::at(&self.table.place_in(row, item), "this row names no item, and there is none above it"));
+                return problems.push(Problem::at(
+                    &self.table.place_in(row, item),
+                    "this row names no item, and there is none above it",
+                ));
             }
         };
         let aligned = problems.note(self.check_alignment(row)).is_some();
@@ -128,16 +145,29 @@ impl<'a> Block<'a> {
 
     /// A separator inside a name or a number pushes the rest of its row to the right.
     fn check_alignment(&self, row: &Row) -> Result<(), Problem> {
-        let is_stray = |cell: &&Cell| cell.column > self.header.first().column && self.header.cell(cell.column).is_none();
+        let is_stray = |cell: &&Cell| {
+            cell.column > self.header.first().column && self.header.cell(cell.column).is_none()
+        };
         if let Some(cell) = row.cells.iter().find(is_stray) {
-            return Err(self.table.problem(row, cell, format!("{} has no header above it", quoted(&cell.text))));
+            return Err(self.table.problem(
+                row,
+                cell,
+                format!("{} has no header above it", quoted(&cell.text)),
+            ));
         }
-        let is_whole = |cell: &&Cell| cell.text.trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit());
+        let is_whole =
+            |cell: &&Cell| cell.text.trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit());
         let halves = [0, 1].map(|offset| row.cell(self.columns.min + offset).filter(is_whole));
         match halves {
-            [Some(whole), Some(fraction)] if self.table.separator == Some(b',') && self.is_regular && row.fields > self.header.fields => {
+            [Some(whole), Some(fraction)]
+                if self.table.separator == Some(b',')
+                    && self.is_regular
+                    && row.fields > self.header.fields =>
+            {
                 let number = quoted(&format!("{}.{}", whole.text, fraction.text));
-                let message = format!("this row has more cells than the header; if {number} is meant, write it with a point");
+                let message = format!(
+                    "this row has more cells than the header; if {number} is meant, write it with a point"
+                );
                 Err(self.table.problem(row, whole, message))
             }
             _ => Ok(()),
@@ -149,20 +179,32 @@ impl<'a> Block<'a> {
     }
 
     /// Takes an item's slot or set from any of its rows, which must agree.
-    fn settle(&self, row: &Row, column: Option<u32>, known: &mut Option<ImportedName>, noun: &str) -> Result<(), Problem> {
+    fn settle(
+        &self,
+        row: &Row,
+        column: Option<u32>,
+        known: &mut Option<ImportedName>,
+        noun: &str,
+    ) -> Result<(), Problem> {
         let Some(cell) = column.and_then(|column| row.cell(column)) else { return Ok(()) };
         let given = self.name(row, cell)?;
         let first = known.get_or_insert_with(|| given.clone());
         if first.cleaned.to_lowercase() == given.cleaned.to_lowercase() {
             return Ok(());
         }
-        let message = format!("this item's {noun} is {} here but {} at {}", quoted(&given.typed), quoted(&first.typed), first.place);
+        let message = format!(
+            "this item's {noun} is {} here but {} at {}",
+            quoted(&given.typed),
+            quoted(&first.typed),
+            first.place
+        );
         Err(Problem::at(&given.place, message))
     }
 
     fn stat(&self, row: &Row) -> Result<SheetStat, Problem> {
         let required = |column: u32, header: &str| {
-            let missing = || Problem::at(&self.table.place_in(row, column), format!("this row's `{header}` is empty"));
+            let missing =
+                || Problem::at(&self.table.place_in(row, column), format!("this row's `{header}` is empty"));
             row.cell(column).ok_or_else(missing)
         };
         let optional = |column: Option<u32>| column.and_then(|column| row.cell(column));
@@ -171,7 +213,11 @@ impl<'a> Block<'a> {
         let op = match optional(self.columns.op) {
             Some(cell) => Placed { value: self.op(row, cell)?, place: self.table.place(row, cell) },
             None => {
-                let value = if self.numbers.read(row, min)?.is_percent { SheetOp::Percent } else { SheetOp::Plain(Op::Add) };
+                let value = if self.numbers.read(row, min)?.is_percent {
+                    SheetOp::Percent
+                } else {
+                    SheetOp::Plain(Op::Add)
+                };
                 Placed { value, place: self.table.place(row, min) }
             }
         };
@@ -180,7 +226,9 @@ impl<'a> Block<'a> {
             match op.value {
                 SheetOp::Plain(op) if number.is_percent => {
                     let (text, key) = (quoted(&cell.text), op.key());
-                    let message = format!("{text} is a percentage but the operation is `{key}`; write a plain number, or use `percent`");
+                    let message = format!(
+                        "{text} is a percentage but the operation is `{key}`; write a plain number, or use `percent`"
+                    );
                     Err(self.table.problem(row, cell, message))
                 }
                 _ => Ok(Placed { value: number.value, place: self.table.place(row, cell) }),
@@ -189,7 +237,10 @@ impl<'a> Block<'a> {
         let min = amount(min)?;
         let max = optional(self.columns.max).map(amount).transpose()?.filter(|max| max.value != min.value);
         if let Some(max) = max.as_ref().filter(|max| max.value < min.value) {
-            return Err(Problem::at(&max.place, format!("`max` is {}, which is below `min`, {}", max.value, min.value)));
+            return Err(Problem::at(
+                &max.place,
+                format!("`max` is {}, which is below `min`, {}", max.value, min.value),
+            ));
         }
         let step = optional(self.columns.step).map(amount).transpose()?.filter(|_| max.is_some());
         if let Some(step) = step.as_ref().filter(|step| step.value <= Num::ZERO) {
@@ -206,7 +257,11 @@ impl<'a> Block<'a> {
         let wanted = if typed == "%" { "percent".into() } else { letters(typed) };
         known.clone().find(|(key, _)| letters(key) == wanted).map(|(_, op)| op).ok_or_else(|| {
             let keys: Vec<_> = known.map(|(key, _)| format!("`{key}`")).collect();
-            self.table.problem(row, cell, format!("unknown operation {}; the operations are {}", quoted(typed), keys.join(", ")))
+            self.table.problem(
+                row,
+                cell,
+                format!("unknown operation {}; the operations are {}", quoted(typed), keys.join(", ")),
+            )
         })
     }
 }

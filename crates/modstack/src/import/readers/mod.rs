@@ -58,7 +58,9 @@ impl Source<'_> {
             #[cfg(feature = "xlsx")]
             Source::Workbook(bytes) => workbook::read(bytes),
             #[cfg(not(feature = "xlsx"))]
-            Source::Workbook(_bytes) => Err(Problem::of_file("reading a workbook needs modstack's `xlsx` feature")),
+            Source::Workbook(_bytes) => {
+                Err(Problem::of_file("reading a workbook needs modstack's `xlsx` feature"))
+            }
         }
     }
 }

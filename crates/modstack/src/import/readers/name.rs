@@ -17,7 +17,10 @@ pub(super) fn is_valid(name: &str) -> bool {
 /// A name that refers to something in the content.
 pub(super) fn reference(typed: &str, place: Place) -> Result<ImportedName, Problem> {
     if typed.len() > limits::NAME_BYTES {
-        return Err(Problem::at(&place, format!("{} is longer than {} bytes", quoted(typed), limits::NAME_BYTES)));
+        return Err(Problem::at(
+            &place,
+            format!("{} is longer than {} bytes", quoted(typed), limits::NAME_BYTES),
+        ));
     }
     Ok(ImportedName { typed: typed.into(), cleaned: cleaned(typed), place })
 }
@@ -28,7 +31,10 @@ pub(super) fn definition(typed: &str, place: Place) -> Result<ImportedName, Prob
     if is_valid(&name.cleaned) {
         Ok(name)
     } else {
-        Err(Problem::at(&name.place, format!("{} cannot be a name: a name starts with a letter", quoted(typed))))
+        Err(Problem::at(
+            &name.place,
+            format!("{} cannot be a name: a name starts with a letter", quoted(typed)),
+        ))
     }
 }
 

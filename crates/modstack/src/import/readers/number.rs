@@ -62,7 +62,10 @@ impl<'a> Numbers<'a> {
             return Err(fail(&format!("could mean two numbers; write `{whole}` or `{fraction}0`")));
         }
         if decimal_mark == Some(',') && self.table.separator == Some(b',') {
-            return Err(fail(&format!("has a decimal comma in a comma-separated file; write {}", quoted(&plain))));
+            return Err(fail(&format!(
+                "has a decimal comma in a comma-separated file; write {}",
+                quoted(&plain)
+            )));
         }
         let value = plain.parse().map_err(|_| fail("is out of range"))?;
         Ok(Number { value, is_percent })
@@ -93,7 +96,8 @@ fn spell(text: &str) -> Option<Spelling> {
         return None;
     }
     // The last point or comma is the decimal mark, unless there are several of it.
-    let decimal_mark = digits.chars().rfind(|c| matches!(c, '.' | ',')).filter(|&mark| digits.matches(mark).count() == 1);
+    let decimal_mark =
+        digits.chars().rfind(|c| matches!(c, '.' | ',')).filter(|&mark| digits.matches(mark).count() == 1);
     let (whole, fraction) = decimal_mark.and_then(|mark| digits.split_once(mark)).unwrap_or((digits, ""));
     let is_doubtful = exponent.is_empty() && fraction.len() == 3 && can_lead_thousands(whole);
     let whole = if whole.is_empty() && !fraction.is_empty() { "0".into() } else { ungrouped(whole)? };
@@ -111,7 +115,8 @@ fn ungrouped(whole: &str) -> Option<String> {
         return all_digits(whole).then(|| whole.into());
     };
     let mut groups = whole.split(mark);
-    let is_grouped = groups.next().is_some_and(can_lead_thousands) && groups.all(|group| group.len() == 3 && all_digits(group));
+    let is_grouped = groups.next().is_some_and(can_lead_thousands)
+        && groups.all(|group| group.len() == 3 && all_digits(group));
     is_grouped.then(|| whole.replace(mark, ""))
 }
 

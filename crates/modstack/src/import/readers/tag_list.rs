@@ -24,11 +24,14 @@ pub(super) fn read(text: &str, problems: &mut Problems) -> Result<TagList, Probl
         if line.starts_with('[') {
             has_section |= line.to_ascii_lowercase().contains("gameplaytags");
         } else if !line.starts_with([';', '#']) && !line.starts_with("//") {
-            problems.note(arrays.read_line(line).map_err(|(part, message)| Problem::at(&lines.place(part), message)));
+            problems.note(
+                arrays.read_line(line).map_err(|(part, message)| Problem::at(&lines.place(part), message)),
+            );
         }
     }
     let Arrays { tags, restricted, redirects } = arrays;
-    if !has_section && tags.is_empty() && restricted.is_empty() && redirects.is_empty() && problems.is_empty() {
+    if !has_section && tags.is_empty() && restricted.is_empty() && redirects.is_empty() && problems.is_empty()
+    {
         let example = r#"+GameplayTagList=(Tag="State.Stunned")"#;
         return Err(Problem::of_file(format!("no tags were found; a tag list has lines like `{example}`")));
     }
@@ -38,7 +41,10 @@ pub(super) fn read(text: &str, problems: &mut Problems) -> Result<TagList, Probl
         let new = problems.note(new.ok_or_else(|| Problem::at(&lines.place(old), message())))?;
         Some((placed(old), placed(new)))
     });
-    Ok(TagList { tags: tags.into_keys().chain(restricted.into_keys()).map(placed).collect(), renames: renames.collect() })
+    Ok(TagList {
+        tags: tags.into_keys().chain(restricted.into_keys()).map(placed).collect(),
+        renames: renames.collect(),
+    })
 }
 
 /// The part of a line that is wrong, and why.
@@ -61,7 +67,8 @@ impl<'a> Arrays<'a> {
             array.clear();
             return Ok(());
         }
-        let fields = fields(value).ok_or((line, "a bracket or quotation mark is missing on this line".to_owned()))?;
+        let fields =
+            fields(value).ok_or((line, "a bracket or quotation mark is missing on this line".to_owned()))?;
         let field = |wanted: &str| {
             let found = fields.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted));
             found.map(|&(_, value)| value).ok_or_else(|| (value, format!("this entry has no `{wanted}`")))
@@ -106,7 +113,9 @@ fn fields(entry: &str) -> Option<Vec<(&str, &str)>> {
             ')' if depth > 0 => depth -= 1,
             ',' | ')' if depth == 0 => {
                 let field = body[start..at].split_once('=');
-                fields.extend(field.map(|(name, value)| (unpadded(name), unpadded(unpadded(value).trim_matches('"')))));
+                fields.extend(
+                    field.map(|(name, value)| (unpadded(name), unpadded(unpadded(value).trim_matches('"')))),
+                );
                 start = at + 1;
                 if character == ')' {
                     let rest = unpadded(&body[start..]);

@@ -15,7 +15,9 @@ pub(super) fn decode(bytes: &[u8]) -> Result<String, Problem> {
     let mut decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
     decoder.read_to_end(&mut utf8).map_err(|error| Problem::of_file(error.to_string()))?;
     if utf8.contains(&0) {
-        return Err(Problem::of_file(format!("this is not text, or is UTF-16 with no byte-order mark; {RESAVE}")));
+        return Err(Problem::of_file(format!(
+            "this is not text, or is UTF-16 with no byte-order mark; {RESAVE}"
+        )));
     }
     String::from_utf8(utf8).map_err(|error| {
         let line = 1 + line_breaks(&error.as_bytes()[..error.utf8_error().valid_up_to()]).count();
@@ -25,7 +27,8 @@ pub(super) fn decode(bytes: &[u8]) -> Result<String, Problem> {
 
 /// The offset just past each LF, CRLF or lone CR.
 pub(super) fn line_breaks(text: &[u8]) -> impl Iterator<Item = usize> {
-    (1..=text.len()).filter(|&end| text[end - 1] == b'\n' || text[end - 1] == b'\r' && text.get(end) != Some(&b'\n'))
+    (1..=text.len())
+        .filter(|&end| text[end - 1] == b'\n' || text[end - 1] == b'\r' && text.get(end) != Some(&b'\n'))
 }
 
 /// Without the spaces around it, those that cannot be seen included.

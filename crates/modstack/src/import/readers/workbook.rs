@@ -52,13 +52,23 @@ fn read_tab(workbook: &mut Workbook, name: &str, budget: &mut Budget) -> Result<
     mark_uncalculated(workbook, name, &mut cells, budget)?;
     fill_merged(workbook, name, &mut cells, budget)?;
     let rows = cells.into_iter().map(|(row, cells)| {
-        let cells = cells.into_iter().map(|(column, (text, kind))| Cell { column: column + 1, text, kind, bytes: None });
+        let cells = cells.into_iter().map(|(column, (text, kind))| Cell {
+            column: column + 1,
+            text,
+            kind,
+            bytes: None,
+        });
         Row { number: row + 1, fields: 0, cells: cells.collect() }
     });
     Ok(Table { separator: None, tab: Some(name.into()), rows: rows.collect() })
 }
 
-fn read_values(workbook: &mut Workbook, name: &str, cells: &mut Cells, budget: &mut Budget) -> Result<(), Problem> {
+fn read_values(
+    workbook: &mut Workbook,
+    name: &str,
+    cells: &mut Cells,
+    budget: &mut Budget,
+) -> Result<(), Problem> {
     let mut reader = workbook.worksheet_cells_reader(name).map_err(damaged)?;
     let formats = reader.styles().iter().map(|style| style.number_format.as_ref());
     let percentages: Vec<bool> =
@@ -103,7 +113,12 @@ fn shows_percentage(format: &str) -> bool {
 }
 
 /// A script that writes a workbook stores formulas without results, which would pass for empty cells.
-fn mark_uncalculated(workbook: &mut Workbook, name: &str, cells: &mut Cells, budget: &mut Budget) -> Result<(), Problem> {
+fn mark_uncalculated(
+    workbook: &mut Workbook,
+    name: &str,
+    cells: &mut Cells,
+    budget: &mut Budget,
+) -> Result<(), Problem> {
     const TEXT: &str = "a formula with no saved result; open the workbook in a spreadsheet and save it";
     let mut reader = workbook.worksheet_cells_reader(name).map_err(damaged)?;
     while let Some(cell) = reader.next_cell_with_formula_metadata().map_err(damaged)? {
@@ -116,7 +131,12 @@ fn mark_uncalculated(workbook: &mut Workbook, name: &str, cells: &mut Cells, bud
 }
 
 /// A cell merged over several rows is stored in the first, but it is meant for each.
-fn fill_merged(workbook: &mut Workbook, name: &str, cells: &mut Cells, budget: &mut Budget) -> Result<(), Problem> {
+fn fill_merged(
+    workbook: &mut Workbook,
+    name: &str,
+    cells: &mut Cells,
+    budget: &mut Budget,
+) -> Result<(), Problem> {
     for merged in workbook.merge_cells_by_sheet_name(name).map_err(damaged)? {
         let (top, column) = merged.start;
         let Some(content) = cells.get(&top).and_then(|row| row.get(&column)) else { continue };
