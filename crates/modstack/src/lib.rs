@@ -12,6 +12,7 @@ pub mod limits;
 mod num;
 mod operation;
 mod rules;
+mod tooltip;
 
 pub use definitions::Replicate;
 pub use error::{Error, ErrorKind};
@@ -20,3 +21,5 @@ pub use ids::*;
 pub use num::{Num, ParseNumError};
 pub use operation::Op;
 pub use rules::Rules;
+pub use rules::describe::{AttributeRole, RollRange};
+pub use tooltip::{Amount, Stat, StatSlot, StatSubject, Tooltip, TooltipFact, TooltipLine};

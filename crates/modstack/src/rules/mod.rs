@@ -1,6 +1,7 @@
 //! Checked content, with all that can be worked out before play.
 
 mod analysis;
+pub(crate) mod describe;
 pub(crate) mod graph;
 mod lookup;
 

@@ -145,6 +145,9 @@ impl<'a> Block<'a> {
 
     /// A separator inside a name or a number pushes the rest of its row to the right.
     fn check_alignment(&self, row: &Row) -> Result<(), Problem> {
+        if self.table.separator.is_none() {
+            return Ok(());
+        }
         let is_stray = |cell: &&Cell| {
             cell.column > self.header.first().column && self.header.cell(cell.column).is_none()
         };

@@ -1,0 +1,110 @@
+//! What a game's interface and tools ask about definitions.
+
+use crate::definitions::{Role, RollDef};
+use crate::error::Result;
+use crate::*;
+
+/// What sort of number an attribute is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum AttributeRole {
+    /// Its base is a number that can be set.
+    Stored,
+    /// Its base follows a formula.
+    Derived,
+    /// An amount that is spent and refilled.
+    Pool,
+    /// It reads 0, and passes on what is added to it.
+    Meta,
+}
+
+/// What one stat of an item can roll: `min`, `min + step` and so on, up to `max`.
+///
+/// The numbers are in the units of the content, so `percent = [10, 20]` runs from 10 to 20.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RollRange {
+    /// The lowest roll.
+    pub min: Num,
+    /// The upper end.
+    pub max: Num,
+    /// The distance between one possible roll and the next.
+    pub step: Num,
+}
+
+impl RollRange {
+    pub(crate) fn from_def(roll: &RollDef) -> Self {
+        Self { min: roll.min, max: roll.max, step: roll.step }
+    }
+
+    /// The place of `roll` between the ends, from 0 to 1. It is 1 if the ends are equal.
+    pub fn quality(&self, roll: Num) -> Num {
+        // The ends may be further apart than the largest number.
+        let above_min = |number: Num| i128::from(number.raw()) - i128::from(self.min.raw());
+        let (part, whole) = (above_min(roll.min(self.max).max(self.min)), above_min(self.max));
+        let millionths = (part * i128::from(Num::ONE.raw()) + whole / 2).checked_div(whole);
+        millionths.map_or(Num::ONE, Num::saturating_from_raw)
+    }
+}
+
+impl Rules {
+    /// Whether `attribute` is stored, derived, a pool or meta.
+    pub fn attribute_role(&self, attribute: AttributeId) -> Result<AttributeRole> {
+        Ok(match self.defs().attributes[self.index_of(attribute)?].role {
+            Role::Stored(_) => AttributeRole::Stored,
+            Role::Derived(_) => AttributeRole::Derived,
+            Role::Pool { .. } => AttributeRole::Pool,
+            Role::Meta(_) => AttributeRole::Meta,
+        })
+    }
+
+    /// Who may see `attribute` over the network.
+    pub fn replication(&self, attribute: AttributeId) -> Result<Replicate> {
+        Ok(self.defs().attributes[self.index_of(attribute)?].replicate)
+    }
+
+    /// The attributes that an entity of `kind` has, in the order of their names.
+    pub fn kind_attributes(&self, kind: KindId) -> Result<impl ExactSizeIterator<Item = AttributeId> + '_> {
+        Ok(self.defs().kinds[self.index_of(kind)?].attributes.iter().map(|&index| self.id_at(index)))
+    }
+
+    /// The value of `curve` at `x`, as `curve(Name, x)` gives it in a formula.
+    pub fn curve_at(&self, curve: CurveId, x: Num) -> Result<Num> {
+        Ok(self.defs().curves[self.index_of(curve)?].at(x))
+    }
+
+    /// The points that define `curve`, with x rising.
+    pub fn curve_points(&self, curve: CurveId) -> Result<&[(Num, Num)]> {
+        Ok(&self.defs().curves[self.index_of(curve)?].points)
+    }
+
+    /// The `tags` that describe `effect` itself, by which a buff bar can tell a buff from a debuff.
+    pub fn effect_tags(&self, effect: EffectId) -> Result<impl ExactSizeIterator<Item = TagId> + '_> {
+        Ok(self.defs().effects[self.index_of(effect)?].tags.iter().map(|&index| self.id_at(index)))
+    }
+
+    /// The slot in which `item` is worn.
+    pub fn slot_of(&self, item: ItemId) -> Result<SlotId> {
+        Ok(self.id_at(self.defs().items[self.index_of(item)?].slot))
+    }
+
+    /// The set that `item` is a piece of.
+    pub fn set_of(&self, item: ItemId) -> Result<Option<SetId>> {
+        Ok(self.defs().items[self.index_of(item)?].set.map(|set| self.id_at(set)))
+    }
+
+    /// The range of each rolled stat of `item`, in the order in which a copy keeps its rolls.
+    pub fn roll_ranges(&self, item: ItemId) -> Result<impl ExactSizeIterator<Item = RollRange> + '_> {
+        Ok(self.defs().items[self.index_of(item)?].rolls.iter().map(RollRange::from_def))
+    }
+
+    /// How many items an entity can wear in `slot`.
+    pub fn slot_positions(&self, slot: SlotId) -> Result<u32> {
+        Ok(self.defs().slots[self.index_of(slot)?])
+    }
+
+    /// Whether `title` has `kind = "knowledge"`.
+    pub fn is_knowledge(&self, title: TitleId) -> Result<bool> {
+        Ok(self.defs().titles[self.index_of(title)?].is_knowledge)
+    }
+}

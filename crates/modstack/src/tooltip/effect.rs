@@ -1,0 +1,159 @@
+//! Tooltips of effects.
+
+use super::stat::percentage;
+use super::writer::Writer;
+use super::{Amount, Tooltip, TooltipFact};
+use crate::definitions::{
+    Duration, EffectDef, GrantCount, Joins, ModifierDef, Occasion, Subject, TriggerDef,
+};
+use crate::error::Result;
+use crate::formula::{Formula, Read, What, Who};
+use crate::{EffectId, Num, Op, Rules, Table};
+
+impl Rules {
+    /// What one stack of `effect` does. A magnitude that depends on the world is shown as its formula.
+    pub fn effect_tooltip(&self, effect: EffectId) -> Result<Tooltip> {
+        let index = self.index_of(effect)?;
+        Ok(Writer::tooltip(self, Table::Effects, index, |writer| {
+            match self.defs().effects[index].duration {
+                Duration::Instant => writer.note("Instant".into()),
+                Duration::Infinite => writer.note("Lasts until removed".into()),
+                Duration::Timed(_) => {}
+            }
+            writer.effect(index);
+        }))
+    }
+}
+
+impl Writer<'_> {
+    pub(super) fn effect(&mut self, index: u32) {
+        let def = &self.rules.defs().effects[index];
+        self.conditions(def);
+        self.modifiers(&def.lasting);
+        for grant in &def.grants {
+            if let GrantCount::Fixed(count) = grant.count {
+                self.stat(Subject::Tag(grant.tag), Op::Add, Amount::Fixed(Num::from_int(count.into())), None);
+            }
+        }
+        match &def.periodic {
+            Some(periodic) => {
+                let period = self.amount(&periodic.period);
+                let start = if periodic.execute_on_apply { "At once, then every" } else { "Every" };
+                self.line(format!("{start} {period}"), TooltipFact::Period(period));
+                self.nested(|writer| writer.execution(def));
+            }
+            None => self.execution(def),
+        }
+        self.reactions(def);
+    }
+
+    fn conditions(&mut self, def: &EffectDef) {
+        if let Duration::Timed(duration) = &def.duration {
+            let duration = self.amount(duration);
+            self.line(format!("Lasts {duration}"), TooltipFact::Duration(duration));
+        }
+        self.requires(def.requires.as_ref());
+        if let Some(chance) = &def.chance {
+            self.note(format!("Chance: {}", self.chance(chance)));
+        }
+        for (word, condition) in [("While", &def.active_while), ("Until", &def.until)] {
+            if let Some(condition) = condition {
+                self.note(format!("{word} {}", self.source(condition)));
+            }
+        }
+        if let Some(stacking) = &def.stacking {
+            let text = match stacking.limit {
+                None => "Stacks without limit".into(),
+                Some(1) => "Does not stack".into(),
+                Some(limit) => format!("Stacks up to {limit} times"),
+            };
+            self.note(text + if stacking.by_source { ", for each source" } else { "" });
+        }
+    }
+
+    fn chance(&self, chance: &Formula) -> String {
+        match self.amount(chance) {
+            Amount::Fixed(share) => format!("{}%", percentage(share)),
+            formula => formula.to_string(),
+        }
+    }
+
+    fn modifiers(&mut self, modifiers: &[ModifierDef]) {
+        for ModifierDef { attribute, op, magnitude, when, .. } in modifiers {
+            self.formula_stat(Subject::Attribute(*attribute), *op, magnitude, when.as_ref());
+        }
+    }
+
+    fn execution(&mut self, def: &EffectDef) {
+        self.modifiers(&def.executed);
+        for &execution in &def.executions {
+            self.note(format!("Runs {}", self.rules.defs().executions[execution].name));
+        }
+        for scoped in &def.scoped {
+            let (Joins::Read(read) | Joins::Snapshot(read)) = scoped.joins else { continue };
+            let Read { who, what: What::Value(attribute) } = read else { continue };
+            let whose = match who {
+                Who::Source => "the source",
+                Who::Target => "the target",
+                _ => continue,
+            };
+            self.note(format!("As if {whose} had"));
+            let subject = Subject::Attribute(attribute);
+            self.nested(|writer| {
+                writer.formula_stat(subject, scoped.op, &scoped.magnitude, scoped.when.as_ref())
+            });
+        }
+    }
+
+    fn reactions(&mut self, def: &EffectDef) {
+        if let Some(absorb) = &def.absorbs {
+            let (amount, attribute) =
+                (self.amount(&absorb.amount), self.name(Table::Attributes, absorb.attribute));
+            let when = absorb.when.as_ref().map(|when| format!(" when {}", self.source(when)));
+            self.note(format!("Absorbs {amount} {attribute}{}", when.unwrap_or_default()));
+        }
+        for (words, tags) in [("Immune to", &def.immune_to), ("Removes", &def.removes)] {
+            let names: Vec<_> = tags.iter().map(|&tag| self.name(Table::Tags, tag)).collect();
+            if !names.is_empty() {
+                self.note(format!("{words} {}", names.join(", ")));
+            }
+        }
+        for trigger in &def.triggers {
+            self.effect_by_name(&self.occasion(trigger), trigger.apply);
+        }
+        let overflow = def.stacking.as_ref().map_or(&[][..], |stacking| &stacking.overflow);
+        let follow_ups = [
+            ("Also applies", &def.on_apply[..]),
+            ("Past its stack limit", overflow),
+            ("When it expires", &def.on_expire),
+            ("When it is removed", &def.on_remove),
+        ];
+        for (label, effects) in follow_ups {
+            effects.iter().for_each(|&effect| self.effect_by_name(label, effect));
+        }
+    }
+
+    fn occasion(&self, trigger: &TriggerDef) -> String {
+        let name = |attribute| self.name(Table::Attributes, attribute);
+        let (mut text, other) = match trigger.on {
+            Occasion::Taken(attribute) => (format!("On taking {}", name(attribute)), "its source"),
+            Occasion::Dealt(attribute) => (format!("On dealing {}", name(attribute)), "its target"),
+            Occasion::Depleted(attribute) => (format!("On running out of {}", name(attribute)), "the source"),
+            Occasion::Rise => ("Each time".into(), "nobody"),
+        };
+        if let Some(when) = &trigger.when {
+            text +=
+                &format!("{} {}", if trigger.on == Occasion::Rise { "" } else { " when" }, self.source(when));
+        }
+        if let Some(chance) = &trigger.chance {
+            text += &format!(", with a chance of {}", self.chance(chance));
+        }
+        if let Some(cooldown) = &trigger.cooldown {
+            text += &format!(", at most every {}", self.amount(cooldown));
+        }
+        if trigger.to_other {
+            text += &format!(", to {other}");
+        }
+        text
+    }
+}
