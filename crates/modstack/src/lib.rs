@@ -16,7 +16,7 @@ mod tooltip;
 
 pub use definitions::Replicate;
 pub use error::{Error, ErrorKind};
-pub use formula::Side;
+pub use formula::{Query, QueryError, QueryTerm, Side};
 pub use ids::*;
 pub use num::{Num, ParseNumError};
 pub use operation::Op;

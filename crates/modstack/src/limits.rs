@@ -18,12 +18,14 @@ pub const KIND_ATTRIBUTE_PAIRS: usize = 1 << 24;
 pub const RELATIONS: usize = 256;
 /// Groups in the content.
 pub const GROUPS: usize = 65_000;
-/// Brackets, calls and blocks inside one another in a formula or script.
+/// Brackets, calls and blocks inside one another in a formula or script. Each `else if` is one deeper.
 pub const NESTING: usize = 64;
 /// Operations above one another in a formula, with its calculations in place. `a + b + c` has two.
 pub const FORMULA_HEIGHT: usize = 512;
 /// Terms in a formula or script, with its calculations in place.
 pub const FORMULA_TERMS: usize = 10_000;
+/// Terms that `calc` puts in place, over the whole content.
+pub const EXPANDED_TERMS: usize = 5_000_000;
 /// Locals in a script.
 pub const LOCALS: usize = 256;
 /// Reads that a native calculation or execution declares.

@@ -104,6 +104,7 @@ pub(crate) enum Who {
     Parent(u16),
     Heir,
     HitSource,
+    /// Also `target.` in an ability, where [`Who::Target`] is the user.
     HitTarget,
     /// The nth entity given to a query.
     Named(u16),
@@ -144,6 +145,19 @@ impl Expr {
             Expr::If(parts) => &parts[..],
             Expr::Native(call) => &call.reads,
             _ => &[],
+        }
+    }
+
+    pub(super) fn children_mut(&mut self) -> &mut [Expr] {
+        match self {
+            Expr::Arg { default: Some(inner), .. }
+            | Expr::Chance(inner)
+            | Expr::Unary(_, inner)
+            | Expr::Curve(_, inner) => std::slice::from_mut(inner),
+            Expr::Binary(_, operands) => &mut operands[..],
+            Expr::If(parts) => &mut parts[..],
+            Expr::Native(call) => &mut call.reads,
+            _ => &mut [],
         }
     }
 

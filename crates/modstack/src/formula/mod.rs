@@ -1,15 +1,25 @@
 //! Formulas and scripts: their checked form, and the parser that produces it.
 
+mod calculations;
 mod compiler;
 mod expr;
+mod lexer;
 mod operators;
+mod parser;
 mod place;
 mod problem;
+mod query;
 mod script;
+#[cfg(test)]
+mod tests;
+mod vocabulary;
 
-pub(crate) use compiler::*;
+pub(crate) use calculations::{Calculation, CalculationProblem};
+pub(crate) use compiler::{Compiler, args_read};
 pub(crate) use expr::*;
 pub(crate) use place::{Place, Type};
-pub(crate) use problem::Problem;
+pub(crate) use problem::{Parsed, Problem};
+pub use query::{Query, QueryError, QueryTerm};
 pub use script::Side;
 pub(crate) use script::*;
+pub(crate) use vocabulary::{Storage, is_reserved};

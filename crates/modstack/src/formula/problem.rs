@@ -23,3 +23,6 @@ impl Problem {
         Problem { help: nearest.map(|name| format!("did you mean `{name}`?")).or(self.help), ..self }
     }
 }
+
+/// An `Err` with no problems means that the text uses a calculation whose problems were already given.
+pub(crate) type Parsed<T> = Result<T, Vec<Problem>>;
