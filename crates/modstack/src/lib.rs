@@ -1,6 +1,7 @@
 //! Exact, explainable, deterministic game numbers.
 #![forbid(unsafe_code)]
 
+mod content;
 mod curve;
 mod definitions;
 mod dense;
@@ -14,6 +15,7 @@ mod operation;
 mod rules;
 mod tooltip;
 
+pub use content::{Checked, Content, ContentError, Diagnostic, Scenario, Severity};
 pub use definitions::Replicate;
 pub use error::{Error, ErrorKind};
 pub use formula::{Query, QueryError, QueryTerm, Side};

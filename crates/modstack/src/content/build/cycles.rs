@@ -1,0 +1,72 @@
+//! The errors that only the dependency graph shows.
+
+use crate::content::document::{Document, Node};
+use crate::content::report::Report;
+use crate::definitions::{Definitions, StatOwner};
+use crate::limits;
+use crate::rules::graph::{self, Graph, Subject};
+
+/// The steps of a cycle that a message spells out.
+const STEPS_SHOWN: usize = 40;
+
+pub(super) fn check(document: &Document, defs: &Definitions, graph: &Graph, report: &mut Report) {
+    let attributes = document.section("attributes");
+    let cycles = graph.attribute_cycles(defs);
+    for cycle in &cycles {
+        let first = cycle.iter().find_map(|&node| match graph.subjects[node] {
+            Subject::Value(attribute) | Subject::DerivedBase(attribute) => attributes.get(attribute as usize),
+            _ => None,
+        });
+        if let Some(first) = first.or(attributes.first()) {
+            report.error(
+                first.key_place,
+                format!("these formulas make a cycle, each reading the next: {}", path(cycle, defs, graph)),
+            );
+        }
+    }
+    if !cycles.is_empty() {
+        return;
+    }
+    for effect in 0..defs.effects.count() {
+        if let Some(cycle) = graph.self_cycle(defs, effect) {
+            let (owner, path) = (owner(document, defs, effect), path(&cycle, defs, graph));
+            report.error(
+                owner.key_place,
+                format!(
+                    "`{}` makes a cycle on its target, each part depending on the next: {path}",
+                    owner.key()
+                ),
+            );
+        }
+    }
+    if let Some(attribute) = graph.too_many_hit_paths(defs) {
+        let node = &attributes[attribute as usize];
+        let message = format!(
+            "`{}` is too costly to read during a hit: its formulas reach hit-gated modifiers by more than {} paths, \
+             or through too long a chain",
+            node.key(),
+            limits::HIT_PATHS
+        );
+        report.error(node.key_place, message);
+    }
+}
+
+fn path(cycle: &[graph::Node], defs: &Definitions, graph: &Graph) -> String {
+    let mut steps: Vec<_> = cycle.iter().take(STEPS_SHOWN).map(|&node| graph.name(defs, node)).collect();
+    if cycle.len() > STEPS_SHOWN {
+        steps.push(format!("({} more)", cycle.len() - STEPS_SHOWN));
+    }
+    steps.extend(steps.first().cloned());
+    steps.join(" → ")
+}
+
+/// The definition of an effect, or of what it was generated for.
+pub(crate) fn owner<'d>(document: &'d Document<'d>, defs: &Definitions, effect: u32) -> &'d Node<'d> {
+    let (section, index) = match defs.effects[effect].generated_for {
+        None => ("effects", effect),
+        Some(StatOwner::Item(item)) => ("items", item),
+        Some(StatOwner::Bonus { set, .. }) => ("sets", set),
+        Some(StatOwner::Title(title)) => ("titles", title),
+    };
+    &document.section(section)[index as usize]
+}

@@ -1,0 +1,254 @@
+//! Effects, and which keys each sort of effect may have.
+
+use super::Builder;
+use super::formulas::ExecutionReads;
+use crate::content::document::Node;
+use crate::definitions::*;
+use crate::formula::Place;
+use crate::{Table, limits};
+
+/// An effect's timing. A part is `None` when an error has left it in doubt.
+#[derive(Clone, Copy)]
+pub(super) struct Sort<'n> {
+    pub name: &'n str,
+    pub is_instant: Option<bool>,
+    pub is_infinite: Option<bool>,
+    pub is_periodic: Option<bool>,
+}
+
+impl<'n> Sort<'n> {
+    fn of(effect: &'n Node) -> Sort<'n> {
+        let (duration, is_periodic) = (effect.get("duration"), effect.has("period"));
+        let is_clear = duration.map_or(effect.is_sound() && !is_periodic, |duration| !duration.is_invalid());
+        Sort {
+            name: effect.key(),
+            is_instant: is_clear.then_some(duration.is_none()),
+            is_infinite: is_clear.then_some(effect.word("duration").map(str::trim) == Some("infinite")),
+            is_periodic: (is_periodic || effect.is_sound()).then_some(is_periodic),
+        }
+    }
+
+    pub fn executes(self) -> Option<bool> {
+        if self.is_periodic? { Some(true) } else { self.is_instant }
+    }
+}
+
+impl Builder<'_> {
+    pub(super) fn effects(&mut self) {
+        for node in self.document.section("effects") {
+            let sort = Sort::of(node);
+            self.check_keys(node, sort);
+            let effect = self.effect(node, sort);
+            let reads = self.reads_of(&effect);
+            if reads.stacks && !node.has("scale_with_stacks") && node.is_sound() {
+                let message = format!(
+                    "`{}` reads `stacks`, so it must state `scale_with_stacks`: false if its formulas do the scaling, \
+                     true to scale their results as well",
+                    sort.name
+                );
+                self.report.at_key(node, message);
+            }
+            self.unholdable.push(self.why_unholdable(node, sort, reads.required_arg));
+            self.defs.effects.add(effect);
+        }
+    }
+
+    fn check_keys(&mut self, node: &Node, sort: Sort) {
+        let name = sort.name;
+        if let Some(period) = node.get("period") {
+            if !node.has("duration") && node.is_sound() {
+                self.report.at_key(
+                    period,
+                    format!("`{name}` has a `period`, so it needs a `duration`, which may be \"infinite\""),
+                );
+            }
+            if period.number().is_some_and(|period| period < limits::SHORTEST_PERIOD) {
+                self.report.at_value(period, "a `period` is at least 0.001");
+            }
+        }
+        if sort.is_instant == Some(true) {
+            let keys = [
+                "grants",
+                "while",
+                "until",
+                "immune_to",
+                "on_expire",
+                "on_remove",
+                "stacking",
+                "triggers",
+                "absorbs",
+            ];
+            self.forbid(node, &keys, format_args!("`{name}`, which is instant because it has no `duration`"));
+        }
+        if sort.is_infinite == Some(true) {
+            self.forbid(node, &["on_expire"], format_args!("`{name}`, which is infinite and never expires"));
+        }
+        if sort.is_periodic == Some(false) {
+            self.forbid(
+                node,
+                &["execute_on_apply", "resume"],
+                format_args!("`{name}`, which has no `period`"),
+            );
+        }
+        if sort.executes() == Some(false) {
+            let what = format_args!("`{name}`, which never executes: it has a `duration` but no `period`");
+            self.forbid(node, &["execution", "scoped"], what);
+        }
+    }
+
+    fn effect(&mut self, node: &Node, sort: Sort) -> EffectDef {
+        let duration = match node.get("duration") {
+            None => Duration::Instant,
+            Some(_) if sort.is_infinite == Some(true) => Duration::Infinite,
+            Some(duration) => self.timed(duration),
+        };
+        let periodic = self.formula_at(node, "period", Place::Once).map(|period| Periodic {
+            period,
+            execute_on_apply: node.flag("execute_on_apply") != Some(false),
+            resume: match node.word("resume") {
+                Some("reset") => Resume::Reset,
+                Some("execute") => Resume::Execute,
+                _ => Resume::Keep,
+            },
+        });
+        let (executed, lasting) = self.modifiers(node, sort);
+        let executions: Vec<_> = node
+            .each("execution")
+            .iter()
+            .map(|name| self.position("executions", "execution", name))
+            .collect();
+        let stacking = node.get("stacking").filter(|_| sort.is_instant != Some(true));
+        let grant = |tag| Grant { tag, count: GrantCount::Fixed(1) };
+        EffectDef {
+            generated_for: None,
+            tags: self.ids_at(Table::Tags, node, "tags"),
+            duration,
+            stacking: stacking.map(|stacking| self.stacking(stacking, sort, periodic.as_ref())),
+            periodic,
+            executed,
+            lasting,
+            grants: self.ids_at(Table::Tags, node, "grants").into_iter().map(grant).collect(),
+            requires: self.condition_at(node, "requires", Place::Requires),
+            active_while: self.condition_at(node, "while", Place::LiveCondition),
+            until: self.condition_at(node, "until", Place::LiveCondition),
+            chance: self.formula_at(node, "chance", Place::Once),
+            immune_to: self.ids_at(Table::Tags, node, "immune_to"),
+            removes: self.ids_at(Table::Tags, node, "removes"),
+            on_apply: self.ids_at(Table::Effects, node, "on_apply"),
+            on_expire: self.ids_at(Table::Effects, node, "on_expire"),
+            on_remove: self.ids_at(Table::Effects, node, "on_remove"),
+            cues: self.ids_at(Table::Tags, node, "cues"),
+            scoped: self.scoped_modifiers(node, sort, &executions),
+            executions: executions.into_iter().flatten().collect(),
+            ignores_stacks: node.flag("scale_with_stacks") == Some(false),
+            triggers: self.triggers(node),
+            absorbs: node.get("absorbs").and_then(|absorb| self.absorb(absorb)),
+        }
+    }
+
+    fn timed(&mut self, duration: &Node) -> Duration {
+        let word = duration.text().unwrap_or_default().trim();
+        let is_slip = self.names.find(Table::Attributes, word).is_none()
+            && word.chars().all(char::is_alphabetic)
+            && nearest(word, ["infinite"]).is_some();
+        if is_slip {
+            self.report.at_value(duration, format!("unknown duration `{word}`; did you mean `infinite`?"));
+            return Duration::Infinite;
+        }
+        Duration::Timed(self.formula(duration, Place::Once))
+    }
+
+    fn stacking(&mut self, node: &Node, sort: Sort, periodic: Option<&Periodic>) -> Stacking {
+        let resets_period = node.word("period") == Some("reset");
+        let duration = match node.word("duration") {
+            Some("keep") => StackDuration::Keep,
+            Some("extend") => StackDuration::Extend,
+            Some("independent") => StackDuration::Independent,
+            _ => StackDuration::Refresh,
+        };
+        let (is_independent, expires_singly) =
+            (duration == StackDuration::Independent, node.word("expiry") == Some("one"));
+        let (never_ends, never_ticks) = (sort.is_infinite == Some(true), sort.is_periodic == Some(false));
+        for (is_idle, key, reason) in [
+            (never_ends && (is_independent || duration == StackDuration::Extend), "duration", "is infinite"),
+            (never_ends && expires_singly, "expiry", "is infinite"),
+            (never_ticks && resets_period, "period", "has no `period`"),
+            (never_ticks && node.flag("execute") == Some(true), "execute", "has no `period`"),
+        ] {
+            if let Some(idle) = node.get(key).filter(|_| is_idle) {
+                let message = format!(
+                    "`{key} = {}` means nothing on `{}`, which {reason}",
+                    idle.place.text(),
+                    sort.name
+                );
+                self.report.at_value(idle, message);
+            }
+        }
+        let limit = node.whole("limit");
+        if let Some(node) =
+            node.get("limit").filter(|_| is_independent && limit > Some(limits::INDEPENDENT_STACKS))
+        {
+            self.report.at_value(
+                node,
+                format!("an effect may have {} independent stacks", limits::INDEPENDENT_STACKS),
+            );
+        }
+        Stacking {
+            by_source: node.word("by") == Some("source"),
+            limit,
+            duration,
+            resets_period,
+            executes: node
+                .flag("execute")
+                .unwrap_or(resets_period && periodic.is_some_and(|periodic| periodic.execute_on_apply)),
+            expires_singly: expires_singly && !is_independent,
+            overflow: self.ids_at(Table::Effects, node, "overflow"),
+            at_limit: match node.word("at_limit") {
+                Some("deny") => AtLimit::Deny,
+                Some("clear") => AtLimit::Clear,
+                _ => AtLimit::Refresh,
+            },
+        }
+    }
+
+    /// Whether the effect or its executions read `stacks`, or an arg that has no default.
+    fn reads_of(&self, effect: &EffectDef) -> ExecutionReads {
+        let mut reads = ExecutionReads::default();
+        effect.formulas().for_each(|formula| reads.note(&formula.expr));
+        for execution in
+            effect.executions.iter().flat_map(|&execution| &self.execution_reads[execution as usize])
+        {
+            reads.stacks |= execution.stacks;
+            reads.required_arg = reads.required_arg.or(execution.required_arg);
+        }
+        reads
+    }
+
+    fn why_unholdable(&self, node: &Node, sort: Sort, required_arg: Option<u32>) -> Option<String> {
+        if !sort.is_infinite? {
+            return Some("its `duration` is not \"infinite\"".to_owned());
+        }
+        let key =
+            ["requires", "until", "chance", "stacking", "absorbs"].into_iter().find(|key| node.has(key));
+        key.map(|key| format!("it has `{key}`")).or_else(|| {
+            Some(format!(
+                "it needs the arg `{}`, which nothing would give it",
+                self.names.name(Table::Args, required_arg?)
+            ))
+        })
+    }
+
+    /// The `effects` of a kind, an item, a set bonus or a title.
+    pub(super) fn held_effects(&mut self, holder: &Node) -> Vec<u32> {
+        let held = |node| {
+            let effect = self.id(Table::Effects, node)?;
+            if let Some(reason) = &self.unholdable[effect as usize] {
+                self.report
+                    .at_value(node, format!("`{}` cannot be a held effect, because {reason}", node.text()?));
+                self.report.also(self.document.section("effects")[effect as usize].key_place, "the effect");
+            }
+            Some(effect)
+        };
+        holder.each("effects").iter().filter_map(held).collect()
+    }
+}

@@ -1,0 +1,202 @@
+//! Hands formulas, calculations and executions to the compiler, and places its problems in their files.
+
+use std::collections::BTreeSet;
+
+use super::Builder;
+use crate::content::document::{Document, Node, Value};
+use crate::content::report::Report;
+use crate::definitions::{Definitions, Joins, Names, NativeDef, Site};
+use crate::formula::{
+    Calculation, Compiler, Execution, ExecutionBody, Expr, Formula, NativeCall, Parsed, Place, Problem, Read,
+    Storage, Type,
+};
+use crate::{Num, Table, limits};
+
+/// What the effects that run an execution need to know of it.
+#[derive(Default)]
+pub(super) struct ExecutionReads {
+    pub stacks: bool,
+    pub required_arg: Option<u32>,
+    live: BTreeSet<Read>,
+    frozen: BTreeSet<Read>,
+    transients: BTreeSet<u32>,
+}
+
+/// How a calculation or an execution is given.
+enum Written<'n> {
+    Text(&'n Node<'n>),
+    Native(u32, &'n [Node<'n>]),
+    Broken,
+}
+
+impl ExecutionReads {
+    fn of(execution: &Execution) -> ExecutionReads {
+        let mut reads = ExecutionReads::default();
+        execution.exprs(|expr| reads.note(expr));
+        reads
+    }
+
+    pub fn note(&mut self, expr: &Expr) {
+        expr.walk(&mut |expr| match *expr {
+            Expr::Stacks => self.stacks = true,
+            Expr::Arg { arg, default: None } => self.required_arg = Some(arg),
+            Expr::Read(read) => drop(self.live.insert(read)),
+            Expr::Snapshot(read) => drop(self.frozen.insert(read)),
+            Expr::Transient(transient) => drop(self.transients.insert(transient)),
+            _ => {}
+        });
+    }
+
+    pub fn includes(&self, joins: Joins) -> bool {
+        match joins {
+            Joins::Read(read) => self.live.contains(&read),
+            Joins::Snapshot(read) => self.frozen.contains(&read),
+            Joins::Transient(transient) => self.transients.contains(&transient),
+        }
+    }
+}
+
+pub(super) fn compiler<'a>(
+    document: &'a Document<'a>,
+    names: &'a Names,
+    storage: &[Option<Storage>],
+    defs: &mut Definitions,
+    report: &mut Report,
+) -> Compiler<'a> {
+    let nodes = document.section("calculations");
+    let calculation = |node: &'a Node<'a>| match written(node, "formula", defs, report) {
+        Written::Text(formula) => Calculation::Text(formula.text().unwrap_or_default()),
+        Written::Native(native, reads) => {
+            Calculation::Native { native, reads: reads.iter().filter_map(Node::text).collect() }
+        }
+        Written::Broken => Calculation::Broken,
+    };
+    let calculations: Vec<_> = nodes.iter().map(Node::key).zip(nodes.iter().map(calculation)).collect();
+    let storage = storage.iter().map(|storage| storage.unwrap_or(Storage::Stored)).collect();
+    let (compiler, problems) = Compiler::new(names, storage, &calculations);
+    for found in problems {
+        let node = &nodes[found.calculation];
+        let text = found.read.map_or(node.get("formula"), |read| node.each("reads").get(read));
+        report_problem(document, report, text.unwrap_or(node), found.problem);
+    }
+    compiler
+}
+
+fn written<'n>(
+    node: &'n Node<'n>,
+    text_key: &str,
+    defs: &mut Definitions,
+    report: &mut Report,
+) -> Written<'n> {
+    let reads = node.each("reads");
+    let problem = match (node.get(text_key), node.flag("native") == Some(true)) {
+        _ if !node.is_sound() || reads.iter().any(Node::is_invalid) => return Written::Broken,
+        (Some(text), false) if !node.has("reads") => return Written::Text(text),
+        (_, false) if node.has("reads") => "`reads` needs `native = true`".to_owned(),
+        (_, false) => format!("`{}` needs a `{text_key}`, or `native = true`", node.key()),
+        (Some(_), true) => format!("`{}` is native, so it takes no `{text_key}`", node.key()),
+        (None, true) if reads.len() > limits::NATIVE_READS => {
+            format!(
+                "a native function may have {} reads, and this one has {}",
+                limits::NATIVE_READS,
+                reads.len()
+            )
+        }
+        (None, true) => {
+            let as_written = reads.iter().filter_map(Node::text).map(Box::from).collect();
+            let native =
+                NativeDef { name: node.key().into(), is_execution: text_key == "script", reads: as_written };
+            return Written::Native(defs.natives.add(native), reads);
+        }
+    };
+    report.at_key(node, problem);
+    Written::Broken
+}
+
+fn report_problem(document: &Document, report: &mut Report, node: &Node, problem: Problem) {
+    if !(document.has_gaps && problem.message.starts_with("unknown ")) {
+        report.problem(node.place.within_string(problem.span.clone()), node.path.label(), problem);
+    }
+}
+
+impl Builder<'_> {
+    pub(super) fn site(&mut self, node: &Node) -> u32 {
+        self.defs.sites.add(Site {
+            key: node.path.to_string().into(),
+            text: node.text().unwrap_or(node.place.text()).into(),
+            file: node.place.source.name.clone(),
+            line: node.place.within_string(0..0).line(),
+        })
+    }
+
+    pub(super) fn parsed<T>(&mut self, node: &Node, parsed: Parsed<T>) -> Option<T> {
+        let report = |problem| report_problem(self.document, self.report, node, problem);
+        parsed.map_err(|problems| problems.into_iter().for_each(report)).ok()
+    }
+
+    /// A formula with errors comes back as 0.
+    fn compile(&mut self, node: &Node, place: Place, wanted: Type) -> Formula {
+        let expr = match &node.value {
+            Value::Number(number) => Some(Expr::Const(*number)),
+            Value::Bool(flag) => Some(Expr::Const(Num::from_int((*flag).into()))),
+            Value::Code(code) => {
+                let parsed = self.compiler.formula(code, place, wanted);
+                self.parsed(node, parsed)
+            }
+            _ => None,
+        };
+        Formula { expr: expr.unwrap_or(Expr::Const(Num::ZERO)), site: self.site(node) }
+    }
+
+    pub(super) fn formula(&mut self, node: &Node, place: Place) -> Formula {
+        self.compile(node, place, Type::Number)
+    }
+
+    pub(super) fn formula_at(&mut self, record: &Node, key: &str, place: Place) -> Option<Formula> {
+        Some(self.formula(record.get(key)?, place))
+    }
+
+    pub(super) fn condition_at(&mut self, record: &Node, key: &str, place: Place) -> Option<Formula> {
+        Some(self.compile(record.get(key)?, place, Type::Condition))
+    }
+
+    /// The `args` of a trigger or an ability.
+    pub(super) fn args(&mut self, record: &Node, place: Place) -> Vec<(u32, Formula)> {
+        let arg = |node| {
+            let formula = self.formula(node, place);
+            Some((self.id_of_key(Table::Args, node)?, formula))
+        };
+        record.each("args").iter().filter_map(arg).collect()
+    }
+
+    pub(super) fn read(&mut self, node: &Node) -> Option<Expr> {
+        let parsed = self.compiler.read(node.text()?);
+        self.parsed(node, parsed)
+    }
+
+    pub(super) fn executions(&mut self) {
+        for node in self.document.section("executions") {
+            let body = match written(node, "script", &mut self.defs, self.report) {
+                Written::Text(script) => {
+                    let parsed = self.compiler.script(script.text().unwrap_or_default());
+                    self.parsed(script, parsed)
+                }
+                Written::Native(native, reads) => {
+                    let reads: Vec<_> = reads.iter().map(|read| self.read(read)).collect();
+                    let reads = reads.into_iter().collect::<Option<_>>();
+                    reads.map(|reads| ExecutionBody::Native(NativeCall { native, reads }))
+                }
+                Written::Broken => None,
+            };
+            let is_sound = body.is_some();
+            let body = body.unwrap_or(ExecutionBody::Script { statements: Vec::new(), locals: 0 });
+            let execution = Execution {
+                name: node.key().into(),
+                site: self.site(node.get("script").unwrap_or(node)),
+                body,
+            };
+            self.execution_reads.push(is_sound.then(|| ExecutionReads::of(&execution)));
+            self.defs.executions.add(execution);
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Traits, items, sets, titles and abilities.
+
+use super::Builder;
+use crate::content::document::Node;
+use crate::definitions::*;
+use crate::formula::{Place, Storage};
+use crate::{Table, limits};
+
+impl Builder<'_> {
+    pub(super) fn gear(&mut self) {
+        let document = self.document;
+        let numbered = |section| (0..).zip(document.section(section));
+        self.defs.traits = numbered("traits").map(|(_, node)| self.class_trait(node)).collect();
+        self.defs.sets = numbered("sets").map(|(index, node)| self.set(index, node)).collect();
+        self.defs.items = numbered("items").map(|(index, node)| self.item(index, node)).collect();
+        self.defs.titles = numbered("titles").map(|(index, node)| self.title(index, node)).collect();
+        self.defs.abilities = numbered("abilities").map(|(_, node)| self.ability(node)).collect();
+    }
+
+    fn class_trait(&mut self, node: &Node) -> TraitDef {
+        let class = |class| self.id_of_key(Table::Tags, class).zip(self.lasting_attribute(class));
+        let mut classes: Vec<_> =
+            node.children().iter().filter(|entry| entry.key() != "name").filter_map(class).collect();
+        if classes.len() > limits::MODIFIERS {
+            self.report.at_key(node, format!("a trait may have {} classes", limits::MODIFIERS));
+            classes.clear();
+        }
+        TraitDef { name: node.key().into(), display: node.word("name").map(Box::from), classes }
+    }
+
+    fn set(&mut self, set: u32, node: &Node) -> SetDef {
+        let bonus = |(bonus, node): (u32, &Node)| {
+            (node.whole("pieces").unwrap_or(1), self.stat_list(node, StatOwner::Bonus { set, bonus }).0)
+        };
+        let bonuses = (0..).zip(node.each("bonuses")).map(bonus).collect();
+        SetDef { tag: self.id_at(Table::Tags, node, "tag"), bonuses }
+    }
+
+    fn item(&mut self, item: u32, node: &Node) -> ItemDef {
+        let set = self.id_at(Table::Sets, node, "set");
+        let (gives, rolls) = self.stat_list(node, StatOwner::Item(item));
+        if let Some(tag) = set.and_then(|set| self.defs.sets[set].tag) {
+            self.defs.effects[gives.generated].grants.push(Grant { tag, count: GrantCount::Fixed(1) });
+        }
+        let slot = self.id_at(Table::Slots, node, "slot").unwrap_or_default();
+        ItemDef {
+            slot,
+            set,
+            requires: self.condition_at(node, "requires", Place::ItemRequires),
+            rolls,
+            gives,
+        }
+    }
+
+    fn title(&mut self, title: u32, node: &Node) -> TitleDef {
+        TitleDef {
+            is_knowledge: node.word("kind") == Some("knowledge"),
+            gives: self.stat_list(node, StatOwner::Title(title)).0,
+        }
+    }
+
+    fn ability(&mut self, node: &Node) -> AbilityDef {
+        let cost = |entry: &Node| {
+            let amount = self.formula(entry, Place::Ability);
+            let pool = self.id_of_key(Table::Attributes, entry)?;
+            if self.storage[pool as usize]? != Storage::Pool {
+                self.report.at_key(
+                    entry,
+                    format!("`{}` is not a pool, and only pools can pay a `cost`", entry.key()),
+                );
+            }
+            Some((pool, amount))
+        };
+        AbilityDef {
+            cost: node.each("cost").iter().filter_map(cost).collect(),
+            requires: self.condition_at(node, "requires", Place::Ability),
+            level: self.formula_at(node, "level", Place::AbilityLevel),
+            cooldown: self.formula_at(node, "cooldown", Place::Ability),
+            args: self.args(node, Place::Ability),
+            on_self: self.ids_at(Table::Effects, node, "self"),
+            on_target: self.ids_at(Table::Effects, node, "target"),
+            cues: self.ids_at(Table::Tags, node, "cues"),
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! Stat lists, and the effect that is generated from each.
+
+use std::collections::BTreeMap;
+
+use super::Builder;
+use super::modifiers::{OPERATIONS, Qualifiers, multiplier};
+use super::slots::{Slot, balanced};
+use crate::content::document::{Node, Value, is_whole};
+use crate::definitions::*;
+use crate::formula::{Expr, Formula, Place, Read, What, Who};
+use crate::operation::percent_as_multiplier;
+use crate::{Num, Op, Table, limits};
+
+/// A stat list as far as it has been read.
+#[derive(Default)]
+struct Gathered {
+    may_roll: bool,
+    stats: Vec<StatDef>,
+    rolls: Vec<RollDef>,
+    grants: Vec<Grant>,
+    attribute_slots: BTreeMap<(u32, Op), Slot>,
+    trait_slots: BTreeMap<(u32, Op), Slot>,
+    /// The stats that join no slot.
+    apart: Vec<(Subject, Op, Formula, Qualifiers)>,
+}
+
+impl Builder<'_> {
+    pub(super) fn stat_list(&mut self, holder: &Node, owner: StatOwner) -> (StatList, Vec<RollDef>) {
+        let mut list = Gathered { may_roll: matches!(owner, StatOwner::Item(_)), ..Gathered::default() };
+        for stat in self.limited(holder, "stats", limits::MODIFIERS) {
+            match self.one_of(stat, &["attribute", "trait", "tag"], "a stat") {
+                Some(tag) if tag.key() == "tag" => self.tag_stat(stat, tag, &mut list),
+                Some(subject) => self.numeric_stat(stat, subject, &mut list),
+                None => None,
+            };
+        }
+        let slots = list.attribute_slots.len() as u32;
+        let collapsed = |subject: fn(u32) -> Subject| {
+            move |((id, op), slot): ((u32, Op), Slot)| (subject(id), op, slot.magnitude(), Qualifiers::NONE)
+        };
+        let parts = (list.attribute_slots.into_iter().map(collapsed(Subject::Attribute)))
+            .chain(list.trait_slots.into_iter().map(collapsed(Subject::Trait)))
+            .chain(list.apart);
+        let mut lasting = Vec::new();
+        for (subject, op, magnitude, qualifiers) in parts {
+            match subject {
+                Subject::Attribute(attribute) => lasting.push(qualifiers.modifier(attribute, op, magnitude)),
+                Subject::Trait(id) => {
+                    lasting.extend(for_each_class(&self.defs.traits[id], op, &magnitude, &qualifiers))
+                }
+                Subject::Tag(_) => {}
+            }
+            if lasting.len() > limits::MODIFIERS {
+                self.report.at_key(
+                    holder,
+                    format!(
+                        "with their traits spelt out, these stats come to more than {} modifiers",
+                        limits::MODIFIERS
+                    ),
+                );
+                break;
+            }
+        }
+        let (generated_for, duration, grants) = (Some(owner), Duration::Infinite, list.grants);
+        let generated = self.defs.effects.add(EffectDef {
+            generated_for,
+            duration,
+            lasting,
+            grants,
+            ..EffectDef::default()
+        });
+        (StatList { stats: list.stats, generated, slots, effects: self.held_effects(holder) }, list.rolls)
+    }
+
+    fn tag_stat(&mut self, stat: &Node, tag: &Node, list: &mut Gathered) -> Option<()> {
+        for keys in [OPERATIONS, &["when", "priority", "group", "inherit"]] {
+            self.forbid(stat, keys, "a `tag` stat, which has only a `count`");
+        }
+        let tag = self.id(Table::Tags, tag);
+        if let Some(step) = stat.get("step").filter(|step| step.number().is_some_and(|step| !is_whole(step)))
+        {
+            self.report.at_value(step, "a tag's count is whole, so its `step` must be too");
+        }
+        let (size, count) = match self.roll(stat, stat.get("count"), list)? {
+            Some(roll) => (StatSize::Rolled(roll), GrantCount::Rolled(roll)),
+            None => {
+                let count = stat.whole("count").unwrap_or(1u32);
+                (StatSize::Fixed(Num::from_int(count.into())), GrantCount::Fixed(count))
+            }
+        };
+        list.grants.push(Grant { tag: tag?, count });
+        list.stats.push(StatDef { subject: Subject::Tag(tag?), op: Op::Add, size, when: None });
+        Some(())
+    }
+
+    fn numeric_stat(&mut self, stat: &Node, subject: &Node, list: &mut Gathered) -> Option<()> {
+        let subject = match subject.key() {
+            "trait" => self.position("traits", "trait", subject).map(Subject::Trait),
+            _ => self.lasting_attribute(subject).map(Subject::Attribute),
+        };
+        let qualifiers = self.qualifiers(stat, Place::StatWhen);
+        self.forbid(stat, &["count"], "a stat that is not a `tag`");
+        let (op, written) = self.operation(stat, "a stat")?;
+        let is_percent = written.key() == "percent";
+        let size = match (self.roll(stat, Some(written), list)?, written.number()) {
+            (Some(roll), _) => StatSize::Rolled(roll),
+            (None, Some(number)) => {
+                StatSize::Fixed(if is_percent { percent_as_multiplier(number) } else { number })
+            }
+            (None, None) => StatSize::Formula(self.magnitude(written, Place::StatMagnitude)),
+        };
+        let subject = subject?;
+        list.stats.push(StatDef { subject, op, size: size.clone(), when: qualifiers.when.clone() });
+
+        let joins_slot =
+            op != Op::Override && !["when", "priority", "group", "inherit"].iter().any(|key| stat.has(key));
+        let (slots, id) = match subject {
+            Subject::Trait(id) => (&mut list.trait_slots, id),
+            Subject::Attribute(id) | Subject::Tag(id) => (&mut list.attribute_slots, id),
+        };
+        let magnitude = match size {
+            StatSize::Fixed(_) | StatSize::Rolled(_) if joins_slot => {
+                slots
+                    .entry((id, op))
+                    .or_insert_with(|| Slot::new(op, self.site(written)))
+                    .add(&size, is_percent);
+                return Some(());
+            }
+            StatSize::Fixed(number) => Formula { expr: Expr::Const(number), site: self.site(written) },
+            StatSize::Rolled(roll) if is_percent => {
+                Formula { expr: multiplier(Expr::Roll(roll)), site: self.site(written) }
+            }
+            StatSize::Rolled(roll) => Formula { expr: Expr::Roll(roll), site: self.site(written) },
+            StatSize::Formula(formula) => formula,
+        };
+        list.apart.push((subject, op, magnitude, qualifiers));
+        Some(())
+    }
+
+    /// If `size` is a range, adds its roll to the list and gives its number. The outer `None` is for an error.
+    fn roll(&mut self, stat: &Node, size: Option<&Node>, list: &mut Gathered) -> Option<Option<u32>> {
+        let Some(range) = size.filter(|size| matches!(size.value, Value::List(_) | Value::Invalid)) else {
+            self.forbid(stat, &["step"], "a stat that is not rolled");
+            return Some(None);
+        };
+        let [min, max] = range.children() else { return None };
+        let (min, max) = (min.number()?, max.number()?);
+        let usual_step = if is_whole(min) && is_whole(max) { Num::ONE } else { Num::from_raw(10_000) };
+        let step = stat.get("step").map_or(Some(usual_step), Node::number)?;
+        if !list.may_roll {
+            self.report.at_value(range, "only an item's stats can be rolled");
+        } else if min > max {
+            self.report.at_value(
+                range,
+                format!("this range is reversed: write [{max}, {min}], with the lower end first"),
+            );
+        } else if step <= Num::ZERO {
+            self.report.at_value(stat.get("step")?, "a `step` must be above 0");
+        } else {
+            list.rolls.push(RollDef { min, max, step, is_percent: range.key() == "percent" });
+            return Some(Some(list.rolls.len() as u32 - 1));
+        }
+        None
+    }
+}
+
+/// A trait stat's modifiers: one for each attribute, which counts once however many of its classes the wearer has.
+fn for_each_class(
+    class_trait: &TraitDef,
+    op: Op,
+    magnitude: &Formula,
+    qualifiers: &Qualifiers,
+) -> Vec<ModifierDef> {
+    let mut tests = BTreeMap::<u32, Vec<Expr>>::new();
+    for &(tag, attribute) in &class_trait.classes {
+        tests.entry(attribute).or_default().push(Expr::Read(Read { who: Who::Target, what: What::Has(tag) }));
+    }
+    let modifier = |(attribute, tests)| {
+        let is_of_class =
+            balanced(tests, |left, right| Expr::If(Box::new([left, Expr::Const(Num::ONE), right])))?;
+        let when = match qualifiers.when.clone() {
+            Some(Formula { expr, site }) => {
+                Formula { expr: Expr::If(Box::new([is_of_class, expr, Expr::Const(Num::ZERO)])), site }
+            }
+            None => Formula { expr: is_of_class, site: magnitude.site },
+        };
+        Some(Qualifiers { when: Some(when), ..*qualifiers }.modifier(attribute, op, magnitude.clone()))
+    };
+    tests.into_iter().filter_map(modifier).collect()
+}

@@ -1,0 +1,251 @@
+//! Checks parsed TOML against the allowed keys, and turns it into nodes.
+
+use std::borrow::Cow;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::node::{Node, Path, Step, Value};
+use super::shape::{Record, Shape};
+use crate::Num;
+use crate::content::report::{Place, Report, Severity, Source, did_you_mean, listed};
+use crate::limits::NAME_BYTES;
+
+type Toml<'a> = Spanned<DeValue<'a>>;
+
+pub(super) struct Checker<'a, 'r> {
+    pub source: &'a Arc<Source>,
+    pub report: &'r mut Report,
+}
+
+impl<'a> Checker<'a, '_> {
+    pub fn node(&mut self, path: Path<'a>, key_place: Place<'a>, toml: Toml<'a>, shape: Shape) -> Node<'a> {
+        let mut node = Node { path, key_place, place: self.source.at(toml.span()), value: Value::Invalid };
+        match self.value(&node, toml, shape, shape) {
+            Ok(value) => node.value = value,
+            Err(message) => self.report.add(Severity::Error, node.place, node.path.label(), message),
+        }
+        node
+    }
+
+    /// `expected` is the whole shape, of which `shape` is the alternative now being tried.
+    fn value(
+        &mut self,
+        node: &Node<'a>,
+        toml: Toml<'a>,
+        shape: Shape,
+        expected: Shape,
+    ) -> Result<Value<'a>, String> {
+        let span = toml.span();
+        let is_numeric = matches!(shape, Shape::Number | Shape::Whole(..) | Shape::Formula);
+        Ok(match (shape, toml.into_inner()) {
+            (Shape::Bool | Shape::Condition, DeValue::Boolean(flag)) => Value::Bool(flag),
+            (Shape::WordOrTrue(words), DeValue::Boolean(true)) => Value::Text(words[0].into()),
+            (Shape::WordOrTrue(_), DeValue::Boolean(false)) => Value::Bool(false),
+            (_, DeValue::Integer(integer)) if is_numeric => {
+                let whole = i64::from_str_radix(integer.as_str(), integer.radix()).unwrap_or(i64::MAX);
+                number(&whole.to_string(), node.place.text(), shape)?
+            }
+            (_, DeValue::Float(float)) if is_numeric => number(float.as_str(), node.place.text(), shape)?,
+            (Shape::Text, DeValue::String(text)) => Value::Text(text),
+            (Shape::Name, DeValue::String(text)) => check_name(&text).map(|()| Value::Text(text))?,
+            (Shape::Formula | Shape::Condition | Shape::Code, DeValue::String(text)) => Value::Code(text),
+            (Shape::Word(words) | Shape::WordOrTrue(words), DeValue::String(text)) => {
+                if !words.contains(&&*text) {
+                    let hint = did_you_mean(self.report.nearest(&text, words.iter().copied()));
+                    return Err(format!("expected {}, found `{text}`{hint}", shape.describe()));
+                }
+                Value::Text(text)
+            }
+            (Shape::Pair(_) | Shape::OrRange(..), DeValue::Array(list)) if list.len() != 2 => {
+                return Err(format!("expected {}, found a list of {}", expected.describe(), list.len()));
+            }
+            (
+                Shape::List(entry) | Shape::OneOrMany(entry) | Shape::Pair(entry) | Shape::OrRange(_, entry),
+                DeValue::Array(list),
+            ) => {
+                let parent = Rc::new(node.path.clone());
+                let entries = list.into_iter().enumerate().map(|(index, toml)| {
+                    self.node(parent.join(Step::Index(index)), self.source.at(toml.span()), toml, *entry)
+                });
+                Value::List(entries.collect())
+            }
+            (Shape::OrRange(one, _), other) => self.value(node, Spanned::new(span, other), *one, expected)?,
+            (Shape::OneOrMany(one), other) => {
+                let value = self.value(node, Spanned::new(span, other), *one, expected)?;
+                let path = Rc::new(node.path.clone()).join(Step::Implied(""));
+                Value::List(vec![Node { path, key_place: node.key_place, place: node.place, value }])
+            }
+            (Shape::Map(entry) | Shape::Labelled(entry), DeValue::Table(table)) => {
+                let (parent, mut entries) = (Rc::new(node.path.clone()), Vec::with_capacity(table.len()));
+                for (key, toml) in table {
+                    let place = self.source.at(key.span());
+                    let path = parent.join(Step::Key(key.into_inner()));
+                    match shape {
+                        Shape::Map(_) => self.named(&mut entries, path, place, toml, *entry),
+                        _ => entries.push(self.node(path, place, toml, *entry)),
+                    }
+                }
+                Value::table(entries)
+            }
+            (Shape::Record(record) | Shape::Shorthand(record, _), DeValue::Table(table)) => {
+                self.record(node, table, record)
+            }
+            (Shape::Shorthand(record, key), other) => {
+                let path = Rc::new(node.path.clone()).join(Step::Implied(key));
+                let shape = record.key(key).map_or(Shape::Record(record), |key| key.shape);
+                Value::Table(vec![self.node(path, node.key_place, Spanned::new(span, other), shape)])
+            }
+            (_, other) => {
+                return Err(format!("expected {}, found {}", expected.describe(), describe(&other)));
+            }
+        })
+    }
+
+    fn record(&mut self, node: &Node<'a>, table: DeTable<'a>, record: &Record) -> Value<'a> {
+        let (parent, mut entries) = (Rc::new(node.path.clone()), Vec::with_capacity(table.len()));
+        let mut has_unknown_key = false;
+        for (key, toml) in table {
+            let place = self.source.at(key.span());
+            let path = parent.join(Step::Key(key.into_inner()));
+            match (record.key(path.key()), record.others) {
+                (Some(key), _) => entries.push(self.node(path, place, toml, key.shape)),
+                (None, Some(shape)) => self.named(&mut entries, path, place, toml, shape),
+                (None, None) => {
+                    has_unknown_key = true;
+                    entries.push(self.unknown_key(&parent, path, place, toml, record));
+                }
+            }
+        }
+        for key in record.keys().filter(|key| key.required && !has_unknown_key) {
+            if !entries.iter().any(|entry| entry.key() == key.name) {
+                let message = format!("{} needs `{}`", record.noun, key.name);
+                self.report.add(Severity::Error, node.key_place, node.path.label(), message);
+            }
+        }
+        Value::table(entries)
+    }
+
+    /// Reports a key, and stands in for the one that was meant.
+    fn unknown_key(
+        &mut self,
+        parent: &Rc<Path<'a>>,
+        path: Path<'a>,
+        place: Place<'a>,
+        toml: Toml<'a>,
+        record: &Record,
+    ) -> Node<'a> {
+        let names = || record.keys().map(|key| key.name);
+        let meant = self.report.nearest(path.key(), names());
+        let hint = match meant {
+            Some(_) => did_you_mean(meant),
+            None if super::keys::FILE.key(path.key()).is_some() && parent.parent.is_some() => {
+                "; it belongs above the file's first [header]".to_owned()
+            }
+            None => format!("; the keys are {}", listed(names(), "and")),
+        };
+        let message = format!("unknown key `{}` in {}{hint}", path.key(), record.noun);
+        self.report.add(Severity::Error, place, parent.label(), message);
+        match meant.and_then(|meant| record.key(meant)) {
+            // The definitions under a misspelt header are still defined, or every use of them would be an error.
+            Some(key) if parent.parent.is_none() => {
+                self.node(parent.join(Step::Key(key.name.into())), place, toml, key.shape)
+            }
+            meant => {
+                let path = meant.map_or(path, |key| parent.join(Step::Key(key.name.into())));
+                Node { path, key_place: place, place, value: Value::Invalid }
+            }
+        }
+    }
+
+    /// Adds an entry whose key is a name. TOML makes nested tables of an unquoted dotted name; these are undone.
+    fn named(
+        &mut self,
+        entries: &mut Vec<Node<'a>>,
+        path: Path<'a>,
+        place: Place<'a>,
+        mut toml: Toml<'a>,
+        shape: Shape,
+    ) {
+        if let DeValue::Table(table) = toml.get_mut()
+            && table.keys().any(|key| self.continues_name(key, shape))
+        {
+            for (key, inner) in std::mem::take(table) {
+                if self.continues_name(&key, shape) {
+                    let start = path.key().floor_char_boundary(NAME_BYTES);
+                    let step = Step::Key(format!("{}.{}", &path.key()[..start], key.get_ref()).into());
+                    let path = Path { parent: path.parent.clone(), step };
+                    self.named(entries, path, self.source.at(key.span()), inner, shape);
+                } else {
+                    table.insert(key, inner);
+                }
+            }
+            if table.is_empty() {
+                return;
+            }
+        }
+        let name = path.key();
+        if let Err(message) = check_name(name) {
+            self.report.error(place, message);
+        } else if name.contains('.') && place.text().len() < name.len() {
+            self.report
+                .error(place, format!("a name with dots must be quoted where it is a key: write \"{name}\""));
+        }
+        entries.push(self.node(path, place, toml, shape));
+    }
+
+    /// Whether `key` follows a dot, and is not one of the keys of `shape` or a slip for one.
+    fn continues_name(&mut self, key: &Spanned<Cow<str>>, shape: Shape) -> bool {
+        let (before, key) = (self.source.text.get(..key.span().start).unwrap_or_default(), key.get_ref());
+        before.trim_end_matches([' ', '\t']).ends_with('.')
+            && shape.record().is_none_or(|record| {
+                let names = record.keys().map(|key| key.name);
+                record.others.is_none()
+                    && record.key(key).is_none()
+                    && !(key.starts_with(char::is_lowercase) && self.report.nearest(key, names).is_some())
+            })
+    }
+}
+
+fn number<'a>(digits: &str, written: &str, shape: Shape) -> Result<Value<'a>, String> {
+    let out_of_range = |_| format!("`{written}` is out of range: numbers lie within ±9223372036854.775807");
+    let number: Num = digits.parse().map_err(out_of_range)?;
+    if let Shape::Whole(min, max) = shape
+        && !(is_whole(number) && (Num::from_int(min)..=Num::from_int(max)).contains(&number))
+    {
+        return Err(format!("expected {}, found {written}", shape.describe()));
+    }
+    Ok(Value::Number(number))
+}
+
+pub(crate) fn is_whole(number: Num) -> bool {
+    number.raw() % Num::ONE.raw() == 0
+}
+
+pub(crate) fn check_name(name: &str) -> Result<(), String> {
+    let is_segment =
+        |segment: &str| !segment.is_empty() && segment.chars().all(|c| c.is_alphanumeric() || c == '_');
+    if name.len() > NAME_BYTES {
+        Err(format!("a name may be {NAME_BYTES} bytes long, and this one is {}", name.len()))
+    } else if name.starts_with(char::is_alphabetic) && name.split('.').all(is_segment) {
+        Ok(())
+    } else {
+        Err(format!(
+            "`{name}` is not a name: a name starts with a letter, and has only letters, digits and `_` between its dots"
+        ))
+    }
+}
+
+fn describe(toml: &DeValue) -> &'static str {
+    match toml {
+        DeValue::String(_) => "a string",
+        DeValue::Integer(_) | DeValue::Float(_) => "a number",
+        DeValue::Boolean(true) => "`true`",
+        DeValue::Boolean(false) => "`false`",
+        DeValue::Datetime(_) => "a date",
+        DeValue::Array(_) => "a list",
+        DeValue::Table(_) => "a table",
+    }
+}

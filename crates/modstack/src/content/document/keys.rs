@@ -1,0 +1,261 @@
+//! Every key that content may have. The loader checks against this, and the JSON Schema is made from it.
+
+use super::shape::Shape::*;
+use super::shape::{Key, Record, Shape, key, required};
+use crate::limits::POSITIONS;
+
+const NAMES: Shape = List(&Name);
+const COUNT: Shape = Whole(1, u32::MAX as i64);
+const TAG_COUNT: Shape = Whole(0, u32::MAX as i64);
+const PRIORITY: Shape = Whole(i32::MIN as i64, i32::MAX as i64);
+const INTERPOLATION: Key =
+    key("interpolation", Word(&["linear", "step", "cubic"]), "How values between points are found.");
+const DISPLAYED: &[Key] = &[key("name", Text, "Free text, shown in place of the definition's name.")];
+
+#[rustfmt::skip]
+pub(crate) const FILE: Record = Record::new("a content file", &[&[
+    key("tags", NAMES, "Declares tags. The tags above each one are implied."),
+    key("settings", Record(&SETTINGS), "Numbers that hold for the whole game."),
+    key("attributes", Map(&Shorthand(&ATTRIBUTE, "base")), "The numbers that entities have."),
+    key("kinds", Map(&Record(&KIND)), "Templates from which entities are spawned."),
+    key("curves", Map(&Shorthand(&CURVE, "points")), "Functions given by points, read with curve(Name, x)."),
+    key("groups", Map(&Record(&GROUP)), "Sets of modifiers that are ranked and weighted."),
+    key("relations", Map(&Record(&RELATION)), "The ways in which an entity can have a parent."),
+    key("effects", Map(&Record(&EFFECT)), "Things that happen to entities, at once or over time."),
+    key("calculations", Map(&Shorthand(&CALCULATION, "formula")), "Named formulas, read with calc(Name)."),
+    key("executions", Map(&Shorthand(&EXECUTION, "script")), "Scripts that effects run."),
+    key("slots", Map(&Shorthand(&SLOT, "positions")), "Where items are worn."),
+    key("traits", Map(&Record(&TRAIT)), "Stats whose attribute depends on the wearer's class."),
+    key("items", Map(&Record(&ITEM)), "Things that can be worn."),
+    key("sets", Map(&Record(&SET)), "Bonuses for wearing several items together."),
+    key("titles", Map(&Record(&TITLE)), "Titles and knowledge, of which one is worn at a time."),
+    key("abilities", Map(&Record(&ABILITY)), "Actions with requirements, costs and cooldowns."),
+    key("import", Record(&IMPORT), "Files from other tools. Paths are relative to this file."),
+    key("renames", Record(&RENAMES), "Old names and their new ones, so that older saves still load."),
+    key("scenarios", Labelled(&Text), "Scripts that test the content, a command a line."),
+]]);
+
+#[rustfmt::skip]
+const SETTINGS: Record = Record::new("the settings", &[&[
+    key("title_cooldown", Number, "The time between two choices of title. The default is 1."),
+]]);
+
+#[rustfmt::skip]
+const ATTRIBUTE: Record = Record::new("an attribute", &[&[
+    key("base", Formula, "A stored number, or a formula that the base follows. On a pool, the starting amount."),
+    key("min", Formula, "The lowest value. On a pool the default is 0."),
+    key("max", Formula, "The highest value."),
+    key("shape", Formula, "A formula of `value`, applied after modifiers and before the bounds."),
+    key("pool", WordOrTrue(&["clamp", "keep_ratio", "keep_missing"]), "Makes it an amount that is spent and refilled, and says what a change of max does."),
+    key("meta", Bool, "Makes it an attribute that passes amounts on and always reads 0."),
+    key("drains", NAMES, "Makes it a meta attribute that takes from these pools, in order."),
+    key("fills", NAMES, "Makes it a meta attribute that adds to these pools, in order."),
+    key("cue", Name, "The tag that a meta attribute fires with each amount."),
+    key("absent", Number, "What it reads as on an entity that lacks it. The default is 0."),
+    key("replicate", Word(&["owner", "all", "none"]), "Which clients are sent its value."),
+], DISPLAYED]);
+
+#[rustfmt::skip]
+const KIND: Record = Record::new("a kind", &[&[
+    key("extends", Name, "A kind whose lists are added to and whose bases are replaced."),
+    key("attributes", NAMES, "Its attributes. A name covers those beneath it. The default is all, or those of the kind it extends."),
+    key("base", Map(&Number), "Stored bases, and pools' starting amounts."),
+    key("tags", NAMES, "Tags held from spawn on."),
+    key("effects", NAMES, "Infinite effects held from spawn on."),
+], DISPLAYED]);
+
+#[rustfmt::skip]
+const CURVE: Record = Record::new("a curve", &[&[
+    required("points", List(&Pair(&Number)), "[x, y] pairs, with x rising."),
+    INTERPOLATION,
+], DISPLAYED]);
+
+#[rustfmt::skip]
+const GROUP: Record = Record::new("a group", &[&[
+    required("weights", List(&Number), "The share of the strongest modifier that counts, then of the next. The rest count for nothing."),
+], DISPLAYED]);
+
+#[rustfmt::skip]
+const RELATION: Record = Record::new("a relation", &[&[
+    key("inherit", Bool, "Whether children receive the parent's lasting modifiers. The default is true."),
+], DISPLAYED]);
+
+#[rustfmt::skip]
+const EFFECT: Record = Record::new("an effect", &[&[
+    key("tags", NAMES, "Tags that describe the effect itself."),
+    key("duration", Formula, "How long it lasts, or \"infinite\". Without this it is instant."),
+    key("period", Formula, "The time between executions."),
+    key("execute_on_apply", Bool, "Whether a periodic effect also executes when applied. The default is true."),
+    key("modifiers", List(&Record(&MODIFIER)), "Changes to attributes: executed if the effect is instant or periodic, else lasting."),
+    key("grants", NAMES, "Tags that the target holds while it lasts."),
+    key("requires", Condition, "Must hold for it to apply."),
+    key("while", Condition, "While this is false the effect is inhibited."),
+    key("resume", Word(&["keep", "reset", "execute"]), "What a periodic effect does when its inhibition ends."),
+    key("until", Condition, "Once this holds the effect is removed."),
+    key("chance", Formula, "The probability that it applies, from 0 to 1."),
+    key("immune_to", NAMES, "Refuses later effects that have one of these tags."),
+    key("removes", NAMES, "Ends the target's other effects that have or grant one of these tags."),
+    key("on_apply", NAMES, "Effects that follow its application."),
+    key("on_expire", NAMES, "Effects that follow its running out."),
+    key("on_remove", NAMES, "Effects that follow any other end, except a despawn."),
+    key("cues", NAMES, "Tags fired by each execution, and shown while it lasts."),
+    key("execution", OneOrMany(&Name), "The executions that it runs, in turn."),
+    key("scoped", List(&Record(&SCOPED)), "Modifiers that exist only during its executions."),
+    key("scale_with_stacks", Bool, "Whether magnitudes and writes grow with stacks. The default is true."),
+    key("stacking", Record(&STACKING), "Makes applications join one instance."),
+    key("triggers", List(&Record(&TRIGGER)), "Effects that it applies when something happens to its holder."),
+    key("absorbs", Record(&ABSORB), "A shield that takes from amounts passing through a meta attribute."),
+], DISPLAYED]);
+
+#[rustfmt::skip]
+const fn operations(magnitude: Shape) -> [Key; 7] {[
+    key("add", magnitude, "Added to the base."),
+    key("percent", magnitude, "A percentage that is summed with the others: 20 is multiply_additive = 1.2."),
+    key("multiply_additive", magnitude, "A multiplier whose distance from 1 is summed with the others'."),
+    key("divide_additive", magnitude, "A divisor whose distance from 1 is summed with the others'."),
+    key("multiply_compound", magnitude, "A multiplier that multiplies the others."),
+    key("add_final", magnitude, "Added after every multiplier."),
+    key("override", magnitude, "Replaces the result."),
+]}
+
+#[rustfmt::skip]
+const QUALIFIERS: &[Key] = &[
+    key("when", Condition, "It counts only while this holds."),
+    key("priority", PRIORITY, "Among overrides, the highest wins. The default is 0."),
+    key("group", Name, "The group within which it is ranked."),
+];
+const INHERIT: Key =
+    key("inherit", Bool, "Whether the holder's descendants receive it. The default is true.");
+
+#[rustfmt::skip]
+const MODIFIER: Record = Record::new("a modifier", &[&[
+    required("attribute", Name, "The attribute that it changes."),
+    INHERIT,
+    key("lasting", Bool, "In a periodic effect, makes it last instead of being executed."),
+], &operations(Formula), QUALIFIERS]);
+
+#[rustfmt::skip]
+const SCOPED: Record = Record::new("a scoped modifier", &[&[
+    key("read", Code, "The script's read that it joins, such as source.AttackPower."),
+    key("transient", Name, "The temporary that it joins, which the script reads with transient(Name)."),
+], &operations(Formula), QUALIFIERS]);
+
+#[rustfmt::skip]
+const STACKING: Record = Record::new("stacking", &[&[
+    key("by", Word(&["target", "source"]), "One instance on the target, or one for each source."),
+    key("limit", COUNT, "The most stacks. There is no limit by default."),
+    key("duration", Word(&["refresh", "keep", "extend", "independent"]), "What joining does to the time left."),
+    key("period", Word(&["keep", "reset"]), "Whether joining starts the period again."),
+    key("execute", Bool, "Whether joining executes at once. By default, only with period = \"reset\" and execute_on_apply."),
+    key("expiry", Word(&["all", "one"]), "How many stacks end when the time runs out."),
+    key("overflow", NAMES, "Effects applied by an application that finds the limit reached."),
+    key("at_limit", Word(&["refresh", "deny", "clear"]), "What that application then does."),
+]]);
+
+#[rustfmt::skip]
+const TRIGGER: Record = Record::new("a trigger", &[&[
+    required("on", Word(&["taken", "dealt", "depleted", "rise"]), "What sets it off."),
+    key("attribute", Name, "The meta attribute for \"taken\" and \"dealt\", or the pool for \"depleted\"."),
+    key("when", Condition, "Must hold for it to fire. For \"rise\", it fires when this turns true."),
+    key("chance", Formula, "The probability that it fires, from 0 to 1."),
+    key("cooldown", Formula, "How long it rests after firing."),
+    required("apply", Name, "The effect that it applies."),
+    key("to", Word(&["self", "other"]), "Who receives that effect."),
+    key("args", Map(&Formula), "Args for that effect."),
+]]);
+
+#[rustfmt::skip]
+const ABSORB: Record = Record::new("an absorb", &[&[
+    required("attribute", Name, "The meta attribute that it takes from."),
+    required("amount", Formula, "How much it takes before the effect is removed."),
+    key("when", Condition, "It takes only if this holds."),
+    key("priority", PRIORITY, "The highest takes first. The default is 0."),
+]]);
+
+#[rustfmt::skip]
+const NATIVE: &[Key] = &[
+    key("native", Bool, "It is written in Rust, and registered when a world is built."),
+    key("reads", List(&Code), "All that the native function may read."),
+];
+const CALCULATION: Record =
+    Record::new("a calculation", &[&[key("formula", Code, "What it comes to.")], NATIVE, DISPLAYED]);
+const EXECUTION: Record =
+    Record::new("an execution", &[&[key("script", Code, "Its statements.")], NATIVE, DISPLAYED]);
+
+#[rustfmt::skip]
+const SLOT: Record = Record::new("a slot", &[&[
+    required("positions", Whole(1, POSITIONS as i64), "How many items it holds."),
+], DISPLAYED]);
+
+const TRAIT: Record = Record { noun: "a trait", keys: &[DISPLAYED], others: Some(Name) };
+
+#[rustfmt::skip]
+const STAT: Record = Record::new("a stat", &[&[
+    key("attribute", Name, "The attribute that it changes."),
+    key("trait", Name, "The trait whose attribute it changes."),
+    key("tag", Name, "The tag that it gives."),
+    key("count", OrRange(&TAG_COUNT, &TAG_COUNT), "How many of the tag it gives. The default is 1."),
+    key("step", Number, "The distance between rolls. The default is 1 for whole ends, else 0.01."),
+    INHERIT,
+], &operations(OrRange(&Formula, &Number)), QUALIFIERS]);
+
+#[rustfmt::skip]
+const GIVES: &[Key] = &[
+    key("stats", List(&Record(&STAT)), "Lasting modifiers and tag counts for the wearer."),
+    key("effects", NAMES, "Infinite effects that the wearer holds."),
+];
+
+#[rustfmt::skip]
+const ITEM: Record = Record::new("an item", &[&[
+    required("slot", Name, "Where it is worn."),
+    key("set", Name, "The set that it is a piece of."),
+    key("requires", Condition, "Must hold for it to be equipped."),
+], GIVES, DISPLAYED]);
+
+#[rustfmt::skip]
+const SET: Record = Record::new("a set", &[&[
+    key("tag", Name, "A tag held once for each piece worn."),
+    key("bonuses", List(&Record(&BONUS)), "What wearing several pieces gives."),
+], DISPLAYED]);
+
+const BONUS: Record =
+    Record::new("a set bonus", &[&[required("pieces", COUNT, "How many pieces turn it on.")], GIVES]);
+
+#[rustfmt::skip]
+const TITLE: Record = Record::new("a title", &[&[
+    key("kind", Word(&["title", "knowledge"]), "Which of the two it is."),
+], GIVES, DISPLAYED]);
+
+#[rustfmt::skip]
+const ABILITY: Record = Record::new("an ability", &[&[
+    key("requires", Condition, "Must hold for it to be used."),
+    key("level", Formula, "The level of its effects. The default is 1."),
+    key("cost", Map(&Formula), "What each pool pays."),
+    key("cooldown", Formula, "The time before it can be used again."),
+    key("args", Map(&Formula), "Args for its effects."),
+    key("self", NAMES, "Effects for the user, applied first."),
+    key("target", NAMES, "Effects for the target."),
+    key("cues", NAMES, "Tags fired when it is used."),
+], DISPLAYED]);
+
+#[rustfmt::skip]
+const IMPORT: Record = Record::new("the imports", &[&[
+    key("curves", List(&Shorthand(&CURVE_TABLE, "file")), "Unreal curve tables, as CSV or JSON."),
+    key("tags", List(&Text), "Unreal tag lists."),
+    key("items", List(&Text), "Item sheets, as CSV or xlsx."),
+]]);
+
+const CURVE_TABLE: Record =
+    Record::new("a curve table", &[&[required("file", Text, "Its path."), INTERPOLATION]]);
+
+const fn renamed(table: &'static str) -> Key {
+    key(table, Map(&Name), "Each old name, with the name that it has now.")
+}
+
+/// In the order of `Table::ALL`.
+#[rustfmt::skip]
+pub(crate) const RENAMES: Record = Record::new("the renames", &[&[
+    renamed("attributes"), renamed("tags"), renamed("kinds"), renamed("effects"), renamed("relations"),
+    renamed("groups"), renamed("curves"), renamed("args"), renamed("slots"), renamed("items"),
+    renamed("sets"), renamed("titles"), renamed("abilities"),
+]]);

@@ -1,0 +1,93 @@
+//! From the text of content files to one tree of definitions.
+
+mod check;
+pub(super) mod keys;
+mod node;
+pub(super) mod shape;
+mod syntax;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+pub(super) use check::is_whole;
+pub(super) use node::{Node, Path, Step, Value};
+use toml::Spanned;
+use toml::de::DeValue;
+
+use super::report::{Report, Source};
+use crate::limits;
+
+/// The entries under each top-level key, from every file.
+#[derive(Default)]
+pub(super) struct Document<'a> {
+    sections: BTreeMap<&'static str, Vec<Node<'a>>>,
+    /// Whether something that may have defined names could not be read, so that an unknown name proves nothing.
+    pub has_gaps: bool,
+}
+
+impl<'a> Document<'a> {
+    pub fn add_file(&mut self, source: &'a Arc<Source>, report: &mut Report) {
+        let Some(table) = syntax::parse(source, report) else {
+            self.has_gaps = true;
+            return;
+        };
+        let toml = Spanned::new(0..0, DeValue::Table(table.into_inner()));
+        let shape = shape::Shape::Record(&keys::FILE);
+        let root = check::Checker { source, report }.node(Path::ROOT, source.whole(), toml, shape);
+        let Value::Table(sections) = root.value else { return };
+        for section in sections {
+            match (keys::FILE.key(section.path.key()), section.value) {
+                (Some(key), Value::List(entries) | Value::Table(entries)) => self.add(key.name, entries),
+                _ => self.has_gaps = true,
+            }
+        }
+    }
+
+    pub fn add(&mut self, section: &'static str, entries: impl IntoIterator<Item = Node<'a>>) {
+        self.sections.entry(section).or_default().extend(entries);
+    }
+
+    pub fn section(&self, section: &str) -> &[Node<'a>] {
+        self.sections.get(section).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn sections(&self) -> impl Iterator<Item = (&'static str, &[Node<'a>])> {
+        self.sections.iter().map(|(&section, entries)| (section, entries.as_slice()))
+    }
+
+    /// The declared tags and those that they imply, sorted.
+    pub fn tags(&self) -> Vec<&str> {
+        let mut tags = BTreeSet::new();
+        for mut tag in self.section("tags").iter().filter_map(Node::text) {
+            // Past the limit the content is refused, and the rest need not be worked out.
+            while tags.len() <= limits::NAMES
+                && tags.insert(tag)
+                && let Some((parent, _)) = tag.rsplit_once('.')
+            {
+                tag = parent;
+            }
+        }
+        tags.into_iter().collect()
+    }
+
+    /// Sorts the definitions by name, which is the order of their ids, and drops those that repeat one.
+    pub fn settle(&mut self, report: &mut Report) {
+        for (section, entries) in &mut self.sections {
+            if matches!(*section, "tags" | "import" | "renames") {
+                continue;
+            }
+            entries.sort_by(|a, b| a.key().cmp(b.key()));
+            entries.dedup_by(|second, first| {
+                let repeats = first.key() == second.key();
+                if repeats && !first.is_invalid() && !second.is_invalid() {
+                    report.error(
+                        second.key_place,
+                        format!("`{}` is defined twice in `{section}`", second.key()),
+                    );
+                    report.also(first.key_place, "first defined here");
+                }
+                repeats
+            });
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! Content as a tree whose keys and types have been checked.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::rc::Rc;
+
+use crate::Num;
+use crate::content::report::{Place, Report, Severity};
+
+#[derive(Debug)]
+pub(crate) struct Node<'a> {
+    pub path: Path<'a>,
+    pub key_place: Place<'a>,
+    pub place: Place<'a>,
+    pub value: Value<'a>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Value<'a> {
+    /// Something whose error has been reported. It stays, so that its absence causes no second error.
+    Invalid,
+    Bool(bool),
+    Number(Num),
+    Text(Cow<'a, str>),
+    /// Text in the formula language.
+    Code(Cow<'a, str>),
+    List(Vec<Node<'a>>),
+    /// Sorted by key.
+    Table(Vec<Node<'a>>),
+}
+
+/// The keys that lead to a node. It displays as `effects.Split.modifiers[0].add`.
+#[derive(Clone, Debug)]
+pub(crate) struct Path<'a> {
+    pub parent: Option<Rc<Path<'a>>>,
+    pub step: Step<'a>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Step<'a> {
+    Key(Cow<'a, str>),
+    /// A key that a shorthand leaves unwritten.
+    Implied(&'static str),
+    Index(usize),
+}
+
+impl<'a> Path<'a> {
+    pub const ROOT: Path<'a> = Path { parent: None, step: Step::Implied("") };
+
+    pub fn join(self: &Rc<Self>, step: Step<'a>) -> Path<'a> {
+        Path { parent: Some(self.clone()), step }
+    }
+
+    pub fn key(&self) -> &str {
+        match &self.step {
+            Step::Key(key) => key,
+            Step::Implied(key) => key,
+            Step::Index(_) => "",
+        }
+    }
+
+    /// What is printed under an error here.
+    pub fn label(&self) -> String {
+        if self.parent.is_none() { String::new() } else { format!("in {self}") }
+    }
+}
+
+impl fmt::Display for Path<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(parent) = &self.parent else { return Ok(()) };
+        parent.fmt(f)?;
+        let key = self.key();
+        let key = &key[..key.floor_char_boundary(crate::limits::NAME_BYTES)];
+        match &self.step {
+            Step::Key(_) if parent.parent.is_none() => f.write_str(key),
+            Step::Key(_) => write!(f, ".{key}"),
+            Step::Implied(_) => Ok(()),
+            Step::Index(index) => write!(f, "[{index}]"),
+        }
+    }
+}
+
+impl<'a> Value<'a> {
+    pub fn table(mut entries: Vec<Node<'a>>) -> Value<'a> {
+        entries.sort_by(|a, b| a.key().cmp(b.key()));
+        Value::Table(entries)
+    }
+}
+
+impl<'a> Node<'a> {
+    pub fn key(&self) -> &str {
+        self.path.key()
+    }
+
+    /// The entries of a list or a table.
+    pub fn children(&self) -> &[Node<'a>] {
+        match &self.value {
+            Value::List(children) | Value::Table(children) => children,
+            _ => &[],
+        }
+    }
+
+    /// Calls `visit` on this node and all within it.
+    pub fn walk<'n>(&'n self, visit: &mut impl FnMut(&'n Node<'a>)) {
+        visit(self);
+        self.children().iter().for_each(|child| child.walk(visit));
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Node<'a>> {
+        self.children().iter().find(|child| child.key() == key)
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.get(key).is_some()
+    }
+
+    /// The entries under `key`, if it is there.
+    pub fn each(&self, key: &str) -> &[Node<'a>] {
+        self.get(key).map_or(&[], Node::children)
+    }
+
+    pub fn is_invalid(&self) -> bool {
+        matches!(self.value, Value::Invalid)
+    }
+
+    /// Whether it and its entries are valid, so that a key that it lacks was really left out.
+    pub fn is_sound(&self) -> bool {
+        !self.is_invalid() && !self.children().iter().any(Node::is_invalid)
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        match &self.value {
+            Value::Text(text) | Value::Code(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn number(&self) -> Option<Num> {
+        match self.value {
+            Value::Number(number) => Some(number),
+            _ => None,
+        }
+    }
+
+    pub fn word(&self, key: &str) -> Option<&str> {
+        self.get(key)?.text()
+    }
+
+    pub fn flag(&self, key: &str) -> Option<bool> {
+        match self.get(key)?.value {
+            Value::Bool(flag) => Some(flag),
+            _ => None,
+        }
+    }
+
+    /// The whole number under `key`, whose shape has already held it to a range.
+    pub fn whole<T: TryFrom<i64>>(&self, key: &str) -> Option<T> {
+        T::try_from(self.get(key)?.number()?.raw() / Num::ONE.raw()).ok()
+    }
+}
+
+impl Report {
+    /// Reports an error in the value of `node`, unless it already has one.
+    pub fn at_value(&mut self, node: &Node, message: impl Into<String>) {
+        if !node.is_invalid() {
+            self.add(Severity::Error, node.place, node.path.label(), message.into());
+        }
+    }
+
+    /// Reports an error in the key of `node`, unless it already has one.
+    pub fn at_key(&mut self, node: &Node, message: impl Into<String>) {
+        if !node.is_invalid() {
+            self.add(Severity::Error, node.key_place, node.path.label(), message.into());
+        }
+    }
+}
+
+impl<'a> From<&'a str> for Step<'a> {
+    fn from(key: &'a str) -> Step<'a> {
+        Step::Key(key.into())
+    }
+}

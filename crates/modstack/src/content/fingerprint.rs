@@ -1,0 +1,86 @@
+//! A hash of what content says.
+//!
+//! It is taken from keys and values rather than from their compiled form, so every release gives the same one.
+//! Saves and network peers compare it: the bytes fed to the hasher here must never change.
+
+use xxhash_rust::xxh3::Xxh3;
+
+use super::document::{Document, Node, Value};
+use crate::Table;
+use crate::definitions::Definitions;
+
+pub(super) fn of(document: &Document, defs: &Definitions) -> u64 {
+    let mut bytes = Vec::new();
+    let mut hasher = Xxh3::new();
+    for (section, entries) in document.sections() {
+        if matches!(section, "tags" | "renames" | "import" | "scenarios") {
+            continue;
+        }
+        for entry in entries {
+            text(&mut bytes, b'K', section);
+            text(&mut bytes, b'K', entry.key());
+            value(&mut bytes, entry);
+            hasher.update(&bytes);
+            bytes.clear();
+        }
+    }
+    for tag in defs.names.table(Table::Tags).iter() {
+        text(&mut bytes, b'G', &tag.name);
+    }
+    let mut renames: Vec<_> = defs
+        .renames
+        .iter()
+        .map(|(table, old, new)| [table.noun(), old, defs.names.name(*table, *new)])
+        .collect();
+    renames.sort_unstable();
+    renames.iter().flatten().for_each(|part| text(&mut bytes, b'R', part));
+    hasher.update(&bytes);
+    hasher.digest()
+}
+
+fn value(bytes: &mut Vec<u8>, node: &Node) {
+    match &node.value {
+        Value::Invalid => {}
+        Value::Bool(flag) => bytes.extend([b'B', u8::from(*flag)]),
+        Value::Number(number) => {
+            bytes.push(b'N');
+            bytes.extend(number.raw().to_le_bytes());
+        }
+        Value::Text(words) => text(bytes, b'T', &words.replace("\r\n", "\n")),
+        Value::Code(code) => text(bytes, b'C', &without_layout(code)),
+        Value::List(entries) | Value::Table(entries) => {
+            bytes.push(b'[');
+            for entry in entries {
+                if matches!(node.value, Value::Table(_)) {
+                    text(bytes, b'K', entry.key());
+                }
+                value(bytes, entry);
+            }
+            bytes.push(b']');
+        }
+    }
+}
+
+fn text(bytes: &mut Vec<u8>, mark: u8, text: &str) {
+    bytes.push(mark);
+    bytes.extend((text.len() as u64).to_le_bytes());
+    bytes.extend(text.as_bytes());
+}
+
+/// A formula or script without comments, blank lines, or spaces other than one between two words.
+fn without_layout(code: &str) -> String {
+    let is_in_word = |c: char| !c.is_ascii() || c.is_ascii_alphanumeric() || c == '_';
+    let mut bare = String::with_capacity(code.len());
+    for line in code.lines() {
+        for piece in line.split('#').next().unwrap_or_default().split_ascii_whitespace() {
+            if bare.ends_with(is_in_word) && piece.starts_with(is_in_word) {
+                bare.push(' ');
+            }
+            bare += piece;
+        }
+        if !bare.is_empty() && !bare.ends_with('\n') {
+            bare.push('\n');
+        }
+    }
+    bare
+}

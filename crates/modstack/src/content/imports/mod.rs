@@ -1,0 +1,176 @@
+//! `[import]`: reads other tools' files, and adds what they hold to the document as if it had been typed there.
+
+mod sheet;
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::Content;
+use super::document::{Document, Node, Path, Step, Value};
+use super::report::{Place, Report, Source};
+use crate::import::{self, Imported, ImportedCurve, ImportedName, SheetItem, TagList};
+
+/// One entry of `[import]`.
+pub(super) struct Request<'d> {
+    pub path: &'d str,
+    list: &'d str,
+    node: &'d Node<'d>,
+    interpolation: Option<&'d str>,
+}
+
+#[derive(Default)]
+pub(super) struct Imports {
+    curves: Vec<(Arc<Source>, Vec<ImportedCurve>, Option<String>)>,
+    tags: Vec<(Arc<Source>, TagList)>,
+    sheets: Vec<(Arc<Source>, Vec<SheetItem>)>,
+    has_gaps: bool,
+}
+
+pub(super) fn requests<'d>(document: &'d Document<'d>) -> impl Iterator<Item = Request<'d>> {
+    document.section("import").iter().flat_map(|list| {
+        list.children().iter().filter_map(|entry| {
+            let node = entry.get("file").unwrap_or(entry);
+            Some(Request {
+                path: node.text()?,
+                list: list.key(),
+                node,
+                interpolation: entry.word("interpolation"),
+            })
+        })
+    })
+}
+
+pub(super) fn read(content: &Content, document: &Document, report: &mut Report) -> Imports {
+    let is_whole = |list: &Node| list.is_sound() && list.children().iter().all(Node::is_sound);
+    let mut imports =
+        Imports { has_gaps: !document.section("import").iter().all(is_whole), ..Imports::default() };
+    let mut seen = BTreeSet::new();
+    for request in requests(document) {
+        let (name, bytes) = content.imported(&request.node.place.source.name, request.path);
+        match (bytes, request.list) {
+            (Err(reason), _) => {
+                report.at_value(request.node, format!("cannot import `{name}`: {reason}"));
+                imports.has_gaps = true;
+            }
+            (_, list) if !seen.insert((list, name.clone())) => {
+                if list != "tags" {
+                    report.at_value(request.node, format!("`{name}` is imported twice"));
+                }
+            }
+            (Ok(bytes), "curves") => {
+                let (source, curves) = imports.accept(&name, import::curves(&name, bytes), report);
+                imports.curves.push((source, curves, request.interpolation.map(str::to_owned)));
+            }
+            (Ok(bytes), "tags") => {
+                let list = imports.accept(&name, import::tags(&name, bytes), report);
+                imports.tags.push(list);
+            }
+            (Ok(bytes), _) => {
+                let sheet = imports.accept(&name, import::items(&name, bytes), report);
+                imports.sheets.push(sheet);
+            }
+        }
+    }
+    imports
+}
+
+impl Imports {
+    fn accept<T>(&mut self, name: &str, imported: Imported<T>, report: &mut Report) -> (Arc<Source>, T) {
+        let source = Source::new(name, imported.text);
+        for problem in &imported.problems {
+            let place = problem.place.as_ref().map_or(source.whole(), |place| source.imported(place));
+            report.error(place, problem.message.as_str());
+            self.has_gaps = true;
+        }
+        (source, imported.found)
+    }
+
+    pub fn add_to<'a>(&'a self, document: &mut Document<'a>, report: &mut Report) {
+        document.has_gaps |= self.has_gaps;
+        let (tags, renames, curves) = (section("tags"), section("renames"), section("curves"));
+        for (source, list) in &self.tags {
+            let declared =
+                list.tags.iter().map(|tag| leaf(&tags, "", source.imported(&tag.place), text(&tag.value)));
+            document.add("tags", declared);
+            let redirects = branch(&renames, "tags".into(), source.whole(), |path| {
+                let redirects = list
+                    .renames
+                    .iter()
+                    .map(|(old, new)| leaf(path, &old.value, source.imported(&old.place), text(&new.value)));
+                Value::table(redirects.collect())
+            });
+            document.add("renames", [redirects]);
+        }
+        for (source, found, interpolation) in &self.curves {
+            document.add(
+                "curves",
+                found.iter().map(|curve| curve_node(&curves, source, curve, interpolation.as_deref())),
+            );
+        }
+        if !self.sheets.is_empty() {
+            let items = sheet::items(&self.sheets, document, report);
+            document.add("items", items);
+        }
+    }
+}
+
+fn curve_node<'a>(
+    curves: &Rc<Path<'a>>,
+    source: &'a Arc<Source>,
+    curve: &'a ImportedCurve,
+    interpolation: Option<&'a str>,
+) -> Node<'a> {
+    let place = source.imported(&curve.name.place);
+    definition(curves, source, &curve.name, |path| {
+        let point = |&(x, y)| {
+            let pair = [x, y].map(|number| leaf(path, "", place, Value::Number(number)));
+            leaf(path, "", place, Value::List(pair.into()))
+        };
+        let points = leaf(path, "points", place, Value::List(curve.points.iter().map(point).collect()));
+        interpolation
+            .map(|word| leaf(path, "interpolation", place, text(word)))
+            .into_iter()
+            .chain([points])
+            .collect()
+    })
+}
+
+/// A definition called `name`, which is displayed as it was typed.
+fn definition<'a>(
+    section: &Rc<Path<'a>>,
+    source: &'a Arc<Source>,
+    name: &'a ImportedName,
+    entries: impl FnOnce(&Rc<Path<'a>>) -> Vec<Node<'a>>,
+) -> Node<'a> {
+    let place = source.imported(&name.place);
+    branch(section, name.cleaned.as_str().into(), place, |path| {
+        let mut entries = entries(path);
+        entries.extend((name.typed != name.cleaned).then(|| leaf(path, "name", place, text(&name.typed))));
+        Value::table(entries)
+    })
+}
+
+fn section(key: &'static str) -> Rc<Path<'static>> {
+    Rc::new(Rc::new(Path::ROOT).join(key.into()))
+}
+
+fn branch<'a>(
+    parent: &Rc<Path<'a>>,
+    step: Step<'a>,
+    place: Place<'a>,
+    value: impl FnOnce(&Rc<Path<'a>>) -> Value<'a>,
+) -> Node<'a> {
+    let path = parent.join(step);
+    Node { value: value(&Rc::new(path.clone())), path, key_place: place, place }
+}
+
+/// An empty `key` makes an entry of a list.
+fn leaf<'a>(parent: &Rc<Path<'a>>, key: &'a str, place: Place<'a>, value: Value<'a>) -> Node<'a> {
+    let step = if key.is_empty() { Step::Implied("") } else { key.into() };
+    Node { path: parent.join(step), key_place: place, place, value }
+}
+
+fn text(text: &str) -> Value<'_> {
+    Value::Text(text.into())
+}

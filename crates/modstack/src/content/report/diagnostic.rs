@@ -1,0 +1,171 @@
+//! Errors and warnings as their readers see them.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use super::{Place, Source};
+
+/// Errors displayed with their source lines. The rest get one line each.
+const SHOWN_IN_FULL: usize = 100;
+/// Errors displayed at all.
+const SHOWN: usize = 1_000;
+
+/// Whether a [`Diagnostic`] keeps content from compiling.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Severity {
+    /// The content cannot be used.
+    Error,
+    /// The content is legal, but probably not what was meant.
+    Warning,
+}
+
+/// One error or warning. It displays as a compiler's does, with its source line and no colour.
+#[derive(Clone)]
+pub struct Diagnostic {
+    pub(super) severity: Severity,
+    pub(super) message: String,
+    pub(super) at: Mark,
+    pub(super) also: Option<Box<Mark>>,
+}
+
+/// A place that outlives the loader, with the words to print under it.
+#[derive(Clone)]
+pub(super) struct Mark {
+    source: Arc<Source>,
+    bytes: Option<Range<usize>>,
+    row_and_column: (u32, u32),
+    label: String,
+}
+
+impl Mark {
+    pub fn new(place: Place, label: String) -> Mark {
+        let label = match place.cell {
+            Some(cell) if label.is_empty() => cell.to_string(),
+            Some(cell) => format!("{cell}: {label}"),
+            None => label,
+        };
+        let row_and_column = place.cell.map_or((0, 0), |cell| (cell.row, cell.column.unwrap_or(0)));
+        Mark { source: place.source.clone(), bytes: place.range(), row_and_column, label }
+    }
+
+    /// Sorts marks as they stand in their files.
+    pub fn order(&self) -> (&str, Option<usize>, (u32, u32)) {
+        (&self.source.name, self.bytes.as_ref().map(|bytes| bytes.start), self.row_and_column)
+    }
+
+    fn line(&self) -> u32 {
+        self.bytes.as_ref().map_or(self.row_and_column.0, |bytes| self.source.line(bytes.start))
+    }
+
+    fn column(&self) -> u32 {
+        self.bytes.as_ref().map_or(self.row_and_column.1, |bytes| self.source.column(bytes.start))
+    }
+
+    fn location(&self) -> String {
+        match (&self.bytes, &self.source.name) {
+            (Some(_), file) => format!("{file}:{}:{}", self.line(), self.column()),
+            (None, file) if self.label.is_empty() => file.to_string(),
+            (None, file) => format!("{file}, {}", self.label),
+        }
+    }
+
+    /// Adds this place to `group`. The location is spelt out here because only part of a long line is handed over.
+    fn draw<'a>(&'a self, group: Group<'a>, kind: AnnotationKind) -> Group<'a> {
+        let group = group.element(annotate_snippets::Origin::path(self.location()));
+        let Some(bytes) = self.bytes.clone() else { return group };
+        let (shown, span) = self.source.excerpt(bytes);
+        let label = Some(self.label.as_str()).filter(|label| !label.is_empty());
+        let snippet = Snippet::source(shown).line_start(self.line() as usize);
+        group.element(snippet.annotation(kind.span(span).label(label)))
+    }
+}
+
+impl Diagnostic {
+    /// Whether this is an error or a warning.
+    pub fn severity(&self) -> Severity {
+        self.severity
+    }
+
+    /// What is wrong, on one line and without its place.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// The file's name, as it was given.
+    pub fn file(&self) -> &str {
+        &self.at.source.name
+    }
+
+    /// The line, or a workbook's row, from 1. It is 0 when the whole file is meant.
+    pub fn line(&self) -> u32 {
+        self.at.line()
+    }
+
+    /// The character in that line, or a workbook's column, from 1. It is 0 when the whole file is meant.
+    pub fn column(&self) -> u32 {
+        self.at.column()
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let level = match self.severity {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+        };
+        let mut group =
+            self.at.draw(Group::with_title(level.primary_title(&self.message)), AnnotationKind::Primary);
+        if let Some(also) = &self.also {
+            group = also.draw(group, AnnotationKind::Context);
+        }
+        f.write_str(&Renderer::plain().render(&[group]))
+    }
+}
+
+impl fmt::Debug for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.at.location(), self.message)
+    }
+}
+
+/// Everything that is wrong with some content.
+///
+/// It displays the first 100 errors with their source lines, the next 900 on a line each, and counts the rest.
+#[derive(Clone)]
+pub struct ContentError(pub(super) Vec<Diagnostic>);
+
+impl ContentError {
+    /// Every error, by file and then by place. There is at least one.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.0
+    }
+}
+
+impl fmt::Display for ContentError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (index, diagnostic) in self.0.iter().take(SHOWN).enumerate() {
+            match index {
+                0 => write!(f, "{diagnostic}")?,
+                1..SHOWN_IN_FULL => write!(f, "\n\n{diagnostic}")?,
+                _ => write!(f, "\nerror: {diagnostic:?}")?,
+            }
+        }
+        match self.0.len().saturating_sub(SHOWN) {
+            0 => Ok(()),
+            more => write!(f, "\nand {more} more errors"),
+        }
+    }
+}
+
+/// The same as `Display`, so that `unwrap` and `?` in `main` print something that a designer can act on.
+impl fmt::Debug for ContentError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\n{self}")
+    }
+}
+
+impl std::error::Error for ContentError {}

@@ -1,0 +1,107 @@
+//! Collects errors and warnings, with their places.
+
+mod diagnostic;
+mod source;
+
+use diagnostic::Mark;
+pub use diagnostic::{ContentError, Diagnostic, Severity};
+pub(crate) use source::{Place, Source};
+
+use crate::definitions::nearest;
+use crate::formula::Problem;
+use crate::limits::NAME_BYTES;
+
+/// Pairs of characters that the searches for nearest names may compare in one run.
+const SUGGESTION_WORK: usize = 200_000_000;
+/// Characters of a message, which may quote any amount of a user's text.
+const MESSAGE_CHARS: usize = 2_000;
+
+#[derive(Default)]
+pub(crate) struct Report {
+    diagnostics: Vec<Diagnostic>,
+    suggestion_work: usize,
+}
+
+impl Report {
+    /// `label` is printed under the place, and may be empty.
+    pub fn add(&mut self, severity: Severity, place: Place, label: String, mut message: String) {
+        if let Some((cut, _)) = message.char_indices().nth(MESSAGE_CHARS) {
+            message.replace_range(cut.., "…");
+        }
+        let message = message.replace(char::is_control, " ");
+        self.diagnostics.push(Diagnostic { severity, message, at: Mark::new(place, label), also: None });
+    }
+
+    pub fn error(&mut self, place: Place, message: impl Into<String>) {
+        self.add(Severity::Error, place, String::new(), message.into());
+    }
+
+    /// Reports a problem in a formula. `place` is already that of its span.
+    pub fn problem(&mut self, place: Place, label: String, problem: Problem) {
+        let help = problem.help.map(|help| format!("; {help}")).unwrap_or_default();
+        self.add(Severity::Error, place, label, problem.message + &help);
+    }
+
+    /// Gives the latest diagnostic a second place.
+    pub fn also(&mut self, place: Place, label: &str) {
+        if let Some(latest) = self.diagnostics.last_mut() {
+            latest.also = Some(Box::new(Mark::new(place, label.to_owned())));
+        }
+    }
+
+    /// The candidate that `name` is probably a slip for. After very many searches there are no more answers.
+    pub fn nearest<'n>(
+        &mut self,
+        name: &str,
+        candidates: impl IntoIterator<Item = &'n str>,
+    ) -> Option<&'n str> {
+        if name.len() > NAME_BYTES || self.suggestion_work > SUGGESTION_WORK {
+            return None;
+        }
+        let count =
+            |candidate: &&str| self.suggestion_work += 100 + name.len() * candidate.len().min(NAME_BYTES);
+        nearest(name, candidates.into_iter().inspect(count))
+    }
+
+    pub fn count(&self) -> usize {
+        self.diagnostics.len()
+    }
+
+    pub fn into_sorted(mut self) -> Vec<Diagnostic> {
+        self.diagnostics.sort_by(|a, b| a.at.order().cmp(&b.at.order()));
+        self.diagnostics.dedup_by(|a, b| a.at.order() == b.at.order() && a.message == b.message);
+        self.diagnostics
+    }
+
+    /// Fails with what has been reported, if anything has.
+    pub fn finish(self) -> Result<(), ContentError> {
+        if self.diagnostics.is_empty() { Ok(()) } else { Err(self.into_error()) }
+    }
+
+    pub fn into_error(self) -> ContentError {
+        ContentError(self.into_sorted())
+    }
+}
+
+impl ContentError {
+    /// The errors in a formula that stands in no file.
+    pub(crate) fn in_formula(text: &str, problems: Vec<Problem>) -> ContentError {
+        let (source, mut report) = (Source::new("formula", text.to_owned()), Report::default());
+        for problem in problems {
+            report.problem(source.at(problem.span.clone()), String::new(), problem);
+        }
+        report.into_error()
+    }
+}
+
+/// The end of a message about an unknown word.
+pub(crate) fn did_you_mean(nearest: Option<&str>) -> String {
+    nearest.map(|nearest| format!("; did you mean `{nearest}`?")).unwrap_or_default()
+}
+
+/// Words in backticks, the last joined by `conjunction`.
+pub(crate) fn listed<'w>(words: impl IntoIterator<Item = &'w str>, conjunction: &str) -> String {
+    let mut words: Vec<_> = words.into_iter().map(|word| format!("`{word}`")).collect();
+    let last = words.pop().unwrap_or_default();
+    if words.is_empty() { last } else { format!("{} {conjunction} {last}", words.join(", ")) }
+}
