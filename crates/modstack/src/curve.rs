@@ -80,3 +80,59 @@ impl Curve {
 fn gap(from: Num, to: Num) -> i128 {
     i128::from(to.raw()) - i128::from(from.raw())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::num;
+    use crate::num::tests::any_num;
+
+    fn curve(points: &[(i32, i32)], interpolation: Interpolation) -> Curve {
+        Curve::new(points.iter().map(|&(x, y)| (x.into(), y.into())).collect(), interpolation)
+    }
+
+    #[test]
+    fn ends_hold_and_steps_wait_for_their_point() {
+        let at = |interpolation| {
+            [0, 1, 4, 5, 9].map(|x| curve(&[(1, 10), (5, 30)], interpolation).at(x.into()).to_int())
+        };
+        assert_eq!(at(Interpolation::Step), [10, 10, 10, 30, 30]);
+        assert_eq!(at(Interpolation::Linear), [10, 10, 25, 30, 30]);
+        assert_eq!(at(Interpolation::Cubic), [10, 10, 25, 30, 30]);
+        assert_eq!(curve(&[(1, 7)], Interpolation::Cubic).at(num!(3)), num!(7));
+    }
+
+    #[test]
+    fn the_result_is_rounded_rather_than_the_change() {
+        for interpolation in [Interpolation::Linear, Interpolation::Cubic] {
+            let falling = Curve::new(vec![(num!(0), num!(1)), (num!(6), num!(0.999997))], interpolation);
+            assert_eq!(falling.at(num!(1)), num!(1));
+        }
+    }
+
+    #[test]
+    fn cubic_tangents_are_harmonic_means_and_flat_at_a_peak() {
+        // The tangents are 1, 1.5, 0 and −4.
+        let hill = curve(&[(0, 0), (1, 1), (2, 4), (3, 0)], Interpolation::Cubic);
+        let halfway = [num!(0.5), num!(1.5), num!(2.5)].map(|x| hill.at(x));
+        assert_eq!(halfway, [num!(0.4375), num!(2.6875), num!(2.5)]);
+    }
+
+    #[test]
+    fn no_points_overflow_or_overshoot() {
+        let mut rng = fastrand::Rng::with_seed(4);
+        for _ in 0..5_000 {
+            let points: std::collections::BTreeMap<_, _> =
+                (0..4).map(|_| (any_num(&mut rng), any_num(&mut rng))).collect();
+            let x = any_num(&mut rng);
+            let (Some((_, &a)), Some((_, &b))) = (points.range(..=x).next_back(), points.range(x..).next())
+            else {
+                continue;
+            };
+            for interpolation in [Interpolation::Linear, Interpolation::Cubic] {
+                let curve = Curve::new(points.clone().into_iter().collect(), interpolation);
+                assert!((a.min(b)..=a.max(b)).contains(&curve.at(x)), "{curve:?} at {x}");
+            }
+        }
+    }
+}

@@ -4,7 +4,7 @@ mod arithmetic;
 mod convert;
 mod functions;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod text;
 pub(crate) mod wide;
 
