@@ -1,0 +1,10 @@
+//! What rules and worlds say about definitions: tooltips, generated slots and small queries.
+
+mod queries;
+mod tooltips;
+
+use modstack::Rules;
+
+fn rules() -> Rules {
+    Rules::parse(include_str!("game.toml")).unwrap()
+}
