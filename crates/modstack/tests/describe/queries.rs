@@ -37,13 +37,19 @@ fn gear_says_where_it_goes_and_what_it_rolls() {
     let ranges: Vec<_> = rules.roll_ranges(band).unwrap().collect();
     let ends: Vec<_> = ranges.iter().map(|range| [range.min, range.max, range.step]).collect();
     assert_eq!(ends, [[num!(10), num!(30), num!(5)], [num!(1), num!(4), num!(1)]]);
-    assert_eq!([10, 15, 30, 99].map(|roll| ranges[0].quality(roll.into())), [num!(0), num!(0.25), num!(1), num!(1)]);
+    assert_eq!(
+        [10, 15, 30, 99].map(|roll| ranges[0].quality(roll.into())),
+        [num!(0), num!(0.25), num!(1), num!(1)]
+    );
 }
 
 #[test]
 fn titles_and_effects_say_what_sort_they_are() {
     let rules = rules();
-    assert_eq!(["Hero", "Lore"].map(|name| rules.is_knowledge(rules.title(name).unwrap()).unwrap()), [false, true]);
+    assert_eq!(
+        ["Hero", "Lore"].map(|name| rules.is_knowledge(rules.title(name).unwrap()).unwrap()),
+        [false, true]
+    );
     let tags: Vec<_> = rules.effect_tags(rules.effect("Burning").unwrap()).unwrap().collect();
     assert_eq!(tags, [rules.tag("Debuff.Fire").unwrap()]);
 }

@@ -4,7 +4,8 @@ use crate::rules;
 
 fn slots(item: &str) -> Vec<String> {
     let rules = rules();
-    let mut slots: Vec<_> = rules.item_slots(rules.item(item).unwrap()).unwrap().iter().map(ToString::to_string).collect();
+    let mut slots: Vec<_> =
+        rules.item_slots(rules.item(item).unwrap()).unwrap().iter().map(ToString::to_string).collect();
     slots.sort();
     slots
 }
@@ -50,7 +51,10 @@ fn an_item_shows_its_ranges_and_its_set() {
         On taking Damage, with a chance of 25%, to its source: Burning"
     );
     let first = tooltip.stats().next().unwrap();
-    assert_eq!((&first.subject, first.op), (&StatSubject::Attribute(rules.attribute("Attack").unwrap()), Op::MultiplyAdditive));
+    assert_eq!(
+        (&first.subject, first.op),
+        (&StatSubject::Attribute(rules.attribute("Attack").unwrap()), Op::MultiplyAdditive)
+    );
     assert!(matches!(first.amount, Amount::Range { min, max, .. } if (min, max) == (num!(1.1), num!(1.3))));
 }
 
@@ -59,14 +63,19 @@ fn a_trait_says_what_it_means_for_each_class() {
     let rules = rules();
     let tooltip = rules.item_tooltip(rules.item("Charm").unwrap()).unwrap();
     assert_eq!(tooltip.lines[1].text, "+5 Primary");
-    let StatSubject::Trait { classes, .. } = &tooltip.stats().next().unwrap().subject else { panic!("{tooltip}") };
+    let StatSubject::Trait { classes, .. } = &tooltip.stats().next().unwrap().subject else {
+        panic!("{tooltip}")
+    };
     let class = |tag, attribute| (rules.tag(tag).unwrap(), rules.attribute(attribute).unwrap());
     assert_eq!(classes[..], [class("Class.Mage", "Wits"), class("Class.Warrior", "Strength")]);
 }
 
 #[test]
 fn stats_collapse_into_slots_by_each_operations_rule() {
-    assert_eq!(slots("Maul"), ["AF_Armor = -3", "A_Attack = 2.5", "D_Armor = 2", "MC_Move.Speed = 3", "M_Attack = 1.5"]);
+    assert_eq!(
+        slots("Maul"),
+        ["AF_Armor = -3", "A_Attack = 2.5", "D_Armor = 2", "MC_Move.Speed = 3", "M_Attack = 1.5"]
+    );
     assert_eq!(slots("Band"), ["A_Armor = 1 to 4", "M_Attack = 1.15 to 1.35"]);
 }
 

@@ -12,7 +12,8 @@ fn json(text: &str) -> Result<Rules, ContentError> {
 
 fn points(rules: &Rules) -> Vec<String> {
     let line = |curve: CurveId| {
-        let points: Vec<_> = rules.curve_points(curve).unwrap().iter().map(|(x, y)| format!("{x}:{y}")).collect();
+        let points: Vec<_> =
+            rules.curve_points(curve).unwrap().iter().map(|(x, y)| format!("{x}:{y}")).collect();
         format!("{} {}", rules.name(curve).unwrap(), points.join(" "))
     };
     rules.ids().map(line).collect()
@@ -57,7 +58,8 @@ fn a_curve_may_have_one_point_or_skip_keys() {
 fn the_import_chooses_the_interpolation() {
     let game = r#"import.curves = ["a.csv", { file = "b.csv", interpolation = "step" }]"#;
     let content = Content::new().file("game.toml", game);
-    let rules = content.file("a.csv", "---,1,5\nA,10,30").file("b.csv", "---,1,5\nB,10,30").compile().unwrap();
+    let rules =
+        content.file("a.csv", "---,1,5\nA,10,30").file("b.csv", "---,1,5\nB,10,30").compile().unwrap();
     let at_3 = |name| rules.curve_at(rules.curve(name).unwrap(), num!(3)).unwrap();
     assert_eq!((at_3("A"), at_3("B")), (num!(20), num!(10)));
 }

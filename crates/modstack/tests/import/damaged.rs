@@ -10,7 +10,9 @@ fn mangle(key: &str, file: &str, text: &str) {
     for (at, character) in text.char_indices() {
         let (before, rest) = text.split_at(at);
         let inserted = INSERTS.map(|insert| format!("{before}{insert}{rest}"));
-        for damaged in inserted.into_iter().chain([before.into(), format!("{before}{}", &rest[character.len_utf8()..])]) {
+        for damaged in
+            inserted.into_iter().chain([before.into(), format!("{before}{}", &rest[character.len_utf8()..])])
+        {
             if let Err(error) = import(key, file, &damaged) {
                 assert!(error.to_string().contains(file), "{damaged:?} gave {error}");
             }

@@ -89,8 +89,10 @@ fn numbers_with_two_meanings_are_errors() {
 
 #[test]
 fn a_step_column_spaces_the_rolls() {
-    let rules = sheet("item,slot,stat,min,max,step\nAxe,Weapon,Attack,10,20,5\n,,Armor,1,3\n,,Armor,0.5,1").unwrap();
-    let steps: Vec<_> = rules.roll_ranges(rules.item("Axe").unwrap()).unwrap().map(|range| range.step).collect();
+    let rules =
+        sheet("item,slot,stat,min,max,step\nAxe,Weapon,Attack,10,20,5\n,,Armor,1,3\n,,Armor,0.5,1").unwrap();
+    let steps: Vec<_> =
+        rules.roll_ranges(rules.item("Axe").unwrap()).unwrap().map(|range| range.step).collect();
     assert_eq!(steps, [num!(5), num!(1), num!(0.01)]);
 }
 

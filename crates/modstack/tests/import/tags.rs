@@ -46,7 +46,8 @@ fn entries_can_be_cleared_and_removed() {
 
 #[test]
 fn mistakes_name_their_line() {
-    let redirect = |old: &str, new: &str| format!("+GameplayTagRedirects=(OldTagName={old},NewTagName={new})\n");
+    let redirect =
+        |old: &str, new: &str| format!("+GameplayTagRedirects=(OldTagName={old},NewTagName={new})\n");
     for (line, cause) in [
         ("+GameplayTagList=(Tag=\"Two Words\")".to_owned(), "cannot be a tag"),
         ("+GameplayTagList=(Tag=\"Cut".into(), "quotation mark is missing"),

@@ -25,7 +25,10 @@ fn row(number: u32, cells: &str) -> String {
 }
 
 fn tab(rows: &[&str]) -> String {
-    format!("<sheetData>{}</sheetData>", (1..).zip(rows).map(|(number, cells)| row(number, cells)).collect::<String>())
+    format!(
+        "<sheetData>{}</sheetData>",
+        (1..).zip(rows).map(|(number, cells)| row(number, cells)).collect::<String>()
+    )
 }
 
 fn workbook(tabs: &[String]) -> Vec<u8> {
@@ -39,11 +42,16 @@ fn workbook(tabs: &[String]) -> Vec<u8> {
     for (n, xml) in (1..).zip(tabs) {
         add(&format!("xl/worksheets/{n}.xml"), &format!("<worksheet>{xml}</worksheet>"));
         sheets += &format!(r#"<sheet name="Tab{n}" sheetId="{n}" r:id="id{n}"/>"#);
-        relations += &format!(r#"<Relationship Id="id{n}" Type="{RELATION}/worksheet" Target="worksheets/{n}.xml"/>"#);
+        relations +=
+            &format!(r#"<Relationship Id="id{n}" Type="{RELATION}/worksheet" Target="worksheets/{n}.xml"/>"#);
     }
-    let root = format!(r#"<Relationship Id="id" Type="{RELATION}/officeDocument" Target="xl/workbook.xml"/>"#);
+    let root =
+        format!(r#"<Relationship Id="id" Type="{RELATION}/officeDocument" Target="xl/workbook.xml"/>"#);
     add("_rels/.rels", &format!("<Relationships>{root}</Relationships>"));
-    add("xl/workbook.xml", &format!(r#"<workbook xmlns:r="{RELATION}"><sheets>{sheets}</sheets></workbook>"#));
+    add(
+        "xl/workbook.xml",
+        &format!(r#"<workbook xmlns:r="{RELATION}"><sheets>{sheets}</sheets></workbook>"#),
+    );
     add("xl/_rels/workbook.xml.rels", &format!("<Relationships>{relations}</Relationships>"));
     add("xl/styles.xml", STYLES);
     archive.finish().unwrap().into_inner()
@@ -59,14 +67,25 @@ pub fn small_workbook() -> Vec<u8> {
 
 #[test]
 fn percent_formatted_cells_read_as_they_look() {
-    let rows = ["Loot", HEADER, "Axe,Weapon,Attack,percent,0.07@1,0.29@3", ",,Armor,,0.2@1", ",,Strength,percent,20@4"];
+    let rows = [
+        "Loot",
+        HEADER,
+        "Axe,Weapon,Attack,percent,0.07@1,0.29@3",
+        ",,Armor,,0.2@1",
+        ",,Strength,percent,20@4",
+    ];
     let lines = item_lines(&items(&[tab(&rows)]).unwrap());
     assert_eq!(lines, ["Axe: Axe | Slot: Weapon | +7% to +29% Attack | +20% Armor | +20% Strength"]);
 }
 
 #[test]
 fn numbers_are_never_doubtful_and_lose_their_float_noise() {
-    let rows = [HEADER, "Axe,Weapon,Attack,,1.125@0", ",,Armor,,0.30000000000000004@0", ",,Strength,,<c><f>1+1</f><v>2</v></c>"];
+    let rows = [
+        HEADER,
+        "Axe,Weapon,Attack,,1.125@0",
+        ",,Armor,,0.30000000000000004@0",
+        ",,Strength,,<c><f>1+1</f><v>2</v></c>",
+    ];
     let lines = item_lines(&items(&[tab(&rows)]).unwrap());
     assert_eq!(lines, ["Axe: Axe | Slot: Weapon | +1.125 Attack | +0.3 Armor | +2 Strength"]);
 }
@@ -76,14 +95,20 @@ fn every_tab_with_the_headers_is_read() {
     let (axes, rings) = (tab(&[HEADER, "Axe,Weapon,Attack,,1@0"]), tab(&[HEADER, "Band,Ring,Armor,,2@0"]));
     let lines = item_lines(&items(&[tab(&["Read me"]), axes.clone(), rings]).unwrap());
     assert_eq!(lines, ["Axe: Axe | Slot: Weapon | +1 Attack", "Band: Band | Slot: Ring | +2 Armor"]);
-    assert_error(items(&[axes.clone(), axes]), &["tab `Tab2`, row 2, column A", "already defined at tab `Tab1`"]);
+    assert_error(
+        items(&[axes.clone(), axes]),
+        &["tab `Tab2`, row 2, column A", "already defined at tab `Tab1`"],
+    );
 }
 
 #[test]
 fn a_merged_cell_counts_in_each_of_its_rows() {
     let rows = tab(&[HEADER, "Axe,Weapon,Attack,percent,5@0", ",,Armor,,6@0"]);
     let merged = r#"<mergeCells><mergeCell ref="A2:A3"/><mergeCell ref="D2:D1048576"/></mergeCells>"#;
-    assert_eq!(item_lines(&items(&[rows + merged]).unwrap()), ["Axe: Axe | Slot: Weapon | +5% Attack | +6% Armor"]);
+    assert_eq!(
+        item_lines(&items(&[rows + merged]).unwrap()),
+        ["Axe: Axe | Slot: Weapon | +5% Attack | +6% Armor"]
+    );
 }
 
 #[test]
@@ -102,7 +127,11 @@ fn cells_that_hold_no_number_are_errors() {
 #[test]
 fn a_huge_range_costs_only_its_cells() {
     let last = r#"Axe,Weapon,Attack,,1@0,<c r="XFD1048576"><v>1</v></c>"#;
-    let xml = format!(r#"<dimension ref="A1:XFD1048576"/><sheetData>{}{}</sheetData>"#, row(1, HEADER), row(1_048_576, last));
+    let xml = format!(
+        r#"<dimension ref="A1:XFD1048576"/><sheetData>{}{}</sheetData>"#,
+        row(1, HEADER),
+        row(1_048_576, last)
+    );
     assert_eq!(item_lines(&items(&[xml]).unwrap()), ["Axe: Axe | Slot: Weapon | +1 Attack"]);
 }
 
@@ -114,7 +143,10 @@ fn a_small_file_that_unpacks_past_the_limit_is_refused() {
 #[test]
 fn other_files_are_refused() {
     assert_error(import("items", "items.xlsx", HEADER), &["not a readable xlsx"]);
-    assert_error(import("items", "items.xls", b"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1"), &["save it as plain `.xlsx`"]);
+    assert_error(
+        import("items", "items.xls", b"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1"),
+        &["save it as plain `.xlsx`"],
+    );
 }
 
 #[test]

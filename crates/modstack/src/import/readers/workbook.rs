@@ -74,6 +74,11 @@ fn read_values(
     let percentages: Vec<bool> =
         formats.map(|format| format.is_some_and(|format| shows_percentage(&format.format_code))).collect();
     while let Some((cell, style)) = reader.next_cell_with_style_id().map_err(damaged)? {
+        if style > 0 && style >= percentages.len() {
+            return Err(damaged(
+                "a cell's format is missing, so percentages cannot be told from other numbers",
+            ));
+        }
         let number = |value: f64| match percentages.get(style) {
             Some(true) => (format!("{}%", value * 100.0), CellKind::Number),
             _ => (value.to_string(), CellKind::Number),
