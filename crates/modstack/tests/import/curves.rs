@@ -26,7 +26,7 @@ fn a_table_reads_the_same_however_it_is_saved() {
     for table in [
         "---,0,2,14.9\nHero.Health,100,12.500002,1500\nÉpée Damage,-0.5,3,4\n",
         "Attribute , 0 , 2 , 14.9\n Hero.Health , 100 , 12.500002 , 1500\n \"Épée Damage\" , -.5 , +3 , 4\n",
-        ",0,2,14.9,,\nHero.Health,100,12.500002,1.5E+03,,\n,,,,,\nÉpée Damage,−0.5,3,4,,\n",
+        ",0,2,14.9,,\nHero.Health,100,12.500002,1.5E+03,,\n,,,,,\nE\u{301}pe\u{301}e Damage,−0.5,3,4,,\n",
         "sep=;\n---;0;2;14,9\nHero.Health;100;12,500002;1.500,0\nÉpée Damage;-0,5;3;4\n",
         "Balance, third pass\n\n\t0\t2\t14,9\nHero.Health\t100\t12,500002\t1 500\nÉpée Damage\t-0,5\t3\t4\n",
         "Version,3\n,---,14.9,0,2\n,Hero.Health,1500,100,12.500002\n# weapons\n,---,14.9,0,2\n,Épée Damage,4,-0.5,3\n",
@@ -75,6 +75,7 @@ fn mistakes_in_a_table_name_their_cell() {
         ("---,1,1.0\nA,1,2", "row 1, column C", "twice"),
         ("Name,1,two\nA,1,2\nB,3,4", "row 1, column C", "`two` is not a number"),
         ("Name,Level 1\nA,1\nB,3", "row 1, column B", "`Level 1` is not a number"),
+        ("Info,\nHero.Health,5\nHero.Mana,6", "row 2, column A", "no row of keys"),
         ("---,1\n,5", "row 2, column A", "no curve name"),
         ("---,1\nA,\n", "row 2, column A", "no values"),
         ("---,1\n2nd,5", "row 2, column A", "starts with a letter"),

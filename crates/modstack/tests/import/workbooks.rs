@@ -115,6 +115,7 @@ fn a_merged_cell_counts_in_each_of_its_rows() {
 fn cells_that_hold_no_number_are_errors() {
     for (cell, cause) in [
         ("45413@2", "a date"),
+        (r#"<c s="1" t="inlineStr"><is><t>0.2</t></is></c>"#, "type it again with `%`"),
         (r#"<c t="e"><v>#DIV/0!</v></c>"#, "#DIV/0!"),
         ("<c><f>E2*2</f><v></v></c>", "no saved result"),
     ] {

@@ -52,6 +52,12 @@ fn find_header(table: &Table) -> Option<usize> {
 fn read_rows(table: &Table, header: usize, curves: &mut Vec<ImportedCurve>, problems: &mut Problems) {
     let (rows, header) = (&table.rows[header..], &table.rows[header]);
     let names = header.first().column - u32::from(lacks_name(header));
+    let corner = header.first();
+    if corner.text.contains('.') && name::is_valid(&corner.text) {
+        let message =
+            format!("{} looks like a curve, but no row of keys stands above it", quoted(&corner.text));
+        return problems.push(table.problem(header, corner, message));
+    }
     let numbers = Numbers::new(table, rows.iter().flat_map(|row| right_of(row, names)));
     let number = |row: &Row, cell: &Cell| {
         let number = numbers.read(row, cell)?;

@@ -1,5 +1,7 @@
 //! Names as people type them in tables.
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::text::quoted;
 use crate::import::{ImportedName, Place, Problem};
 use crate::limits;
@@ -22,7 +24,9 @@ pub(super) fn reference(typed: &str, place: Place) -> Result<ImportedName, Probl
             format!("{} is longer than {} bytes", quoted(typed), limits::NAME_BYTES),
         ));
     }
-    Ok(ImportedName { typed: typed.into(), cleaned: cleaned(typed), place })
+    // Some systems store `é` as `e` and an accent, which is no letter by itself.
+    let typed: String = typed.nfc().collect();
+    Ok(ImportedName { cleaned: cleaned(&typed), typed, place })
 }
 
 /// The name of a new item or curve.

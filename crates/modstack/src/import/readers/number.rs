@@ -76,6 +76,11 @@ pub(super) fn looks_like_number(cell: &Cell) -> bool {
     spell(&cell.text).is_some()
 }
 
+#[cfg(feature = "xlsx")]
+pub(super) fn is_bare_number(text: &str) -> bool {
+    spell(text).is_some_and(|spelling| !spelling.is_percent)
+}
+
 /// A number as programs write it: a decimal point, perhaps an exponent, and no other marks.
 pub(super) fn plain(text: &str) -> Result<Num, String> {
     let is_plain = unpadded(text).chars().all(|c| c.is_ascii_digit() || "+-.eE".contains(c));

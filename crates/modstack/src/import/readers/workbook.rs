@@ -7,8 +7,9 @@ use std::io::{self, Cursor, Read};
 
 use calamine::{DataRef, Reader, SheetType, Xlsx};
 
+use super::number::is_bare_number;
 use super::table::{Budget, Cell, CellKind, Row, Table};
-use super::text::unpadded;
+use super::text::{quoted, unpadded};
 use crate::import::Problem;
 use crate::limits;
 
@@ -79,19 +80,8 @@ fn read_values(
                 "a cell's format is missing, so percentages cannot be told from other numbers",
             ));
         }
-        let number = |value: f64| match percentages.get(style) {
-            Some(true) => (format!("{}%", value * 100.0), CellKind::Number),
-            _ => (value.to_string(), CellKind::Number),
-        };
-        let (text, kind) = match cell.get_value() {
-            DataRef::Empty => continue,
-            DataRef::Int(value) => number(*value as f64),
-            DataRef::Float(value) => number(*value),
-            DataRef::String(text) => (text.clone(), CellKind::Text),
-            DataRef::SharedString(text) => (text.to_string(), CellKind::Text),
-            DataRef::Bool(value) => (value.to_string(), CellKind::Text),
-            DataRef::Error(error) => (format!("the error {error}"), CellKind::Unusable),
-            _ => ("a date or a time; format it as a number and type it again".into(), CellKind::Unusable),
+        let Some((text, kind)) = content(cell.get_value(), percentages.get(style) == Some(&true)) else {
+            continue;
         };
         budget.spend(&text)?;
         let ((row, column), text) = (cell.get_position(), unpadded(&text));
@@ -100,6 +90,33 @@ fn read_values(
         }
     }
     Ok(())
+}
+
+fn content(value: &DataRef, is_percentage: bool) -> Option<(String, CellKind)> {
+    let number = |value: f64| {
+        (if is_percentage { format!("{}%", value * 100.0) } else { value.to_string() }, CellKind::Number)
+    };
+    let text = |text: &str| {
+        // Stored as text, `0.2` in such a cell may be what is left of 20%, or may mean 0.2%.
+        if is_percentage && is_bare_number(text) {
+            (
+                format!("the text {} in a percentage's format; type it again with `%`", quoted(text)),
+                CellKind::Unusable,
+            )
+        } else {
+            (text.to_owned(), CellKind::Text)
+        }
+    };
+    Some(match value {
+        DataRef::Empty => return None,
+        DataRef::Int(value) => number(*value as f64),
+        DataRef::Float(value) => number(*value),
+        DataRef::String(value) => text(value),
+        DataRef::SharedString(value) => text(value),
+        DataRef::Bool(value) => text(&value.to_string()),
+        DataRef::Error(error) => (format!("the error {error}"), CellKind::Unusable),
+        _ => ("a date or a time; format it as a number and type it again".into(), CellKind::Unusable),
+    })
 }
 
 /// Whether a number format multiplies by 100. A quoted or escaped `%` is only decoration.
