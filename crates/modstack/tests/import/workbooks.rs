@@ -79,6 +79,14 @@ fn percent_formatted_cells_read_as_they_look() {
 }
 
 #[test]
+fn a_percentage_that_may_have_lost_its_format_is_an_error() {
+    for cell in ["0.2@0", "0.2"] {
+        let rows = tab(&[HEADER, &format!("Axe,Weapon,Attack,percent,{cell}")]);
+        assert_error(items(&[rows]), &["row 2, column E", "`0.2%` or `20%`"]);
+    }
+}
+
+#[test]
 fn numbers_are_never_doubtful_and_lose_their_float_noise() {
     let rows = [
         HEADER,

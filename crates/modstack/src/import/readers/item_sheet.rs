@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::item_headers::{self, Columns};
-use super::number::Numbers;
+use super::number::{Number, Numbers};
 use super::table::{Cell, Row, Table};
 use super::text::quoted;
 use super::{Problems, name};
@@ -224,19 +224,7 @@ impl<'a> Block<'a> {
                 Placed { value, place: self.table.place(row, min) }
             }
         };
-        let amount = |cell: &Cell| {
-            let number = self.numbers.read(row, cell)?;
-            match op.value {
-                SheetOp::Plain(op) if number.is_percent => {
-                    let (text, key) = (quoted(&cell.text), op.key());
-                    let message = format!(
-                        "{text} is a percentage but the operation is `{key}`; write a plain number, or use `percent`"
-                    );
-                    Err(self.table.problem(row, cell, message))
-                }
-                _ => Ok(Placed { value: number.value, place: self.table.place(row, cell) }),
-            }
-        };
+        let amount = |cell: &Cell| self.amount(row, cell, op.value);
         let min = amount(min)?;
         let max = optional(self.columns.max).map(amount).transpose()?.filter(|max| max.value != min.value);
         if let Some(max) = max.as_ref().filter(|max| max.value < min.value) {
@@ -250,6 +238,25 @@ impl<'a> Block<'a> {
             return Err(Problem::at(&step.place, "`step` must be above 0"));
         }
         Ok(SheetStat { stat, op, min, max, step })
+    }
+
+    fn amount(&self, row: &Row, cell: &Cell, op: SheetOp) -> Result<Placed<Num>, Problem> {
+        let Number { value, is_percent } = self.numbers.read(row, cell)?;
+        let is_fraction = value != Num::ZERO && -Num::ONE < value && value < Num::ONE;
+        let reason = match op {
+            SheetOp::Plain(op) if is_percent => {
+                format!(
+                    "is a percentage but the operation is `{}`; write a plain number, or use `percent`",
+                    op.key()
+                )
+            }
+            // A workbook stores 20% as 0.2, which is all that is left once the cell loses its format.
+            SheetOp::Percent if !is_percent && is_fraction && self.table.separator.is_none() => {
+                format!("could mean two percentages; write `{value}%` or `{}%`", value * Num::from_int(100))
+            }
+            _ => return Ok(Placed { value, place: self.table.place(row, cell) }),
+        };
+        Err(self.table.problem(row, cell, format!("{} {reason}", quoted(&cell.text))))
     }
 
     fn op(&self, row: &Row, cell: &Cell) -> Result<SheetOp, Problem> {
