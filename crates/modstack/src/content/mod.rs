@@ -9,18 +9,20 @@ mod files;
 mod fingerprint;
 mod imports;
 mod report;
+mod schema;
+mod warnings;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use build::Built;
 use document::Document;
 pub use files::Content;
+use imports::Imports;
 use report::Report;
 pub use report::{ContentError, Diagnostic, Severity};
 
 use crate::Rules;
-use crate::definitions::Definitions;
-use crate::rules::graph::Graph;
 
 /// Content that has no errors, with what tools want to know beside its rules.
 #[derive(Clone, Debug)]
@@ -60,26 +62,33 @@ impl Content {
 
     /// Compiles the content, and also looks for warnings and gathers its scenarios.
     pub fn check(&self) -> Result<Checked, ContentError> {
-        let (rules, (warnings, scenarios)) =
-            self.compile_and(|document, _defs, _graph| (Vec::new(), scenarios(document)))?;
+        let (rules, (warnings, scenarios)) = self.compile_and(|document, built, imports| {
+            let idle_files = self.data_files().filter(|name| !imports.includes(name));
+            (warnings::find(document, built, idle_files), scenarios(document))
+        })?;
         Ok(Checked { rules, warnings, scenarios, files: self.paths() })
+    }
+
+    /// A JSON Schema for content files, which gives TOML editors completion, descriptions and checks.
+    pub fn schema() -> String {
+        schema::json()
     }
 
     fn compile_and<T>(
         &self,
-        inspect: impl FnOnce(&Document, &Definitions, &Graph) -> T,
+        inspect: impl FnOnce(&Document, &Built, &Imports) -> T,
     ) -> Result<(Rules, T), ContentError> {
         let mut report = Report::default();
-        let imported;
-        let mut document = self.document(&mut report);
-        imported = imports::read(self, &document, &mut report);
-        imported.add_to(&mut document, &mut report);
+        let typed = self.document(&mut report);
+        let imports = imports::read(self, &typed, &mut report);
+        let mut document = imports.added_to(typed, &mut report);
         document.settle(&mut report);
         match build::build(&document, &mut report) {
-            Some((mut defs, graph)) if report.count() == 0 => {
-                defs.fingerprint = fingerprint::of(&document, &defs);
-                let seen = inspect(&document, &defs, &graph);
-                Ok((Rules::compile(defs, graph), seen))
+            Some(mut built) if report.count() == 0 => {
+                built.defs.fingerprint = fingerprint::of(&document, &built.defs);
+                let seen = inspect(&document, &built, &imports);
+                drop(document);
+                Ok((Rules::compile(built.defs, built.graph), seen))
             }
             _ => Err(report.into_error()),
         }

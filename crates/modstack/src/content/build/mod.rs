@@ -15,7 +15,6 @@ mod slots;
 mod stats;
 
 pub(super) use cycles::owner;
-pub(super) use names::section_of;
 
 use super::document::{Document, Node};
 use super::report::{Report, did_you_mean, listed};
@@ -23,6 +22,13 @@ use crate::definitions::{Definitions, Names, RelationDef};
 use crate::formula::{Compiler, Storage};
 use crate::rules::graph::Graph;
 use crate::{Num, Table};
+
+pub(super) struct Built {
+    pub defs: Definitions,
+    pub graph: Graph,
+    /// By their places in the document.
+    pub unused_calculations: Vec<usize>,
+}
 
 struct Builder<'a> {
     document: &'a Document<'a>,
@@ -39,7 +45,7 @@ struct Builder<'a> {
 }
 
 /// `None` if the content is past a limit, and so not worth checking further.
-pub(super) fn build(document: &Document, report: &mut Report) -> Option<(Definitions, Graph)> {
+pub(super) fn build(document: &Document, report: &mut Report) -> Option<Built> {
     let names = names::declare(document, report)?;
     let storage: Vec<_> = document.section("attributes").iter().map(attributes::storage).collect();
     let mut defs = Definitions { tags: names::tag_tree(&names), ..Definitions::default() };
@@ -55,18 +61,15 @@ pub(super) fn build(document: &Document, report: &mut Report) -> Option<(Definit
     builder.effects();
     builder.kinds(attributes_are_sound);
     builder.gear();
-    let mut defs = builder.into_definitions();
+    let unused_calculations = builder.compiler.unused_calculations();
+    let Builder { mut defs, .. } = builder;
     defs.names = names;
     let graph = Graph::new(&defs);
     cycles::check(document, &defs, &graph, report);
-    Some((defs, graph))
+    Some(Built { defs, graph, unused_calculations })
 }
 
 impl<'a> Builder<'a> {
-    fn into_definitions(self) -> Definitions {
-        self.defs
-    }
-
     fn plain_tables(&mut self) {
         let section = |key| self.document.section(key).iter();
         let relation = |node: &Node| RelationDef { inherit: node.flag("inherit") != Some(false) };

@@ -11,7 +11,7 @@ use crate::formula::{args_read, is_reserved};
 use crate::{Table, limits};
 
 /// The key that holds a table's definitions, and its renames.
-pub(crate) fn section_of(table: Table) -> &'static str {
+fn section_of(table: Table) -> &'static str {
     keys::RENAMES.keys[0][table as usize].name
 }
 

@@ -224,9 +224,11 @@ pub(crate) fn is_whole(number: Num) -> bool {
     number.raw() % Num::ONE.raw() == 0
 }
 
-pub(crate) fn check_name(name: &str) -> Result<(), String> {
-    let is_segment =
-        |segment: &str| !segment.is_empty() && segment.chars().all(|c| c.is_alphanumeric() || c == '_');
+fn check_name(name: &str) -> Result<(), String> {
+    let is_segment = |segment: &str| {
+        !segment.is_empty()
+            && segment.chars().all(|c| c.is_alphanumeric() || unicode_ident::is_xid_continue(c))
+    };
     if name.len() > NAME_BYTES {
         Err(format!("a name may be {NAME_BYTES} bytes long, and this one is {}", name.len()))
     } else if name.starts_with(char::is_alphabetic) && name.split('.').all(is_segment) {

@@ -160,6 +160,11 @@ impl<'a> Node<'a> {
 }
 
 impl Report {
+    /// Warns of `node`, at its key.
+    pub fn warn(&mut self, node: &Node, message: impl Into<String>) {
+        self.add(Severity::Warning, node.key_place, node.path.label(), message.into());
+    }
+
     /// Reports an error in the value of `node`, unless it already has one.
     pub fn at_value(&mut self, node: &Node, message: impl Into<String>) {
         if !node.is_invalid() {

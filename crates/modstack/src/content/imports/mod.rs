@@ -24,6 +24,7 @@ pub(super) struct Imports {
     curves: Vec<(Arc<Source>, Vec<ImportedCurve>, Option<String>)>,
     tags: Vec<(Arc<Source>, TagList)>,
     sheets: Vec<(Arc<Source>, Vec<SheetItem>)>,
+    files: BTreeSet<String>,
     has_gaps: bool,
 }
 
@@ -78,6 +79,7 @@ pub(super) fn read(content: &Content, document: &Document, report: &mut Report) 
 impl Imports {
     fn accept<T>(&mut self, name: &str, imported: Imported<T>, report: &mut Report) -> (Arc<Source>, T) {
         let source = Source::new(name, imported.text);
+        self.files.insert(name.to_owned());
         for problem in &imported.problems {
             let place = problem.place.as_ref().map_or(source.whole(), |place| source.imported(place));
             report.error(place, problem.message.as_str());
@@ -86,7 +88,11 @@ impl Imports {
         (source, imported.found)
     }
 
-    pub fn add_to<'a>(&'a self, document: &mut Document<'a>, report: &mut Report) {
+    pub fn includes(&self, file: &str) -> bool {
+        self.files.contains(file)
+    }
+
+    pub fn added_to<'a>(&'a self, mut document: Document<'a>, report: &mut Report) -> Document<'a> {
         document.has_gaps |= self.has_gaps;
         let (tags, renames, curves) = (section("tags"), section("renames"), section("curves"));
         for (source, list) in &self.tags {
@@ -109,9 +115,10 @@ impl Imports {
             );
         }
         if !self.sheets.is_empty() {
-            let items = sheet::items(&self.sheets, document, report);
+            let items = sheet::items(&self.sheets, &document, report);
             document.add("items", items);
         }
+        document
     }
 }
 

@@ -4,9 +4,9 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
-use super::{Place, Source};
+use super::source::{Excerpt, Place, Source};
 
 /// Errors displayed with their source lines. The rest get one line each.
 const SHOWN_IN_FULL: usize = 100;
@@ -73,13 +73,21 @@ impl Mark {
         }
     }
 
-    /// Adds this place to `group`. The location is spelt out here because only part of a long line is handed over.
     fn draw<'a>(&'a self, group: Group<'a>, kind: AnnotationKind) -> Group<'a> {
-        let group = group.element(annotate_snippets::Origin::path(self.location()));
-        let Some(bytes) = self.bytes.clone() else { return group };
-        let (shown, span) = self.source.excerpt(bytes);
+        let Some(bytes) = self.bytes.clone() else { return group.element(Origin::path(self.location())) };
+        let Excerpt { text, span, starts_line } = self.source.excerpt(bytes);
+        if !starts_line {
+            // A snippet would count its column from the start of the excerpt.
+            let note = format!(
+                "{} at `{}`",
+                self.label,
+                &text[span.start..text.floor_char_boundary(span.start + 80)]
+            );
+            let note = note.trim_start().replace(char::is_control, " ");
+            return group.element(Origin::path(self.location())).element(Level::NOTE.message(note));
+        }
         let label = Some(self.label.as_str()).filter(|label| !label.is_empty());
-        let snippet = Snippet::source(shown).line_start(self.line() as usize);
+        let snippet = Snippet::source(text).path(&*self.source.name).line_start(self.line() as usize);
         group.element(snippet.annotation(kind.span(span).label(label)))
     }
 }

@@ -83,17 +83,6 @@ impl Report {
     }
 }
 
-impl ContentError {
-    /// The errors in a formula that stands in no file.
-    pub(crate) fn in_formula(text: &str, problems: Vec<Problem>) -> ContentError {
-        let (source, mut report) = (Source::new("formula", text.to_owned()), Report::default());
-        for problem in problems {
-            report.problem(source.at(problem.span.clone()), String::new(), problem);
-        }
-        report.into_error()
-    }
-}
-
 /// The end of a message about an unknown word.
 pub(crate) fn did_you_mean(nearest: Option<&str>) -> String {
     nearest.map(|nearest| format!("; did you mean `{nearest}`?")).unwrap_or_default()

@@ -8,7 +8,7 @@ use crate::import;
 /// Bytes between two stored character counts, which keep columns cheap on a very long line.
 const BLOCK: usize = 256;
 /// Bytes of a line shown on each side of the start of a place.
-const SHOWN: usize = 240;
+const SHOWN: usize = 2_000;
 
 #[derive(Debug)]
 pub(crate) struct Source {
@@ -25,6 +25,12 @@ pub(crate) struct Place<'a> {
     /// `None` for a whole file, and for a workbook's cell.
     pub bytes: Option<(u32, u32)>,
     pub cell: Option<&'a import::Place>,
+}
+
+pub(super) struct Excerpt<'a> {
+    pub text: &'a str,
+    pub span: Range<usize>,
+    pub starts_line: bool,
 }
 
 impl Source {
@@ -79,12 +85,13 @@ impl Source {
     }
 
     /// The part of its first line to show with `bytes`, and where they stand in that part.
-    pub fn excerpt(&self, bytes: Range<usize>) -> (&str, Range<usize>) {
+    pub(super) fn excerpt(&self, bytes: Range<usize>) -> Excerpt<'_> {
         let line_start = self.line_starts()[self.line(bytes.start) as usize - 1];
         let from = self.text.floor_char_boundary(line_start.max(bytes.start.saturating_sub(SHOWN)));
         let window = &self.text[from..self.text.floor_char_boundary(bytes.start + SHOWN)];
         let shown = window.split('\n').next().unwrap_or_default().trim_end_matches('\r');
-        (shown, (bytes.start - from).min(shown.len())..(bytes.end - from).min(shown.len()))
+        let span = (bytes.start - from).min(shown.len())..(bytes.end - from).min(shown.len());
+        Excerpt { text: shown, span, starts_line: from == line_start }
     }
 }
 

@@ -1,0 +1,74 @@
+//! Keys of an effect that are unlikely to do what their writer wanted.
+
+use crate::content::document::Node;
+use crate::content::report::Report;
+use crate::definitions::{Definitions, Role};
+use crate::{Num, Table};
+
+const MULTIPLIERS: [&str; 4] = ["percent", "multiply_additive", "divide_additive", "multiply_compound"];
+
+pub(super) fn check(effect: &Node, defs: &Definitions, report: &mut Report) {
+    for modifier in effect.each("modifiers") {
+        multiplier(effect, modifier, defs, report);
+    }
+    for modifier in effect.each("modifiers").iter().chain(effect.each("scoped")) {
+        if let Some(priority) = modifier.get("priority").filter(|_| !modifier.has("override")) {
+            report.warn(priority, "`priority` ranks only overrides, so it does nothing here");
+        }
+    }
+    for chance in effect.each("triggers").iter().chain([effect]).filter_map(|record| record.get("chance")) {
+        if let Some(number) = chance.number().filter(|&number| number > Num::ONE) {
+            let share = number / Num::from_int(100);
+            report.warn(
+                chance,
+                format!("a `chance` runs from 0 to 1, so this always happens; {number}% is {share}"),
+            );
+        }
+    }
+    if let Some(duration) =
+        effect.get("duration").filter(|node| node.number().is_some_and(|time| time <= Num::ZERO))
+    {
+        report.warn(
+            duration,
+            "an effect whose `duration` is 0 or less is always refused; an instant one has no `duration`",
+        );
+    }
+    if let Some(resume) = effect.get("resume").filter(|_| !effect.has("while")) {
+        report.warn(resume, "`resume` does nothing without `while`");
+    }
+    if let Some(stacking) = effect.get("stacking") {
+        for node in ["overflow", "at_limit"]
+            .iter()
+            .filter_map(|key| stacking.get(key))
+            .filter(|_| !stacking.has("limit"))
+        {
+            report.warn(node, format!("`{}` does nothing without a `limit`", node.key()));
+        }
+        if let Some(expiry) =
+            stacking.get("expiry").filter(|_| stacking.word("duration") == Some("independent"))
+        {
+            report.warn(
+                expiry,
+                "`expiry` does nothing on independent stacks, each of which ends by its own timer",
+            );
+        }
+    }
+}
+
+fn multiplier(effect: &Node, modifier: &Node, defs: &Definitions, report: &mut Report) -> Option<()> {
+    let size = MULTIPLIERS.iter().find_map(|key| modifier.get(key))?;
+    let name = modifier.word("attribute")?;
+    let message = match defs.attributes[defs.names.find(Table::Attributes, name)?].role {
+        Role::Meta(_) => {
+            format!("`{name}` is a meta attribute, so `{}` acts on 0 and passes nothing on", size.key())
+        }
+        Role::Stored(_) if effect.has("period") && !modifier.has("lasting") => format!(
+            "this periodic multiplier compounds into the base of `{name}` at each period, and stays when `{}` ends; \
+             write `lasting = true` to hold it only meanwhile, or `lasting = false` if that is meant",
+            effect.key()
+        ),
+        _ => return None,
+    };
+    report.warn(size, message);
+    Some(())
+}

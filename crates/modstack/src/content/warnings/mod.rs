@@ -1,0 +1,52 @@
+//! What is legal but probably wrong. Only content without errors gets here.
+
+mod effects;
+mod scripts;
+mod snapshots;
+mod unused;
+
+use super::build::{Built, owner};
+use super::document::Document;
+use super::report::{Diagnostic, Report, Severity, Source, listed};
+
+/// The effects of one possible cycle that a message names.
+const EFFECTS_SHOWN: usize = 12;
+
+pub(super) fn find<'f>(
+    document: &Document,
+    built: &Built,
+    idle_files: impl Iterator<Item = &'f str>,
+) -> Vec<Diagnostic> {
+    let mut report = Report::default();
+    for effect in document.section("effects") {
+        effects::check(effect, &built.defs, &mut report);
+    }
+    for (node, execution) in document.section("executions").iter().zip(built.defs.executions.iter()) {
+        scripts::check(node, execution, &built.defs, &mut report);
+    }
+    snapshots::check(document, built, &mut report);
+    possible_cycles(document, built, &mut report);
+    unused::check(document, built, &mut report);
+    for name in idle_files {
+        let message =
+            format!("nothing imports `{name}`, and only a file whose name ends in .toml is read as content");
+        report.add(Severity::Warning, Source::new(name, String::new()).whole(), String::new(), message);
+    }
+    report.into_sorted()
+}
+
+/// An effect that reads on its source what it modifies on its target is ordinary, so one alone gets no warning.
+fn possible_cycles(document: &Document, built: &Built, report: &mut Report) {
+    for effects in built.graph.effects_in_cycles() {
+        let owners: Vec<_> =
+            effects.iter().take(EFFECTS_SHOWN).map(|&effect| owner(document, &built.defs, effect)).collect();
+        let [first, second, ..] = owners[..] else { continue };
+        let names = listed(owners.iter().map(|owner| owner.key()), "and");
+        let others = if effects.len() > owners.len() { ", among others," } else { "" };
+        report.warn(
+            first,
+            format!("{names}{others} can form a cycle together; the command that would close it is refused"),
+        );
+        report.also(second.key_place, "also in the cycle");
+    }
+}
