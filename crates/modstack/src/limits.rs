@@ -12,13 +12,14 @@ pub const WORKBOOK_TABS: usize = 256;
 pub const NAME_BYTES: usize = 256;
 /// Names in one table.
 pub const NAMES: usize = 1_000_000;
-/// Kinds times attributes.
+/// Kinds times attributes. Also the tags and effects of all kinds together.
 pub const KIND_ATTRIBUTE_PAIRS: usize = 1 << 24;
 /// Relations in the content.
 pub const RELATIONS: usize = 256;
 /// Groups in the content.
 pub const GROUPS: usize = 65_000;
 /// Brackets, calls and blocks inside one another in a formula or script. Each `else if` is one deeper.
+/// Also brackets and dotted keys inside one another in a content file.
 pub const NESTING: usize = 64;
 /// Operations above one another in a formula, with its calculations in place. `a + b + c` has two.
 pub const FORMULA_HEIGHT: usize = 512;
@@ -32,7 +33,7 @@ pub const LOCALS: usize = 256;
 pub const NATIVE_READS: usize = 32;
 /// Writes, cues and applications from one run of a native execution.
 pub const NATIVE_OUTPUTS: usize = 64;
-/// Modifiers in an effect, and stats in a list.
+/// Modifiers in an effect, stats in a list, and classes in a trait.
 pub const MODIFIERS: usize = 1_000;
 /// Scoped modifiers in an effect.
 pub const SCOPED: usize = 64;

@@ -144,11 +144,11 @@ impl Content {
                 Body::Toml { source, bad_byte: None } => document.add_file(source, report),
                 Body::Toml { source, bad_byte: Some(at) } => {
                     report.error(source.at(*at..at + 1), "this is not UTF-8 text; save the file as UTF-8");
-                    document.has_gaps = true;
+                    document.gaps.add_text(&source.text);
                 }
                 Body::Unreadable { is_toml: true, reason } => {
                     cannot_read(report, &file.path, reason);
-                    document.has_gaps = true;
+                    document.gaps.add_any("");
                 }
                 _ if has_content => {}
                 _ => report.error(

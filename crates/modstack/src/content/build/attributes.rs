@@ -28,7 +28,7 @@ impl Builder<'_> {
             let attribute = self.attribute(node, self.storage[index]);
             self.defs.attributes.add(attribute);
         }
-        self.report.count() == before && !self.document.has_gaps && nodes.iter().all(Node::is_sound)
+        self.report.count() == before && self.document.gaps.is_empty() && nodes.iter().all(Node::is_sound)
     }
 
     fn attribute(&mut self, node: &Node, storage: Option<Storage>) -> AttributeDef {

@@ -1,5 +1,7 @@
 //! The errors that only the dependency graph shows.
 
+use std::collections::BTreeSet;
+
 use crate::content::document::{Document, Node};
 use crate::content::report::Report;
 use crate::definitions::{Definitions, StatOwner};
@@ -24,11 +26,10 @@ pub(super) fn check(document: &Document, defs: &Definitions, graph: &Graph, repo
             );
         }
     }
-    if !cycles.is_empty() {
-        return;
-    }
+    let reported: BTreeSet<_> = cycles.iter().flatten().map(|&node| graph.rank[node]).collect();
+    let is_new = |cycle: &Vec<_>| !cycle.iter().any(|&node| reported.contains(&graph.rank[node]));
     for effect in 0..defs.effects.count() {
-        if let Some(cycle) = graph.self_cycle(defs, effect) {
+        if let Some(cycle) = graph.self_cycle(defs, effect).filter(is_new) {
             let (owner, path) = (owner(document, defs, effect), path(&cycle, defs, graph));
             report.error(
                 owner.key_place,
@@ -39,7 +40,9 @@ pub(super) fn check(document: &Document, defs: &Definitions, graph: &Graph, repo
             );
         }
     }
-    if let Some(attribute) = graph.too_many_hit_paths(defs) {
+    if cycles.is_empty()
+        && let Some(attribute) = graph.too_many_hit_paths(defs)
+    {
         let node = &attributes[attribute as usize];
         let message = format!(
             "`{}` is too costly to read during a hit: its formulas reach hit-gated modifiers by more than {} paths, \

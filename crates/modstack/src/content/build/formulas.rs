@@ -114,7 +114,9 @@ fn written<'n>(
 }
 
 fn report_problem(document: &Document, report: &mut Report, node: &Node, problem: Problem) {
-    if !(document.has_gaps && problem.message.starts_with("unknown ")) {
+    let unknown =
+        problem.message.strip_prefix("unknown ").and_then(|rest| rest.strip_suffix('`')?.split_once('`'));
+    if !unknown.is_some_and(|(noun, name)| document.gaps.may_hide(noun, name)) {
         report.problem(node.place.within_string(problem.span.clone()), node.path.label(), problem);
     }
 }

@@ -13,6 +13,8 @@ mod names;
 mod reactions;
 mod slots;
 mod stats;
+#[cfg(test)]
+mod tests;
 
 pub(super) use cycles::owner;
 
@@ -119,7 +121,7 @@ impl<'a> Builder<'a> {
     fn position(&mut self, section: &str, noun: &str, node: &Node) -> Option<u32> {
         let (name, entries) = (node.text()?, self.document.section(section));
         let found = entries.binary_search_by(|entry| entry.key().cmp(name)).ok();
-        if found.is_none() && !self.document.has_gaps {
+        if found.is_none() && !self.document.gaps.may_hide(noun, name) {
             let hint = did_you_mean(self.report.nearest(name, entries.iter().map(Node::key)));
             self.report.at_value(node, format!("unknown {noun} `{name}`{hint}"));
         }
@@ -128,7 +130,7 @@ impl<'a> Builder<'a> {
 
     /// What to say of a name that `table` lacks, unless a file that could not be read may define it.
     fn unknown_in(&mut self, table: Table, name: &str) -> Option<String> {
-        if self.document.has_gaps {
+        if self.document.gaps.may_hide(table.noun(), name) {
             return None;
         }
         let nearest = self.report.nearest(name, self.names.table(table).iter().map(|entry| &*entry.name));

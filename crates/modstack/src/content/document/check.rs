@@ -7,6 +7,7 @@ use std::sync::Arc;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::Gaps;
 use super::node::{Node, Path, Step, Value};
 use super::shape::{Record, Shape};
 use crate::Num;
@@ -18,6 +19,7 @@ type Toml<'a> = Spanned<DeValue<'a>>;
 pub(super) struct Checker<'a, 'r> {
     pub source: &'a Arc<Source>,
     pub report: &'r mut Report,
+    pub gaps: &'r mut Gaps<'a>,
 }
 
 impl<'a> Checker<'a, '_> {
@@ -137,13 +139,13 @@ impl<'a> Checker<'a, '_> {
         toml: Toml<'a>,
         record: &Record,
     ) -> Node<'a> {
+        if self.is_stray_tag_list(&path, place, &toml) {
+            return Node { path, key_place: place, place, value: Value::Invalid };
+        }
         let names = || record.keys().map(|key| key.name);
         let meant = self.report.nearest(path.key(), names());
         let hint = match meant {
             Some(_) => did_you_mean(meant),
-            None if super::keys::FILE.key(path.key()).is_some() && parent.parent.is_some() => {
-                "; it belongs above the file's first [header]".to_owned()
-            }
             None => format!("; the keys are {}", listed(names(), "and")),
         };
         let message = format!("unknown key `{}` in {}{hint}", path.key(), record.noun);
@@ -169,11 +171,14 @@ impl<'a> Checker<'a, '_> {
         mut toml: Toml<'a>,
         shape: Shape,
     ) {
+        if self.is_stray_tag_list(&path, place, &toml) {
+            return;
+        }
         if let DeValue::Table(table) = toml.get_mut()
-            && table.keys().any(|key| self.continues_name(key, shape))
+            && table.keys().any(|key| self.is_rest_of_name(key, shape))
         {
             for (key, inner) in std::mem::take(table) {
-                if self.continues_name(&key, shape) {
+                if self.is_rest_of_name(&key, shape) {
                     let start = path.key().floor_char_boundary(NAME_BYTES);
                     let step = Step::Key(format!("{}.{}", &path.key()[..start], key.get_ref()).into());
                     let path = Path { parent: path.parent.clone(), step };
@@ -196,8 +201,21 @@ impl<'a> Checker<'a, '_> {
         entries.push(self.node(path, place, toml, shape));
     }
 
+    /// Reports a list of tags that TOML has put under the header above it.
+    fn is_stray_tag_list(&mut self, path: &Path, place: Place, toml: &Toml) -> bool {
+        let first = toml.get_ref().as_array().and_then(|list| list.first());
+        let is_stray = path.key() == "tags" && first.is_some_and(|first| first.get_ref().is_str());
+        if is_stray {
+            let message =
+                "unknown key `tags` here; to declare tags, put the list above the file's first [header]";
+            self.report.add(Severity::Error, place, path.label(), message.to_owned());
+            self.gaps.add_any("tag");
+        }
+        is_stray
+    }
+
     /// Whether `key` follows a dot, and is not one of the keys of `shape` or a slip for one.
-    fn continues_name(&mut self, key: &Spanned<Cow<str>>, shape: Shape) -> bool {
+    fn is_rest_of_name(&mut self, key: &Spanned<Cow<str>>, shape: Shape) -> bool {
         let (before, key) = (self.source.text.get(..key.span().start).unwrap_or_default(), key.get_ref());
         before.trim_end_matches([' ', '\t']).ends_with('.')
             && shape.record().is_none_or(|record| {
@@ -224,11 +242,13 @@ pub(crate) fn is_whole(number: Num) -> bool {
     number.raw() % Num::ONE.raw() == 0
 }
 
+/// Many scripts write their letters with combining marks, which `is_alphanumeric` leaves out.
+pub(crate) fn continues_name(c: char) -> bool {
+    c.is_alphanumeric() || unicode_ident::is_xid_continue(c)
+}
+
 fn check_name(name: &str) -> Result<(), String> {
-    let is_segment = |segment: &str| {
-        !segment.is_empty()
-            && segment.chars().all(|c| c.is_alphanumeric() || unicode_ident::is_xid_continue(c))
-    };
+    let is_segment = |segment: &str| !segment.is_empty() && segment.chars().all(continues_name);
     if name.len() > NAME_BYTES {
         Err(format!("a name may be {NAME_BYTES} bytes long, and this one is {}", name.len()))
     } else if name.starts_with(char::is_alphabetic) && name.split('.').all(is_segment) {

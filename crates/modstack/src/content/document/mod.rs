@@ -1,6 +1,7 @@
 //! From the text of content files to one tree of definitions.
 
 mod check;
+mod gaps;
 pub(super) mod keys;
 mod node;
 pub(super) mod shape;
@@ -9,7 +10,8 @@ mod syntax;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-pub(super) use check::is_whole;
+pub(super) use check::{continues_name, is_whole};
+pub(super) use gaps::Gaps;
 pub(super) use node::{Node, Path, Step, Value};
 use toml::Spanned;
 use toml::de::DeValue;
@@ -21,24 +23,28 @@ use crate::limits;
 #[derive(Default)]
 pub(super) struct Document<'a> {
     sections: BTreeMap<&'static str, Vec<Node<'a>>>,
-    /// Whether something that may have defined names could not be read, so that an unknown name proves nothing.
-    pub has_gaps: bool,
+    pub gaps: Gaps<'a>,
 }
 
 impl<'a> Document<'a> {
     pub fn add_file(&mut self, source: &'a Arc<Source>, report: &mut Report) {
         let Some(table) = syntax::parse(source, report) else {
-            self.has_gaps = true;
-            return;
+            return self.gaps.add_text(&source.text);
         };
         let toml = Spanned::new(0..0, DeValue::Table(table.into_inner()));
         let shape = shape::Shape::Record(&keys::FILE);
-        let root = check::Checker { source, report }.node(Path::ROOT, source.whole(), toml, shape);
+        let root = check::Checker { source, report, gaps: &mut self.gaps }.node(
+            Path::ROOT,
+            source.whole(),
+            toml,
+            shape,
+        );
         let Value::Table(sections) = root.value else { return };
         for section in sections {
             match (keys::FILE.key(section.path.key()), section.value) {
                 (Some(key), Value::List(entries) | Value::Table(entries)) => self.add(key.name, entries),
-                _ => self.has_gaps = true,
+                (Some(_), _) => self.gaps.add_text(&source.text),
+                (None, _) => {}
             }
         }
     }

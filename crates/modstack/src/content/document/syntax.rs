@@ -6,13 +6,19 @@ use std::sync::Arc;
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
+use toml_parser::lexer::TokenKind;
 
 use crate::content::report::{Report, Source};
+use crate::limits::NESTING;
 
 /// Begins a key that stands in for a repeated one.
 const STAND_IN: &str = "\u{E000}";
 
 pub(super) fn parse<'a>(source: &'a Arc<Source>, report: &mut Report) -> Option<Spanned<DeTable<'a>>> {
+    if let Some(span) = too_deep(&source.text) {
+        report.error(source.at(span), format!("brackets and dotted keys may nest {NESTING} deep"));
+        return None;
+    }
     let (table, errors) = DeTable::parse_recoverable(&source.text);
     if errors.is_empty() {
         return Some(table);
@@ -29,14 +35,59 @@ pub(super) fn parse<'a>(source: &'a Arc<Source>, report: &mut Report) -> Option<
         others = if others.is_empty() { repeats } else { others };
         others.sort_by_key(start);
     }
-    // What the parser says after losing its way is mostly an echo, until it reaches a new header.
+    // What the parser says after losing its way is mostly an echo, until a line starts a new header or key.
     let mut echo_ends = 0;
     for error in others {
         let span = error.span().unwrap_or(0..0);
         if span.start >= echo_ends {
             let rest = source.text.get(span.end..).unwrap_or_default();
-            echo_ends = rest.find("\n[").map_or(usize::MAX, |header| span.end + header + 1);
-            report.error(source.at(span), format!("this is not valid TOML: {}", error.message()));
+            let mut line_starts = rest.match_indices('\n').map(|(at, _)| at + 1);
+            let fresh = line_starts.find(|&at| starts_afresh(&rest[at..]));
+            echo_ends = fresh.map_or(usize::MAX, |at| span.end + at);
+            let place = source.at(span);
+            let is_bare_word =
+                place.text().starts_with(char::is_alphabetic) && error.message().starts_with("invalid");
+            let hint =
+                if is_bare_word { "; put text, and any key with other characters, in quotes" } else { "" };
+            report.error(place, format!("this is not valid TOML: {}{hint}", error.message()));
+        }
+    }
+    None
+}
+
+fn starts_afresh(text: &str) -> bool {
+    let line = text.lines().next().unwrap_or_default();
+    line.starts_with('[') || line.starts_with(|c: char| c.is_alphabetic() || c == '"') && line.contains('=')
+}
+
+/// The parser limits brackets and dotted keys separately, and together they can build a tree so deep that
+/// dropping it overflows the stack.
+fn too_deep(text: &str) -> Option<Range<usize>> {
+    // For each open bracket, what closes it and the depth just inside it.
+    let mut open: Vec<(TokenKind, usize)> = Vec::new();
+    let mut depth = 0;
+    for token in toml_parser::Source::new(text).lex() {
+        let (closer, inside) = open.last().copied().unwrap_or((TokenKind::Eof, 0));
+        match token.kind() {
+            TokenKind::Dot => depth += 1,
+            TokenKind::Comma => depth = inside,
+            TokenKind::Newline if open.is_empty() => depth = 0,
+            kind @ (TokenKind::LeftCurlyBracket | TokenKind::LeftSquareBracket) => {
+                let is_curly = kind == TokenKind::LeftCurlyBracket;
+                depth += 1;
+                open.push((
+                    if is_curly { TokenKind::RightCurlyBracket } else { TokenKind::RightSquareBracket },
+                    depth,
+                ));
+            }
+            kind if kind == closer => {
+                open.pop();
+                depth = inside.saturating_sub(1);
+            }
+            _ => {}
+        }
+        if depth > NESTING {
+            return Some(token.span().start()..token.span().end());
         }
     }
     None

@@ -25,7 +25,8 @@ pub(super) struct Imports {
     tags: Vec<(Arc<Source>, TagList)>,
     sheets: Vec<(Arc<Source>, Vec<SheetItem>)>,
     files: BTreeSet<String>,
-    has_gaps: bool,
+    /// The lists of `[import]` that could not be read in full.
+    incomplete: BTreeSet<String>,
 }
 
 pub(super) fn requests<'d>(document: &'d Document<'d>) -> impl Iterator<Item = Request<'d>> {
@@ -44,15 +45,16 @@ pub(super) fn requests<'d>(document: &'d Document<'d>) -> impl Iterator<Item = R
 
 pub(super) fn read(content: &Content, document: &Document, report: &mut Report) -> Imports {
     let is_whole = |list: &Node| list.is_sound() && list.children().iter().all(Node::is_sound);
-    let mut imports =
-        Imports { has_gaps: !document.section("import").iter().all(is_whole), ..Imports::default() };
+    let incomplete =
+        document.section("import").iter().filter(|list| !is_whole(list)).map(|list| list.key().to_owned());
+    let mut imports = Imports { incomplete: incomplete.collect(), ..Imports::default() };
     let mut seen = BTreeSet::new();
     for request in requests(document) {
         let (name, bytes) = content.imported(&request.node.place.source.name, request.path);
+        let before = report.count();
         match (bytes, request.list) {
             (Err(reason), _) => {
                 report.at_value(request.node, format!("cannot import `{name}`: {reason}"));
-                imports.has_gaps = true;
             }
             (_, list) if !seen.insert((list, name.clone())) => {
                 if list != "tags" {
@@ -72,6 +74,9 @@ pub(super) fn read(content: &Content, document: &Document, report: &mut Report) 
                 imports.sheets.push(sheet);
             }
         }
+        if report.count() > before {
+            imports.incomplete.insert(request.list.to_owned());
+        }
     }
     imports
 }
@@ -83,7 +88,6 @@ impl Imports {
         for problem in &imported.problems {
             let place = problem.place.as_ref().map_or(source.whole(), |place| source.imported(place));
             report.error(place, problem.message.as_str());
-            self.has_gaps = true;
         }
         (source, imported.found)
     }
@@ -93,7 +97,11 @@ impl Imports {
     }
 
     pub fn added_to<'a>(&'a self, mut document: Document<'a>, report: &mut Report) -> Document<'a> {
-        document.has_gaps |= self.has_gaps;
+        for (list, noun) in [("curves", "curve"), ("tags", "tag"), ("items", "item")] {
+            if self.incomplete.contains(list) {
+                document.gaps.add_any(noun);
+            }
+        }
         let (tags, renames, curves) = (section("tags"), section("renames"), section("curves"));
         for (source, list) in &self.tags {
             let declared =

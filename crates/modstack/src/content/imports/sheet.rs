@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::{branch, definition, leaf, section};
-use crate::content::document::{Document, Node, Path, Step, Value, is_whole};
+use crate::content::document::{Document, Gaps, Node, Path, Step, Value, is_whole};
 use crate::content::report::{Report, Source, did_you_mean};
 use crate::import::{ImportedName, Placed, SheetItem, SheetOp, SheetStat};
 use crate::{Num, Op};
@@ -19,7 +19,7 @@ struct Meanings<'d> {
 struct Resolver<'a, 'r> {
     source: &'a Arc<Source>,
     report: &'r mut Report,
-    has_gaps: bool,
+    gaps: &'r Gaps<'a>,
 }
 
 pub(super) fn items<'a>(
@@ -36,7 +36,7 @@ pub(super) fn items<'a>(
 
     let (section, mut items) = (section("items"), Vec::new());
     for (source, sheet) in sheets {
-        let mut resolver = Resolver { source, report, has_gaps: document.has_gaps };
+        let mut resolver = Resolver { source, report, gaps: &document.gaps };
         items.extend(sheet.iter().map(|item| {
             definition(&section, source, &item.name, |path| {
                 let mut entries = vec![resolver.name(path, &item.slot, &slots)];
@@ -97,7 +97,7 @@ impl<'a> Resolver<'a, '_> {
             Some(&[(key, one), (other_key, other), ..]) => {
                 self.report.error(place, format!("`{typed}` could mean the {key} `{one}` or the {other_key} `{other}`; rename one of them"));
             }
-            _ if self.has_gaps => {}
+            _ if self.gaps.may_hide(meanings.noun, &name.cleaned) => {}
             _ => {
                 let candidates = meanings.by_lower_case.values().map(|meanings| meanings[0].1);
                 let hint = did_you_mean(self.report.nearest(typed, candidates));

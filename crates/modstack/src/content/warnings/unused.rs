@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::content::build::Built;
-use crate::content::document::{Document, Node};
+use crate::content::document::{Document, Node, continues_name};
 use crate::content::report::Report;
 use crate::definitions::Role;
 
@@ -59,7 +59,7 @@ pub(super) fn check(document: &Document, built: &Built, report: &mut Report) {
 /// Everything within definitions and scenarios that could be a name.
 fn words<'d>(document: &'d Document) -> BTreeSet<&'d str> {
     let mut words = BTreeSet::new();
-    let is_in_name = |c: char| c == '.' || c.is_alphanumeric() || unicode_ident::is_xid_continue(c);
+    let is_in_name = |c: char| c == '.' || continues_name(c);
     let mut note = |text: &'d str| {
         let code = text.lines().filter_map(|line| line.split('#').next());
         for word in code.flat_map(|line| line.split(|c| !is_in_name(c))) {

@@ -1,0 +1,85 @@
+//! The JSON Schema agrees with the loader.
+
+use std::fs;
+
+use boon::{Compiler, Schemas};
+use modstack::Content;
+use serde_json::Value;
+use toml::de::{DeTable, DeValue};
+use walkdir::WalkDir;
+
+use crate::definitions::EVERYTHING;
+use crate::reference::{REFERENCE, examples};
+
+fn schema() -> Value {
+    serde_json::from_str(&Content::schema()).unwrap()
+}
+
+fn json(toml: &DeValue) -> Value {
+    match toml {
+        DeValue::String(text) => text.as_ref().into(),
+        DeValue::Integer(whole) => i64::from_str_radix(whole.as_str(), whole.radix()).unwrap().into(),
+        DeValue::Float(float) => float.as_str().parse::<f64>().unwrap().into(),
+        DeValue::Boolean(flag) => (*flag).into(),
+        DeValue::Datetime(date) => date.to_string().into(),
+        DeValue::Array(list) => list.iter().map(|entry| json(entry.get_ref())).collect(),
+        DeValue::Table(table) => {
+            table.iter().map(|(key, entry)| (key.get_ref().to_string(), json(entry.get_ref()))).collect()
+        }
+    }
+}
+
+fn validator() -> impl Fn(&str) -> Result<(), String> {
+    let (mut compiler, mut schemas) = (Compiler::new(), Schemas::new());
+    compiler.add_resource("urn:modstack", schema()).unwrap();
+    let index = compiler.compile("urn:modstack", &mut schemas).unwrap();
+    move |text| {
+        let document = json(&DeValue::Table(DeTable::parse(text).unwrap().into_inner()));
+        schemas.validate(&document, index).map_err(|error| format!("{error:#}"))
+    }
+}
+
+#[test]
+fn all_example_content_is_valid() {
+    let files =
+        WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../../games")).into_iter().map(Result::unwrap);
+    let files = files.filter(|file| file.path().extension().is_some_and(|extension| extension == "toml"));
+    let games: Vec<_> = files.map(|file| fs::read_to_string(file.path()).unwrap()).collect();
+    assert!(games.len() > 10);
+    let validate = validator();
+    for text in examples().chain([EVERYTHING]).map(str::to_owned).chain(games) {
+        assert_eq!(validate(&text), Ok(()));
+    }
+}
+
+#[test]
+fn wrong_keys_and_types_are_invalid() {
+    let validate = validator();
+    for text in [
+        "effects.E.duraton = 1",
+        "attributes.A = true",
+        "attributes.A.pool = 'ratio'",
+        "items.I = {}",
+        "slots.S = 0",
+        "curves.C = [[1]]",
+        "traits.T.Mage = 1",
+    ] {
+        assert!(validate(text).is_err(), "{text}");
+    }
+}
+
+#[test]
+fn every_key_is_described_there_and_in_the_reference() {
+    let (schema, mut keys) = (schema(), 0);
+    let mut pending = vec![&schema];
+    while let Some(value) = pending.pop() {
+        for (key, property) in value["properties"].as_object().into_iter().flatten() {
+            assert!(property["description"].as_str().unwrap().ends_with('.'), "{key}");
+            assert!(REFERENCE.contains(&format!("`{key}`")), "the reference lacks `{key}`");
+            keys += 1;
+        }
+        pending.extend(value.as_object().into_iter().flat_map(|object| object.values()));
+        pending.extend(value.as_array().into_iter().flatten());
+    }
+    assert!(keys > 100);
+}

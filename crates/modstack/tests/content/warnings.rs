@@ -1,0 +1,124 @@
+//! What `check` warns of, and what it leaves alone.
+
+use modstack::{Content, Diagnostic, Severity};
+
+use crate::{assert_only, with_common};
+
+fn warnings(text: &str) -> Vec<Diagnostic> {
+    let checked = with_common(text).check().unwrap();
+    assert!(checked.warnings().iter().all(|warning| warning.severity() == Severity::Warning));
+    checked.warnings().iter().filter(|warning| warning.file() == "case.toml").cloned().collect()
+}
+
+#[track_caller]
+fn warning(text: &str, words: &str) {
+    assert_only(&warnings(text), text, words);
+}
+
+#[track_caller]
+fn quiet(text: &str) {
+    assert!(warnings(text).is_empty(), "{:?}", warnings(text));
+}
+
+#[test]
+fn a_target_gated_modifier_lost_in_a_source_snapshot() {
+    let content = |gate: &str, read: &str| {
+        format!(
+            "[effects.‸Bolt]\nmodifiers = [{{ attribute = 'Damage', add = '{read}' }}]\n\
+             [effects.Hunter]\nduration = 1\nmodifiers = [{{ attribute = 'Attack', add = 1, when = '{gate}.has(State)' }}]"
+        )
+    };
+    for read in ["snapshot(source.Attack)", "snapshot(source.Power)", "snapshot(base(source.Power))"] {
+        warning(&content("hit.target", read), "the modifier of `Hunter`");
+    }
+    for read in ["source.Power", "snapshot(Power)", "snapshot(base(source.Attack))"] {
+        quiet(&content("hit.target", read));
+    }
+    quiet(&content("hit", "snapshot(source.Attack)"));
+    let script = "[executions]\n‸X = 'cue(State, snapshot(source.Power))'\n[effects.E]\nexecution = 'X'\n";
+    warning(&format!("{script}{}", content("hit.target", "1").replace(crate::HERE, "")), "is lost");
+}
+
+#[test]
+fn a_periodic_multiplier_compounding_into_a_base() {
+    let periodic = |keys| format!("[effects.E]\nduration = 3\nperiod = 1\nmodifiers = [{{ {keys} }}]");
+    warning(&periodic("attribute = 'Attack', ‸percent = -30"), "compounds into the base of `Attack`");
+    warning(&periodic("attribute = 'Damage', ‸percent = 30"), "passes nothing on");
+    quiet(&periodic("attribute = 'Attack', percent = -30, lasting = true"));
+    quiet(&periodic("attribute = 'Attack', percent = -30, lasting = false"));
+    quiet(&periodic("attribute = 'Health', percent = -30"));
+}
+
+#[test]
+fn a_script_that_reads_what_it_has_written() {
+    let script = |text| format!("[executions]\n‸X = '{text}'\n[effects.E]\nexecution = 'X'");
+    warning(&script("target.Attack += 1; cue(State, Attack)"), "reads `target.Attack` after");
+    warning(
+        &script("if has(State) { target.Damage += 1 }; if Health <= 0 { cue(State) }"),
+        "`target.Health`",
+    );
+    quiet(&script("target.Attack += Attack; cue(State, source.Attack)"));
+    quiet(&script("if has(State) { target.Attack += 1 } else { cue(State, Attack) }"));
+    quiet(&script("if has(State) { target.Attack += 1; return }; cue(State, Attack)"));
+}
+
+#[test]
+fn effects_that_can_form_a_cycle_together() {
+    let feeds = |name, from, to| {
+        format!("[effects.{name}]\nduration = 1\nmodifiers = [{{ attribute = '{to}', add = '{from}' }}]\n")
+    };
+    let (one, other) = (feeds("‸One", "Ore", "Attack"), feeds("Other", "Attack", "Ore"));
+    warning(&format!("{one}{other}[attributes]\nOre = 0"), "`One` and `Other` can form a cycle");
+    quiet(&feeds("Share", "source.Attack", "Attack"));
+}
+
+#[test]
+fn keys_that_do_nothing() {
+    for (keys, words) in [
+        ("‸chance = 25", "25% is 0.25"),
+        ("‸duration = 0", "always refused"),
+        ("duration = 1\nperiod = 1\n‸resume = 'reset'", "without `while`"),
+        ("duration = 1\nstacking = { ‸at_limit = 'deny' }", "without a `limit`"),
+        ("duration = 1\nstacking = { duration = 'independent', ‸expiry = 'one' }", "independent"),
+        ("duration = 1\nmodifiers = [{ attribute = 'Attack', add = 1, ‸priority = 1 }]", "only overrides"),
+    ] {
+        warning(&format!("[effects.E]\n{keys}"), words);
+    }
+}
+
+#[test]
+fn unused_definitions() {
+    for text in [
+        "tags = [‸'Idle']",
+        "attributes.‸Idle = 1",
+        "curves.‸Idle = [[0, 0]]",
+        "groups.‸Idle = { weights = [1] }",
+        "calculations.‸Idle = '1'",
+        "executions.‸Idle = 'return'",
+        "slots.‸Idle = 1",
+        "[traits.‸Idle]",
+        "[sets.‸Idle]",
+    ] {
+        warning(text, "`Idle` is unused");
+    }
+    warning("tags = ['Tier', ‸'Tier']\nkinds.k.tags = ['Tier']", "declared twice");
+}
+
+#[test]
+fn what_a_game_or_a_scenario_uses_is_not_unused() {
+    quiet(
+        "effects.E = {}\nkinds.k = {}\nrelations.r = {}\ntitles.T = {}\nabilities.A = {}\nitems.I.slot = 'Hand'",
+    );
+    quiet("attributes.Shown = 'Attack + 1'");
+    quiet(
+        "tags = ['Building']\nattributes.Idle = 1\nscenarios.s = 'modify hero.Idle add=1 origin=Building:7'",
+    );
+    quiet("tags = ['Big', 'Big.Very', 'Race.Elf']\nattributes.A = 'count(Big.Very) + count(Race)'");
+    quiet("attributes.'Stat.Wit' = 1\nkinds.k.attributes = ['Stat']");
+}
+
+#[test]
+fn a_file_that_nothing_imports() {
+    let checked = Content::new().file("a.toml", "").file("b.tml", "[attributes]").check().unwrap();
+    assert!(matches!(checked.warnings(), [only] if only.file() == "b.tml"));
+}
