@@ -72,7 +72,7 @@ fn without_layout(code: &str) -> String {
     let is_in_word = |c: char| !c.is_ascii() || c.is_ascii_alphanumeric() || c == '_';
     let mut bare = String::with_capacity(code.len());
     for line in code.lines() {
-        for piece in line.split('#').next().unwrap_or_default().split_ascii_whitespace() {
+        for piece in line.split('#').next().unwrap_or_default().split_whitespace() {
             if bare.ends_with(is_in_word) && piece.starts_with(is_in_word) {
                 bare.push(' ');
             }

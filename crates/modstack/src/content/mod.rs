@@ -102,7 +102,7 @@ fn scenarios(document: &Document) -> Vec<Scenario> {
         name: node.key().to_owned(),
         text: node.text().unwrap_or_default().to_owned(),
         file: node.place.source.name.clone(),
-        line: node.place.within_string(0..0).line(),
+        line: node.place.first_line_of_value(),
     };
     nodes.into_iter().map(scenario).collect()
 }

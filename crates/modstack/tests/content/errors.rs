@@ -223,6 +223,7 @@ fn gear_and_abilities() {
     error("[traits.T]\n‸'Class.Mag' = 'Attack'", "did you mean `Class.Mage`");
     error("[abilities.A]\ncost = { ‸Attack = 1 }", "not a pool");
     error("[kinds.k]\neffects = [‸'Zap']", "not \"infinite\"");
+    error("[kinds.k]\neffects = ['E']\n[effects.E]\nduration = ‸'INFINITE'", "did you mean `infinite`");
     let absorbs = "absorbs = { attribute = 'Damage', amount = 1 }";
     for key in
         ["requires = true", "until = false", "chance = 1", "stacking = {}", absorbs, "while = 'arg(X) > 0'"]

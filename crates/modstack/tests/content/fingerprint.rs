@@ -35,7 +35,7 @@ fn spelling_and_layout_make_no_difference() {
         ("\n", "\r\n"),
         ("[settings]", "# a comment\n[scenarios]\ns = 'wait 1'\n[settings]"),
         (" # before armour", "\n\n  # another comment"),
-        ("Might * curve", "Might*curve"),
+        ("Might * curve", "Might\u{A0}*curve"),
         ("0x10", "{ base = 16.0 }"),
         ("1_000.000_000_5", "1.000000001e3"),
         ("[\"Hit\"]", "'Hit'"),

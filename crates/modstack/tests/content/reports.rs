@@ -91,6 +91,18 @@ fn thousands_of_errors_on_one_line_are_all_kept_but_not_all_shown() {
 }
 
 #[test]
+fn each_error_in_one_script_has_its_own_place() {
+    let script = r#"[executions]
+X = """
+\tlet x = b
+\tlet y = b
+\tlet z = b""""#;
+    let errors = errors_of(&Content::new().file("a.toml", script));
+    let places: Vec<_> = errors.iter().map(|error| (error.line(), error.column())).collect();
+    assert_eq!(places, [(3, 11), (4, 11), (5, 11)]);
+}
+
+#[test]
 fn no_cut_of_valid_content_panics() {
     let text = crate::definitions::EVERYTHING;
     let refused = text.char_indices().step_by(3).filter_map(|(at, cut)| {

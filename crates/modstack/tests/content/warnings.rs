@@ -87,6 +87,11 @@ fn keys_that_do_nothing() {
 }
 
 #[test]
+fn a_base_that_is_a_number_in_quotes() {
+    warning("attributes.‸Gold = '10'", "drop the quotes");
+}
+
+#[test]
 fn unused_definitions() {
     for text in [
         "tags = [‸'Idle']",

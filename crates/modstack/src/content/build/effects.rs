@@ -36,7 +36,7 @@ impl<'n> Sort<'n> {
 impl Builder<'_> {
     pub(super) fn effects(&mut self) {
         for node in self.document.section("effects") {
-            let sort = Sort::of(node);
+            let (sort, before) = (Sort::of(node), self.report.count());
             self.check_keys(node, sort);
             let effect = self.effect(node, sort);
             let reads = self.reads_of(&effect);
@@ -48,7 +48,8 @@ impl Builder<'_> {
                 );
                 self.report.at_key(node, message);
             }
-            self.unholdable.push(self.why_unholdable(node, sort, reads.required_arg));
+            let is_sound = self.report.count() == before;
+            self.unholdable.push(self.why_unholdable(node, sort, reads.required_arg).filter(|_| is_sound));
             self.defs.effects.add(effect);
         }
     }

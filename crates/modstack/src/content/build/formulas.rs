@@ -74,10 +74,15 @@ pub(super) fn compiler<'a>(
     let calculations: Vec<_> = nodes.iter().map(Node::key).zip(nodes.iter().map(calculation)).collect();
     let storage = storage.iter().map(|storage| storage.unwrap_or(Storage::Stored)).collect();
     let (compiler, problems) = Compiler::new(names, storage, &calculations);
-    for found in problems {
-        let node = &nodes[found.calculation];
-        let text = found.read.map_or(node.get("formula"), |read| node.each("reads").get(read));
-        report_problem(document, report, text.unwrap_or(node), found.problem);
+    for run in problems.chunk_by(|a, b| (a.calculation, a.read) == (b.calculation, b.read)) {
+        let node = &nodes[run[0].calculation];
+        let text = run[0].read.map_or(node.get("formula"), |read| node.each("reads").get(read));
+        report_problems(
+            document,
+            report,
+            text.unwrap_or(node),
+            run.iter().map(|found| found.problem.clone()).collect(),
+        );
     }
     compiler
 }
@@ -113,12 +118,13 @@ fn written<'n>(
     Written::Broken
 }
 
-fn report_problem(document: &Document, report: &mut Report, node: &Node, problem: Problem) {
-    let unknown =
-        problem.message.strip_prefix("unknown ").and_then(|rest| rest.strip_suffix('`')?.split_once('`'));
-    if !unknown.is_some_and(|(noun, name)| document.gaps.may_hide(noun, name)) {
-        report.problem(node.place.within_string(problem.span.clone()), node.path.label(), problem);
-    }
+fn report_problems(document: &Document, report: &mut Report, node: &Node, mut problems: Vec<Problem>) {
+    problems.retain(|problem| {
+        let unknown =
+            problem.message.strip_prefix("unknown ").and_then(|rest| rest.strip_suffix('`')?.split_once('`'));
+        !unknown.is_some_and(|(noun, name)| document.gaps.may_hide(noun, name))
+    });
+    report.problems(node.place, &node.path.label(), problems);
 }
 
 impl Builder<'_> {
@@ -127,13 +133,12 @@ impl Builder<'_> {
             key: node.path.to_string().into(),
             text: node.text().unwrap_or(node.place.text()).into(),
             file: node.place.source.name.clone(),
-            line: node.place.within_string(0..0).line(),
+            line: node.place.first_line_of_value(),
         })
     }
 
     pub(super) fn parsed<T>(&mut self, node: &Node, parsed: Parsed<T>) -> Option<T> {
-        let report = |problem| report_problem(self.document, self.report, node, problem);
-        parsed.map_err(|problems| problems.into_iter().for_each(report)).ok()
+        parsed.map_err(|problems| report_problems(self.document, self.report, node, problems)).ok()
     }
 
     /// A formula with errors comes back as 0.

@@ -194,6 +194,10 @@ impl<'a> Checker<'a, '_> {
         let name = path.key();
         if let Err(message) = check_name(name) {
             self.report.error(place, message);
+            // Every error within the definition would quote its name.
+            if name.len() > NAME_BYTES {
+                return;
+            }
         } else if name.contains('.') && place.text().len() < name.len() {
             self.report
                 .error(place, format!("a name with dots must be quoted where it is a key: write \"{name}\""));

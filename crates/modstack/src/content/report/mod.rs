@@ -36,10 +36,20 @@ impl Report {
         self.add(Severity::Error, place, String::new(), message.into());
     }
 
-    /// Reports a problem in a formula. `place` is already that of its span.
-    pub fn problem(&mut self, place: Place, label: String, problem: Problem) {
-        let help = problem.help.map(|help| format!("; {help}")).unwrap_or_default();
-        self.add(Severity::Error, place, label, problem.message + &help);
+    /// Reports problems in the formula that is written as a TOML string at `string`.
+    pub fn problems(&mut self, string: Place, label: &str, problems: Vec<Problem>) {
+        let mut offsets: Vec<_> =
+            problems.iter().flat_map(|problem| [problem.span.start, problem.span.end]).collect();
+        offsets.sort_unstable();
+        let in_file = string.within_string(&offsets);
+        for Problem { span, message, help } in problems {
+            let place = in_file.as_ref().map_or(string, |in_file| {
+                let locate = |offset| in_file[offsets.partition_point(|&other| other < offset)];
+                string.source.at(locate(span.start)..locate(span.end))
+            });
+            let help = help.map(|help| format!("; {help}")).unwrap_or_default();
+            self.add(Severity::Error, place, label.to_owned(), message + &help);
+        }
     }
 
     /// Gives the latest diagnostic a second place.

@@ -106,42 +106,47 @@ impl<'a> Place<'a> {
     }
 
     /// From 1, or 0 for a whole file.
-    pub fn line(self) -> u32 {
+    fn line(self) -> u32 {
         match (self.range(), self.cell) {
             (Some(range), _) => self.source.line(range.start),
             (None, cell) => cell.map_or(0, |cell| cell.row),
         }
     }
 
-    /// The place of `part` of the value of the TOML string written here.
-    pub fn within_string(self, part: Range<usize>) -> Place<'a> {
-        let (Some(range), written) = (self.range(), self.text()) else { return self };
+    /// Where `offsets`, which are sorted bytes of the value of the TOML string written here, stand in the file.
+    pub fn within_string(self, offsets: &[usize]) -> Option<Vec<usize>> {
+        let (end, written) = (self.range()?.end, self.text());
         if self.cell.is_some() || !written.starts_with(['"', '\'']) {
-            return self;
+            return None;
         }
-        let offset = |decoded| range.start + written_offset(written, decoded);
-        self.source.at(offset(part.start)..offset(part.end))
+        let quotes = if written.starts_with("'''") || written.starts_with("\"\"\"") { 3 } else { 1 };
+        let mut rest = &written[quotes..];
+        if quotes == 3 {
+            rest = rest.strip_prefix("\r\n").or(rest.strip_prefix('\n')).unwrap_or(rest);
+        }
+        let (has_escapes, mut decoded) = (written.starts_with('"'), 0);
+        let locate = |&offset: &usize| {
+            while let Some(next) = rest.chars().next() {
+                let (taken, given) = if next == '\\' && has_escapes {
+                    escape(rest)
+                } else {
+                    (next.len_utf8(), next.len_utf8())
+                };
+                if decoded >= offset && given > 0 {
+                    break;
+                }
+                decoded += given;
+                rest = rest.get(taken..).unwrap_or_default();
+            }
+            end - rest.len()
+        };
+        Some(offsets.iter().map(locate).collect())
     }
-}
 
-/// Where byte `decoded` of a TOML string's value stands in the string as it is written.
-fn written_offset(written: &str, decoded: usize) -> usize {
-    let quotes = if written.starts_with("'''") || written.starts_with("\"\"\"") { 3 } else { 1 };
-    let mut rest = &written[quotes..];
-    if quotes == 3 {
-        rest = rest.strip_prefix("\r\n").or(rest.strip_prefix('\n')).unwrap_or(rest);
+    /// The line on which the value written here begins, which for a string may be after its opening quotes.
+    pub fn first_line_of_value(self) -> u32 {
+        self.within_string(&[0]).map_or_else(|| self.line(), |start| self.source.line(start[0]))
     }
-    let (has_escapes, mut seen) = (written.starts_with('"'), 0);
-    while let Some(next) = rest.chars().next() {
-        let (taken, given) =
-            if next == '\\' && has_escapes { escape(rest) } else { (next.len_utf8(), next.len_utf8()) };
-        if seen >= decoded && given > 0 {
-            break;
-        }
-        seen += given;
-        rest = rest.get(taken..).unwrap_or_default();
-    }
-    written.len() - rest.len()
 }
 
 /// The bytes that the escape at the start of `text` takes up, and the bytes that it stands for.

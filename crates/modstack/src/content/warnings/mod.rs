@@ -8,6 +8,7 @@ mod unused;
 use super::build::{Built, owner};
 use super::document::Document;
 use super::report::{Diagnostic, Report, Severity, Source, listed};
+use crate::Num;
 
 /// The effects of one possible cycle that a message names.
 const EFFECTS_SHOWN: usize = 12;
@@ -24,6 +25,7 @@ pub(super) fn find<'f>(
     for (node, execution) in document.section("executions").iter().zip(built.defs.executions.iter()) {
         scripts::check(node, execution, &built.defs, &mut report);
     }
+    quoted_numbers(document, &mut report);
     snapshots::check(document, built, &mut report);
     possible_cycles(document, built, &mut report);
     unused::check(document, built, &mut report);
@@ -33,6 +35,16 @@ pub(super) fn find<'f>(
         report.add(Severity::Warning, Source::new(name, String::new()).whole(), String::new(), message);
     }
     report.into_sorted()
+}
+
+fn quoted_numbers(document: &Document, report: &mut Report) {
+    for attribute in document.section("attributes").iter().filter(|attribute| !attribute.has("pool")) {
+        if attribute.word("base").is_some_and(|base| base.trim().parse::<Num>().is_ok()) {
+            let message =
+                "a number in quotes is a formula, so this base can never be set; drop the quotes to store it";
+            report.warn(attribute, message);
+        }
+    }
 }
 
 /// An effect that reads on its source what it modifies on its target is ordinary, so one alone gets no warning.
