@@ -1,23 +1,40 @@
 //! Exact, explainable, deterministic game numbers.
 #![forbid(unsafe_code)]
 
+mod application;
 mod content;
 mod curve;
 mod definitions;
 mod dense;
+mod engine;
 mod error;
+mod event;
+mod explain;
+mod extensions;
+mod fault;
 mod formula;
+mod gear;
 mod ids;
 mod import;
 pub mod limits;
 mod num;
 mod operation;
+mod random;
+mod read;
 mod rules;
+mod state;
+mod store;
 mod tooltip;
+mod world;
 
+pub use application::{Application, Hit, Modifier, Origin, Spawn};
 pub use content::{Checked, Content, ContentError, Diagnostic, Scenario, Severity};
 pub use definitions::Replicate;
 pub use error::{Error, ErrorKind};
+pub use event::{EndReason, Event};
+pub use explain::{Explanation, Line, LineKind, LineStatus};
+pub use extensions::{AfterWrite, Inputs, Outputs, Verdict, Write};
+pub use fault::Fault;
 pub use formula::{Query, QueryError, QueryTerm, Side};
 pub use ids::*;
 pub use num::{Num, ParseNumError};
@@ -25,3 +42,6 @@ pub use operation::Op;
 pub use rules::Rules;
 pub use rules::describe::{AttributeRole, RollRange};
 pub use tooltip::{Amount, Stat, StatSlot, StatSubject, Tooltip, TooltipFact, TooltipLine};
+pub use world::{
+    AbilityStatus, ActiveEffect, Capacity, Change, Command, ItemCopy, Outcome, Snapshot, World, WorldBuilder,
+};

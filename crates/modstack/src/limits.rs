@@ -59,3 +59,9 @@ pub const FOLLOW_UPS: u32 = 10_000;
 pub const TIME: Num = Num::from_raw(9_000_000_000_000 * 1_000_000);
 /// The shortest period.
 pub const SHORTEST_PERIOD: Num = Num::from_raw(1_000);
+/// Writes that the hooks of one write may make.
+pub const HOOK_WRITES: usize = 16;
+/// Bases given to one spawn.
+pub const SPAWN_BASES: usize = 64;
+/// Bytes in a save, an exported entity or a replay.
+pub const SAVE_BYTES: usize = (1 << 31) - 1;

@@ -94,6 +94,14 @@ pub(crate) struct AbilityDef {
     pub cues: Vec<u32>,
 }
 
+impl ItemDef {
+    /// Whether its nth roll is a tag's count, which has to be whole.
+    pub fn rolls_a_count(&self, roll: u32) -> bool {
+        let is_count = |stat: &StatDef| matches!((stat.subject, &stat.size), (Subject::Tag(_), StatSize::Rolled(it)) if *it == roll);
+        self.gives.stats.iter().any(is_count)
+    }
+}
+
 impl StatList {
     /// The effects held while it is worn.
     pub fn held(&self) -> impl Iterator<Item = u32> {

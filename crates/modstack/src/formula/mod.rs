@@ -17,6 +17,7 @@ mod vocabulary;
 pub(crate) use calculations::{Calculation, CalculationProblem};
 pub(crate) use compiler::{Compiler, args_read};
 pub(crate) use expr::*;
+pub(crate) use operators::truth;
 pub(crate) use place::{Place, Type};
 pub(crate) use problem::{Parsed, Problem};
 pub use query::{Query, QueryError, QueryTerm};

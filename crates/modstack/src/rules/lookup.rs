@@ -83,17 +83,12 @@ impl Rules {
 
     #[inline]
     pub(crate) fn id_at<I: Id>(&self, index: u32) -> I {
-        I::new(index, self.0.brand)
+        self.0.id(index)
     }
 
     #[inline]
     pub(crate) fn index_of<I: Id>(&self, id: I) -> Result<u32> {
-        let (index, brand) = id.parts();
-        if brand == self.0.brand && index < self.defs().names.table(I::TABLE).count() {
-            Ok(index)
-        } else {
-            Err(foreign_id())
-        }
+        self.0.index_of(id).ok_or_else(foreign_id)
     }
 }
 

@@ -2,27 +2,35 @@
 
 mod analysis;
 pub(crate) mod describe;
+mod effect_plan;
 pub(crate) mod graph;
+mod layout;
 mod lookup;
+mod node_plan;
+mod plan;
 
 use std::sync::Arc;
 
+pub(crate) use self::effect_plan::EffectPlan;
 use self::graph::Graph;
+pub(crate) use self::layout::{Layout, NO_LAYOUT};
+pub(crate) use self::lookup::foreign_id;
+pub(crate) use self::node_plan::{Bounds, Recipe};
+pub(crate) use self::plan::Plan;
 use crate::definitions::Definitions;
 
 /// Content, checked and compiled. It never changes, and cloning it is cheap.
 #[derive(Clone)]
-pub struct Rules(Arc<Compiled>);
-
-struct Compiled {
-    defs: Definitions,
-    graph: Graph,
-    brand: u32,
-}
+pub struct Rules(Arc<Plan>);
 
 impl Rules {
     pub(crate) fn compile(defs: Definitions, graph: Graph) -> Rules {
-        Rules(Arc::new(Compiled { brand: lookup::brand(&defs.names), defs, graph }))
+        Rules(Arc::new(Plan::new(defs, graph)))
+    }
+
+    #[inline]
+    pub(crate) fn plan(&self) -> &Plan {
+        &self.0
     }
 
     #[inline]

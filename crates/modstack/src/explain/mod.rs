@@ -1,0 +1,124 @@
+//! How a value comes about, line by line.
+
+mod build;
+mod table;
+
+pub(crate) use build::explain;
+
+use crate::{AttributeId, EffectHandle, Entity, Num, Op, Origin, Rules};
+
+/// How an attribute comes by its value. `base` and every line's `change` add up to exactly `value`.
+///
+/// Displaying it prints a table for a tooltip; [`named`](Self::named) does so with the game's names for entities.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// The entity.
+    pub entity: Entity,
+    /// The attribute.
+    pub attribute: AttributeId,
+    /// The value before modifiers.
+    pub base: Num,
+    /// The value.
+    pub value: Num,
+    /// The formula that the base follows, if it does.
+    pub formula: Option<String>,
+    /// The attributes which that formula reads.
+    pub reads: Vec<(Entity, AttributeId)>,
+    /// A line for each modifier, whether it counts or not, in the order in which they act; then one for each
+    /// of `shape`, `max` and `min` that acts. A formula base that divides by zero is marked by a first line.
+    pub lines: Vec<Line>,
+    /// What each operation that has active lines comes to, as one magnitude: 1.8 for +80%.
+    pub totals: Vec<(Op, Num)>,
+    rules: Rules,
+}
+
+/// One line of an [`Explanation`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Line {
+    /// The display name of its effect, item, set or title. For a modifier that code added, its origin's tag.
+    pub label: String,
+    /// What it does.
+    pub kind: LineKind,
+    /// A modifier's magnitude, scaled by its stacks and not yet by its group; else the value after this line.
+    pub magnitude: Num,
+    /// The entity that holds it: the one explained, an ancestor or `global`.
+    pub holder: Entity,
+    /// Its origin; for several stacks, that of the one that would be dropped last.
+    pub origin: Option<Origin>,
+    /// The instance that it belongs to, unless it is a stat or code added it.
+    pub effect: Option<EffectHandle>,
+    /// That instance's stacks, else 1.
+    pub stacks: u32,
+    /// Whether it counts.
+    pub status: LineStatus,
+    /// What it adds at its place in the formula.
+    pub change: Num,
+    /// The attributes that its formulas read live.
+    pub reads: Vec<(Entity, AttributeId)>,
+}
+
+/// What a [`Line`] does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum LineKind {
+    /// The base's formula, when it divides by zero.
+    Base,
+    /// A modifier.
+    Modifier(Op),
+    /// The attribute's `shape`.
+    Shape,
+    /// Its `max`.
+    Max,
+    /// Its `min`.
+    Min,
+}
+
+impl LineKind {
+    /// Its key in content, such as `multiply_additive` or `max`.
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            LineKind::Base => "base",
+            LineKind::Modifier(op) => op.key(),
+            LineKind::Shape => "shape",
+            LineKind::Max => "max",
+            LineKind::Min => "min",
+        }
+    }
+}
+
+/// Whether a [`Line`] counts, and if not, why.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum LineStatus {
+    /// It counts.
+    Active,
+    /// Its effect's `while` is false.
+    Inhibited,
+    /// Its `when` is false.
+    Condition,
+    /// It counts only in hits that meet its `when`.
+    Hit,
+    /// Stronger members of its group leave it no weight.
+    Outranked,
+    /// An override replaces the result.
+    Overridden,
+    /// One of its formulas divides by zero or leaves a function's domain, and that part gave 0.
+    Fault,
+}
+
+impl LineStatus {
+    /// Its name in lower case.
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            LineStatus::Active => "active",
+            LineStatus::Inhibited => "inhibited",
+            LineStatus::Condition => "condition",
+            LineStatus::Hit => "hit",
+            LineStatus::Outranked => "outranked",
+            LineStatus::Overridden => "overridden",
+            LineStatus::Fault => "fault",
+        }
+    }
+}

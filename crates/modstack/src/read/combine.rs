@@ -1,0 +1,131 @@
+//! The one formula that turns a base and modifiers into a value.
+
+use std::cmp::Reverse;
+
+use crate::dense::Dense;
+use crate::state::{NO_GROUP, Sums, sum_of};
+use crate::{Num, Op};
+
+/// A modifier that counts, scaled by its stacks.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Term {
+    pub op: Op,
+    pub magnitude: Num,
+    pub group: u16,
+    /// Priority, age and place in its effect. The greatest override wins.
+    pub precedence: (i32, u64, u16),
+}
+
+/// A modifier whose effect depends on the others: a group's member or a compound factor.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Ranked {
+    pub op: Op,
+    pub group: u16,
+    pub magnitude: Num,
+    /// Its line in an explanation.
+    pub line: u32,
+    /// Whether its rank has a weight of 0.
+    pub is_outranked: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Totals {
+    sums: [i128; 4],
+    product: Option<Num>,
+    pub winner: Option<Term>,
+}
+
+impl Term {
+    pub fn ranked(&self, line: u32) -> Option<Ranked> {
+        let is_ranked =
+            self.op == Op::MultiplyCompound || (self.group != NO_GROUP && self.op != Op::Override);
+        let Term { op, group, magnitude, .. } = *self;
+        is_ranked.then_some(Ranked { op, group, magnitude, line, is_outranked: false })
+    }
+}
+
+fn distance(op: Op, magnitude: Num) -> i128 {
+    i128::from(magnitude.raw()) - i128::from(op.neutral().raw())
+}
+
+/// Scales each group's members by their ranks' weights, then sorts all by magnitude, largest first, which is
+/// the order in which compound factors multiply.
+pub(crate) fn weigh(ranked: &mut [Ranked], groups: &Dense<Vec<Num>>) {
+    if ranked.iter().any(|member| member.group != NO_GROUP) {
+        let side =
+            |member: &Ranked| (member.group, member.op, distance(member.op, member.magnitude).signum());
+        ranked.sort_unstable_by_key(|it| (side(it), Reverse(distance(it.op, it.magnitude).abs()), it.line));
+        for rivals in
+            ranked.chunk_by_mut(|a, b| side(a) == side(b)).filter(|rivals| rivals[0].group != NO_GROUP)
+        {
+            let weights = &groups[rivals[0].group.into()];
+            for (rank, member) in rivals.iter_mut().enumerate() {
+                let (weight, neutral) = (weights.get(rank).copied().unwrap_or_default(), member.op.neutral());
+                member.magnitude = neutral + (member.magnitude - neutral) * weight;
+                member.is_outranked = weight == Num::ZERO;
+            }
+        }
+    }
+    ranked.sort_unstable_by_key(|member| (Reverse(member.magnitude), member.line));
+}
+
+impl Totals {
+    pub fn add_sums(&mut self, sums: &Sums) {
+        self.sums.iter_mut().zip(sums).for_each(|(total, &sum)| *total += i128::from(sum));
+    }
+
+    /// Counts a modifier that is not [ranked](Term::ranked).
+    pub fn add_term(&mut self, term: &Term) {
+        if term.op != Op::Override {
+            self.add(term.op, term.magnitude);
+        } else if self.winner.is_none_or(|winner| winner.precedence < term.precedence) {
+            self.winner = Some(*term);
+        }
+    }
+
+    /// Counts a magnitude. Compound factors must come in the order that [`weigh`] leaves.
+    pub fn add(&mut self, op: Op, magnitude: Num) {
+        match sum_of(op) {
+            Some(sum) => self.sums[sum] += distance(op, magnitude),
+            None => self.product = Some(self.product.map_or(magnitude, |product| product * magnitude)),
+        }
+    }
+
+    /// What all the modifiers of one operation come to, as one magnitude.
+    pub fn of(&self, op: Op) -> Num {
+        match (sum_of(op), op) {
+            (Some(sum), _) => Num::saturating_from_raw(i128::from(op.neutral().raw()) + self.sums[sum]),
+            (None, Op::Override) => self.winner.map_or(Num::ZERO, |winner| winner.magnitude),
+            (None, _) => self.product.unwrap_or(Num::ONE),
+        }
+    }
+
+    pub fn applied_to(&self, base: Num) -> Num {
+        if let Some(winner) = self.winner {
+            return winner.magnitude;
+        }
+        let plus = |value: Num, sum: i128| Num::saturating_from_raw(i128::from(value.raw()) + sum);
+        let scaled =
+            scale(plus(base, self.sums[0]), self.of(Op::MultiplyAdditive), self.of(Op::DivideAdditive));
+        plus(self.product.map_or(scaled, |product| scaled * product), self.sums[3])
+    }
+}
+
+/// [`Totals::applied_to`] for running sums alone, which fit an `i64`.
+#[inline(always)]
+pub(super) fn apply_sums(base: Num, sums: &Sums) -> Num {
+    let [add, multiply, divide, add_final] = sums.map(Num::from_raw);
+    let above_one = |distance: Num| Num::from_raw(Num::ONE.raw() + distance.raw());
+    scale(base + add, above_one(multiply), above_one(divide)) + add_final
+}
+
+#[inline(always)]
+fn scale(mut value: Num, multiplier: Num, divisor: Num) -> Num {
+    if multiplier != Num::ONE {
+        value *= multiplier;
+    }
+    if divisor != Num::ONE {
+        value = value.checked_div(divisor).unwrap_or(value);
+    }
+    value
+}

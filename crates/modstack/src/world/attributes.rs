@@ -1,0 +1,176 @@
+//! Reading, setting, modifying and watching attributes.
+
+use super::{World, stale};
+use crate::dense::NONE;
+use crate::engine::{LooseModifier, no_room};
+use crate::error::Result;
+use crate::read::{self, Extra, Scope};
+use crate::rules::foreign_id;
+use crate::state::NO_GROUP;
+use crate::{
+    AttributeId, Entity, Error, ErrorKind, Explanation, Hit, Modifier, ModifierHandle, Num, Query, TagId,
+};
+
+impl World {
+    /// An attribute's value, or a pool's amount. One that the entity's kind lacks reads as its `absent`.
+    #[inline]
+    pub fn value(&self, entity: Entity, attribute: AttributeId) -> Result<Num> {
+        let attribute = self.index(attribute)?;
+        match self.cached(entity, attribute) {
+            Some(value) => Ok(value),
+            None => self.computed(entity, attribute).ok_or_else(|| stale(super::GONE)),
+        }
+    }
+
+    /// A despawned entity has no cells, so this need not ask whether it lives.
+    #[inline(always)]
+    fn cached(&self, entity: Entity, attribute: u32) -> Option<Num> {
+        let place = self
+            .state
+            .entities
+            .places
+            .get(entity.index as usize)
+            .filter(|place| place.serial == entity.serial)?;
+        let offset = *self.rules.plan().layouts.offsets.get((place.layout + attribute) as usize)?;
+        let cell = self.state.cells.get(place.row.saturating_add(offset))?;
+        cell.cached(*self.state.cells.epochs.get(attribute as usize)?)
+    }
+
+    #[inline(never)]
+    fn computed(&self, entity: Entity, attribute: u32) -> Option<Num> {
+        Some(self.reader().value(self.state.entities.find(entity)?, attribute))
+    }
+
+    /// Reads one attribute of many entities into `values`, which must be as long as `entities`.
+    /// After an error, some of `values` may have been written.
+    pub fn values(&self, attribute: AttributeId, entities: &[Entity], values: &mut [Num]) -> Result<()> {
+        let attribute = self.index(attribute)?;
+        if entities.len() != values.len() {
+            return Err(Error::new(ErrorKind::Invalid, "`entities` and `values` differ in length"));
+        }
+        for (&entity, value) in entities.iter().zip(values) {
+            let found = self.cached(entity, attribute).or_else(|| self.computed(entity, attribute));
+            *value = found.ok_or_else(|| stale(super::GONE))?;
+        }
+        Ok(())
+    }
+
+    /// An attribute before its modifiers.
+    pub fn base(&self, entity: Entity, attribute: AttributeId) -> Result<Num> {
+        Ok(self.reader().base(self.living(entity)?, self.index(attribute)?, None))
+    }
+
+    /// Sets a stored base or a pool's amount, or passes an amount through a meta attribute.
+    #[inline]
+    pub fn set_base(&mut self, entity: Entity, attribute: AttributeId, base: impl Into<Num>) -> Result<()> {
+        let (entity, attribute, base) = (self.living(entity)?, self.index(attribute)?, base.into());
+        self.command(|engine| engine.set_base(entity, attribute, base))
+    }
+
+    /// An attribute as an effect would read it during `hit`, with the hit-gated modifiers that apply.
+    pub fn value_for_hit(&self, entity: Entity, attribute: AttributeId, hit: &Hit) -> Result<Num> {
+        let (entity, attribute, hit) = (self.living(entity)?, self.index(attribute)?, self.checked_hit(hit)?);
+        Ok(self.reader().value_in_hit(entity, attribute, Some(&hit), std::iter::empty()))
+    }
+
+    /// How an attribute comes by its value, modifier by modifier.
+    pub fn explain(&self, entity: Entity, attribute: AttributeId) -> Result<Explanation> {
+        Ok(crate::explain::explain(
+            &self.rules,
+            self.reader(),
+            self.living(entity)?,
+            self.index(attribute)?,
+            None,
+        ))
+    }
+
+    /// The same for [`value_for_hit`](Self::value_for_hit).
+    pub fn explain_for_hit(&self, entity: Entity, attribute: AttributeId, hit: &Hit) -> Result<Explanation> {
+        let (entity, attribute, hit) = (self.living(entity)?, self.index(attribute)?, self.checked_hit(hit)?);
+        Ok(crate::explain::explain(&self.rules, self.reader(), entity, attribute, Some(&hit)))
+    }
+
+    fn checked_hit<'a>(&self, hit: &'a Hit) -> Result<read::Hit<'a>> {
+        hit.tags.iter().try_for_each(|&tag| self.index(tag).map(drop))?;
+        if hit.is_overfull {
+            return Err(no_room("a hit takes at most `limits::APPLICATION_EXTRAS` tags"));
+        }
+        Ok(read::Hit {
+            effect: hit.effect.map_or(Ok(NONE), |effect| self.index(effect))?,
+            notes: NONE,
+            source: self.living_or_none(hit.source)?,
+            target: self.living_or_none(hit.target)?,
+            tags: &hit.tags,
+        })
+    }
+
+    /// Evaluates a query, given an entity for each of its [names](Query::names) and the number of cues fired at
+    /// or beneath a tag. A condition gives 1 or 0, and a division by zero is an error.
+    pub fn evaluate(&self, query: &Query, entities: &[Entity], cues: &dyn Fn(TagId) -> u64) -> Result<Num> {
+        if query.brand != self.rules.names_hash() {
+            return Err(foreign_id());
+        }
+        if entities.len() != query.names {
+            return Err(Error::new(ErrorKind::Invalid, "a query needs one entity for each of its names"));
+        }
+        let entities: Vec<_> =
+            entities.iter().map(|&entity| self.state.entities.find(entity).unwrap_or(NONE)).collect();
+        let reads_the_dead = std::cell::Cell::new(false);
+        let extra = Extra::Query { entities: &entities, cues, reads_the_dead: &reads_the_dead };
+        let mut reader = self.reader();
+        let value = reader.eval(&query.expr, &Scope::of(NONE).with(&extra));
+        match (reads_the_dead.get(), reader.fault) {
+            (true, _) => Err(stale(super::GONE)),
+            (_, true) => Err(Error::new(
+                ErrorKind::Invalid,
+                "the formula divides by zero or leaves a function's domain",
+            )),
+            _ => Ok(value),
+        }
+    }
+
+    /// Adds a lasting modifier that belongs to no effect.
+    #[inline]
+    pub fn add_modifier(&mut self, entity: Entity, modifier: Modifier) -> Result<ModifierHandle> {
+        let entity = self.living(entity)?;
+        let Modifier { op, magnitude, priority, inherit, duration, .. } = modifier;
+        let modifier = LooseModifier {
+            attribute: self.index(modifier.attribute)?,
+            group: modifier
+                .group
+                .map_or(Ok(NO_GROUP), |group| self.index(group).map(|group| group as u16))?,
+            origin: self.origin_key(modifier.origin)?,
+            op,
+            magnitude,
+            priority,
+            inherit,
+            duration,
+        };
+        self.command(|engine| {
+            engine.add_modifier(entity, &modifier).map(|index| engine.state.modifiers.handle(index))
+        })
+    }
+
+    /// Removes a modifier that [`add_modifier`](Self::add_modifier) added.
+    #[inline]
+    pub fn remove_modifier(&mut self, modifier: ModifierHandle) -> Result<()> {
+        let index = self.state.modifiers.find(modifier).ok_or_else(|| stale("the modifier has ended"))?;
+        self.command(|engine| engine.remove_modifier(index));
+        Ok(())
+    }
+
+    /// Raises [`Event::Changed`](crate::Event::Changed) after each write that changes this value. Watching twice
+    /// is watching once. Snapshots and saves keep watches; the state hash leaves them out.
+    pub fn watch(&mut self, entity: Entity, attribute: AttributeId) -> Result<()> {
+        let (entity, attribute) = (self.living(entity)?, self.index(attribute)?);
+        self.command(|engine| engine.watch(entity, attribute))
+    }
+
+    /// Ends a watch. Having none is no error.
+    pub fn unwatch(&mut self, entity: Entity, attribute: AttributeId) -> Result<()> {
+        if let Some(watch) = self.state.readers.watch(self.living(entity)?, self.index(attribute)?) {
+            self.state.unsubscribe(watch);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,238 @@
+//! Applying, preparing, removing and listing effects.
+
+use std::borrow::Borrow;
+
+use super::{World, stale};
+use crate::dense::NONE;
+use crate::engine::{NO_DETAILS, no_room};
+use crate::error::Result;
+use crate::state::{Key, Request};
+use crate::{
+    Application, EffectHandle, EffectId, EndReason, Entity, Error, ErrorKind, Num, Origin, PreparedHandle,
+};
+
+/// An instance of an effect, as a buff bar shows it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ActiveEffect {
+    /// Its handle.
+    pub handle: EffectHandle,
+    /// Its definition.
+    pub effect: EffectId,
+    /// The entity that it is on.
+    pub target: Entity,
+    /// The source of its latest application, which may have despawned.
+    pub source: Option<Entity>,
+    /// Its level.
+    pub level: Num,
+    /// Its stacks.
+    pub stacks: u32,
+    /// The time until it, or its last independent stack, expires. `None` if it is infinite.
+    pub remaining: Option<Num>,
+    /// The duration of its latest application.
+    pub duration: Option<Num>,
+    /// Whether its `while` is false.
+    pub inhibited: bool,
+    /// Whether a kind, an item, a set bonus or a title holds it, so that nothing else can remove it.
+    pub held: bool,
+    /// What its absorb has left, if it has one.
+    pub absorb: Option<Num>,
+}
+
+impl World {
+    /// Applies an effect. Returns the instance that it started or joined, or `None` if it is instant.
+    /// The instance may have ended again by the time the call returns.
+    #[inline]
+    pub fn apply(
+        &mut self,
+        application: impl Borrow<Application>,
+        target: Entity,
+    ) -> Result<Option<EffectHandle>> {
+        let target = self.living(target)?;
+        let request = self.request(application.borrow())?;
+        self.command(|engine| {
+            engine.apply(request, target, false).map(|index| engine.state.instances.optional_handle(index))
+        })
+    }
+
+    /// Takes an effect's `source.` snapshots now, for a projectile or a trap. [`release`](Self::release) it
+    /// when it can hit nothing more.
+    pub fn prepare(&mut self, application: impl Borrow<Application>) -> Result<PreparedHandle> {
+        let request = self.request(application.borrow())?;
+        self.command(|engine| engine.prepare(request))
+    }
+
+    /// Applies a prepared effect, which stays prepared.
+    #[inline]
+    pub fn launch(&mut self, prepared: PreparedHandle, target: Entity) -> Result<Option<EffectHandle>> {
+        let (request, target) = (self.prepared(prepared)?, self.living(target)?);
+        self.command(|engine| engine.launch(&request, target))
+    }
+
+    /// Launches a prepared effect at each target in turn, and tells `outcome` what came of each. One target's
+    /// refusal does not stop the others.
+    pub fn launch_all(
+        &mut self,
+        prepared: PreparedHandle,
+        targets: &[Entity],
+        mut outcome: impl FnMut(Entity, Result<Option<EffectHandle>>),
+    ) -> Result<()> {
+        let request = self.prepared(prepared)?;
+        self.command(|engine| {
+            for &target in targets {
+                let index = engine.state.entities.find(target).ok_or_else(|| stale(super::GONE));
+                let launched = index.and_then(|index| engine.launch(&request, index));
+                engine.finish();
+                outcome(target, launched);
+            }
+        });
+        Ok(())
+    }
+
+    /// Frees a prepared effect.
+    pub fn release(&mut self, prepared: PreparedHandle) -> Result<()> {
+        self.prepared(prepared)?;
+        self.command(|engine| engine.release(prepared.index));
+        Ok(())
+    }
+
+    #[inline]
+    fn prepared(&self, handle: PreparedHandle) -> Result<Request> {
+        let found =
+            self.state.prepared.get(handle.index).filter(|it| it.serial == handle.serial && it.serial != 0);
+        found.map(|prepared| prepared.request).ok_or_else(|| stale("the prepared effect has been released"))
+    }
+
+    /// Checks an application and stores its args and tags.
+    #[inline(always)]
+    fn request(&mut self, application: &Application) -> Result<Request> {
+        let mut request = Request {
+            effect: self.index(application.effect)?,
+            source: self.living_or_none(application.source)?,
+            level: application.level,
+            stacks: application.stacks,
+            notes: NONE,
+            origin: self.origin_key(application.origin)?,
+            context: application.context,
+        };
+        if request.stacks == 0 {
+            return Err(Error::new(ErrorKind::Invalid, "an application brings at least one stack"));
+        }
+        if !application.args.is_empty() || !application.tags.is_empty() {
+            request.notes = self.notes_of(application)?;
+        }
+        Ok(request)
+    }
+
+    #[inline(never)]
+    fn notes_of(&mut self, Application { args, tags, is_overfull, .. }: &Application) -> Result<u32> {
+        args.iter().try_for_each(|&(arg, _)| self.index(arg).map(drop))?;
+        tags.iter().try_for_each(|&tag| self.index(tag).map(drop))?;
+        if *is_overfull {
+            return Err(no_room(
+                "an application takes at most `limits::APPLICATION_EXTRAS` args, and as many tags",
+            ));
+        }
+        if !self.state.notes.has_room((args.len() + tags.len()) as u32) {
+            return Err(no_room(NO_DETAILS));
+        }
+        let mut notes = NONE;
+        args.iter().for_each(|&(arg, value)| self.state.notes.set(&mut notes, Key::Arg(arg.index), value));
+        tags.iter().for_each(|tag| self.state.notes.set(&mut notes, Key::Tag(tag.index), Num::ZERO));
+        Ok(notes)
+    }
+
+    /// Ends an instance.
+    pub fn remove_effect(&mut self, effect: EffectHandle) -> Result<()> {
+        self.remove_stacks(effect, u32::MAX)
+    }
+
+    /// Drops an instance's oldest stacks, or its independent ones nearest their end. Dropping the last ends it.
+    pub fn remove_stacks(&mut self, effect: EffectHandle, stacks: u32) -> Result<()> {
+        let index = self.applied(effect)?;
+        self.command(|engine| engine.drop_stacks(index, stacks, EndReason::Removed));
+        Ok(())
+    }
+
+    /// Changes an instance's level. Its timers stay as they are.
+    pub fn set_level(&mut self, effect: EffectHandle, level: impl Into<Num>) -> Result<()> {
+        let index = self.applied(effect)?;
+        self.state.instances[index].level = level.into();
+        self.command(|engine| engine.revise(index));
+        Ok(())
+    }
+
+    fn instance(&self, handle: EffectHandle) -> Result<u32> {
+        let is_named = |&index: &u32| {
+            self.rules.defs().effects[self.state.instances[index].effect].generated_for.is_none()
+        };
+        self.state.instances.find(handle).filter(is_named).ok_or_else(|| stale("the effect has ended"))
+    }
+
+    fn applied(&self, handle: EffectHandle) -> Result<u32> {
+        let index = self.instance(handle)?;
+        match self.state.instances[index].keeper {
+            None => Ok(index),
+            Some(_) => Err(Error::new(
+                ErrorKind::Invalid,
+                "the effect is held by a kind, item, set or title and goes only with it",
+            )),
+        }
+    }
+
+    /// Ends every instance of `effect` on an entity, but for held ones. Returns how many.
+    pub fn dispel(&mut self, entity: Entity, effect: EffectId) -> Result<u32> {
+        let (entity, effect) = (self.living(entity)?, self.index(effect)?);
+        Ok(self.command(|engine| engine.dispel_where(entity, |_, instance, _| instance.effect == effect)))
+    }
+
+    /// Removes every modifier and stack that carries `origin`, at the cost of those alone. Returns how many
+    /// modifiers and instances that touched.
+    pub fn remove_origin(&mut self, origin: Origin) -> Result<u32> {
+        let origin = self.origin_key(Some(origin))?;
+        Ok(self.command(|engine| engine.remove_origin(origin, NONE)))
+    }
+
+    /// The same on one entity.
+    pub fn remove_origin_from(&mut self, entity: Entity, origin: Origin) -> Result<u32> {
+        let (entity, origin) = (self.living(entity)?, self.origin_key(Some(origin))?);
+        Ok(self.command(|engine| engine.remove_origin(origin, entity)))
+    }
+
+    /// An entity's active effects, oldest first. The stats of its items, sets and title are not among them.
+    pub fn effects(&self, entity: Entity) -> Result<impl Iterator<Item = ActiveEffect> + '_> {
+        let (instances, holdings) = (&self.state.instances, &self.state.entities[self.living(entity)?]);
+        let (mut held, mut applied) =
+            (instances.list(holdings.held).peekable(), instances.list(holdings.applied).peekable());
+        let by_age = std::iter::from_fn(move || {
+            held.next_if(|(_, held)| applied.peek().is_none_or(|(_, applied)| held.age < applied.age))
+                .or_else(|| applied.next())
+        });
+        let named =
+            by_age.filter(|(_, instance)| self.rules.defs().effects[instance.effect].generated_for.is_none());
+        Ok(named.map(|(index, _)| self.describe(index)))
+    }
+
+    /// One active effect.
+    pub fn effect(&self, handle: EffectHandle) -> Result<ActiveEffect> {
+        Ok(self.describe(self.instance(handle)?))
+    }
+
+    fn describe(&self, index: u32) -> ActiveEffect {
+        let instance = &self.state.instances[index];
+        let remaining = self.reader().time_left(instance);
+        ActiveEffect {
+            handle: self.state.instances.handle(index),
+            effect: self.rules.id_at(instance.effect),
+            target: self.state.entities.handle(instance.target),
+            source: self.state.entities.optional_handle(instance.source),
+            level: instance.level,
+            stacks: instance.stacks,
+            remaining,
+            duration: remaining.map(|_| instance.duration),
+            inhibited: instance.is_inhibited(),
+            held: instance.keeper.is_some(),
+            absorb: self.rules.defs().effects[instance.effect].absorbs.as_ref().map(|_| instance.absorb),
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! Items, sets, titles and abilities.
+
+use super::{World, stale};
+use crate::dense::NONE;
+use crate::error::Result;
+use crate::event::Events;
+use crate::gear::assess;
+use crate::state::Key;
+use crate::{AbilityId, Entity, ErrorKind, ItemHandle, ItemId, Num, SetId, TitleId};
+
+/// A copy of an item.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ItemCopy {
+    /// Its handle.
+    pub handle: ItemHandle,
+    /// Its definition.
+    pub item: ItemId,
+    /// Who has it.
+    pub owner: Entity,
+    /// Where in its slot it is worn, counted from 0.
+    pub position: Option<u32>,
+}
+
+/// Whether an ability can be used now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct AbilityStatus {
+    /// Why using it would be refused: `Requirement`, `Cooldown` or `Cost`. `None` if it is ready.
+    pub refusal: Option<ErrorKind>,
+    /// What is left of its cooldown, whatever the refusal.
+    pub cooldown: Num,
+}
+
+impl World {
+    /// Gives `owner` a new copy of an item, rolled with the owner's next draws.
+    pub fn roll_item(&mut self, item: ItemId, owner: Entity) -> Result<ItemHandle> {
+        let (item, owner) = (self.index(item)?, self.living(owner)?);
+        self.outfit(|outfitter| outfitter.make_item(item, owner, None))
+    }
+
+    /// Gives `owner` a copy with these rolls, one for each rolled stat in order, as
+    /// [`item_rolls`](Self::item_rolls) gives them. A roll out of range is an error.
+    pub fn make_item(&mut self, item: ItemId, owner: Entity, rolls: &[Num]) -> Result<ItemHandle> {
+        let (item, owner) = (self.index(item)?, self.living(owner)?);
+        self.outfit(|outfitter| outfitter.make_item(item, owner, Some(rolls)))
+    }
+
+    fn copy(&self, handle: ItemHandle) -> Result<u32> {
+        let found =
+            self.gear.items.get(handle.index).filter(|item| item.serial == handle.serial && item.serial != 0);
+        found
+            .map(|_| handle.index)
+            .ok_or_else(|| stale("the item has been discarded, or its owner has despawned"))
+    }
+
+    /// What a copy is, who has it and where it is worn.
+    pub fn item(&self, item: ItemHandle) -> Result<ItemCopy> {
+        Ok(self.describe_item(self.copy(item)?))
+    }
+
+    fn describe_item(&self, index: u32) -> ItemCopy {
+        let item = &self.gear.items[index];
+        ItemCopy {
+            handle: self.gear.handle(index),
+            item: self.rules.id_at(item.def),
+            owner: self.state.entities.handle(item.owner),
+            position: (item.position != NONE).then_some(item.position),
+        }
+    }
+
+    /// A copy's rolls, in the order of its rolled stats and in the units in which their ranges are written.
+    pub fn item_rolls(&self, item: ItemHandle) -> Result<impl ExactSizeIterator<Item = Num> + '_> {
+        let item = &self.gear.items[self.copy(item)?];
+        let rolls = self.rules.defs().items[item.def].rolls.len() as u32;
+        Ok((0..rolls).map(|roll| self.state.notes.get(item.rolls, Key::Roll(roll)).unwrap_or_default()))
+    }
+
+    /// The items that an entity has: those that it wears, then the others, each in the order they came.
+    pub fn items(&self, owner: Entity) -> Result<impl Iterator<Item = ItemCopy> + '_> {
+        Ok(self.gear.owned(self.living(owner)?).map(|(index, _)| self.describe_item(index)))
+    }
+
+    /// Has its owner wear an item in the first free position of its slot, or else in place of the first.
+    /// Returns the item that it replaced. A swap is one write, so pools never see the moment between.
+    pub fn equip(&mut self, item: ItemHandle) -> Result<Option<ItemHandle>> {
+        self.equip_into(item, None)
+    }
+
+    /// The same for a position of the caller's choice, counted from 0.
+    pub fn equip_at(&mut self, item: ItemHandle, position: u32) -> Result<Option<ItemHandle>> {
+        self.equip_into(item, Some(position))
+    }
+
+    pub(super) fn equip_into(
+        &mut self,
+        item: ItemHandle,
+        position: Option<u32>,
+    ) -> Result<Option<ItemHandle>> {
+        let index = self.copy(item)?;
+        let replaced = self.outfit(|outfitter| outfitter.equip(index, position))?;
+        Ok((replaced != NONE).then(|| self.gear.handle(replaced)))
+    }
+
+    /// Takes an item off. Its owner keeps it.
+    pub fn unequip(&mut self, item: ItemHandle) -> Result<()> {
+        let index = self.copy(item)?;
+        self.outfit(|outfitter| outfitter.unequip(index))
+    }
+
+    /// Gives an item to another entity, taking it off first if it is worn.
+    pub fn hand_item(&mut self, item: ItemHandle, to: Entity) -> Result<()> {
+        let (index, to) = (self.copy(item)?, self.living(to)?);
+        self.outfit(|outfitter| outfitter.hand(index, to))
+    }
+
+    /// Destroys an item, taking it off first if it is worn.
+    pub fn discard_item(&mut self, item: ItemHandle) -> Result<()> {
+        let index = self.copy(item)?;
+        self.outfit(|outfitter| outfitter.discard(index))
+    }
+
+    /// How many pieces of a set an entity wears.
+    pub fn set_pieces(&self, entity: Entity, set: SetId) -> Result<u32> {
+        Ok(self.gear.pieces(self.rules.defs(), self.living(entity)?, self.index(set)?))
+    }
+
+    /// Lets an entity choose a title or a knowledge. Unlocking it again is no error.
+    pub fn unlock_title(&mut self, entity: Entity, title: TitleId) -> Result<()> {
+        let (entity, title) = (self.living(entity)?, self.index(title)?);
+        self.outfit(|outfitter| outfitter.unlock_title(entity, title))
+    }
+
+    /// Whether an entity has unlocked a title or a knowledge.
+    pub fn owns_title(&self, entity: Entity, title: TitleId) -> Result<bool> {
+        Ok(self.gear.titles.get(self.living(entity)?, self.index(title)?).is_some())
+    }
+
+    /// Has an entity wear this title or knowledge in place of any other, or none.
+    pub fn choose_title(&mut self, entity: Entity, title: Option<TitleId>) -> Result<()> {
+        let (entity, title) = (self.living(entity)?, title.map_or(Ok(NONE), |title| self.index(title))?);
+        self.outfit(|outfitter| outfitter.choose_title(entity, title))
+    }
+
+    /// The title or knowledge that an entity wears.
+    pub fn title(&self, entity: Entity) -> Result<Option<TitleId>> {
+        let title = self.gear.wardrobe(self.living(entity)?).title;
+        Ok((title != NONE).then(|| self.rules.id_at(title)))
+    }
+
+    /// Pays for an ability, starts its cooldown, fires its cues on the user and applies its effects.
+    /// With no target, the target is the user.
+    pub fn use_ability(&mut self, user: Entity, ability: AbilityId, target: Option<Entity>) -> Result<()> {
+        let (user, ability, target) = self.checked_use(user, ability, target)?;
+        self.outfit(|outfitter| outfitter.use_ability(user, ability, target))
+    }
+
+    /// Whether [`use_ability`](Self::use_ability) would be refused, why, and for how long.
+    pub fn ability_status(
+        &self,
+        user: Entity,
+        ability: AbilityId,
+        target: Option<Entity>,
+    ) -> Result<AbilityStatus> {
+        let intent @ (user, ability, _) = self.checked_use(user, ability, target)?;
+        let outcome =
+            assess((&self.rules, self.reader(), &self.gear), intent, &mut Events::default(), |_, _| {});
+        let end = self.gear.cooldowns.get(user, ability).unwrap_or_default();
+        Ok(AbilityStatus {
+            refusal: outcome.err().map(|error| error.kind()),
+            cooldown: (end - self.now()).max(Num::ZERO),
+        })
+    }
+
+    fn checked_use(
+        &self,
+        user: Entity,
+        ability: AbilityId,
+        target: Option<Entity>,
+    ) -> Result<(u32, u32, u32)> {
+        Ok((self.living(user)?, self.index(ability)?, self.living(target.unwrap_or(user))?))
+    }
+}

@@ -1,0 +1,146 @@
+//! The world's public face. It checks ids and handles, then hands over to the engine, the gear or a reader.
+
+mod attributes;
+mod builder;
+mod capacity;
+mod command;
+mod effects;
+mod entities;
+mod gear;
+mod rewind;
+mod time;
+
+pub use builder::WorldBuilder;
+pub use capacity::Capacity;
+pub use command::{Command, Outcome};
+pub use effects::ActiveEffect;
+pub use gear::{AbilityStatus, ItemCopy};
+pub use rewind::{Change, Snapshot};
+
+pub(crate) use builder::Setup;
+
+use crate::dense::NONE;
+use crate::engine::{Engine, Work};
+use crate::error::Result;
+use crate::gear::{Gear, Outfitter};
+use crate::read::{Aids, Reader};
+use crate::state::{OriginKey, State};
+use crate::{Entity, Error, ErrorKind, Event, Id, Origin, Rules};
+
+/// All the state of one game: entities, their attributes and tags, and the effects on them.
+///
+/// Reads take `&self`, are never stale, and may run on many threads at once. A call that returns an
+/// [`Error`] has changed nothing, but for the two cases that the error's documentation names.
+///
+/// ```
+/// use modstack::{Application, Rules, Spawn, World, num};
+///
+/// let rules = Rules::parse(
+///     r#"
+///     attributes = { Attack = 10 }
+///     effects.Potion = { duration = 5, modifiers = [{ attribute = "Attack", percent = "25 * level" }] }
+///     "#,
+/// )?;
+/// let (attack, potion) = (rules.attribute("Attack")?, rules.effect("Potion")?);
+///
+/// let mut world = World::new(&rules)?;
+/// let hero = world.spawn(Spawn::any())?;
+/// world.apply(Application::of(potion).level(2), hero)?;
+/// assert_eq!(world.value(hero, attack)?, num!(15));
+/// world.advance(5)?;
+/// assert_eq!(world.value(hero, attack)?, num!(10));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct World {
+    pub(crate) rules: Rules,
+    pub(crate) state: State,
+    pub(crate) gear: Gear,
+    pub(crate) work: Work,
+    /// Boxed so that `World` holds no lock itself, which lets the compiler keep its fields in registers.
+    pub(crate) aids: Box<Aids>,
+    pub(crate) setup: Setup,
+}
+
+const GONE: &str = "the entity has despawned, or is from another world";
+
+#[cold]
+pub(crate) fn stale(message: &'static str) -> Error {
+    Error::new(ErrorKind::Stale, message)
+}
+
+impl World {
+    /// A world that grows as it needs to. It fails only if the rules declare natives; see [`World::builder`].
+    pub fn new(rules: &Rules) -> Result<World> {
+        World::builder(rules).build()
+    }
+
+    /// The rules in force.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// Takes the events raised since the last call, oldest first.
+    #[inline]
+    pub fn drain_events(&mut self) -> impl ExactSizeIterator<Item = Event> + '_ {
+        self.work.events.drain()
+    }
+
+    /// Reseeds the random generator. The numbers of draws that entities have had stay as they are.
+    pub fn set_seed(&mut self, seed: u64) {
+        self.state.clock.seed = seed;
+    }
+
+    /// Runs a command, then all that waits for its end.
+    #[inline(always)]
+    pub(crate) fn command<T>(&mut self, run: impl FnOnce(&mut Engine<'_>) -> T) -> T {
+        self.outfit(|outfitter| run(&mut outfitter.engine))
+    }
+
+    #[inline(always)]
+    pub(crate) fn outfit<T>(&mut self, run: impl FnOnce(&mut Outfitter<'_>) -> T) -> T {
+        let World { rules, state, gear, work, aids, .. } = self;
+        let mut outfitter =
+            Outfitter { engine: Engine { rules, plan: rules.plan(), state, work, aids }, gear };
+        let result = run(&mut outfitter);
+        outfitter.engine.finish();
+        result
+    }
+
+    #[inline(always)]
+    pub(crate) fn reader(&self) -> Reader<'_> {
+        Reader::new(self.rules.plan(), &self.state, &self.aids)
+    }
+
+    #[inline(always)]
+    pub(crate) fn living(&self, entity: Entity) -> Result<u32> {
+        self.state.entities.find(entity).ok_or_else(|| stale(GONE))
+    }
+
+    #[inline(always)]
+    fn living_or_none(&self, entity: Option<Entity>) -> Result<u32> {
+        entity.map_or(Ok(NONE), |entity| self.living(entity))
+    }
+
+    #[inline(always)]
+    pub(crate) fn index(&self, id: impl Id) -> Result<u32> {
+        self.rules.index_of(id)
+    }
+
+    #[inline(always)]
+    fn origin_key(&self, origin: Option<Origin>) -> Result<OriginKey> {
+        origin.map_or(Ok(OriginKey::NONE), |Origin { tag, number }| {
+            Ok(OriginKey { tag: self.index(tag)?, number })
+        })
+    }
+}
+
+impl std::fmt::Debug for World {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut world = f.debug_struct("World");
+        world
+            .field("rules", &self.rules)
+            .field("now", &self.now())
+            .field("entities", &self.entities().count());
+        world.finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,151 @@
+//! Snapshots for rollback, and trials that leave no trace.
+
+use super::World;
+use crate::error::Result;
+use crate::event::Events;
+use crate::gear::Gear;
+use crate::read::lock;
+use crate::state::{STALE, Sizes, State};
+use crate::store::Rewind;
+use crate::{AttributeId, Command, Entity, Error, ErrorKind, Num};
+
+/// A copy of a world's state, for rollback. Reusing one allocates nothing.
+///
+/// It lives in memory only; for storage, use a save.
+#[derive(Default)]
+pub struct Snapshot(Option<Box<Copied>>);
+
+struct Copied {
+    fingerprint: u64,
+    sizes: Sizes,
+    state: State,
+    gear: Gear,
+}
+
+impl std::fmt::Debug for Snapshot {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Snapshot")
+            .field("now", &self.0.as_ref().map(|copied| copied.state.clock.now))
+            .finish()
+    }
+}
+
+/// One attribute's line in a comparison tooltip.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Change {
+    /// The attribute.
+    pub attribute: AttributeId,
+    /// Its value now.
+    pub before: Num,
+    /// Its value if the commands were carried out.
+    pub after: Num,
+}
+
+/// Undoes a trial when it is dropped, so that a panic in the caller's code leaves no trace either.
+struct Trial<'w> {
+    world: &'w mut World,
+    events: Events,
+    keeps_journal: bool,
+    timers_fired: u64,
+}
+
+impl Drop for Trial<'_> {
+    fn drop(&mut self) {
+        let World { state, gear, work, aids, .. } = self.world;
+        state.roll_back();
+        gear.roll_back();
+        aids.on_trial = false;
+        for address in lock(&aids.filled).drain(..) {
+            if state.cells.get(address).is_some() {
+                *state.cells[address].stamp() = STALE;
+            }
+        }
+        work.events = std::mem::take(&mut self.events);
+        (work.journal.is_kept, work.timers_fired) = (self.keeps_journal, self.timers_fired);
+    }
+}
+
+impl World {
+    /// Copies the state into `snapshot`. The first use of a snapshot allocates; for a fixed-capacity world, no
+    /// later one does.
+    pub fn snapshot(&self, snapshot: &mut Snapshot) {
+        let (fingerprint, sizes) = (self.rules.fingerprint(), self.setup.sizes);
+        snapshot.0.take_if(|copied| (copied.fingerprint, copied.sizes) != (fingerprint, sizes));
+        let copied = snapshot.0.get_or_insert_with(|| {
+            Box::new(Copied {
+                fingerprint,
+                sizes,
+                state: State::empty(self.rules.plan(), &sizes),
+                gear: Gear::new(&sizes),
+            })
+        });
+        copied.state.copy_from(&self.state);
+        copied.gear.copy_from(&self.gear);
+    }
+
+    /// Goes back to a snapshot taken under the same rules and capacity. The same calls then give the same
+    /// handles, rolls and events as they did. Events that have not been read are dropped.
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
+        let invalid = |message| Error::new(ErrorKind::Invalid, message);
+        let copied = snapshot.0.as_ref().ok_or_else(|| invalid("the snapshot is empty"))?;
+        if (copied.fingerprint, copied.sizes) != (self.rules.fingerprint(), self.setup.sizes) {
+            return Err(invalid(
+                "the snapshot was taken under other rules or another capacity; use a save to cross those",
+            ));
+        }
+        self.state.copy_from(&copied.state);
+        self.gear.copy_from(&copied.gear);
+        self.work.events.drain();
+        self.touch_all();
+        Ok(())
+    }
+
+    pub(crate) fn touch_all(&mut self) {
+        if self.work.journal.is_kept {
+            self.state.entities.indices().for_each(|entity| self.work.journal.touch(entity));
+        }
+    }
+
+    /// Carries out `commands`, shows the world to `look`, and undoes it all, at the cost of what they touch.
+    /// It fails with the first refusal. Hooks and natives run as they really would.
+    pub fn preview<T>(&mut self, commands: &[Command], look: impl FnOnce(&World) -> T) -> Result<T> {
+        self.state.begin_trial();
+        self.gear.begin_trial();
+        self.aids.on_trial = true;
+        let trial = Trial {
+            events: std::mem::take(&mut self.work.events),
+            keeps_journal: std::mem::take(&mut self.work.journal.is_kept),
+            timers_fired: self.work.timers_fired,
+            world: self,
+        };
+        commands.iter().try_for_each(|command| trial.world.execute(command).map(drop))?;
+        Ok(look(trial.world))
+    }
+
+    /// The values of `entity` that `commands` would change, such as by equipping an item. See
+    /// [`preview`](Self::preview).
+    pub fn what_if(&mut self, entity: Entity, commands: &[Command]) -> Result<Vec<Change>> {
+        let values = |world: &World| -> Result<Vec<_>> {
+            world
+                .attributes_of(entity)?
+                .map(|attribute| Ok((attribute, world.value(entity, attribute)?)))
+                .collect()
+        };
+        let pairs = values(self)?.into_iter().zip(self.preview(commands, values)??);
+        let changes = pairs.map(|((attribute, before), (_, after))| Change { attribute, before, after });
+        Ok(changes.filter(|change| change.before != change.after).collect())
+    }
+}
+
+impl Clone for World {
+    fn clone(&self) -> World {
+        let mut copy = World::assemble(&self.rules, self.aids.extensions.clone(), self.setup.clone());
+        copy.state.copy_from(&self.state);
+        copy.gear.copy_from(&self.gear);
+        copy.work.events.copy_from(&self.work.events);
+        copy.work.journal.copy_from(&self.work.journal);
+        copy.work.timers_fired = self.work.timers_fired;
+        copy
+    }
+}
