@@ -22,7 +22,7 @@ traits = { Primary = { "Class.Warrior" = "Strength" } }
 /// Compiles content that lists `file` under `key` in `[import]`.
 fn import(key: &str, file: &str, bytes: impl AsRef<[u8]>) -> Result<Rules, ContentError> {
     let game = format!("{GAME}\n[import]\n{key} = [\"{file}\"]\n");
-    Content::new().file("game.toml", game).file(file, bytes.as_ref().to_vec()).compile()
+    Content::new().file("game.toml", game).file(file, bytes.as_ref()).compile()
 }
 
 /// Asserts that there is one error, and that it says each of `parts`.
