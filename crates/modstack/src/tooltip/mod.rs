@@ -5,6 +5,7 @@ mod effect;
 mod gear;
 mod slots;
 mod stat;
+mod worn;
 mod writer;
 
 use std::fmt;

@@ -2,6 +2,7 @@
 
 mod queries;
 mod tooltips;
+mod worn;
 
 use modstack::Rules;
 
