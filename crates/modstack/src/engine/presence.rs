@@ -116,7 +116,11 @@ impl Engine<'_> {
 
     /// Takes at most what was given loosely, as part of a write.
     pub fn remove_tag(&mut self, entity: u32, tag: u32, count: u32) {
-        self.set_loose(entity, tag, self.state.counters.tag(entity, tag).loose.saturating_sub(count));
+        // A kind's tags are counted among the loose ones, but are not the caller's to take.
+        let kind = self.plan.defs.kinds.get(self.state.entities[entity].kind as usize);
+        let innate = kind.map_or(0, |kind| kind.tags.iter().filter(|&&own| own == tag).count() as u32);
+        let loose = self.state.counters.tag(entity, tag).loose;
+        self.set_loose(entity, tag, loose - count.min(loose.saturating_sub(innate)));
     }
 
     fn set_loose(&mut self, entity: u32, tag: u32, loose: u32) {

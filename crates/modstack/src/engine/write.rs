@@ -63,11 +63,10 @@ impl Engine<'_> {
         Error::named(ErrorKind::Derived, message, self.rules, Table::Attributes, attribute)
     }
 
-    /// Takes a cost from a pool of `user`, who counts as the source.
+    /// Takes a cost from a pool of `user`. No effect does this, so a depletion names no source.
     pub fn pay(&mut self, user: u32, pool: u32, cost: Num) {
         if let Some(address) = self.state.address(self.plan, user, pool) {
-            let hit = Hit { effect: NONE, notes: NONE, source: user, target: user, tags: &[] };
-            self.write_at(user, pool, address, Op::Add, -cost, &Cause { hit: Some(&hit), context: 0 });
+            self.write_at(user, pool, address, Op::Add, -cost, &Cause::NOBODY);
         }
     }
 

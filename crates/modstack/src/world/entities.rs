@@ -109,8 +109,8 @@ impl World {
         self.command(|engine| engine.add_tag(entity, tag, count).map(|()| engine.settle()))
     }
 
-    /// Takes a tag away `count` times, but no more often than [`add_tag`](Self::add_tag) and the entity's kind
-    /// gave it. What effects and items grant stays.
+    /// Takes a tag away `count` times, but no more often than [`add_tag`](Self::add_tag) gave it. What the
+    /// entity's kind, effects and items give stays.
     pub fn remove_tag(&mut self, entity: Entity, tag: TagId, count: u32) -> Result<()> {
         let (entity, tag) = (self.living(entity)?, self.index(tag)?);
         self.command(|engine| {
