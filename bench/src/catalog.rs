@@ -1,0 +1,187 @@
+//! Every workload, its implementations and its target.
+
+use crate::engine::{basics, bulk, cliffs, games, load};
+use crate::floor;
+use crate::job::ENTITIES;
+use crate::measure::Runner;
+
+/// The implementation that the targets are about.
+pub const MODSTACK: &str = "modstack";
+const FLOOR: &str = "floor";
+const LOOP: &str = "modstack_loop";
+
+/// What modstack is to reach.
+#[derive(Clone)]
+pub enum Target {
+    /// At least this many times as fast as another implementation.
+    Faster(f64, &'static str),
+    /// At most this many times the cost of another implementation.
+    Within(f64, &'static str),
+    /// At most this many times its own cost in another workload.
+    Growth(f64, String),
+    /// At most this many bytes.
+    Bytes(f64),
+}
+
+/// One implementation of one workload.
+pub struct Entry {
+    /// The workload's name.
+    pub workload: String,
+    /// The implementation's name.
+    pub implementation: &'static str,
+    /// Builds its world.
+    pub set_up: Box<dyn Fn() -> Runner>,
+    /// What it is to reach.
+    pub target: Option<Target>,
+    /// Whether an allocation is a miss.
+    pub must_not_allocate: bool,
+    /// The fewest samples that give a fair median.
+    pub samples: usize,
+}
+
+impl Entry {
+    fn new(workload: &str, implementation: &'static str, set_up: impl Fn() -> Runner + 'static) -> Entry {
+        Entry {
+            workload: workload.to_owned(),
+            implementation,
+            set_up: Box::new(set_up),
+            target: None,
+            must_not_allocate: implementation == MODSTACK,
+            samples: 0,
+        }
+    }
+
+    fn target(self, target: Target) -> Entry {
+        Entry { target: Some(target), ..self }
+    }
+}
+
+/// Entries that are sampled in turn, because they are compared.
+pub struct Group {
+    /// Selects the whole group. Several groups may share it.
+    pub name: &'static str,
+    /// In the order of the report.
+    pub entries: Vec<Entry>,
+}
+
+fn group(name: &'static str, entries: impl IntoIterator<Item = Entry>) -> Group {
+    let mut group = Group { name, entries: Vec::new() };
+    let mut entries = entries.into_iter().peekable();
+    while let Some(entry) = entries.next() {
+        let workload = entry.workload.clone();
+        group.entries.push(entry);
+        if entries.peek().is_none_or(|next| next.workload != workload) {
+            let peers = peers().filter(|peer| peer.0 == workload);
+            group.entries.extend(peers.map(|(workload, name, set_up)| Entry::new(workload, name, set_up)));
+        }
+    }
+    group
+}
+
+/// A workload, a peer, and how to set it up.
+pub type Peer = (&'static str, &'static str, fn() -> Runner);
+
+fn peers() -> impl Iterator<Item = Peer> {
+    #[cfg(feature = "peers")]
+    return crate::peers::ALL.iter().copied();
+    #[cfg(not(feature = "peers"))]
+    std::iter::empty()
+}
+
+fn beside_floor(name: &'static str, engine: fn() -> Runner, floor: fn() -> Runner, target: Target) -> Group {
+    group(name, [Entry::new(name, MODSTACK, engine).target(target), Entry::new(name, FLOOR, floor)])
+}
+
+/// One job at several sizes, each of which may cost `growth` times the one before.
+fn sized(
+    name: &str,
+    sizes: &[usize],
+    growth: f64,
+    set_up: impl Fn(usize) -> Runner + Copy + 'static,
+) -> Vec<Entry> {
+    let mut smaller = None;
+    let entries = sizes.iter().map(|&size| {
+        let workload = format!("{name}_{size}");
+        let target = smaller.replace(workload.clone()).map(|smaller| Target::Growth(growth, smaller));
+        Entry { target, ..Entry::new(&workload, MODSTACK, move || set_up(size)) }
+    });
+    entries.collect()
+}
+
+fn allocating(entries: Vec<Entry>) -> impl Iterator<Item = Entry> {
+    entries.into_iter().map(|entry| Entry { must_not_allocate: false, ..entry })
+}
+
+/// The whole benchmark.
+pub fn groups() -> Vec<Group> {
+    use Target::{Bytes, Faster, Growth, Within};
+    let with_samples = |samples| move |entry| Entry { samples, ..entry };
+    let mut groups = vec![
+        beside_floor("read", basics::read, floor::read, Faster(8.0, "game_stat")),
+        beside_floor("modify", basics::modify, floor::modify, Faster(2.0, "game_stat")),
+        beside_floor("derive", basics::derive, floor::derive, Faster(8.0, "bevy_stat_query")),
+        beside_floor("hit", basics::hit, floor::hit, Faster(8.0, "bevy_gauge")),
+        beside_floor("tick", basics::tick, floor::tick, Faster(10.0, "bevy_alchemy")),
+        group(
+            "scope",
+            [
+                Entry::new("scope_50", MODSTACK, || basics::scope(50)),
+                Entry::new("scope_50", FLOOR, || floor::scope(50)),
+                Entry::new("scope_10000", MODSTACK, || basics::scope(ENTITIES))
+                    .target(Growth(1.5, "scope_50".into())),
+                Entry::new("scope_10000", FLOOR, || floor::scope(ENTITIES)),
+            ],
+        ),
+        beside_floor("scope_read", basics::scope_read, floor::scope_read, Faster(2.0, "game_stat")),
+        beside_floor("memory", basics::memory, floor::memory, Bytes(1_000.0)),
+        beside_floor("snapshot", basics::snapshot, floor::snapshot, Within(2.0, FLOOR)),
+        group(
+            "battle",
+            sized("battle", &[10_000, 100_000, 1_000_000], 20.0, games::battle)
+                .into_iter()
+                .map(with_samples(61)),
+        ),
+        group("month", [Entry::new("month", MODSTACK, games::month)].map(with_samples(21))),
+        group("load", allocating(sized("load", &[1_000, 10_000], 12.0, load::load)).map(with_samples(11))),
+        group(
+            "values",
+            [Entry::new("values", MODSTACK, bulk::values), Entry::new("values", LOOP, bulk::value_loop)],
+        ),
+        group(
+            "launch_all",
+            [
+                Entry::new("launch_all", MODSTACK, bulk::launch_all),
+                Entry::new("launch_all", LOOP, bulk::launch_loop),
+            ],
+        ),
+        group("threads", sized("threads", &[1, 2], 1.0, bulk::threads)),
+    ];
+    groups.extend(cliff_groups());
+    groups
+}
+
+/// Each cliff at two sizes, one ten times the other.
+fn cliff_groups() -> Vec<Group> {
+    // Ten times the work, with room for falling out of a cache. A quadratic cost shows as about 100.
+    const LINEAR: f64 = 20.0;
+    // The same work in a larger world. A scan of that world shows as about 10.
+    const CONSTANT: f64 = 3.0;
+    let mut jobs = Vec::new();
+    for sort in cliffs::EFFECT_SORTS {
+        for (suffix, reads) in [("", false), ("_read", true)] {
+            let name = format!("effects_{}{suffix}", sort.name);
+            jobs.push(sized(&name, &[1_000, 10_000], LINEAR, move |count| {
+                cliffs::effects(sort, count, reads)
+            }));
+        }
+    }
+    jobs.extend([
+        sized("dependents", &[10_000, 100_000], LINEAR, cliffs::dependents),
+        sized("despawn", &[5_000, 50_000], LINEAR, cliffs::despawn),
+        sized("timers", &[10_000, 100_000], LINEAR, cliffs::timers),
+        sized("sum", &[5_000, 50_000], CONSTANT, cliffs::sum),
+        sized("origin", &[100_000, 1_000_000], CONSTANT, cliffs::origin),
+        sized("wide", &[100, 1_000], CONSTANT, cliffs::wide),
+    ]);
+    jobs.into_iter().map(|entries| group("cliffs", allocating(entries))).collect()
+}

@@ -1,0 +1,46 @@
+//! Compiling large content.
+
+use std::fmt::Write;
+
+use modstack::{EffectId, ItemId, Rules};
+
+use crate::job::ATTRIBUTES;
+use crate::measure::Runner;
+
+fn content(count: usize) -> String {
+    let mut text = String::from("tags = ['Debuff', 'State.Stunned']\n[slots]\nWeapon = 1\n[attributes]\n");
+    text.push_str("Health = { pool = true, max = 100 }\n");
+    (1..ATTRIBUTES).for_each(|index| writeln!(text, "Stat{index} = 10").unwrap());
+    for index in 0..count {
+        let [first, second] = [index, index + 7].map(|index| 1 + index % (ATTRIBUTES - 1));
+        let amount = 1 + index % 97;
+        writeln!(
+            text,
+            "[items.Item{index}]
+slot = 'Weapon'
+stats = [{{ attribute = 'Stat{first}', add = [{amount}, 100] }}, {{ attribute = 'Stat{second}', percent = 5 }}]
+[effects.Effect{index}]
+tags = ['Debuff']
+duration = 5
+period = 1
+requires = 'not has(State.Stunned)'
+modifiers = [
+  {{ attribute = 'Health', add = '-{amount} * level - snapshot(source.Stat{first}) * 0.1' }},
+  {{ attribute = 'Stat{second}', percent = -10, lasting = true }},
+]"
+        )
+        .unwrap();
+    }
+    text
+}
+
+/// Compiles `count` items and as many effects from text in memory.
+pub fn load(count: usize) -> Runner {
+    let text = content(count);
+    Runner::staged(move |meter| {
+        let mut rules = None;
+        meter.time(|| rules = Some(Rules::parse(&text)));
+        let rules = rules.unwrap().unwrap_or_else(|error| panic!("{error}"));
+        assert_eq!((rules.ids::<ItemId>().len(), rules.ids::<EffectId>().len()), (count, count));
+    })
+}
