@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 
 mod application;
+mod compare;
 mod content;
 mod curve;
 mod definitions;
@@ -22,12 +23,15 @@ mod operation;
 mod random;
 mod read;
 mod rules;
+#[cfg(feature = "save")]
+mod save;
 mod state;
 mod store;
 mod tooltip;
 mod world;
 
 pub use application::{Application, Hit, Modifier, Origin, Spawn};
+pub use compare::Difference;
 pub use content::{Checked, Content, ContentError, Diagnostic, Scenario, Severity};
 pub use definitions::Replicate;
 pub use error::{Error, ErrorKind};
@@ -41,6 +45,8 @@ pub use num::{Num, ParseNumError};
 pub use operation::Op;
 pub use rules::Rules;
 pub use rules::describe::{AttributeRole, RollRange};
+#[cfg(feature = "save")]
+pub use save::{Divergence, LoadReport, Misfit, Misfits, Recorder, Replay};
 pub use tooltip::{Amount, Stat, StatSlot, StatSubject, Tooltip, TooltipFact, TooltipLine};
 pub use world::{
     AbilityStatus, ActiveEffect, Capacity, Change, Command, ItemCopy, Outcome, Snapshot, World, WorldBuilder,

@@ -95,10 +95,12 @@ pub(crate) struct AbilityDef {
 }
 
 impl ItemDef {
-    /// Whether its nth roll is a tag's count, which has to be whole.
-    pub fn rolls_a_count(&self, roll: u32) -> bool {
-        let is_count = |stat: &StatDef| matches!((stat.subject, &stat.size), (Subject::Tag(_), StatSize::Rolled(it)) if *it == roll);
-        self.gives.stats.iter().any(is_count)
+    /// Each roll's number, stat and range, in order.
+    pub fn rolled_stats(&self) -> impl Iterator<Item = (u32, &StatDef, &RollDef)> {
+        self.gives.stats.iter().filter_map(|stat| match stat.size {
+            StatSize::Rolled(roll) => Some((roll, stat, &self.rolls[roll as usize])),
+            _ => None,
+        })
     }
 }
 

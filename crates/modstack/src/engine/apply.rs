@@ -10,7 +10,7 @@ use crate::read::Scope;
 use crate::state::{Carrier, Request, StackKey};
 use crate::{EndReason, ErrorKind, Event, Num, limits};
 
-pub(super) fn stack_key(stacking: &Stacking, effect: u32, target: u32, source: u32) -> StackKey {
+pub(crate) fn stack_key(stacking: &Stacking, effect: u32, target: u32, source: u32) -> StackKey {
     (target, effect, if stacking.by_source { source } else { NONE })
 }
 

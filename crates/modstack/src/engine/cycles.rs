@@ -57,11 +57,17 @@ pub(super) struct Proposal<'a> {
     pub link: Option<ProposedLink>,
     /// The kind of [`NEWBORN`].
     pub newborn: Option<u32>,
+    pub longest_chain: usize,
 }
 
 impl Proposal<'_> {
-    pub const NOTHING: Proposal<'static> =
-        Proposal { coming: &[], is_leaving: &|_, _| false, link: None, newborn: None };
+    pub const NOTHING: Proposal<'static> = Proposal {
+        coming: &[],
+        is_leaving: &|_, _| false,
+        link: None,
+        newborn: None,
+        longest_chain: limits::CHAIN,
+    };
 }
 
 #[derive(Debug)]
@@ -124,7 +130,7 @@ impl Search {
     }
 
     /// Searches all that is pending, depth first.
-    fn run(&mut self, world: &Imagined<'_>, longest: u32) -> std::result::Result<(), Failure> {
+    fn run(&mut self, world: &Imagined<'_>, longest: usize) -> std::result::Result<(), Failure> {
         let mut open = 0;
         while let Some(&(point, is_open)) = self.pending.last() {
             if is_open {
@@ -360,7 +366,7 @@ impl Engine<'_> {
             }
         });
         search.pending = pending;
-        let outcome = search.run(&world, limits::CHAIN as u32).map_err(|failure| match failure {
+        let outcome = search.run(&world, proposal.longest_chain).map_err(|failure| match failure {
             Failure::TooLong => no_room("a value would be read through a chain longer than `limits::CHAIN`"),
             Failure::Cycle(start) => {
                 let path = search.pending.iter().filter(|(_, is_open)| *is_open).map(|&(point, _)| point);
@@ -378,7 +384,11 @@ impl Engine<'_> {
     pub fn check_restored(&mut self, effect: u32, holder: u32, source: u32) -> Result<()> {
         let coming = [Holding { effect, holder, source }];
         let count = usize::from(self.plan.effects[effect].may_cycle);
-        self.check_proposal(&Proposal { coming: &coming[..count], ..Proposal::NOTHING })
+        self.check_proposal(&Proposal {
+            coming: &coming[..count],
+            longest_chain: usize::MAX,
+            ..Proposal::NOTHING
+        })
     }
 
     /// The length of the longest chain within its knot that ends in `point`. It is kept until the write ends.
@@ -387,7 +397,7 @@ impl Engine<'_> {
         search.pending.push((point, false));
         // Commands that would close a cycle are refused, so this search cannot fail.
         _ = search
-            .run(&Imagined { plan: self.plan, state: self.state, proposal: &Proposal::NOTHING }, u32::MAX);
+            .run(&Imagined { plan: self.plan, state: self.state, proposal: &Proposal::NOTHING }, usize::MAX);
         search.depths.get(point).unwrap_or(0).max(1)
     }
 }

@@ -2,10 +2,10 @@
 
 use super::Engine;
 use crate::EndReason;
-use crate::definitions::Role;
+
 use crate::dense::NONE;
 use crate::rules::NO_LAYOUT;
-use crate::state::{Alertness, Carrier, STALE};
+use crate::state::{Alertness, Carrier};
 
 impl Engine<'_> {
     pub fn despawn(&mut self, entity: u32) {
@@ -42,28 +42,16 @@ impl Engine<'_> {
 
     /// Leaves each attribute's value, and each derived base, in its cell.
     fn freeze(&mut self, entity: u32) {
-        let attributes = &self.plan.defs.attributes;
-        let cells = &self.plan.layouts.of(self.state.entities[entity].kind).cells;
-        for &cell in cells.iter().take_while(|&&cell| cell < attributes.count()) {
-            self.reader().value(entity, cell);
-            if let (Role::Derived(_), Some(address)) =
-                (&attributes[cell].role, self.state.address(self.plan, entity, cell))
-            {
-                self.state.cells[address].base = self.reader().base(entity, cell, None);
-            }
-        }
-        // During a trial this also notes the cells, which reads alone would not.
-        for &cell in cells {
-            if let Some(address) = self.state.address(self.plan, entity, cell) {
-                *self.state.cells[address].stamp() = STALE;
-            }
+        for (attribute, address) in self.state.attribute_cells(self.plan, entity) {
+            self.reader().value(entity, attribute);
+            self.state.cells[address].base = self.reader().base(entity, attribute, None);
         }
     }
 
     fn unwatch_all(&mut self, entity: u32) {
-        for &cell in &self.plan.layouts.of(self.state.entities[entity].kind).cells {
+        for (attribute, _) in self.state.attribute_cells(self.plan, entity) {
             if self.state.entities[entity].readers > 0
-                && let Some(watch) = self.state.readers.watch(entity, cell)
+                && let Some(watch) = self.state.readers.watch(entity, attribute)
             {
                 self.state.unsubscribe(watch);
             }

@@ -21,6 +21,11 @@ impl Held {
     pub fn new(effect: u32, keeper: Keeper, rolls: u32) -> Held {
         Held { effect, keeper, slot: rolls }
     }
+
+    /// Its instance, once it has started.
+    pub fn instance(&self) -> u32 {
+        self.slot
+    }
 }
 
 impl Engine<'_> {
@@ -49,7 +54,7 @@ impl Engine<'_> {
             coming: &coming,
             is_leaving: &|_, instance| instance.target == wearer && instance.keeper.is_some_and(is_leaving),
             newborn,
-            link: None,
+            ..Proposal::NOTHING
         };
         let outcome = self.check_proposal(&proposal).and_then(|()| self.check_room(&room));
         coming.clear();
@@ -64,6 +69,22 @@ impl Engine<'_> {
         is_leaving: &dyn Fn(Keeper) -> bool,
         within_write: impl FnOnce(&mut Self),
     ) {
+        // The new ones come first, so that a tag which both give is never lost.
+        let (mut index, last_old_age) = (self.state.entities[wearer].held, self.state.clock.age);
+        self.add_held(wearer);
+        while index != NONE && self.state.instances[index].age <= last_old_age {
+            let instance = self.state.instances[index];
+            if instance.keeper.is_some_and(is_leaving) {
+                self.end_within_write(index, EndReason::Unequipped);
+            }
+            index = instance.links.next;
+        }
+        within_write(self);
+        self.settle();
+    }
+
+    /// Starts the effects in `Work::coming`, as part of a write. All take their snapshots before any starts.
+    pub fn add_held(&mut self, wearer: u32) {
         let mut coming = std::mem::take(&mut self.work.coming);
         for held in &mut coming {
             let notes = self.state.notes.copy(held.slot, 0, |_| true).unwrap_or(NONE);
@@ -77,28 +98,18 @@ impl Engine<'_> {
             );
             held.slot = request.notes;
         }
-        // The new ones come first, so that a tag which both give is never lost.
-        let (mut index, last_old_age) = (self.state.entities[wearer].held, self.state.clock.age);
         for held in &mut coming {
             let request = Request { notes: held.slot, ..Request::of(held.effect, wearer) };
             held.slot = self.create(&request, wearer, Some(held.keeper), None);
         }
-        while index != NONE && self.state.instances[index].age <= last_old_age {
-            let instance = self.state.instances[index];
-            if instance.keeper.is_some_and(is_leaving) {
-                self.end_within_write(index, EndReason::Unequipped);
-            }
-            index = instance.links.next;
-        }
-        within_write(self);
-        self.settle();
         self.work.coming = coming;
     }
 
     /// Lets the effects that a swap brought execute and queue their follow-ups.
     pub fn begin_held(&mut self, wearer: u32) {
         for position in 0..self.work.coming.len() {
-            let Held { effect, slot: index, .. } = self.work.coming[position];
+            let held = self.work.coming[position];
+            let (effect, index) = (held.effect, held.instance());
             let def = &self.plan.defs.effects[effect];
             self.begin(index, true, def.periodic.as_ref().is_some_and(|periodic| periodic.execute_on_apply));
             self.conclude(def, &Request::of(effect, wearer), wearer, index);

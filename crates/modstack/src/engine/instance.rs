@@ -13,7 +13,8 @@ use crate::{Event, Num};
 /// The records that some new instances need.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Room {
-    instances: u32,
+    pub instances: u32,
+    pub batches: u32,
     modifiers: u32,
     readers: u32,
     pub counters: u32,
@@ -24,6 +25,7 @@ impl Room {
     pub fn and(mut self, plan: &Plan, effect: u32) -> Room {
         let (def, plan) = (&plan.defs.effects[effect], &plan.effects[effect]);
         self.instances += 1;
+        self.batches += 1;
         self.modifiers += def.lasting.len() as u32;
         self.readers += plan.readers;
         self.counters += plan.counters;
@@ -41,7 +43,7 @@ impl Engine<'_> {
         if !state.modifiers.has_room(room.modifiers) {
             return Err(no_room(super::loose::NO_MODIFIERS));
         }
-        let fits = state.stacks.has_room(room.instances)
+        let fits = state.stacks.has_room(room.batches)
             && state.readers.has_room(room.readers)
             && state.counters.has_room(room.counters)
             && state.notes.has_room(room.notes);

@@ -11,14 +11,14 @@ use crate::{Error, ErrorKind, Table};
 impl Engine<'_> {
     pub fn link(&mut self, child: u32, relation: u16, parent: u32) -> Result<()> {
         if self.state.links.parent(child, relation) != parent {
-            self.check_link(ProposedLink { child, relation, parent })?;
+            self.check_link(ProposedLink { child, relation, parent }, crate::limits::CHAIN)?;
             self.relink(child, relation, parent);
             self.settle();
         }
         Ok(())
     }
 
-    pub fn check_link(&mut self, link: ProposedLink) -> Result<()> {
+    pub fn check_link(&mut self, link: ProposedLink, longest_chain: usize) -> Result<()> {
         let ProposedLink { child, relation, parent } = link;
         if child == GLOBAL {
             return Err(Error::new(
@@ -46,7 +46,7 @@ impl Engine<'_> {
                 return Err(no_room("an entity would have more ancestors than `limits::ANCESTORS`"));
             }
         }
-        self.check_proposal(&Proposal { link: Some(link), ..Proposal::NOTHING })
+        self.check_proposal(&Proposal { link: Some(link), longest_chain, ..Proposal::NOTHING })
     }
 
     /// Gives a child a new parent, or `NONE`, as part of a write. It spreads the change.

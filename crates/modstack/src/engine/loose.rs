@@ -7,7 +7,7 @@ use crate::rules::Recipe;
 use crate::state::{Alarm, Carrier, Lasting, Marks, NO_GROUP, OriginKey};
 use crate::{Error, ErrorKind, Num, Op, Table};
 
-pub(super) const NO_MODIFIERS: &str =
+pub(crate) const NO_MODIFIERS: &str =
     "the world has no room for another modifier; raise `Capacity::modifiers`";
 
 /// A [`Modifier`](crate::Modifier) with its ids checked.
@@ -41,7 +41,7 @@ impl LooseModifier {
     }
 
     #[inline(always)]
-    fn needs_batch(&self) -> bool {
+    pub fn needs_batch(&self) -> bool {
         self.origin.tag != NONE || self.duration.is_some()
     }
 }

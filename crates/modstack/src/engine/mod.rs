@@ -25,11 +25,12 @@ mod triggers;
 mod work;
 mod write;
 
+pub(crate) use apply::stack_key;
 pub(crate) use cycles::ProposedLink;
 pub(crate) use held::Held;
 pub(crate) use instance::Room;
 pub(crate) use journal::Journal;
-pub(crate) use loose::LooseModifier;
+pub(crate) use loose::{LooseModifier, NO_MODIFIERS};
 pub(crate) use settle::followed;
 pub(crate) use work::Work;
 

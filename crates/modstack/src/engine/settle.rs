@@ -4,12 +4,13 @@
 
 use std::cmp::Reverse;
 
-use super::Engine;
 use super::cycles::Point;
 use super::write::Cause;
+use super::{Engine, NO_DETAILS, no_room};
 use crate::definitions::{PoolPolicy, Role};
 use crate::dense::NONE;
-use crate::rules::Recipe;
+use crate::error::Result;
+use crate::rules::{Bounds, Recipe};
 use crate::state::{Interest, Status};
 use crate::store::pair;
 use crate::{Event, Num};
@@ -37,18 +38,29 @@ enum Reactor {
 }
 
 impl Engine<'_> {
-    pub fn watch(&mut self, entity: u32, attribute: u32) -> crate::error::Result<()> {
+    pub fn watch(&mut self, entity: u32, attribute: u32) -> Result<()> {
+        let last = self.reader().value(entity, attribute);
+        self.add_watch(entity, attribute, Interest::Watch { last, is_queued: false }).map(drop)
+    }
+
+    /// Returns the watch, which may have been there already.
+    pub fn add_watch(&mut self, entity: u32, attribute: u32, watch: Interest) -> Result<u32> {
         if self.state.address(self.plan, entity, attribute).is_none() {
             return Err(self.lacks(attribute));
         }
-        if self.state.readers.watch(entity, attribute).is_none() {
-            if !self.state.readers.has_room(1) {
-                return Err(super::no_room(super::NO_DETAILS));
+        match self.state.readers.watch(entity, attribute) {
+            Some(present) => Ok(present),
+            None if self.state.readers.has_room(1) => {
+                Ok(self.state.subscribe(entity, attribute, watch, entity, NONE))
             }
-            let last = self.reader().value(entity, attribute);
-            self.state.subscribe(entity, attribute, Interest::Watch { last, is_queued: false }, entity, NONE);
+            None => Err(no_room(NO_DETAILS)),
         }
-        Ok(())
+    }
+
+    /// Has a pool that is queued to start follow on from these bounds instead.
+    pub fn resume_pool(&mut self, address: u32, bounds: Bounds) {
+        self.state.cells[address].bucket = FOLLOWING;
+        self.state.cells[address + 1].set_bounds(bounds);
     }
 
     fn queue(&mut self, rank: u32, tie: u64, subject: Reactor) {

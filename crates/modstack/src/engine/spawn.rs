@@ -73,7 +73,11 @@ impl<'w> Engine<'w> {
         {
             return Err(no_room("the world has no room for another entity; raise its `Capacity`"));
         }
-        if !state.cells.has_room_for(self.plan.layouts.of(kind)) {
+        self.check_row_room(kind)
+    }
+
+    pub fn check_row_room(&self, kind: u32) -> Result<()> {
+        if !self.state.cells.has_room_for(self.plan.layouts.of(kind)) {
             return Err(no_room(
                 "the entity has more attributes than the world allows; widen `Capacity::kinds`",
             ));
@@ -110,7 +114,7 @@ impl<'w> Engine<'w> {
         })
     }
 
-    fn start_pools(&mut self, entity: u32, bases: &[(AttributeId, Num)]) {
+    pub fn start_pools(&mut self, entity: u32, bases: &[(AttributeId, Num)]) {
         for (pool, amount) in self.given_amounts(entity, bases) {
             let constant = match &self.plan.defs.attributes[pool].role {
                 Role::Pool {
@@ -124,7 +128,7 @@ impl<'w> Engine<'w> {
     }
 
     /// A formula for a starting amount may read anything, so it waits until all else is in place.
-    fn start_pools_from_formulas(&mut self, entity: u32, bases: &[(AttributeId, Num)]) {
+    pub fn start_pools_from_formulas(&mut self, entity: u32, bases: &[(AttributeId, Num)]) {
         for (pool, amount) in self.given_amounts(entity, bases) {
             if let (None, Role::Pool { start: Some(start), .. }) =
                 (amount, &self.plan.defs.attributes[pool].role)

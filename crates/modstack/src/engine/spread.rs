@@ -48,6 +48,16 @@ impl Wave {
     }
 }
 
+impl Wave {
+    /// Makes ready for the next write. Returns this one's epoch.
+    pub fn end(&mut self) -> u32 {
+        self.least = None;
+        self.passed.clear();
+        self.through_sum.drain(..).for_each(|node| self.reached_through_sum[node] = false);
+        std::mem::take(&mut self.epoch)
+    }
+}
+
 impl Engine<'_> {
     /// Marks a cached value as out of date.
     #[inline(always)]
@@ -92,7 +102,7 @@ impl Engine<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn spread(&mut self) {
+    pub fn spread(&mut self) {
         while let Some(change) = self.work.changes.pop() {
             match change {
                 Change::Node(entity, node) => self.tell_dependents(entity, node),
@@ -245,11 +255,7 @@ impl Engine<'_> {
     }
 
     fn end_wave(&mut self) {
-        let wave = &mut self.work.wave;
-        let epoch = std::mem::take(&mut wave.epoch);
-        wave.least = None;
-        wave.passed.clear();
-        wave.through_sum.drain(..).for_each(|node| wave.reached_through_sum[node] = false);
+        let epoch = self.work.wave.end();
         for position in 0..self.work.mends.len() {
             let (parent, sum, child) = self.work.mends[position];
             self.mend(parent, sum, child, epoch);

@@ -105,6 +105,18 @@ impl Work {
     }
 }
 
+impl Work {
+    /// Forgets a write that will be rolled back instead of finished.
+    pub fn abandon(&mut self) {
+        self.changes.clear();
+        self.wave.end();
+        self.mends.clear();
+        self.reactions.clear();
+        self.chores.clear();
+        self.coming.clear();
+    }
+}
+
 fn most_outputs(plan: &Plan) -> usize {
     let scripts = plan.defs.executions.iter().map(|execution| {
         let mut outputs = 0;

@@ -10,6 +10,7 @@ mod place;
 mod problem;
 mod query;
 mod script;
+mod spelling;
 #[cfg(test)]
 mod tests;
 mod vocabulary;

@@ -1,7 +1,7 @@
 //! Item copies: making, wearing and handing them over.
 
 use super::{Gear, Item, Outfitter};
-use crate::definitions::{Definitions, RollDef, StatList};
+use crate::definitions::{Definitions, RollDef, StatDef, StatList, Subject};
 use crate::dense::NONE;
 use crate::engine::{Held, NO_DETAILS, no_room};
 use crate::error::Result;
@@ -42,11 +42,13 @@ impl Outfitter<'_> {
                 def,
             ));
         }
-        let is_tag_roll = |roll: u32| self.engine.plan.defs.items[def].rolls_a_count(roll);
-        let fits = |(position, (roll, range)): (u32, (&Num, &RollDef))| {
-            (range.min..=range.max).contains(roll) && (!is_tag_roll(position) || roll.floor() == *roll)
+        let fits = |(roll, (_, stat, range)): (&Num, (u32, &StatDef, &RollDef))| {
+            (range.min..=range.max).contains(roll)
+                && (!matches!(stat.subject, Subject::Tag(_)) || roll.floor() == *roll)
         };
-        if given.is_some_and(|rolls| !(0..).zip(rolls.iter().zip(ranges)).all(fits)) {
+        if given
+            .is_some_and(|rolls| !rolls.iter().zip(self.engine.plan.defs.items[def].rolled_stats()).all(fits))
+        {
             return Err(self.refusal(ErrorKind::Invalid, "a roll for {} is out of its range", def));
         }
         self.check_item_room(ranges.len() as u32)?;

@@ -11,7 +11,6 @@ mod plan;
 
 use std::sync::Arc;
 
-pub(crate) use self::effect_plan::EffectPlan;
 use self::graph::Graph;
 pub(crate) use self::layout::{Layout, NO_LAYOUT};
 pub(crate) use self::lookup::foreign_id;

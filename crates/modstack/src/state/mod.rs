@@ -156,6 +156,28 @@ impl State {
         (offset != NONE).then(|| self.entities.places[entity].row + offset)
     }
 
+    /// The attributes that a living or remembered entity has, each with its address.
+    pub fn attribute_cells<'p>(
+        &self,
+        plan: &'p Plan,
+        entity: u32,
+    ) -> impl Iterator<Item = (u32, u32)> + use<'p> {
+        let (layout, row) = (plan.layouts.of(self.entities[entity].kind), self.entities.places[entity].row);
+        let attributes = layout.cells.iter().take_while(|&&cell| cell < plan.defs.attributes.count());
+        attributes.map(move |&attribute| (attribute, row + plan.layouts.offsets[layout.start + attribute]))
+    }
+
+    /// The tag counts that nothing else implies: a living entity's loose ones, and all of a remembered one's.
+    pub fn kept_tags(&self, entity: u32) -> impl Iterator<Item = (u32, u64)> {
+        let is_alive = self.entities.is_alive(entity);
+        let counts = self
+            .counters
+            .tags
+            .iter(entity)
+            .map(move |(tag, count)| (tag, if is_alive { count.loose.into() } else { count.total }));
+        counts.filter(|&(_, count)| count > 0)
+    }
+
     /// The bucket of the modifiers of `attribute` that a living entity holds, or `NONE`.
     #[inline(always)]
     pub fn bucket(&self, plan: &Plan, entity: u32, attribute: u32) -> u32 {

@@ -62,10 +62,6 @@ impl<K: Copy + Eq + Hash, V: Copy> Map<K, V> {
         }
         Some(value)
     }
-
-    pub fn count(&self) -> u32 {
-        self.entries.len() as u32
-    }
 }
 
 impl<K: Copy + Eq + Hash, V: Copy> Rewind for Map<K, V> {

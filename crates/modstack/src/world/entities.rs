@@ -64,8 +64,7 @@ impl World {
     /// The attributes that an entity has.
     pub fn attributes_of(&self, entity: Entity) -> Result<impl Iterator<Item = AttributeId> + '_> {
         let plan = self.rules.plan();
-        let cells = &plan.layouts.of(self.state.entities[self.living(entity)?].kind).cells;
-        Ok(cells.iter().take_while(|&&cell| cell < plan.defs.attributes.count()).map(|&cell| plan.id(cell)))
+        Ok(self.state.attribute_cells(plan, self.living(entity)?).map(|(attribute, _)| plan.id(attribute)))
     }
 
     /// Makes `parent` the child's parent by `relation`, in place of any other.

@@ -101,6 +101,17 @@ impl World {
         Ok(())
     }
 
+    /// The vacant slots of the tables that give out handles: entities, instances, modifiers, prepared effects, items.
+    pub(crate) fn vacancies(&self) -> [&[u32]; 5] {
+        [
+            self.state.entities.holdings.vacancies(),
+            self.state.instances.records.vacancies(),
+            self.state.modifiers.records.of_code.vacancies(),
+            self.state.prepared.vacancies(),
+            self.gear.items.vacancies(),
+        ]
+    }
+
     pub(crate) fn touch_all(&mut self) {
         if self.work.journal.is_kept {
             self.state.entities.indices().for_each(|entity| self.work.journal.touch(entity));
@@ -110,6 +121,14 @@ impl World {
     /// Carries out `commands`, shows the world to `look`, and undoes it all, at the cost of what they touch.
     /// It fails with the first refusal. Hooks and natives run as they really would.
     pub fn preview<T>(&mut self, commands: &[Command], look: impl FnOnce(&World) -> T) -> Result<T> {
+        self.on_trial(|world| {
+            commands.iter().try_for_each(|command| world.execute(command).map(drop))?;
+            Ok(look(world))
+        })
+    }
+
+    /// Undoes whatever `run` does, which must not be to restore, load or start another trial.
+    pub(crate) fn on_trial<T>(&mut self, run: impl FnOnce(&mut World) -> T) -> T {
         self.state.begin_trial();
         self.gear.begin_trial();
         self.aids.on_trial = true;
@@ -119,8 +138,7 @@ impl World {
             timers_fired: self.work.timers_fired,
             world: self,
         };
-        commands.iter().try_for_each(|command| trial.world.execute(command).map(drop))?;
-        Ok(look(trial.world))
+        run(trial.world)
     }
 
     /// The values of `entity` that `commands` would change, such as by equipping an item. See

@@ -1,0 +1,101 @@
+//! Saves, exported entities, hot reload and replays.
+//!
+//! All go through an [`Image`](format::Image): the state as plain records that name their definitions. A world
+//! is captured into one, and restored from one under whatever rules are in force.
+
+mod capture;
+mod envelope;
+mod format;
+mod replay;
+mod report;
+mod restore;
+mod validate;
+
+pub use replay::{Divergence, Recorder, Replay};
+pub use report::{LoadReport, Misfit, Misfits};
+
+use self::capture::{Capture, Defaults};
+use self::envelope::Sort;
+use self::format::Image;
+use crate::error::Result;
+use crate::state::GLOBAL;
+use crate::{Entity, Error, ErrorKind, Event, Rules, World};
+
+impl World {
+    /// The whole state as bytes: versioned, checksummed, and keyed by names. Every later release opens them.
+    pub fn save(&self) -> Vec<u8> {
+        envelope::seal(Sort::World, &Capture::new(self, Defaults::Kept).world())
+    }
+
+    /// Replaces this world's state with a save, keeping its rules, capacity, natives and hooks. Handles from the
+    /// saved world are valid in it. Unread events are dropped. After an error the world is as it was.
+    ///
+    /// The save may come from other content; `misfits` says what happens to what no longer fits.
+    pub fn load(&mut self, save: &[u8], misfits: Misfits) -> Result<LoadReport> {
+        let (world, report) =
+            self.rebuilt(&self.rules, &envelope::open(Sort::World, save)?, misfits, Defaults::Kept)?;
+        self.replace_with(world);
+        Ok(report)
+    }
+
+    /// Puts new rules in force and keeps the live state. After an error the old rules stay.
+    ///
+    /// Bases that still have their default take the new one, as do the tags of kinds. Ids stay valid if no name
+    /// has come or gone; [`Event::RulesReloaded`] says whether they did.
+    pub fn reload(&mut self, rules: &Rules, misfits: Misfits) -> Result<LoadReport> {
+        let image = Capture::new(self, Defaults::Renewed).world();
+        let (mut world, report) = self.rebuilt(rules, &image, misfits, Defaults::Renewed)?;
+        let reloaded = Event::RulesReloaded { ids_changed: rules.names_hash() != self.rules.names_hash() };
+        let events: Vec<_> = self.drain_events().chain([reloaded]).chain(world.drain_events()).collect();
+        events.into_iter().for_each(|event| world.work.events.push(event));
+        self.replace_with(world);
+        Ok(report)
+    }
+
+    /// One entity with its effects, items, titles and cooldowns, as bytes for [`import`](Self::import).
+    ///
+    /// Its parents, children and watches stay behind. So do the sources of its effects: each goes along as if it
+    /// had just despawned, as its values and tags. Its timers stand still until it is imported.
+    pub fn export(&self, entity: Entity) -> Result<Vec<u8>> {
+        match self.living(entity)? {
+            GLOBAL => {
+                Err(Error::new(ErrorKind::Invalid, "`global` cannot be exported; save the world instead"))
+            }
+            entity => Ok(envelope::seal(Sort::Entity, &Capture::new(self, Defaults::Kept).entity(entity))),
+        }
+    }
+
+    /// Adds an exported entity to this world. It and its effects, modifiers and items get new handles;
+    /// [`items`](Self::items) and [`effects`](Self::effects) list them in the order they had.
+    pub fn import(&mut self, exported: &[u8], misfits: Misfits) -> Result<(Entity, LoadReport)> {
+        let image = envelope::open(Sort::Entity, exported)?;
+        validate::entity(&image)?;
+        let import = |world: &mut World| {
+            let (entity, report) = world.outfit(|outfitter| restore::entity(outfitter, &image))?;
+            Ok((world.state.entities.handle(entity), report.accepted(misfits)?))
+        };
+        // A rehearsal finds any refusal while it can still be undone.
+        self.on_trial(import)?;
+        import(self)
+    }
+
+    fn rebuilt(
+        &self,
+        rules: &Rules,
+        image: &Image,
+        misfits: Misfits,
+        defaults: Defaults,
+    ) -> Result<(World, LoadReport)> {
+        validate::world(image)?;
+        let mut world = World::blank(rules, &self.setup)?;
+        let report = world.outfit(|outfitter| restore::world(outfitter, image, defaults))?;
+        Ok((world, report.accepted(misfits)?))
+    }
+
+    fn replace_with(&mut self, mut world: World) {
+        world.work.journal.copy_from(&self.work.journal);
+        world.work.timers_fired = self.work.timers_fired;
+        world.touch_all();
+        *self = world;
+    }
+}

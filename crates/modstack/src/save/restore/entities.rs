@@ -1,0 +1,179 @@
+//! Restores entities with their bases, tags, parents and watches.
+
+use std::collections::BTreeMap;
+
+use super::Restorer;
+use crate::definitions::Role;
+use crate::dense::NONE;
+use crate::engine::{NO_DETAILS, ProposedLink, followed, no_room};
+use crate::error::Result;
+use crate::rules::{Bounds, Recipe};
+use crate::save::capture::Defaults;
+use crate::save::format::{EntityRecord, Stored};
+use crate::state::{Holdings, Interest, STALE, TagCount};
+use crate::{AttributeId, ErrorKind, Num, Table};
+
+impl Restorer<'_, '_> {
+    pub(super) fn place_entity(&mut self, record: &EntityRecord) -> Result<()> {
+        let kind = record
+            .kind
+            .map(|kind| self.names.require(Table::Kinds, kind))
+            .transpose()?
+            .flatten()
+            .unwrap_or(NONE);
+        let (is_import, engine) = (self.is_import(), &mut self.outfitter.engine);
+        let (entity, serial) = if is_import {
+            engine.check_entity_room(kind)?;
+            (engine.state.entities.holdings.insert(Holdings::EMPTY), engine.state.clock.next_serial())
+        } else {
+            if record.index != crate::state::GLOBAL {
+                engine.check_row_room(kind)?;
+            }
+            (record.index, record.serial)
+        };
+        engine.install_entity(entity, serial, kind);
+        engine.state.entities[entity].draws = record.draws;
+        self.entities.insert(record.index, entity);
+        if record.is_gone {
+            return self.remember(entity, record);
+        }
+        self.restore_bases(entity, record)?;
+        self.restore_tags(entity, kind, record)
+    }
+
+    fn restore_bases(&mut self, entity: u32, record: &EntityRecord) -> Result<()> {
+        let mut pools = BTreeMap::new();
+        for &(name, stored) in &record.attributes {
+            let Some(attribute) = self.names.require(Table::Attributes, name)? else { continue };
+            let (base, max) = match stored {
+                Stored::Pool { amount, max } => (amount, Some(max)),
+                Stored::Base(base) | Stored::Remembered { base, .. } => (base, None),
+            };
+            let state = &mut *self.outfitter.engine.state;
+            match (state.address(self.plan, entity, attribute), &self.plan.cells[attribute].recipe) {
+                (None, _) => self.names.misfit(
+                    Table::Attributes,
+                    attribute,
+                    "is no longer one that the entity's kind has",
+                ),
+                (Some(address), Recipe::Stored) => state.cells[address].base = base,
+                (Some(_), Recipe::Pool(_)) => _ = pools.insert(attribute, (base, max)),
+                _ => self.names.misfit(Table::Attributes, attribute, "no longer has a stored base"),
+            }
+        }
+        let engine = &mut self.outfitter.engine;
+        let given: Vec<(AttributeId, Num)> =
+            pools.iter().map(|(&pool, &(amount, _))| (self.plan.id(pool), amount)).collect();
+        engine.start_pools(entity, &given);
+        for (pool, (amount, max)) in pools {
+            let (Some(address), Some(max)) = (engine.state.address(self.plan, entity, pool), max) else {
+                continue;
+            };
+            // If its max is another now, it follows as it would in play.
+            match (&self.plan.cells[pool].recipe, &self.plan.defs.attributes[pool].role) {
+                (Recipe::Pool(Some(bounds)), &Role::Pool { policy, .. }) => {
+                    engine.queue_pool_start(entity, pool, Some(followed(policy, amount, max, bounds.max)));
+                }
+                _ => engine.resume_pool(address, Bounds { min: Num::MIN, max }),
+            }
+        }
+        Ok(())
+    }
+
+    /// Pools that the image lacks, and whose starting amount is a formula.
+    pub(super) fn start_new_pools(&mut self) {
+        for (entity, record) in self.living() {
+            let stored = record
+                .attributes
+                .iter()
+                .filter_map(|&(name, _)| self.names.find(Table::Attributes, name).ok()?);
+            let stored: Vec<_> = stored.map(|attribute| (self.plan.id(attribute), Num::ZERO)).collect();
+            self.outfitter.engine.start_pools_from_formulas(entity, &stored);
+        }
+    }
+
+    fn restore_tags(&mut self, entity: u32, kind: u32, record: &EntityRecord) -> Result<()> {
+        let mut counts = BTreeMap::new();
+        for &(name, count) in &record.tags {
+            let tag = if count == 0 {
+                self.names.find(Table::Tags, name)?
+            } else {
+                self.names.require(Table::Tags, name)?
+            };
+            if let Some(tag) = tag {
+                let total: &mut u32 = counts.entry(tag).or_default();
+                *total = total.saturating_add(count.try_into().unwrap_or(u32::MAX));
+            }
+        }
+        let kind = self.plan.defs.kinds.get(kind as usize).filter(|_| self.defaults == Defaults::Renewed);
+        let of_kind = kind
+            .into_iter()
+            .flat_map(|kind| &kind.tags)
+            .filter(|tag| !counts.contains_key(tag))
+            .map(|&tag| (tag, 1));
+        let mut all =
+            counts.iter().map(|(&tag, &count)| (tag, count)).chain(of_kind).filter(|&(_, count)| count > 0);
+        all.try_for_each(|(tag, count)| self.outfitter.engine.add_tag(entity, tag, count))
+    }
+
+    /// What the rules no longer define, no formula can read, so a remembered source loses nothing by it.
+    fn remember(&mut self, entity: u32, record: &EntityRecord) -> Result<()> {
+        let (plan, engine) = (self.plan, &mut self.outfitter.engine);
+        engine.withdraw(entity);
+        // It is released once every effect that names it is back.
+        engine.name_source(entity);
+        for (_, address) in engine.state.attribute_cells(plan, entity) {
+            engine.state.cells[address].store(engine.state.cells[address].base, STALE);
+        }
+        for &(name, stored) in &record.attributes {
+            let attribute = self.names.find(Table::Attributes, name)?;
+            let address =
+                attribute.and_then(|attribute| engine.state.remembered_address(plan, entity, attribute));
+            if let (Some(address), Stored::Remembered { base, value }) = (address, stored) {
+                engine.state.cells[address].base = base;
+                engine.state.cells[address].store(value, STALE);
+            }
+        }
+        for &(name, total) in record.tags.iter().filter(|(_, total)| *total > 0) {
+            let Some(tag) = self.names.find(Table::Tags, name)? else { continue };
+            if !engine.state.counters.has_room(1) {
+                return Err(no_room(NO_DETAILS));
+            }
+            engine.promise(entity, 1);
+            engine.state.counters.set_tag(entity, tag, TagCount { total, loose: 0 });
+            engine.state.entities[entity].tag_bits |= plan.tags[tag].bit;
+        }
+        Ok(())
+    }
+
+    /// No effect is back yet, so only attributes' own formulas can make a cycle.
+    pub(super) fn restore_parents(&mut self, child: u32, record: &EntityRecord) -> Result<()> {
+        for &(name, parent) in &record.parents {
+            let Some(by) = self.names.require(Table::Relations, name)? else { continue };
+            let (engine, relation) = (&mut self.outfitter.engine, by as u16);
+            if engine.state.links.parent(child, relation) != NONE {
+                self.names.misfit(Table::Relations, by, "would give an entity two parents");
+                continue;
+            }
+            match engine.check_link(ProposedLink { child, relation, parent }, usize::MAX) {
+                Ok(()) => engine.relink(child, relation, parent),
+                Err(error) => self.names.misfit(Table::Relations, by, &format!("cannot be linked: {error}")),
+            }
+        }
+        Ok(())
+    }
+
+    /// A watch is no part of the game's state, so one that no longer fits just ends.
+    pub(super) fn restore_watches(&mut self, entity: u32, record: &EntityRecord) -> Result<()> {
+        for &(name, last) in &record.watches {
+            let Some(attribute) = self.names.find(Table::Attributes, name)? else { continue };
+            let engine = &mut self.outfitter.engine;
+            match engine.add_watch(entity, attribute, Interest::Watch { last, is_queued: false }) {
+                Ok(watch) => engine.queue_watch(watch),
+                Err(error) if error.kind() == ErrorKind::Capacity => return Err(error),
+                Err(_) => {}
+            }
+        }
+        Ok(())
+    }
+}
