@@ -37,7 +37,8 @@ impl Layouts {
     pub(super) fn new(defs: &Definitions, graph: &Graph, cells: &Dense<CellPlan>) -> Self {
         let everything: Vec<u32> = (0..defs.attributes.count()).collect();
         let kinds = defs.kinds.iter().map(|kind| (&kind.attributes[..], &kind.bases[..]));
-        let mut offsets = Dense::filled(NONE, graph.cells);
+        // Even with no cells at all, no living entity's layout may start at `NO_LAYOUT`.
+        let mut offsets = Dense::filled(NONE, graph.cells.max(1));
         let mut layouts = Dense::default();
         for (attributes, bases) in kinds.chain([(&everything[..], &[][..])]) {
             let mut layout = Layout { start: offsets.count(), ..Layout::default() };

@@ -30,3 +30,9 @@ fn a_pool_emptied_by_a_cost_names_no_source() {
     world.use_ability(mage, names.id("Zap"), None).unwrap();
     assert!(world.drain_events().any(|event| matches!(event, Event::Depleted { source: None, .. })));
 }
+
+#[test]
+fn entities_live_in_content_that_has_no_attributes() {
+    let (world, _, [hero]) = start("");
+    assert!(world.contains(hero) && world.contains(modstack::Entity::GLOBAL));
+}
