@@ -1,0 +1,10 @@
+//! Saves, exports, hot reload, replays, hashes and diffs.
+#![cfg(feature = "save")]
+
+mod changed_content;
+mod damage;
+mod differences;
+mod exports;
+mod fixtures;
+mod round_trips;
+mod scene;
