@@ -139,7 +139,7 @@ pub fn groups() -> Vec<Group> {
             "battle",
             sized("battle", &[10_000, 100_000, 1_000_000], 20.0, games::battle)
                 .into_iter()
-                .map(with_samples(61)),
+                .map(with_samples(41)),
         ),
         group("month", [Entry::new("month", MODSTACK, games::month)].map(with_samples(21))),
         group("load", allocating(sized("load", &[1_000, 10_000], 12.0, load::load)).map(with_samples(11))),

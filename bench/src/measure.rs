@@ -115,8 +115,10 @@ impl Sampler {
     fn new(mut runner: Runner) -> Sampler {
         let mut rounds = 1;
         if let Runner::Timed { run, .. } = &mut runner {
-            run(1, &mut Meter::default());
-            loop {
+            let mut first = Meter::default();
+            run(1, &mut first);
+            // A cold round is slow, but one this slow fills a sample when warm too.
+            while first.time < BUDGET {
                 let mut meter = Meter::default();
                 run(rounds, &mut meter);
                 if meter.time >= SAMPLE {

@@ -66,7 +66,7 @@ impl Battle {
             if world.value(fighter, self.health).unwrap() < full * modstack::num!(0.7) {
                 world.set_base(fighter, self.health, full).unwrap();
             }
-            if (clock.frame / FRAMES + index / FRAMES).is_multiple_of(5) {
+            if (clock.frame / FRAMES + index / FRAMES).is_multiple_of(4) {
                 world.apply(Application::of(self.buff).source(fighter), fighter).unwrap();
             }
         }
@@ -86,8 +86,8 @@ impl Battle {
 /// One frame of the action RPG.
 pub fn battle(fighters: usize) -> Runner {
     let mut battle = Battle::new(fighters);
-    // After five seconds every fighter is buffed, and doses of poison end as fast as they arrive.
-    (0..5 * FRAMES).for_each(|_| battle.frame());
+    // After four seconds every fighter is buffed, and doses of poison end as fast as they arrive.
+    (0..4 * FRAMES).for_each(|_| battle.frame());
     Runner::metered(1, move |frames, meter| {
         meter.time(|| (0..frames).for_each(|_| battle.frame()));
         battle.check();
