@@ -31,6 +31,8 @@ pub(super) struct Wave {
     through_sum: Vec<Node>,
     /// The entities with several parents that have passed an attribute's change on.
     passed: Visited<(u32, u32), ()>,
+    /// A fixed world has room in `passed` for one attribute's descent.
+    most_passed: usize,
 }
 
 impl Wave {
@@ -44,7 +46,16 @@ impl Wave {
             reached_through_sum: Dense::filled(false, plan.nodes.count()),
             through_sum: buffer(sizes.derive(|_| plan.nodes.len() as u64)),
             passed: Visited::new(sizes.derive(|all| if has_diamonds { all.entities } else { 0 })),
+            most_passed: sizes.entities.map_or(usize::MAX, |entities| entities as usize),
         }
+    }
+
+    /// Whether `entity` has yet to pass this attribute's change on. Passing one on twice only wastes time.
+    fn is_first_pass(&mut self, entity: u32, attribute: u32) -> bool {
+        if self.passed.count() == self.most_passed {
+            self.passed.clear();
+        }
+        self.passed.insert((entity, attribute), ())
     }
 }
 
@@ -182,7 +193,7 @@ impl Engine<'_> {
         };
         let Some(least) = self.move_epochs(attribute) else { return };
         if self.state.entities.places[entity].lineage == SEVERAL
-            && !self.work.wave.passed.insert((entity, attribute), ())
+            && !self.work.wave.is_first_pass(entity, attribute)
         {
             return;
         }

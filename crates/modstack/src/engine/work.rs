@@ -155,6 +155,10 @@ impl<K: Copy + Eq + Hash, V: Copy> Visited<K, V> {
         self.map.get(&key).copied()
     }
 
+    pub fn count(&self) -> usize {
+        self.keys.len()
+    }
+
     /// Returns whether the key is new.
     pub fn insert(&mut self, key: K, value: V) -> bool {
         let is_new = self.map.insert(key, value).is_none();
