@@ -51,3 +51,7 @@ pub use tooltip::{Amount, Stat, StatSlot, StatSubject, Tooltip, TooltipFact, Too
 pub use world::{
     AbilityStatus, ActiveEffect, Capacity, Change, Command, ItemCopy, Outcome, Snapshot, World, WorldBuilder,
 };
+
+#[cfg(all(doctest, feature = "save"))]
+#[doc = include_str!("../../../docs/determinism.md")]
+struct DeterminismPage;

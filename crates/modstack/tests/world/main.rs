@@ -1,10 +1,26 @@
 //! The world's Rust API, in what scenarios cannot show.
 
+mod bad_input;
+#[path = "../battle/mod.rs"]
+mod battle;
+mod cycles;
+mod effects;
+mod events;
+mod explanations;
+mod gear;
+mod gear_properties;
+mod golden;
+mod limits;
+mod manual;
+mod natives;
 mod regressions;
+mod rewind;
+mod watches;
+mod work;
 
 use std::fmt::Debug;
 
-use modstack::{Application, Entity, Error, ErrorKind, Id, Rules, Spawn, World};
+use modstack::{Application, Entity, Error, ErrorKind, Event, Id, Rules, Spawn, World};
 
 /// Rules whose lookups are known to succeed.
 struct Names(Rules);
@@ -44,4 +60,11 @@ fn spawn<const N: usize>(world: &mut World) -> [Entity; N] {
 #[track_caller]
 fn refusal<T: Debug>(result: Result<T, Error>) -> ErrorKind {
     result.unwrap_err().kind()
+}
+
+/// Drains the events, and describes the faults among them.
+fn faults(world: &mut World) -> Vec<String> {
+    let rules = world.rules().clone();
+    let describe = |event| if let Event::Fault(fault) = event { Some(fault.describe(&rules)) } else { None };
+    world.drain_events().filter_map(describe).collect()
 }
