@@ -1,0 +1,47 @@
+//! One module for each subcommand.
+
+mod check;
+mod new;
+mod run;
+mod schema;
+mod show;
+mod sim;
+mod studio;
+mod test;
+
+use crate::output::{Outcome, Output};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Report errors and warnings in content and its scenarios
+    Check(check::Check),
+    /// Run every scenario, and report those that fail
+    Test(test::Test),
+    /// Print the timeline of a scenario
+    Run(run::Run),
+    /// Print an item, set, title, effect or ability as a player's tooltip
+    Show(show::Show),
+    /// Run a scenario under many seeds, and summarise what it prints
+    Sim(sim::Sim),
+    /// Explore content in a browser
+    Studio(studio::Studio),
+    /// Write a small working project
+    New(new::New),
+    /// Print the JSON Schema of content files, for editors
+    Schema,
+}
+
+impl Command {
+    pub fn execute(&self, output: &mut Output) -> Outcome {
+        match self {
+            Command::Check(command) => command.execute(output),
+            Command::Test(command) => command.execute(output),
+            Command::Run(command) => command.execute(output),
+            Command::Show(command) => command.execute(output),
+            Command::Sim(command) => command.execute(output),
+            Command::Studio(command) => command.execute(output),
+            Command::New(command) => command.execute(output),
+            Command::Schema => schema::execute(output),
+        }
+    }
+}

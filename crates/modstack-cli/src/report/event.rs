@@ -1,0 +1,197 @@
+//! An event with names in place of ids, and a sentence that tells it.
+
+use modstack::{EndReason, Entity, Event, Num};
+use serde::Serialize;
+use serde::ser::SerializeMap;
+
+use super::json::Exact;
+use crate::scenario::Stage;
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Field<'a> {
+    Name(Option<&'a str>),
+    Number(Exact),
+    Count(u32),
+}
+
+impl<'a> From<&'a str> for Field<'a> {
+    fn from(name: &'a str) -> Self {
+        Field::Name(Some(name))
+    }
+}
+
+impl<'a> From<Option<&'a str>> for Field<'a> {
+    fn from(name: Option<&'a str>) -> Self {
+        Field::Name(name)
+    }
+}
+
+impl From<Num> for Field<'_> {
+    fn from(number: Num) -> Self {
+        Field::Number(Exact(number))
+    }
+}
+
+impl From<u32> for Field<'_> {
+    fn from(count: u32) -> Self {
+        Field::Count(count)
+    }
+}
+
+pub struct EventReport<'a> {
+    time: Num,
+    pub event: &'static str,
+    fields: Vec<(&'static str, Field<'a>)>,
+    pub text: String,
+}
+
+impl Serialize for EventReport<'_> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("time", &Exact(self.time))?;
+        map.serialize_entry("event", self.event)?;
+        self.fields.iter().try_for_each(|(key, value)| map.serialize_entry(key, value))?;
+        map.serialize_entry("text", &self.text)?;
+        map.end()
+    }
+}
+
+impl<'a> EventReport<'a> {
+    /// `None` for an event that no scenario can cause.
+    pub fn new(stage: &'a Stage, event: &Event) -> Option<EventReport<'a>> {
+        macro_rules! report {
+            ($event:literal { $($key:ident $(: $value:expr)?),* }, $($text:tt)*) => {{
+                $($(let $key = $value;)?)*
+                EventReport {
+                    time: stage.world.now(),
+                    event: $event,
+                    fields: vec![$((stringify!($key), $key.into())),*],
+                    text: format!($($text)*),
+                }
+            }};
+        }
+        let who = |entity: Entity| stage.entity_name(entity);
+
+        Some(match *event {
+            Event::Applied { target, effect, source, stacks, .. } => report!(
+                "applied" { entity: who(target), effect: stage.name(effect), source: source.map(who), stacks },
+                "{effect}{} applied to {entity}{}",
+                if stacks == 1 { String::new() } else { format!(" ×{stacks}") },
+                clause(" by ", source)
+            ),
+            Event::Executed { target, effect, source, .. } => report!(
+                "executed" { entity: who(target), effect: stage.name(effect), source: source.map(who) },
+                "{effect} executes on {entity}"
+            ),
+            Event::Stacked { target, effect, from, to, .. } => report!(
+                "stacked" { entity: who(target), effect: stage.name(effect), from, to },
+                "{effect} on {entity}: stacks {from} → {to}"
+            ),
+            Event::Inhibited { target, effect, .. } => report!(
+                "inhibited" { entity: who(target), effect: stage.name(effect) },
+                "{effect} on {entity} is inhibited"
+            ),
+            Event::Resumed { target, effect, .. } => {
+                report!("resumed" { entity: who(target), effect: stage.name(effect) }, "{effect} on {entity} resumes")
+            }
+            Event::Ended { target, effect, reason, .. } => report!(
+                "ended" { entity: who(target), effect: stage.name(effect), reason: end_word(reason) },
+                "{effect} on {entity} ends ({reason})"
+            ),
+            Event::ModifierExpired { entity, attribute, .. } => report!(
+                "modifier_expired" { entity: who(entity), attribute: stage.name(attribute) },
+                "a modifier of {entity}.{attribute} expires"
+            ),
+            Event::CueFired { cue, target, source, amount, .. } => report!(
+                "cue_fired" { entity: who(target), cue: stage.name(cue), source: source.map(who), amount },
+                "cue {cue} on {entity}{}",
+                if amount == Num::ZERO { String::new() } else { format!(" ({amount})") }
+            ),
+            Event::CueShown { cue, target, .. } => {
+                report!("cue_shown" { entity: who(target), cue: stage.name(cue) }, "{entity} shows {cue}")
+            }
+            Event::CueHidden { cue, target, .. } => {
+                report!("cue_hidden" { entity: who(target), cue: stage.name(cue) }, "{entity} stops showing {cue}")
+            }
+            Event::Passed { entity, attribute, amount, absorbed, source, effect, .. } => report!(
+                "passed" {
+                    entity: who(entity),
+                    attribute: stage.name(attribute),
+                    amount,
+                    absorbed,
+                    source: source.map(who),
+                    effect: effect.map(|effect| stage.name(effect))
+                },
+                "{entity} takes {amount} {attribute}{}{}",
+                clause(" from ", effect),
+                if absorbed == Num::ZERO { String::new() } else { format!(", {absorbed} absorbed") }
+            ),
+            Event::Written { entity, attribute, from, to, effect, source, .. } => report!(
+                "written" {
+                    entity: who(entity),
+                    attribute: stage.name(attribute),
+                    from,
+                    to,
+                    source: source.map(who),
+                    effect: effect.map(|effect| stage.name(effect))
+                },
+                "{entity}.{attribute} {from} → {to} ({}{})",
+                if to < from { "" } else { "+" },
+                to - from
+            ),
+            Event::Depleted { entity, attribute, source, .. } => report!(
+                "depleted" { entity: who(entity), attribute: stage.name(attribute), source: source.map(who) },
+                "{entity}.{attribute} is depleted{}",
+                clause(" by ", source)
+            ),
+            Event::TagGained { entity, tag, .. } => {
+                report!("tag_gained" { entity: who(entity), tag: stage.name(tag) }, "{entity} gains {tag}")
+            }
+            Event::TagLost { entity, tag, .. } => {
+                report!("tag_lost" { entity: who(entity), tag: stage.name(tag) }, "{entity} loses {tag}")
+            }
+            Event::Equipped { entity, item, position, .. } => report!(
+                "equipped" { entity: who(entity), item: stage.item_name(item), position: position + 1 },
+                "{entity} equips {item}"
+            ),
+            Event::Unequipped { entity, item, position, .. } => report!(
+                "unequipped" { entity: who(entity), item: stage.item_name(item), position: position + 1 },
+                "{entity} takes off {item}"
+            ),
+            Event::TitleChanged { entity, from, to, .. } => report!(
+                "title_changed" {
+                    entity: who(entity),
+                    from: from.map(|title| stage.name(title)),
+                    to: to.map(|title| stage.name(title))
+                },
+                "{entity} now wears {}",
+                to.unwrap_or("no title")
+            ),
+            Event::AbilityUsed { entity, ability, target, .. } => report!(
+                "ability_used" { entity: who(entity), ability: stage.name(ability), target: who(target) },
+                "{entity} uses {ability} on {target}"
+            ),
+            Event::Fault(fault) => report!("fault" {}, "fault: {}", fault.describe(stage.world.rules())),
+            _ => return None,
+        })
+    }
+}
+
+fn clause(lead: &str, name: Option<&str>) -> String {
+    name.map(|name| format!("{lead}{name}")).unwrap_or_default()
+}
+
+fn end_word(reason: EndReason) -> &'static str {
+    match reason {
+        EndReason::Expired => "expired",
+        EndReason::Dispelled => "dispelled",
+        EndReason::Until => "until",
+        EndReason::Absorbed => "absorbed",
+        EndReason::Overflow => "overflow",
+        EndReason::Origin => "origin",
+        EndReason::Unequipped => "unequipped",
+        EndReason::Despawned => "despawned",
+        _ => "removed",
+    }
+}

@@ -1,0 +1,9 @@
+//! What happened in a scenario, in words and as JSON.
+
+mod event;
+mod json;
+mod timeline;
+
+pub use event::EventReport;
+pub use json::{Exact, ExplanationReport, Record};
+pub use timeline::{JsonTimeline, QuietTimeline, TextTimeline, printed};

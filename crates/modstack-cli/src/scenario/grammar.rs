@@ -1,0 +1,339 @@
+//! The form of each command.
+
+use std::num::NonZeroU32;
+
+use modstack::*;
+
+use super::names::{Names, Slot, Sort};
+use super::problem::Mistake;
+use super::script::{Action, Cast, Formula};
+use super::words::{Parsed, Word, Words};
+
+/// Every command's form. The first word is its name.
+pub const USAGE: &[&str] = &[
+    "seed N",
+    "spawn NAME [KIND] [Attr=N]…",
+    "despawn NAME",
+    "link CHILD RELATION PARENT",
+    "unlink CHILD RELATION",
+    "set NAME.Attr N",
+    "tag NAME Tag [N]",
+    "untag NAME Tag [N]",
+    "modify NAME.Attr OP=N [group=G] [priority=N] [duration=N] [origin=Tag:N] [as H]",
+    "apply EFFECT to NAME [from NAME] [level=N] [stacks=N] [origin=Tag:N] [tag=Tag]… [arg.X=N]… [as H]",
+    "prepare EFFECT from NAME [level=N] [stacks=N] [origin=Tag:N] [tag=Tag]… [arg.X=N]… as S",
+    "launch S at NAME [as H]",
+    "release S",
+    "remove H [stacks=N]",
+    "dispel EFFECT from NAME` or `dispel origin=Tag:N [from NAME]",
+    "level H N",
+    "give ITEM to NAME [rolls=N,N…] as I",
+    "equip I [at N]",
+    "unequip I",
+    "hand I to NAME",
+    "discard I",
+    "unlock TITLE for NAME",
+    "title NAME TITLE` or `title NAME none",
+    "use NAME ABILITY [on NAME]",
+    "wait N",
+    "reload",
+    "expect CONDITION",
+    "print FORMULA",
+    "explain NAME.Attr",
+    "refused REASON: COMMAND",
+    "faults N",
+    "repeat N` or `repeat until CONDITION",
+    "preview",
+    "end",
+];
+
+/// Words that a formula could not tell from an entity's name.
+const RESERVED: &[&str] = &["global", "and", "or", "not", "true", "false"];
+
+fn verb_of(usage: &str) -> &str {
+    usage.split(' ').next().unwrap_or(usage)
+}
+
+/// Reads one line.
+pub struct Grammar<'a> {
+    pub rules: &'a Rules,
+    pub names: &'a mut Names,
+    pub words: Words<'a>,
+}
+
+impl<'a> Grammar<'a> {
+    pub fn verb(&mut self) -> Parsed<Word<'a>> {
+        let verb = self.words.required("a command")?;
+        let usage = USAGE.iter().find(|usage| verb_of(usage) == verb.text);
+        self.words.usage =
+            usage.ok_or_else(|| verb.unknown("command", USAGE.iter().copied().map(verb_of)))?;
+        Ok(verb)
+    }
+
+    pub fn action(&mut self, verb: Word) -> Parsed<Action> {
+        Ok(match verb.text {
+            "seed" => Action::Seed(self.words.required("a seed")?.whole()?),
+            "spawn" => self.spawn()?,
+            "despawn" => Action::Despawn(self.entity()?),
+            "link" => Action::Link {
+                child: self.entity()?,
+                relation: self.id("a relation")?,
+                parent: self.entity()?,
+            },
+            "unlink" => Action::Unlink { child: self.entity()?, relation: self.id("a relation")? },
+            "set" => {
+                let (entity, attribute) = self.entity_attribute()?;
+                Action::Set { entity, attribute, value: self.number()? }
+            }
+            "tag" => Action::Tag { entity: self.entity()?, tag: self.id("a tag")?, count: self.count()? },
+            "untag" => Action::Untag { entity: self.entity()?, tag: self.id("a tag")?, count: self.count()? },
+            "modify" => self.modify()?,
+            "apply" => {
+                let (effect, target) = (self.id("an effect")?, self.entity_after("to")?);
+                Action::Apply { cast: self.cast(effect)?, target, name: self.optional_name(Sort::Handle)? }
+            }
+            "prepare" => {
+                let effect = self.id("an effect")?;
+                Action::Prepare { cast: self.cast(effect)?, name: self.required_name(Sort::Prepared)? }
+            }
+            "launch" => Action::Launch {
+                prepared: self.named(Sort::Prepared)?,
+                target: self.entity_after("at")?,
+                name: self.optional_name(Sort::Handle)?,
+            },
+            "release" => Action::Release(self.named(Sort::Prepared)?),
+            "remove" => Action::Remove {
+                handle: self.named(Sort::Handle)?,
+                stacks: self.only_option("stacks")?.map(Word::whole).transpose()?,
+            },
+            "dispel" => match self.only_option("origin")? {
+                Some(origin) => Action::DispelOrigin {
+                    origin: origin.origin(self.rules)?,
+                    entity: self.optional_entity_after("from")?,
+                },
+                None => Action::Dispel { effect: self.id("an effect")?, entity: self.entity_after("from")? },
+            },
+            "level" => Action::Level { handle: self.named(Sort::Handle)?, level: self.number()? },
+            "give" => Action::Give {
+                item: self.id("an item")?,
+                owner: self.entity_after("to")?,
+                rolls: self.only_option("rolls")?.map(Word::numbers).transpose()?,
+                name: self.required_name(Sort::Item)?,
+            },
+            "equip" => Action::Equip { item: self.named(Sort::Item)?, position: self.position()? },
+            "unequip" => Action::Unequip(self.named(Sort::Item)?),
+            "hand" => Action::Hand { item: self.named(Sort::Item)?, to: self.entity_after("to")? },
+            "discard" => Action::Discard(self.named(Sort::Item)?),
+            "unlock" => Action::Unlock { title: self.id("a title")?, entity: self.entity_after("for")? },
+            "title" => Action::Title {
+                entity: self.entity()?,
+                title: if self.words.accept("none") { None } else { Some(self.id("a title")?) },
+            },
+            "use" => Action::Use {
+                user: self.entity()?,
+                ability: self.id("an ability")?,
+                target: self.optional_entity_after("on")?,
+            },
+            "wait" => Action::Wait(self.number()?),
+            "reload" => Action::Reload,
+            "expect" => Action::Expect(self.condition()?),
+            "print" => Action::Print(self.formula()?),
+            "explain" => {
+                let (entity, attribute) = self.entity_attribute()?;
+                Action::Explain { entity, attribute }
+            }
+            other => return Err(verb.mistake(format!("`{other}` cannot be refused"))),
+        })
+    }
+
+    fn spawn(&mut self) -> Parsed<Action> {
+        let name = self.new_name(Sort::Entity)?;
+        let has_kind = self.words.peek().is_some_and(|word| !word.text.contains('='));
+        let kind = if has_kind { Some(self.id("a kind")?) } else { None };
+        let mut bases = Vec::new();
+        while let Some((attribute, value)) = self.words.option()? {
+            bases.push((attribute.id(self.rules)?, value.number()?));
+        }
+        Ok(Action::Spawn { name, kind, bases })
+    }
+
+    fn modify(&mut self) -> Parsed<Action> {
+        let (entity, attribute) = self.entity_attribute()?;
+        let (key, magnitude) = self.words.option()?.ok_or_else(|| self.words.expected("OP=N"))?;
+        let mut modifier = match Op::ALL.iter().find(|op| op.key() == key.text) {
+            Some(&op) => Modifier::new(attribute, op, magnitude.number()?),
+            None if key.text == "percent" => Modifier::percent(attribute, magnitude.number()?),
+            None => {
+                return Err(key.unknown("operation", Op::ALL.iter().map(|op| op.key()).chain(["percent"])));
+            }
+        };
+        while let Some((key, value)) = self.words.option()? {
+            modifier = match key.text {
+                "group" => modifier.group(value.id(self.rules)?),
+                "priority" => modifier.priority(value.whole()?),
+                "duration" => modifier.duration(value.number()?),
+                "origin" => modifier.origin(value.origin(self.rules)?),
+                _ => {
+                    return Err(key.unknown("option", ["group", "priority", "duration", "origin"].into_iter()));
+                }
+            };
+        }
+        Ok(Action::Modify { entity, modifier, name: self.optional_name(Sort::Handle)? })
+    }
+
+    fn cast(&mut self, effect: EffectId) -> Parsed<Cast> {
+        let source = self.optional_entity_after("from")?;
+        let mut application = Application::of(effect);
+        while let Some((key, value)) = self.words.option()? {
+            application = match (key.text, key.split_once('.')) {
+                ("level", _) => application.level(value.number()?),
+                ("stacks", _) => application.stacks(value.whole()?),
+                ("origin", _) => application.origin(value.origin(self.rules)?),
+                ("tag", _) => application.tag(value.id(self.rules)?),
+                (_, Some((prefix, arg))) if prefix.text == "arg" => {
+                    application.arg(arg.id(self.rules)?, value.number()?)
+                }
+                _ => {
+                    return Err(
+                        key.unknown("option", ["level", "stacks", "origin", "tag", "arg.X"].into_iter())
+                    );
+                }
+            };
+        }
+        Ok(Cast { application: Box::new(application), source })
+    }
+
+    pub fn condition(&mut self) -> Parsed<Formula> {
+        let text = self.formula_text()?;
+        let formula = self.compile(text)?;
+        if formula.query.is_condition() {
+            Ok(formula)
+        } else {
+            Err(text.mistake("expected a condition, found a number; compare it with something"))
+        }
+    }
+
+    fn formula(&mut self) -> Parsed<Formula> {
+        let text = self.formula_text()?;
+        self.compile(text)
+    }
+
+    fn formula_text(&mut self) -> Parsed<Word<'a>> {
+        self.words.peek().ok_or_else(|| self.words.expected("a formula"))?;
+        Ok(self.words.take_rest())
+    }
+
+    fn compile(&self, formula: Word) -> Parsed<Formula> {
+        let is_entity = |name: &str| name != "global" && self.names.get(Sort::Entity, name).is_some();
+        let query = self.rules.query(formula.text, is_entity).map_err(|error| {
+            let span = error.span();
+            let prefix = formula.text.get(span.start..).and_then(|rest| Some(rest.split_once('.')?.0));
+            let misspelt_entity = prefix
+                .filter(|&name| is_plain_name(name) && self.names.get(Sort::Entity, name).is_none())
+                .and_then(|name| Some((name, self.names.suggestion(Sort::Entity, name)?)));
+            let message = match misspelt_entity {
+                Some((name, hint)) => format!("unknown entity `{name}`{hint}"),
+                None => error.to_string(),
+            };
+            Mistake { span: formula.start + span.start..formula.start + span.end, message }
+        })?;
+        let slot = |name: &String| self.names.find(Sort::Entity, name).map_err(|why| formula.mistake(why));
+        Ok(Formula { entities: query.names().iter().map(slot).collect::<Parsed<_>>()?, query })
+    }
+
+    fn id<I: Id>(&mut self, what: &str) -> Parsed<I> {
+        self.words.required(what)?.id(self.rules)
+    }
+
+    fn number(&mut self) -> Parsed<Num> {
+        self.words.required("a number")?.number()
+    }
+
+    fn count(&mut self) -> Parsed<u32> {
+        self.words.optional().map_or(Ok(1), Word::whole)
+    }
+
+    /// Scenarios count positions from 1 and the engine from 0.
+    fn position(&mut self) -> Parsed<Option<u32>> {
+        if !self.words.accept("at") {
+            return Ok(None);
+        }
+        Ok(Some(self.words.required("a position")?.whole::<NonZeroU32>()?.get() - 1))
+    }
+
+    fn only_option(&mut self, name: &'static str) -> Parsed<Option<Word<'a>>> {
+        match self.words.option()? {
+            Some((key, _)) if key.text != name => Err(key.unknown("option", [name].into_iter())),
+            option => Ok(option.map(|(_, value)| value)),
+        }
+    }
+
+    fn named(&mut self, sort: Sort) -> Parsed<Slot> {
+        let name = self.words.required(&format!("the {}'s name", sort.noun()))?;
+        self.names.find(sort, name.text).map_err(|why| name.mistake(why))
+    }
+
+    fn entity(&mut self) -> Parsed<Slot> {
+        self.named(Sort::Entity)
+    }
+
+    fn entity_after(&mut self, keyword: &str) -> Parsed<Slot> {
+        self.words.keyword(keyword)?;
+        self.entity()
+    }
+
+    fn optional_entity_after(&mut self, keyword: &str) -> Parsed<Option<Slot>> {
+        self.words.accept(keyword).then(|| self.entity()).transpose()
+    }
+
+    fn entity_attribute(&mut self) -> Parsed<(Slot, AttributeId)> {
+        let parts = self.words.peek().and_then(|word| word.split_once('.'));
+        let (name, attribute) = parts.ok_or_else(|| self.words.expected("NAME.Attr"))?;
+        self.words.optional();
+        let entity = self.names.find(Sort::Entity, name.text).map_err(|why| name.mistake(why))?;
+        Ok((entity, attribute.id(self.rules)?))
+    }
+
+    fn new_name(&mut self, sort: Sort) -> Parsed<Slot> {
+        let name = self.words.required("a name")?;
+        if sort == Sort::Entity && RESERVED.contains(&name.text) {
+            Err(name.mistake(format!("`{}` has a meaning of its own; choose another name", name.text)))
+        } else if !is_plain_name(name.text) {
+            Err(name.mistake(format!(
+                "`{}` is not a name: start with a letter, and use at most {} bytes of letters, digits and `_`",
+                name.text,
+                limits::NAME_BYTES
+            )))
+        } else {
+            Ok(self.names.declare(sort, name.text))
+        }
+    }
+
+    fn required_name(&mut self, sort: Sort) -> Parsed<Slot> {
+        self.words.keyword("as")?;
+        self.new_name(sort)
+    }
+
+    fn optional_name(&mut self, sort: Sort) -> Parsed<Option<Slot>> {
+        self.words.accept("as").then(|| self.new_name(sort)).transpose()
+    }
+
+    /// Declares the name that a line with a mistake meant to give, so that its uses are not reported too.
+    pub fn salvage_name(&mut self, line: &str) {
+        let mut words = line.split_whitespace();
+        let sort = match words.next() {
+            Some("give") => Sort::Item,
+            Some("prepare") => Sort::Prepared,
+            _ => Sort::Handle,
+        };
+        if let Some(name) = words.skip_while(|&word| word != "as").nth(1).filter(|name| is_plain_name(name)) {
+            self.names.declare(sort, name);
+        }
+    }
+}
+
+fn is_plain_name(text: &str) -> bool {
+    text.len() <= limits::NAME_BYTES
+        && text.starts_with(char::is_alphabetic)
+        && text.chars().all(|letter| letter.is_alphanumeric() || letter == '_')
+}

@@ -1,0 +1,367 @@
+//! Runs a script's steps in order, and tells an observer what happens.
+
+use std::ops::ControlFlow;
+
+use modstack::*;
+
+use super::failure::Failure;
+use super::names::Slot;
+use super::script::{Action, Formula, Rounds, Script, Step, StepKind};
+use super::stage::{Mark, Refusal, Stage};
+
+/// Events that one command, or the timers of one instant, may raise.
+const EVENTS: u32 = 10_000_000;
+/// Faults that a failure describes.
+const FAULTS_SHOWN: usize = 5;
+
+/// What stops a scenario that would never end.
+#[derive(Clone, Copy, clap::Args)]
+pub struct Limits {
+    /// Fail a scenario once its `repeat` blocks have run this many lines
+    #[arg(long, value_name = "N", default_value_t = 5_000_000)]
+    pub max_steps: u64,
+    /// Fail a scenario once it has fired this many timers
+    #[arg(long, value_name = "N", default_value_t = 10_000_000)]
+    pub max_timers: u64,
+}
+
+#[derive(Clone, Copy)]
+pub struct Settings {
+    pub limits: Limits,
+    /// A seed that takes the place of the scenario's `seed` lines.
+    pub seed: Option<u64>,
+    /// A base that takes the place of the one which that entity spawns with.
+    pub base: Option<(Slot, AttributeId, Num)>,
+    /// Whether every execution and write raises an event.
+    pub trace: bool,
+}
+
+impl Settings {
+    pub fn new(limits: Limits) -> Settings {
+        Settings { limits, seed: None, base: None, trace: false }
+    }
+}
+
+pub enum Note<'a> {
+    /// A command is about to run.
+    Command(&'a Step),
+    Event(&'a Event),
+    /// The command was refused, as its line announced.
+    Refused(&'a Refusal),
+    /// An `expect` was true.
+    Held(&'a Step),
+    Printed {
+        step: usize,
+        query: &'a Query,
+        value: Num,
+    },
+    Explained(&'a Explanation),
+    /// A command, or the timers of one instant, and all that follows from it are done.
+    Settled,
+}
+
+pub trait Observer {
+    /// Breaking ends the scenario where it stands, without failing it.
+    fn note(&mut self, stage: &Stage, note: Note) -> ControlFlow<()>;
+}
+
+pub struct Unobserved;
+
+impl Observer for Unobserved {
+    fn note(&mut self, _: &Stage, _: Note) -> ControlFlow<()> {
+        ControlFlow::Continue(())
+    }
+}
+
+pub struct Played<'a> {
+    pub stage: Stage<'a>,
+    pub failure: Option<Box<Failure>>,
+}
+
+/// Plays `script` in a new world. The error is that no such world can be made.
+pub fn play<'a>(
+    rules: &Rules,
+    script: &'a Script,
+    settings: &Settings,
+    observer: &mut dyn Observer,
+) -> Result<Played<'a>, Error> {
+    let mut world = new_world(rules, settings)?;
+    if let Some((Slot::GLOBAL, attribute, base)) = settings.base {
+        world.set_base(Entity::GLOBAL, attribute, base)?;
+    }
+    let mut player = Player {
+        stage: Stage::new(world, &script.names),
+        script,
+        settings,
+        observer,
+        at: 0,
+        loops: Vec::new(),
+        previews: Vec::new(),
+        faults: Faults::default(),
+        steps: 0,
+        timers: 0,
+        events: Vec::new(),
+    };
+    let failure = match player.play() {
+        Err(Halt::Failed(failure)) => Some(failure),
+        Ok(()) | Err(Halt::Stopped) => None,
+    };
+    Ok(Played { stage: player.stage, failure })
+}
+
+pub(super) fn new_world(rules: &Rules, settings: &Settings) -> Result<World, Error> {
+    World::builder(rules).seed(settings.seed.unwrap_or(0)).trace(settings.trace).event_limit(EVENTS).build()
+}
+
+enum Halt {
+    Failed(Box<Failure>),
+    Stopped,
+}
+
+type Playing<T = ()> = Result<T, Halt>;
+
+/// Faults since the last `faults` line.
+#[derive(Clone, Default)]
+struct Faults {
+    count: u64,
+    /// The earliest ones, each with the step during which it came.
+    first: Vec<(usize, Fault)>,
+}
+
+struct Loop {
+    start: usize,
+    rounds: u64,
+}
+
+struct Player<'a, 'p> {
+    stage: Stage<'a>,
+    script: &'a Script,
+    settings: &'p Settings,
+    observer: &'p mut dyn Observer,
+    at: usize,
+    loops: Vec<Loop>,
+    previews: Vec<(Mark, Faults)>,
+    faults: Faults,
+    steps: u64,
+    timers: u64,
+    events: Vec<Event>,
+}
+
+impl<'a> Player<'a, '_> {
+    fn play(&mut self) -> Playing {
+        while let Some(step) = self.script.steps.get(self.at) {
+            self.count_step()?;
+            self.at = self.step(step)?;
+        }
+        let Some(&(first, _)) = self.faults.first.first() else { return Ok(()) };
+        self.at = first;
+        let count = self.faults.count;
+        Err(self.fail_on_faults(format!("no `faults` line accounts for {count} fault{}", plural(count))))
+    }
+
+    /// Runs one step, and gives the index of the next.
+    fn step(&mut self, step: &'a Step) -> Playing<usize> {
+        match &step.kind {
+            StepKind::Do { action, refused } => self.command(step, action, *refused)?,
+            StepKind::Faults(expected) if *expected == self.faults.count => self.faults = Faults::default(),
+            StepKind::Faults(expected) => {
+                let message =
+                    format!("expected {expected} fault{}, not {}", plural(*expected), self.faults.count);
+                return Err(self.fail_on_faults(message));
+            }
+            StepKind::Repeat { rounds, end } => {
+                if !self.begin_round(rounds)? {
+                    return Ok(end + 1);
+                }
+            }
+            StepKind::EndRepeat { start } => return Ok(*start),
+            StepKind::Preview => {
+                self.note(Note::Command(step))?;
+                self.previews.push((self.stage.mark(), self.faults.clone()));
+            }
+            StepKind::EndPreview => {
+                self.note(Note::Command(step))?;
+                if let Some((mark, faults)) = self.previews.pop() {
+                    self.stage.rewind(mark);
+                    self.faults = faults;
+                }
+                self.note(Note::Settled)?;
+            }
+        }
+        Ok(self.at + 1)
+    }
+
+    fn count_step(&mut self) -> Playing {
+        self.steps += u64::from(!self.loops.is_empty());
+        let limit = self.settings.limits.max_steps;
+        if self.steps <= limit {
+            return Ok(());
+        }
+        // The loop that has gone round most often is the likeliest to be the one that never ends.
+        self.at = self.loops.iter().max_by_key(|open| open.rounds).map_or(self.at, |open| open.start);
+        let message = format!("this is still repeating at the limit of {limit} steps; --max-steps raises it");
+        Err(Halt::Failed(match &self.script.steps[self.at].kind {
+            StepKind::Repeat { rounds: Rounds::Until(condition), .. } => {
+                self.failure(message).with_terms(&self.stage, condition)
+            }
+            _ => self.failure(message),
+        }))
+    }
+
+    fn begin_round(&mut self, rounds: &Rounds) -> Playing<bool> {
+        let start = self.at;
+        let done = self.loops.pop_if(|open| open.start == start).map_or(0, |open| open.rounds);
+        let again = match rounds {
+            Rounds::Count(count) => done < *count,
+            Rounds::Until(condition) => match self.stage.evaluate(condition, &condition.query) {
+                Ok(value) => value == Num::ZERO,
+                Err(refusal) => {
+                    return Err(Halt::Failed(
+                        self.failure(refusal.message).with_terms(&self.stage, condition),
+                    ));
+                }
+            },
+        };
+        if again {
+            self.loops.push(Loop { start, rounds: done + 1 });
+        }
+        Ok(again)
+    }
+
+    fn command(&mut self, step: &Step, action: &Action, announced: Option<ErrorKind>) -> Playing {
+        let only_looks = matches!(action, Action::Expect(_) | Action::Print(_) | Action::Explain { .. });
+        if !only_looks || announced.is_some() {
+            self.note(Note::Command(step))?;
+        }
+        let refusal = self.attempt(step, action)?.err();
+        if !only_looks {
+            self.settle()?;
+        }
+        let message = match (announced, &refusal) {
+            (None, None) => return Ok(()),
+            (Some(reason), Some(refusal)) if reason == refusal.kind => {
+                return self.note(Note::Refused(refusal));
+            }
+            (Some(reason), None) => {
+                format!("this should have been refused (`{reason}`), but was carried out")
+            }
+            (Some(reason), Some(Refusal { kind, message })) => {
+                format!("this was refused as `{kind}`, not `{reason}`: {message}")
+            }
+            (None, Some(Refusal { kind: ErrorKind::Invalid, message })) if only_looks => message.clone(),
+            (None, Some(Refusal { kind, message })) => format!("this was refused (`{kind}`): {message}"),
+        };
+        Err(Halt::Failed(match action {
+            Action::Expect(formula) | Action::Print(formula) => {
+                self.failure(message).with_terms(&self.stage, formula)
+            }
+            _ => self.failure(message),
+        }))
+    }
+
+    fn attempt(&mut self, step: &Step, action: &Action) -> Playing<Result<(), Refusal>> {
+        let noted = match action {
+            Action::Wait(span) => return self.wait(*span),
+            Action::Expect(formula) => self.value(formula).map(|value| {
+                if value == Num::ZERO {
+                    Err(Halt::Failed(
+                        self.failure("this is false".to_owned()).with_terms(&self.stage, formula),
+                    ))
+                } else {
+                    self.note(Note::Held(step))
+                }
+            }),
+            Action::Print(formula) => self
+                .value(formula)
+                .map(|value| self.note(Note::Printed { step: self.at, query: &formula.query, value })),
+            Action::Explain { entity, attribute } => self
+                .stage
+                .entity(*entity)
+                .and_then(|entity| Ok(self.stage.world.explain(entity, *attribute)?))
+                .map(|explanation| self.note(Note::Explained(&explanation))),
+            _ => self.stage.act(action, self.settings).map(Ok),
+        };
+        match noted {
+            Ok(playing) => playing.map(Ok),
+            Err(refusal) => Ok(Err(refusal)),
+        }
+    }
+
+    fn value(&self, formula: &Formula) -> Result<Num, Refusal> {
+        self.stage.evaluate(formula, &formula.query)
+    }
+
+    /// Goes from one timer's instant to the next, so that each event is seen at its own time.
+    fn wait(&mut self, span: Num) -> Playing<Result<(), Refusal>> {
+        let goal = self.stage.world.now() + span;
+        if span < Num::ZERO || goal > limits::TIME {
+            return Ok(self.stage.world.advance(span).map_err(Refusal::from));
+        }
+        let limit = self.settings.limits.max_timers;
+        loop {
+            let world = &mut self.stage.world;
+            let stop = world.next_timer().map_or(goal, |due| due.clamp(world.now(), goal));
+            let fired = world.timers_fired();
+            let advanced = world.advance_until(stop, limit.saturating_sub(self.timers));
+            self.timers += world.timers_fired() - fired;
+            match advanced {
+                Err(error) if error.kind() == ErrorKind::Capacity => {
+                    let message =
+                        format!("more than the limit of {limit} timers are due; --max-timers raises it");
+                    return Err(Halt::Failed(self.failure(message)));
+                }
+                Ok(()) if stop < goal => self.settle()?,
+                _ => return Ok(advanced.map_err(Refusal::from)),
+            }
+        }
+    }
+
+    fn settle(&mut self) -> Playing {
+        let mut events = std::mem::take(&mut self.events);
+        events.extend(self.stage.world.drain_events());
+        for event in events.drain(..) {
+            match event {
+                Event::CueFired { cue, .. } => self.stage.count_cue(cue),
+                Event::Fault(fault) => {
+                    self.faults.count += 1;
+                    if self.faults.first.len() < FAULTS_SHOWN {
+                        self.faults.first.push((self.at, fault));
+                    }
+                }
+                Event::Dropped { .. } => {
+                    return Err(Halt::Failed(
+                        self.failure(format!("more than {EVENTS} events came at once")),
+                    ));
+                }
+                _ => {}
+            }
+            self.note(Note::Event(&event))?;
+        }
+        self.events = events;
+        self.note(Note::Settled)
+    }
+
+    fn note(&mut self, note: Note) -> Playing {
+        if self.observer.note(&self.stage, note).is_break() { Err(Halt::Stopped) } else { Ok(()) }
+    }
+
+    fn failure(&self, message: String) -> Box<Failure> {
+        Failure::new(&self.stage, &self.script.steps[self.at], message)
+    }
+
+    fn fail_on_faults(&self, message: String) -> Halt {
+        let mut failure = self.failure(message);
+        failure.details.extend(self.faults.first.iter().map(|(step, fault)| {
+            format!(
+                "line {}: {}",
+                self.script.steps[*step].place.line,
+                fault.describe(self.stage.world.rules())
+            )
+        }));
+        Halt::Failed(failure)
+    }
+}
+
+fn plural(count: u64) -> &'static str {
+    if count == 1 { "" } else { "s" }
+}

@@ -1,0 +1,136 @@
+//! A scenario with every name resolved.
+
+use std::fmt;
+use std::sync::Arc;
+
+use modstack::*;
+
+use super::names::{Names, Slot};
+
+/// The steps are one flat list and blocks are jumps, so no depth of nesting can overflow the stack.
+#[derive(Clone)]
+pub struct Script {
+    pub name: String,
+    pub steps: Vec<Step>,
+    pub names: Names,
+}
+
+#[derive(Clone, Debug)]
+pub struct Place {
+    pub file: Arc<str>,
+    pub line: usize,
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file, self.line)
+    }
+}
+
+#[derive(Clone)]
+pub struct Step {
+    pub place: Place,
+    /// The line without its comment and padding.
+    pub text: String,
+    pub comment: String,
+    pub kind: StepKind,
+}
+
+impl Step {
+    pub fn begins_preview(&self) -> bool {
+        matches!(self.kind, StepKind::Preview)
+    }
+
+    pub fn ends_preview(&self) -> bool {
+        matches!(self.kind, StepKind::EndPreview)
+    }
+}
+
+#[derive(Clone)]
+pub enum StepKind {
+    Do { action: Action, refused: Option<ErrorKind> },
+    Faults(u64),
+    Repeat { rounds: Rounds, end: usize },
+    EndRepeat { start: usize },
+    Preview,
+    EndPreview,
+}
+
+#[derive(Clone)]
+pub enum Rounds {
+    Count(u64),
+    Until(Formula),
+}
+
+#[derive(Clone)]
+pub struct Formula {
+    pub query: Query,
+    /// The slots of the query's names, in its order.
+    pub entities: Vec<Slot>,
+}
+
+/// An application whose source is known only once the scenario runs.
+#[derive(Clone)]
+pub struct Cast {
+    pub application: Box<Application>,
+    pub source: Option<Slot>,
+}
+
+#[derive(Clone)]
+pub enum Action {
+    Seed(u64),
+    Spawn { name: Slot, kind: Option<KindId>, bases: Vec<(AttributeId, Num)> },
+    Despawn(Slot),
+    Link { child: Slot, relation: RelationId, parent: Slot },
+    Unlink { child: Slot, relation: RelationId },
+    Set { entity: Slot, attribute: AttributeId, value: Num },
+    Tag { entity: Slot, tag: TagId, count: u32 },
+    Untag { entity: Slot, tag: TagId, count: u32 },
+    Modify { entity: Slot, modifier: Modifier, name: Option<Slot> },
+    Apply { cast: Cast, target: Slot, name: Option<Slot> },
+    Prepare { cast: Cast, name: Slot },
+    Launch { prepared: Slot, target: Slot, name: Option<Slot> },
+    Release(Slot),
+    Remove { handle: Slot, stacks: Option<u32> },
+    Dispel { effect: EffectId, entity: Slot },
+    DispelOrigin { origin: Origin, entity: Option<Slot> },
+    Level { handle: Slot, level: Num },
+    Give { item: ItemId, owner: Slot, rolls: Option<Vec<Num>>, name: Slot },
+    Equip { item: Slot, position: Option<u32> },
+    Unequip(Slot),
+    Hand { item: Slot, to: Slot },
+    Discard(Slot),
+    Unlock { title: TitleId, entity: Slot },
+    Title { entity: Slot, title: Option<TitleId> },
+    Use { user: Slot, ability: AbilityId, target: Option<Slot> },
+    Wait(Num),
+    Reload,
+    Expect(Formula),
+    Print(Formula),
+    Explain { entity: Slot, attribute: AttributeId },
+}
+
+impl Script {
+    pub fn new(name: &str) -> Script {
+        Script { name: name.to_owned(), steps: Vec::new(), names: Names::new() }
+    }
+
+    fn actions(&self) -> impl Iterator<Item = (usize, &Action)> {
+        self.steps.iter().enumerate().filter_map(|(index, step)| match &step.kind {
+            StepKind::Do { action, refused: None } => Some((index, action)),
+            _ => None,
+        })
+    }
+
+    /// Each `print` line, by its index among the steps.
+    pub fn prints(&self) -> impl Iterator<Item = (usize, &Query)> {
+        self.actions().filter_map(|(index, action)| match action {
+            Action::Print(formula) => Some((index, &formula.query)),
+            _ => None,
+        })
+    }
+
+    pub fn sets_seed(&self) -> bool {
+        self.actions().any(|(_, action)| matches!(action, Action::Seed(_)))
+    }
+}

@@ -1,0 +1,153 @@
+//! A world, and what a scenario's names stand for in it.
+
+use std::collections::{BTreeMap, HashMap};
+
+use modstack::*;
+
+use super::names::{Names, Slot};
+use super::script::Formula;
+
+/// What a name stands for.
+#[derive(Clone, Copy)]
+pub enum Thing {
+    Entity(Entity),
+    Effect(EffectHandle),
+    Modifier(ModifierHandle),
+    Prepared(PreparedHandle),
+    Item(ItemHandle),
+}
+
+/// Why a command did nothing.
+pub struct Refusal {
+    pub kind: ErrorKind,
+    pub message: String,
+}
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Refusal {
+        Refusal { kind: error.kind(), message: error.to_string() }
+    }
+}
+
+/// The state at the start of a `preview`.
+pub struct Mark {
+    world: World,
+    cues: BTreeMap<TagId, u64>,
+    rebound: usize,
+}
+
+pub struct Stage<'a> {
+    pub world: World,
+    names: &'a Names,
+    things: Vec<Option<Thing>>,
+    /// What each name stood for before it was bound inside a `preview`.
+    rebound: Vec<(Slot, Option<Thing>)>,
+    previews: usize,
+    entity_names: HashMap<Entity, Slot>,
+    /// Kept after an item is discarded, because its last events are read later.
+    items: HashMap<ItemHandle, ItemId>,
+    cues: BTreeMap<TagId, u64>,
+}
+
+impl<'a> Stage<'a> {
+    pub(super) fn new(world: World, names: &'a Names) -> Stage<'a> {
+        let mut stage = Stage {
+            world,
+            names,
+            things: vec![None; names.count()],
+            rebound: Vec::new(),
+            previews: 0,
+            entity_names: HashMap::new(),
+            items: HashMap::new(),
+            cues: BTreeMap::new(),
+        };
+        stage.bind(Slot::GLOBAL, Some(Thing::Entity(Entity::GLOBAL)));
+        stage
+    }
+
+    pub fn entity_name(&self, entity: Entity) -> &'a str {
+        self.entity_names.get(&entity).map_or("?", |&slot| self.names.text(slot))
+    }
+
+    /// The name that a definition has in content.
+    pub fn name(&self, id: impl Id) -> &str {
+        self.world.rules().name(id).unwrap_or("?")
+    }
+
+    pub fn item_name(&self, handle: ItemHandle) -> &str {
+        self.items.get(&handle).map_or("?", |&item| self.name(item))
+    }
+
+    pub fn explanation_table(&self, explanation: &Explanation) -> String {
+        explanation.named(|entity| self.entity_name(entity).to_owned()).to_string().trim_end().to_owned()
+    }
+
+    pub(super) fn bind(&mut self, slot: Slot, thing: Option<Thing>) {
+        match thing {
+            Some(Thing::Entity(entity)) => {
+                self.entity_names.insert(entity, slot);
+            }
+            Some(Thing::Item(handle)) => {
+                self.items.extend(self.world.item(handle).map(|copy| (handle, copy.item)))
+            }
+            _ => {}
+        }
+        let before = std::mem::replace(&mut self.things[slot.0], thing);
+        if self.previews > 0 {
+            self.rebound.push((slot, before));
+        }
+    }
+
+    pub(super) fn thing(&self, slot: Slot) -> Option<Thing> {
+        self.things[slot.0]
+    }
+
+    pub(super) fn stale(&self, slot: Slot) -> Refusal {
+        let message = format!("`{}` has ended, or never began", self.names.text(slot));
+        Refusal { kind: ErrorKind::Stale, message }
+    }
+
+    pub fn entity(&self, slot: Slot) -> Result<Entity, Refusal> {
+        match self.thing(slot) {
+            Some(Thing::Entity(entity)) if self.world.contains(entity) => Ok(entity),
+            _ => Err(Refusal {
+                kind: ErrorKind::Stale,
+                message: format!("`{}` is no longer in the world", self.names.text(slot)),
+            }),
+        }
+    }
+
+    pub(super) fn count_cue(&mut self, cue: TagId) {
+        *self.cues.entry(cue).or_default() += 1;
+    }
+
+    /// The value of `query`, which is the formula's own or one of its terms.
+    pub(super) fn evaluate(&self, formula: &Formula, query: &Query) -> Result<Num, Refusal> {
+        // An entity that is gone matters only if the formula gets as far as reading it.
+        let nobody = Entity::from_bits(0);
+        let entities: Vec<_> =
+            formula.entities.iter().map(|&slot| self.entity(slot).unwrap_or(nobody)).collect();
+        let cues = |ancestor| {
+            let within = |cue| self.world.rules().tag_is_within(cue, ancestor).unwrap_or(false);
+            self.cues.iter().filter(|&(&cue, _)| within(cue)).map(|(_, count)| count).sum()
+        };
+        self.world.evaluate(query, &entities, &cues).map_err(|error| {
+            let gone = formula.entities.iter().find_map(|&slot| self.entity(slot).err());
+            gone.filter(|_| error.kind() == ErrorKind::Stale).unwrap_or_else(|| error.into())
+        })
+    }
+
+    pub(super) fn mark(&mut self) -> Mark {
+        self.previews += 1;
+        Mark { world: self.world.clone(), cues: self.cues.clone(), rebound: self.rebound.len() }
+    }
+
+    pub(super) fn rewind(&mut self, mark: Mark) {
+        self.previews -= 1;
+        self.world = mark.world;
+        self.cues = mark.cues;
+        for (slot, thing) in self.rebound.drain(mark.rebound..).rev() {
+            self.things[slot.0] = thing;
+        }
+    }
+}

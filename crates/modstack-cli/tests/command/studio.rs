@@ -1,0 +1,105 @@
+//! The studio's server. `studio/test` drives the page itself in a browser.
+
+use std::io::{Read, Write};
+use std::net::{Ipv4Addr, TcpStream};
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+struct Studio {
+    port: u16,
+    _running: Running,
+}
+
+impl Studio {
+    fn start(folder: &Folder) -> Studio {
+        let running = folder.start("studio . --port 0");
+        let line = running.line_with("http://127.0.0.1:");
+        let port = line.split_once("127.0.0.1:").unwrap().1.split_once('/').unwrap().0.parse().unwrap();
+        Studio { port, _running: running }
+    }
+
+    fn request(&self, target: &str, headers: &str, body: &str) -> (u16, String) {
+        let mut stream = TcpStream::connect((Ipv4Addr::LOCALHOST, self.port)).unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        let length = body.len();
+        write!(
+            stream,
+            "{target} HTTP/1.1\r\n{headers}\r\nConnection: close\r\nContent-Length: {length}\r\n\r\n{body}"
+        )
+        .unwrap();
+        let mut response = String::new();
+        stream.read_to_string(&mut response).unwrap();
+        (response[9..12].parse().unwrap(), response.split_once("\r\n\r\n").unwrap().1.to_owned())
+    }
+
+    fn host(&self) -> String {
+        format!("Host: 127.0.0.1:{}", self.port)
+    }
+
+    /// Asks about the scenario called `it`.
+    fn ask(&self, question: &str, mut body: Value) -> Value {
+        (body["scenario"], body["console"]) = (json!("it"), json!(""));
+        let (status, text) = self.request(&format!("POST /api/{question}"), &self.host(), &body.to_string());
+        assert_eq!(status, 200, "{text}");
+        serde_json::from_str(&text).unwrap()
+    }
+}
+
+#[test]
+fn only_its_own_host_and_origin_are_answered() {
+    let folder = Folder::new();
+    let studio = Studio::start(&folder);
+    let (host, port) = (studio.host(), studio.port);
+    for (headers, status) in [
+        (host.clone(), 200),
+        (format!("Host: localhost:{port}\r\nOrigin: http://localhost:{port}"), 200),
+        (format!("Host: other.test:{port}"), 403),
+        (format!("Host: localhost.other.test:{port}"), 403),
+        ("Host: 127.0.0.1".to_owned(), 403),
+        (format!("{host}\r\nOrigin: http://other.test"), 403),
+        (format!("{host}\r\nOrigin: http://127.0.0.1"), 403),
+        (format!("{host}\r\nOrigin: null"), 403),
+    ] {
+        for target in ["GET /", "POST /api/project"] {
+            assert_eq!(studio.request(target, &headers, "").0, status, "{target} with {headers}");
+        }
+    }
+}
+
+#[test]
+fn no_file_is_served_and_bad_requests_are_refused() {
+    let folder = Folder::new();
+    let studio = Studio::start(&folder);
+    for target in ["GET /rules.toml", "GET /../rules.toml", "GET /api/project", "POST /api/nothing"] {
+        assert_eq!(studio.request(target, &studio.host(), "").0, 404, "{target}");
+    }
+    assert_eq!(studio.request("POST /api/timeline", &studio.host(), "{").0, 422);
+    assert_eq!(studio.request("POST /api/timeline", &studio.host(), &" ".repeat(2 << 20)).0, 413);
+}
+
+#[test]
+fn a_port_in_use_is_named() {
+    let folder = Folder::new();
+    let studio = Studio::start(&folder);
+    folder.run(&format!("studio . --port {}", studio.port)).exits(2).says(&["choose another with --port"]);
+}
+
+#[test]
+fn a_long_scenario_is_cut_and_says_so() {
+    let folder = Folder::with_scenario("apply Ticking to global\nwait 1000000");
+    assert_eq!(Studio::start(&folder).ask("timeline", json!({}))["cuts"], json!(["the first 5000 steps"]));
+}
+
+#[test]
+fn the_history_of_a_pool_leaves_out_what_a_preview_undid() {
+    let folder =
+        Folder::with_scenario("spawn imp\npreview\napply Burning to imp\nend\napply Burning to imp\nwait 1");
+    let explained =
+        Studio::start(&folder).ask("explain", json!({ "frame": 99, "entity": "imp", "attribute": "Health" }));
+    assert_eq!(
+        explained["writes"],
+        json!([{ "label": "Burning", "source": null, "count": 2, "total": -20, "since": 3 }])
+    );
+}
