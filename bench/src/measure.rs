@@ -115,16 +115,16 @@ impl Sampler {
     fn new(mut runner: Runner) -> Sampler {
         let mut rounds = 1;
         if let Runner::Timed { run, .. } = &mut runner {
-            let mut first = Meter::default();
-            run(1, &mut first);
-            // A cold round is slow, but one this slow fills a sample when warm too.
-            while first.time < BUDGET {
+            let mut time = |rounds| {
                 let mut meter = Meter::default();
                 run(rounds, &mut meter);
-                if meter.time >= SAMPLE {
-                    break;
+                meter.time
+            };
+            // A cold round is slow, but one this slow fills a sample when warm too.
+            if time(1) < BUDGET {
+                while time(rounds) < SAMPLE {
+                    rounds *= 2;
                 }
-                rounds *= 2;
             }
         }
         Sampler { runner, rounds, times: Vec::new(), allocations: 0 }
