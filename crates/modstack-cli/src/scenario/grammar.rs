@@ -174,7 +174,9 @@ impl<'a> Grammar<'a> {
                 "duration" => modifier.duration(value.number()?),
                 "origin" => modifier.origin(value.origin(self.rules)?),
                 _ => {
-                    return Err(key.unknown("option", ["group", "priority", "duration", "origin"].into_iter()));
+                    return Err(
+                        key.unknown("option", ["group", "priority", "duration", "origin"].into_iter())
+                    );
                 }
             };
         }

@@ -87,8 +87,18 @@ impl World {
         defaults: Defaults,
     ) -> Result<(World, LoadReport)> {
         validate::world(image)?;
-        let mut world = World::blank(rules, &self.setup)?;
-        let report = world.outfit(|outfitter| restore::world(outfitter, image, defaults))?;
+        let attempt = |expects_cycles: bool| -> Result<_> {
+            let mut world = World::blank(rules, &self.setup)?;
+            let report = world.outfit(|outfitter| {
+                if !expects_cycles {
+                    outfitter.engine.put_off_cycle_checks();
+                }
+                restore::world(outfitter, image, defaults)
+            })?;
+            Ok((world, report))
+        };
+        // Only the slower way finds which records to leave out.
+        let (world, report) = attempt(false).or_else(|_| attempt(true))?;
         Ok((world, report.accepted(misfits)?))
     }
 

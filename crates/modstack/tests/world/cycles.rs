@@ -115,3 +115,28 @@ fn a_chain_that_fans_out_is_cut_by_its_count() {
     assert_eq!(applications(&world), 2 + limits::FOLLOW_UPS as usize);
     assert!(matches!(&faults(&mut world)[..], [fault] if fault.contains("10000 follow-ups: Split")));
 }
+
+#[test]
+fn a_reload_drops_what_would_close_a_cycle_before_a_new_snapshot_reads_it() {
+    let content = |aid, loan, extra| {
+        format!(
+            "relations.ally = {{ inherit = false }}\nattributes = {{ Aid = '{aid}', Gold = 1, Fame = 0 }}\n\
+             effects.Loan = {{ duration = 9, modifiers = [{{ attribute = 'Gold', add = '{loan}' }}] }}\n\
+             effects.Pride = {{ duration = 9, modifiers = [{{ attribute = 'Fame', add = '{extra}' }}] }}"
+        )
+    };
+    for extra in ["1", "snapshot(Gold) + snapshot(Aid)"] {
+        let (mut world, names, [king, duke]) = start(&content("Gold", "1", "1"));
+        for (one, other) in [(king, duke), (duke, king)] {
+            world.link(one, names.id("ally"), other).unwrap();
+            world.apply(names.effect("Loan").source(other), one).unwrap();
+        }
+        world.apply(names.effect("Pride"), duke).unwrap();
+        let knotted = crate::Names::of(&content("ally.Aid + 1", "source.Gold", extra));
+        let report = world.reload(&knotted.0, modstack::Misfits::Drop).unwrap();
+        let misfits: Vec<_> = report.misfits().iter().map(|misfit| (&*misfit.name, misfit.count)).collect();
+        assert_eq!(misfits, [("Loan", 1), ("ally", 1)]);
+        let read = |name| world.value(king, knotted.id(name)).unwrap();
+        assert_eq!([read("Aid"), read("Gold")], [num!(2); 2]);
+    }
+}

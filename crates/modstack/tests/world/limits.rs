@@ -74,7 +74,7 @@ effects.Lend = { duration = "infinite", modifiers = [{ attribute = "Power", add 
 "#;
 
 #[test]
-fn chains_of_thousands_of_entities_follow_a_change() {
+fn chains_of_thousands_of_entities_follow_a_change_and_survive_a_save() {
     on_a_small_stack(|| {
         let (mut world, names, []) = start(CHAINS);
         let line = entities(&mut world, 3_000);
@@ -89,6 +89,8 @@ fn chains_of_thousands_of_entities_follow_a_change() {
         assert_eq!(read(&world), [num!(3000); 3]);
         world.set_base(first, names.id("Power"), 2).unwrap();
         world.set_base(first, names.id("Own"), 2).unwrap();
+        assert_eq!(read(&world), [num!(3001); 3]);
+        world.load(&world.save(), modstack::Misfits::Refuse).unwrap();
         assert_eq!(read(&world), [num!(3001); 3]);
         assert_eq!(refusal(world.apply(names.effect("Lend").source(last), first)), ErrorKind::Cycle);
     });

@@ -362,6 +362,7 @@ impl Restorer<'_, '_> {
                     engine.state.notes.push(&mut request.notes, Key::Snapshot(read), stored.value)
                 }
                 _ => {
+                    engine.catch_up_on_cycles()?;
                     engine.spread();
                     engine.take_snapshots(request, target, &[read])?;
                 }

@@ -112,6 +112,7 @@ impl<'a, 'w> Restorer<'a, 'w> {
             self.restore_watches(entity, record)?;
         }
         self.image.prepared.iter().try_for_each(|record| self.restore_prepared(record))?;
+        self.outfitter.engine.catch_up_on_cycles()?;
         Ok(missing)
     }
 

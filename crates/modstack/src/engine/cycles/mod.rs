@@ -3,6 +3,8 @@
 //! It looks at the world as a command would leave it, so a refusal has nothing to undo. It follows only
 //! dependencies within one knot of names; content without knots never gets here.
 
+mod restored;
+
 use super::work::{Visited, buffer, most_held};
 use super::{Engine, no_room};
 use crate::dense::NONE;
@@ -78,6 +80,8 @@ pub(super) struct Search {
     pending: Vec<(Point, bool)>,
     listed: Visited<u32, ()>,
     pub coming: Vec<Holding>,
+    /// Whether proposals pass unsearched, for one search of the whole world to follow.
+    is_put_off: bool,
 }
 
 enum Failure {
@@ -99,6 +103,7 @@ impl Search {
                 sizes.derive(|all| if plan.inheriting.len() > 1 { all.entities } else { 0 }),
             ),
             coming: buffer(sizes.derive(|_| most_held(plan) as u64)),
+            is_put_off: false,
         }
     }
 
@@ -349,7 +354,8 @@ fn effect_inputs(inputs: &[Input], holding: Holding, heir: u32, visit: &mut dyn 
 
 impl Engine<'_> {
     pub(super) fn check_proposal(&mut self, proposal: &Proposal<'_>) -> Result<()> {
-        if !self.plan.has_knots || (proposal.coming.is_empty() && proposal.link.is_none()) {
+        let is_empty = proposal.coming.is_empty() && proposal.link.is_none();
+        if !self.plan.has_knots || is_empty || self.work.search.is_put_off {
             return Ok(());
         }
         let (plan, state) = (self.plan, &*self.state);
@@ -378,17 +384,6 @@ impl Engine<'_> {
         });
         search.forget();
         outcome
-    }
-
-    /// Whether an instance that is about to be installed from a save closes a cycle.
-    pub fn check_restored(&mut self, effect: u32, holder: u32, source: u32) -> Result<()> {
-        let coming = [Holding { effect, holder, source }];
-        let count = usize::from(self.plan.effects[effect].may_cycle);
-        self.check_proposal(&Proposal {
-            coming: &coming[..count],
-            longest_chain: usize::MAX,
-            ..Proposal::NOTHING
-        })
     }
 
     /// The length of the longest chain within its knot that ends in `point`. It is kept until the write ends.
