@@ -55,3 +55,7 @@ pub use world::{
 #[cfg(all(doctest, feature = "save"))]
 #[doc = include_str!("../../../docs/determinism.md")]
 struct DeterminismPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/rust.md")]
+struct RustGuide;
