@@ -1,6 +1,7 @@
 //! The `modstack` command, run as its users run it.
 
 mod content;
+mod cookbook;
 mod failures;
 mod language;
 mod run;
