@@ -1,0 +1,277 @@
+//! Content as TOML.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::formula::{Formula, joined};
+use super::names::{self, ARGS, ATTRIBUTES, RELATIONS, TAGS, TRANSIENT};
+use super::*;
+
+/// Keys and their values' text.
+#[derive(Default)]
+struct Keys(Vec<String>);
+
+impl Keys {
+    fn plain(mut self, key: &str, value: impl Display) -> Keys {
+        self.0.push(if key.contains('.') {
+            format!("{key:?} = {value}")
+        } else {
+            format!("{key} = {value}")
+        });
+        self
+    }
+
+    fn optional(self, key: &str, value: Option<impl Display>) -> Keys {
+        value.into_iter().fold(self, |keys, value| keys.plain(key, value))
+    }
+
+    fn word(self, key: &str, word: Option<impl Display>) -> Keys {
+        self.optional(key, word.map(quoted))
+    }
+
+    fn formula<'a>(self, key: &str, formula: impl Into<Option<&'a Formula>>) -> Keys {
+        match formula.into() {
+            Some(Formula::Number(number)) => self.plain(key, number),
+            formula => self.word(key, formula),
+        }
+    }
+
+    fn list(self, key: &str, values: impl IntoIterator<Item = impl Display>) -> Keys {
+        let values = joined(values, ", ");
+        self.optional(key, (!values.is_empty()).then(|| format!("[{values}]")))
+    }
+
+    fn tags(self, key: &str, tags: &[usize]) -> Keys {
+        self.list(key, tags.iter().map(|&tag| quoted(TAGS[tag])))
+    }
+
+    fn effects(self, key: &str, effects: &[usize]) -> Keys {
+        self.list(key, effects.iter().map(|&effect| quoted(names::effect(effect))))
+    }
+
+    fn formulas(self, key: &str, names: &[&str], values: &[(usize, Formula)]) -> Keys {
+        let table = values.iter().fold(keys(), |table, (name, value)| table.formula(names[*name], value));
+        self.optional(key, (!values.is_empty()).then_some(table))
+    }
+
+    fn modifier(self, modifier: &Modifier, range: Option<Range>) -> Keys {
+        match range {
+            Some(range) => self.range(modifier.op.key(), range),
+            None => self.formula(modifier.op.key(), &modifier.magnitude),
+        }
+        .word("when", modifier.when.as_ref())
+        .optional("priority", Some(modifier.priority).filter(|&priority| priority != 0))
+        .word("group", modifier.group.map(names::group))
+        .optional("inherit", (!modifier.inherit).then_some(false))
+    }
+
+    fn range(self, key: &str, range: Range) -> Keys {
+        self.list(key, [range.min, range.max]).optional("step", range.step)
+    }
+
+    fn gift(self, gift: &Gift) -> Keys {
+        let stats = gift.stats.iter().map(|stat| match stat {
+            Stat::Attribute(modifier, range) => on_attribute(modifier.attribute).modifier(modifier, *range),
+            Stat::Trait(modifier, range) => keys().word("trait", Some("Primary")).modifier(modifier, *range),
+            Stat::Tag(tag, count, None) => keys().word("tag", Some(TAGS[*tag])).plain("count", count),
+            Stat::Tag(tag, _, Some(range)) => keys().word("tag", Some(TAGS[*tag])).range("count", *range),
+        });
+        self.list("stats", stats).effects("effects", &gift.effects)
+    }
+
+    fn section(self, f: &mut Formatter<'_>, header: &str) -> fmt::Result {
+        writeln!(f, "\n[{header}]\n{}", self.0.join("\n"))
+    }
+}
+
+impl Display for Keys {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{{ {} }}", self.0.join(", "))
+    }
+}
+
+fn keys() -> Keys {
+    Keys::default()
+}
+
+fn quoted(text: impl Display) -> String {
+    format!("\"{text}\"")
+}
+
+fn on_attribute(attribute: usize) -> Keys {
+    keys().word("attribute", Some(ATTRIBUTES[attribute]))
+}
+
+/// A table with an entry for each definition.
+fn table<T, V: Display>(definitions: &[T], name: impl Fn(usize) -> String, value: impl Fn(&T) -> V) -> Keys {
+    definitions.iter().enumerate().fold(keys(), |table, (index, one)| table.plain(&name(index), value(one)))
+}
+
+fn attribute(attribute: &Attribute) -> Keys {
+    match &attribute.role {
+        Role::Stored(base) => keys().plain("base", base),
+        Role::Derived(base) => keys().word("base", Some(base)),
+        Role::Pool { policy, start } => keys().word("pool", Some(policy)).formula("base", start),
+        Role::Meta { fills, pools, cue } => keys()
+            .optional("meta", pools.is_empty().then_some(true))
+            .list(if *fills { "fills" } else { "drains" }, pools.iter().map(|&pool| quoted(ATTRIBUTES[pool])))
+            .word("cue", cue.map(|cue| TAGS[cue])),
+    }
+    .formula("shape", &attribute.shape)
+    .formula("min", &attribute.min)
+    .formula("max", &attribute.max)
+    .optional("absent", attribute.absent)
+}
+
+fn curve(curve: &Curve) -> Keys {
+    let points = curve.points.iter().map(|(x, y)| format!("[{x}, {y}]"));
+    keys().list("points", points).word("interpolation", Some(curve.interpolation))
+}
+
+fn kind(kind: &Kind) -> Keys {
+    let bases = kind.bases.iter().fold(keys(), |bases, (of, base)| bases.plain(ATTRIBUTES[*of], base));
+    keys()
+        .word("extends", kind.extends.map(names::kind))
+        .list("attributes", kind.attributes.iter().flatten().map(quoted))
+        .optional("base", (!kind.bases.is_empty()).then_some(bases))
+        .tags("tags", &kind.tags)
+        .effects("effects", &kind.effects)
+}
+
+fn stacking(stacking: &Stacking) -> Keys {
+    keys()
+        .word("by", stacking.by)
+        .optional("limit", stacking.limit)
+        .word("duration", stacking.duration)
+        .word("period", stacking.period)
+        .optional("execute", stacking.execute)
+        .word("expiry", stacking.expiry)
+        .effects("overflow", &stacking.overflow)
+        .word("at_limit", stacking.at_limit)
+}
+
+fn trigger(trigger: &Trigger) -> Keys {
+    keys()
+        .word("on", Some(trigger.on))
+        .word("attribute", trigger.attribute.map(|attribute| ATTRIBUTES[attribute]))
+        .word("when", trigger.when.as_ref())
+        .formula("chance", &trigger.chance)
+        .formula("cooldown", &trigger.cooldown)
+        .word("apply", Some(names::effect(trigger.apply)))
+        .word("to", trigger.to_other.then_some("other"))
+        .formulas("args", &ARGS, &trigger.args)
+}
+
+fn absorb(absorb: &Absorb) -> Keys {
+    on_attribute(absorb.attribute)
+        .formula("amount", &absorb.amount)
+        .word("when", absorb.when.as_ref())
+        .plain("priority", absorb.priority)
+}
+
+fn scoped((joins, modifier): &(Joins, Modifier)) -> Keys {
+    match joins {
+        Joins::Read(read) => keys().word("read", Some(read)),
+        Joins::Snapshot(read) => keys().word("read", Some(Formula::Snapshot(*read))),
+        Joins::Transient => keys().word("transient", Some(TRANSIENT)),
+    }
+    .modifier(modifier, None)
+}
+
+fn script_name(effect: usize, script: usize) -> String {
+    format!("Script{effect}_{script}")
+}
+
+fn effect(index: usize, effect: &Effect) -> Keys {
+    let modifier = |modifier: &Modifier| on_attribute(modifier.attribute).modifier(modifier, None);
+    let lasting = effect.lasting.iter().map(modifier);
+    let lasting = lasting.map(|keys| keys.optional("lasting", effect.period.as_ref().map(|_| true)));
+    match &effect.duration {
+        Duration::Instant => keys(),
+        Duration::Timed(duration) => keys().formula("duration", duration),
+        Duration::Infinite => keys().word("duration", Some("infinite")),
+    }
+    .tags("tags", &effect.tags)
+    .formula("period", &effect.period)
+    .optional("execute_on_apply", effect.execute_on_apply)
+    .word("resume", effect.resume)
+    .list("modifiers", effect.executed.iter().map(modifier).chain(lasting))
+    .tags("grants", &effect.grants)
+    .word("requires", effect.requires.as_ref())
+    .word("while", effect.active_while.as_ref())
+    .word("until", effect.until.as_ref())
+    .formula("chance", &effect.chance)
+    .tags("immune_to", &effect.immune_to)
+    .tags("removes", &effect.removes)
+    .effects("on_apply", &effect.on_apply)
+    .effects("on_expire", &effect.on_expire)
+    .effects("on_remove", &effect.on_remove)
+    .tags("cues", &effect.cues)
+    .list("execution", (0..effect.scripts.len()).map(|script| quoted(script_name(index, script))))
+    .list("scoped", effect.scoped.iter().map(scoped))
+    .optional("scale_with_stacks", effect.scale_with_stacks)
+    .optional("stacking", effect.stacking.as_ref().map(stacking))
+    .list("triggers", effect.triggers.iter().map(trigger))
+    .optional("absorbs", effect.absorbs.as_ref().map(absorb))
+}
+
+fn item(item: &Item) -> Keys {
+    keys()
+        .word("slot", Some(names::slot(item.slot)))
+        .word("set", item.set.map(names::set))
+        .word("requires", item.requires.as_ref())
+        .gift(&item.gift)
+}
+
+fn set(set: &Set) -> Keys {
+    let bonuses = set.bonuses.iter().map(|(pieces, gift)| keys().plain("pieces", pieces).gift(gift));
+    keys().word("tag", set.tag.map(|tag| TAGS[tag])).list("bonuses", bonuses)
+}
+
+fn ability(ability: &Ability) -> Keys {
+    keys()
+        .word("requires", ability.requires.as_ref())
+        .formula("level", &ability.level)
+        .formulas("cost", &ATTRIBUTES, &ability.cost)
+        .formula("cooldown", &ability.cooldown)
+        .formulas("args", &ARGS, &ability.args)
+        .effects("self", &ability.on_self)
+        .effects("target", &ability.on_target)
+        .tags("cues", &ability.cues)
+}
+
+impl Display for Content {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        writeln!(f, "tags = [{}]", joined(TAGS.map(quoted), ", "))?;
+        keys().optional("title_cooldown", self.title_cooldown).section(f, "settings")?;
+        let inherit = [0, 1, 2].map(names::inherits);
+        table(&inherit, |index| RELATIONS[index].into(), |inherit| keys().plain("inherit", inherit))
+            .section(f, "relations")?;
+        table(&self.attributes, |index| ATTRIBUTES[index].into(), attribute).section(f, "attributes")?;
+        table(&self.curves, names::curve, curve).section(f, "curves")?;
+        table(&self.groups, names::group, |weights| keys().list("weights", weights)).section(f, "groups")?;
+        table(&self.calculations, names::calculation, |formula| quoted(formula))
+            .section(f, "calculations")?;
+        table(&self.kinds, names::kind, kind).section(f, "kinds")?;
+        let mut scripts = keys();
+        for (index, definition) in self.effects.iter().enumerate() {
+            effect(index, definition).section(f, &format!("effects.{}", names::effect(index)))?;
+            for (script, statements) in definition.scripts.iter().enumerate() {
+                let text = format!("'''\n{}\n'''", joined(statements, "\n"));
+                scripts = scripts.plain(&script_name(index, script), text);
+            }
+        }
+        scripts.section(f, "executions")?;
+        // An arg may be passed only if some formula reads it.
+        let all_args = joined(ARGS.map(|arg| format!("arg({arg})")), " + ");
+        keys().word("duration", Some(all_args)).section(f, "effects.ReadsEveryArg")?;
+        table(&self.slots, names::slot, |positions| *positions).section(f, "slots")?;
+        let classes = self.classes.iter();
+        classes
+            .fold(keys(), |classes, &(tag, attribute)| classes.word(TAGS[tag], Some(ATTRIBUTES[attribute])))
+            .section(f, "traits.Primary")?;
+        table(&self.items, names::item, item).section(f, "items")?;
+        table(&self.sets, names::set, set).section(f, "sets")?;
+        table(&self.titles, names::title, |gift| keys().gift(gift)).section(f, "titles")?;
+        table(&self.abilities, names::ability, ability).section(f, "abilities")
+    }
+}

@@ -1,0 +1,138 @@
+//! Counts of what has really happened, so that a run which stops reaching a feature fails.
+
+use std::cell::Cell;
+
+use crate::action::{Action, Ending, Refusal};
+
+macro_rules! features {
+    ($($feature:ident)*) => {
+        #[derive(Clone, Copy, Debug)]
+        pub enum Feature { $($feature,)* }
+
+        const FEATURES: &[Feature] = &[$(Feature::$feature,)*];
+    };
+}
+
+features! {
+    // Commands that succeeded.
+    SetSeed Spawn Despawn Link Unlink SetBase AddTag RemoveTag AddModifier RemoveModifier Apply Prepare Launch
+    Release RemoveEffect RemoveStacks SetLevel Dispel RemoveOrigin RemoveOriginFrom Advance RollItem MakeItem
+    Equip EquipAt Unequip Hand Discard Unlock ChooseTitle Use
+    // Refusals.
+    Stale Invalid Derived MissingSource MissingArg Immune Requirement Chance NoDuration Overflow Equipped
+    NotEquipped TooSoon NotOwned Cooldown Cost CycleByApply CycleByLink CycleByGear
+    // Why instances ended.
+    Expired Removed Dispelled Until Absorbed Cleared EndedByOrigin Unequipped Despawned
+    // Values.
+    Add MultiplyAdditive DivideAdditive MultiplyCompound AddFinal Override GroupRanked Shaped Bounded Inherited
+    InheritedFromGlobal HitGated KeepRatio KeepMissing PoolClamped Drained Filled Depleted DepletedByMax
+    // Reads.
+    ParentRead HeirRead SumRead RemainingRead RememberedRead SnapshotRead CalcRead CurveRead Fault
+    // Effects.
+    Tick Inhibited ResumeReset ResumeExecute Removes FollowUp ChainCut BySource Refresh Keep Extend Independent
+    StackReplaced PeriodReset ExecuteOnJoin ExpireOne OverflowFollowUp
+    TakenTrigger DealtTrigger DepletedTrigger RiseTrigger TriggerRested Absorb
+    ScriptWrite ScriptWriteToSource ScriptApply ScriptDraw ScopedRead ScopedSnapshot ScopedTransient
+    // Held things.
+    KindEffect ItemReplaced SetBonus TraitStat TagStat
+    // Checks beside the comparison with the model.
+    Explained HitRead SplitStep ModifierOrder WatchedChange Restore SaveAndLoad Reload ReloadWithNewIds WhatIf
+    Preview FullWorld
+}
+
+pub struct Coverage(Vec<Cell<u64>>);
+
+impl Coverage {
+    pub fn new() -> Coverage {
+        Coverage(vec![Cell::new(0); FEATURES.len()])
+    }
+
+    pub fn saw(&self, feature: Feature) {
+        self.0[feature as usize].update(|count| count + 1);
+    }
+
+    pub fn saw_if(&self, happened: bool, feature: Feature) {
+        if happened {
+            self.saw(feature);
+        }
+    }
+
+    pub fn counts(&self) -> impl Iterator<Item = (Feature, u64)> {
+        FEATURES.iter().map(|&feature| (feature, self.0[feature as usize].get()))
+    }
+
+    pub fn saw_success(&self, action: &Action) {
+        self.saw(match action {
+            Action::SetSeed(_) => Feature::SetSeed,
+            Action::Spawn { .. } => Feature::Spawn,
+            Action::Despawn(_) => Feature::Despawn,
+            Action::Link { .. } => Feature::Link,
+            Action::Unlink { .. } => Feature::Unlink,
+            Action::SetBase { .. } => Feature::SetBase,
+            Action::AddTag { .. } => Feature::AddTag,
+            Action::RemoveTag { .. } => Feature::RemoveTag,
+            Action::AddModifier(..) => Feature::AddModifier,
+            Action::RemoveModifier(_) => Feature::RemoveModifier,
+            Action::Apply(..) => Feature::Apply,
+            Action::Prepare(_) => Feature::Prepare,
+            Action::Launch { .. } => Feature::Launch,
+            Action::Release(_) => Feature::Release,
+            Action::RemoveEffect(_) => Feature::RemoveEffect,
+            Action::RemoveStacks(..) => Feature::RemoveStacks,
+            Action::SetLevel(..) => Feature::SetLevel,
+            Action::Dispel { .. } => Feature::Dispel,
+            Action::RemoveOrigin(_, None) => Feature::RemoveOrigin,
+            Action::RemoveOrigin(_, Some(_)) => Feature::RemoveOriginFrom,
+            Action::Advance(_) => Feature::Advance,
+            Action::Give { rolls: None, .. } => Feature::RollItem,
+            Action::Give { .. } => Feature::MakeItem,
+            Action::Equip { position: None, .. } => Feature::Equip,
+            Action::Equip { .. } => Feature::EquipAt,
+            Action::Unequip(_) => Feature::Unequip,
+            Action::Hand { .. } => Feature::Hand,
+            Action::Discard(_) => Feature::Discard,
+            Action::Unlock { .. } => Feature::Unlock,
+            Action::ChooseTitle { .. } => Feature::ChooseTitle,
+            Action::Use { .. } => Feature::Use,
+        });
+    }
+
+    pub fn saw_refusal(&self, action: &Action, reason: Refusal) {
+        self.saw(match (reason, action) {
+            ("stale", _) => Feature::Stale,
+            ("invalid", _) => Feature::Invalid,
+            ("derived", _) => Feature::Derived,
+            ("missing_source", _) => Feature::MissingSource,
+            ("missing_arg", _) => Feature::MissingArg,
+            ("immune", _) => Feature::Immune,
+            ("requirement", _) => Feature::Requirement,
+            ("chance", _) => Feature::Chance,
+            ("no_duration", _) => Feature::NoDuration,
+            ("overflow", _) => Feature::Overflow,
+            ("equipped", _) => Feature::Equipped,
+            ("not_equipped", _) => Feature::NotEquipped,
+            ("too_soon", _) => Feature::TooSoon,
+            ("not_owned", _) => Feature::NotOwned,
+            ("cooldown", _) => Feature::Cooldown,
+            ("cost", _) => Feature::Cost,
+            ("cycle", Action::Link { .. }) => Feature::CycleByLink,
+            ("cycle", Action::Equip { .. } | Action::ChooseTitle { .. }) => Feature::CycleByGear,
+            ("cycle", _) => Feature::CycleByApply,
+            _ => unreachable!("the model has no refusal `{reason}`"),
+        });
+    }
+
+    pub fn saw_ending(&self, reason: Ending) {
+        self.saw(match reason {
+            Ending::Expired => Feature::Expired,
+            Ending::Removed => Feature::Removed,
+            Ending::Dispelled => Feature::Dispelled,
+            Ending::Until => Feature::Until,
+            Ending::Absorbed => Feature::Absorbed,
+            Ending::Overflow => Feature::Cleared,
+            Ending::Origin => Feature::EndedByOrigin,
+            Ending::Unequipped => Feature::Unequipped,
+            Ending::Despawned => Feature::Despawned,
+        });
+    }
+}

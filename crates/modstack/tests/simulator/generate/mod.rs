@@ -1,0 +1,211 @@
+//! Random valid content, and random actions that suit a world's state.
+
+pub mod actions;
+mod effects;
+mod formulas;
+
+use std::rc::Rc;
+
+use crate::content::formula::{Formula, Read, What, Who, call};
+use crate::content::names::{ATTRIBUTES, TAGS};
+use crate::content::*;
+use crate::dice::Dice;
+use crate::fixed::Fixed;
+use crate::model::Model;
+use formulas::{ANYWHERE, Place, amount, magnitude, span, tag, whole};
+
+const EFFECTS: usize = 10;
+const CURVES: usize = 3;
+const GROUPS: usize = 2;
+const KINDS: usize = 3;
+const SETS: usize = 2;
+const ITEMS: usize = 4;
+const TITLES: usize = 2;
+const METAS: usize = 2;
+
+pub fn content(dice: &mut Dice) -> Rc<Content> {
+    let mut content = Content {
+        title_cooldown: dice.maybe(50, span),
+        curves: ["linear", "step", "cubic"].map(|interpolation| curve(dice, interpolation)).into(),
+        groups: vec![vec![Fixed::ONE], dice.several(1, 3, |dice| Fixed(dice.between(1, 1_000_000)))],
+        calculations: dice.several(1, 2, |dice| ANYWHERE.number(dice, 2)),
+        slots: vec![1, 2],
+        ..Content::default()
+    };
+    let pools = [4 + dice.below(3), 7 + dice.below(3), 2 + dice.below(8)];
+    for index in 0..ATTRIBUTES.len() {
+        content.attributes.push(attribute(dice, &content, pools.contains(&index)));
+    }
+    for class in dice.few(100, |dice| Some(dice.below(TAGS.len() - 1))).into_iter().chain([TAGS.len() - 1]) {
+        content.classes.push((class, effects::attribute(dice, &content, Role::takes_modifiers)));
+    }
+    // Cycles that one definition makes by itself are content errors, so such definitions are drawn again.
+    let attributes = Rc::new(content.clone());
+    for index in 0..EFFECTS {
+        let mut tries = std::iter::repeat_with(|| Rc::new(effects::effect(dice, &content, index)));
+        let effect =
+            tries.find(|effect| !Model::closes_cycle(&attributes, std::slice::from_ref(effect), false));
+        content.effects.extend(effect);
+    }
+    let mut holdable = vec![];
+    for (index, effect) in content.effects.iter().enumerate() {
+        if effect.can_be_held() && !Model::closes_cycle(&attributes, std::slice::from_ref(effect), true) {
+            holdable.push(index);
+        }
+    }
+    (0..KINDS).for_each(|_| add_kind(dice, &mut content, &attributes, &holdable));
+    let gift = |dice: &mut Dice, rolled| loop {
+        let gift = gift(dice, &content, &holdable, rolled);
+        if !Model::closes_cycle(&attributes, &content.effects_of(&gift, &[], None), true) {
+            break gift;
+        }
+    };
+    let titles = dice.several(TITLES, TITLES, |dice| gift(dice, false));
+    let sets = dice.several(SETS, SETS, |dice| Set {
+        tag: dice.maybe(50, tag),
+        bonuses: (1 + dice.below(2)..=3).map(|pieces| (pieces, gift(dice, false))).collect(),
+    });
+    let mut slots = [0, 0, 1, 1].into_iter();
+    let items = dice.several(ITEMS, ITEMS, |dice| Item {
+        slot: slots.next().unwrap_or_default(),
+        set: dice.maybe(70, |dice| dice.pick(&[0, 0, 1])),
+        requires: dice.maybe(25, |dice| ANYWHERE.lenient(dice)),
+        gift: gift(dice, true),
+    });
+    let abilities = dice.several(2, 2, |dice| ability(dice, &content));
+    Rc::new(Content { titles, sets, items, abilities, ..content })
+}
+
+fn curve(dice: &mut Dice, interpolation: Word) -> Curve {
+    let mut x = dice.between(-8, 0);
+    let points = dice.several(2, 5, |dice| {
+        x += dice.between(1, 7);
+        (x.into(), dice.between(-5, 20).into())
+    });
+    Curve { interpolation, points }
+}
+
+/// The next attribute, which on its own entity reads only those before it.
+fn attribute(dice: &mut Dice, content: &Content, is_pool: bool) -> Attribute {
+    let index = content.attributes.len();
+    let place = Place { attributes: index, ..ANYWHERE };
+    let bare = |role| Attribute { role, shape: None, min: None, max: None, absent: None };
+    let earlier = |dice: &mut Dice| Formula::Read(Read(Who::Own, What::Value(dice.below(index))));
+    if index >= ATTRIBUTES.len() - METAS {
+        let pools = dice.few(90, |dice| dice.among(content.with_role(Role::is_pool)));
+        let fills = !pools.is_empty() && index % 2 == 1 && dice.percent(80);
+        return bare(Role::Meta { fills, pools, cue: dice.maybe(50, tag) });
+    }
+    let absent = dice.maybe(25, amount);
+    if is_pool {
+        let max = dice.maybe(90, |dice| match dice.below(5) {
+            0 => whole(dice.between(5, 30)),
+            1 => place.number(dice, 2),
+            _ => earlier(dice),
+        });
+        let policy =
+            if max.is_some() { dice.pick(&["clamp", "keep_ratio", "keep_missing"]) } else { "clamp" };
+        let start = dice.maybe(30, |dice| whole(dice.between(0, 20)));
+        let min =
+            dice.maybe(20, |dice| if dice.percent(60) { whole(dice.between(-5, 3)) } else { earlier(dice) });
+        return Attribute { min, max, absent, ..bare(Role::Pool { policy, start }) };
+    }
+    let role = if index < 2 || dice.percent(55) {
+        Role::Stored(amount(dice))
+    } else {
+        Role::Derived(call("+", [earlier(dice), place.number(dice, 2)]))
+    };
+    let bound = |dice: &mut Dice, usual| if dice.percent(60) { whole(usual) } else { place.number(dice, 1) };
+    let shape = dice.maybe(15, |dice| match dice.below(3) {
+        0 => call("floor", [Formula::Unshaped]),
+        1 => Formula::Curve(dice.below(CURVES), Formula::Unshaped.into()),
+        _ => call("+", [Formula::Unshaped, place.number(dice, 1)]),
+    });
+    let (min, max) = (dice.maybe(20, |dice| bound(dice, 0)), dice.maybe(20, |dice| bound(dice, 25)));
+    Attribute { role, shape, min, max, absent }
+}
+
+fn add_kind(dice: &mut Dice, content: &mut Content, attributes: &Rc<Content>, holdable: &[usize]) {
+    let index = content.kinds.len();
+    let extends = dice.among(0..index).filter(|_| dice.percent(40));
+    let inherited = content.lineage(extends);
+    let mut listed = vec![dice.pick(&["Core", "Aid"]), "Harm", dice.pick(&ATTRIBUTES[..9])];
+    listed.retain(|_| dice.percent(85));
+    let (mut tags, mut effects) =
+        (dice.few(40, |dice| Some(tag(dice))), dice.few(40, |dice| dice.among(holdable.iter().copied())));
+    tags.retain(|tag| inherited.iter().all(|kind| !kind.tags.contains(tag)));
+    effects.retain(|effect| inherited.iter().all(|kind| !kind.effects.contains(effect)));
+    let all_held = inherited.iter().flat_map(|kind| &kind.effects).chain(&effects);
+    if Model::closes_cycle(
+        attributes,
+        &all_held.map(|&held| content.effects[held].clone()).collect::<Vec<_>>(),
+        true,
+    ) {
+        effects.clear();
+    }
+    let listed = (!listed.is_empty() && dice.percent(75)).then_some(listed);
+    content.kinds.push(Kind { extends, attributes: listed, bases: vec![], tags, effects });
+    let has = content.attributes_of(Some(index));
+    let based =
+        dice.few(60, |dice| dice.among(content.with_role(Role::is_stored).filter(|&stored| has[stored])));
+    content.kinds[index].bases = based.into_iter().map(|attribute| (attribute, amount(dice))).collect();
+}
+
+fn range(dice: &mut Dice, op: Op) -> Range {
+    let (min, step) = (
+        magnitude(dice, op).min(Fixed::whole(50)).max(Fixed::whole(-50)),
+        Fixed::hundredths(dice.pick(&[5, 25, 100])),
+    );
+    Range { min, max: min.plus(step.times(Fixed::whole(dice.between(1, 4)))), step: dice.maybe(50, |_| step) }
+}
+
+fn gift(dice: &mut Dice, content: &Content, holdable: &[usize], rolled: bool) -> Gift {
+    let mut compounded = false;
+    let stats = dice.several(1, 3, |dice| {
+        let attribute = effects::attribute(dice, content, Role::takes_modifiers);
+        let mut modifier = ANYWHERE.lasting(dice, attribute);
+        // The first two attributes often feed each other, so that wearing two things can close a cycle.
+        if dice.percent(15) {
+            modifier.attribute = dice.below(2);
+            modifier.magnitude =
+                call("/", [Formula::Read(Read(Who::Own, What::Value(1 - modifier.attribute))), whole(10)]);
+        }
+        // Compound stats may be multiplied in advance, which rounds differently, so a list has only one.
+        if modifier.op == Op::MultiplyCompound && std::mem::replace(&mut compounded, true) {
+            modifier.op = Op::MultiplyAdditive;
+        }
+        let is_rolled = rolled && dice.percent(40);
+        if is_rolled {
+            modifier.magnitude = whole(0);
+        }
+        let counts = Range { min: Fixed::ONE, max: Fixed::whole(3), step: None };
+        let range = is_rolled.then(|| range(dice, modifier.op));
+        match dice.below(6) {
+            0 => Stat::Tag(tag(dice), dice.pick(&[1, 2]), is_rolled.then_some(counts)),
+            1 => Stat::Trait(modifier, range),
+            _ => Stat::Attribute(modifier, range),
+        }
+    });
+    Gift { stats, effects: dice.few(30, |dice| dice.among(holdable.iter().copied())) }
+}
+
+fn ability(dice: &mut Dice, content: &Content) -> Ability {
+    let unlevelled =
+        Place { prefixes: &[Who::Own, Who::Own, Who::Target, Who::Global], once: true, ..ANYWHERE };
+    let place = Place { words: &[Formula::Level], ..unlevelled };
+    let mut pools = dice.few(70, |dice| dice.among(content.with_role(Role::is_pool)));
+    pools.sort_by_key(|&pool| ATTRIBUTES[pool]);
+    let cost = |dice: &mut Dice| {
+        if dice.percent(60) { whole(dice.between(0, 4)) } else { call("abs", [place.number(dice, 1)]) }
+    };
+    Ability {
+        requires: dice.maybe(30, |dice| place.lenient(dice)),
+        level: dice.maybe(40, |dice| unlevelled.number(dice, 1)),
+        cost: pools.into_iter().map(|pool| (pool, cost(dice))).collect(),
+        cooldown: dice.maybe(60, |dice| place.time(dice, Fixed::ZERO)),
+        args: place.args(dice),
+        on_self: dice.few(40, |dice| Some(dice.below(EFFECTS))),
+        on_target: dice.few(80, |dice| Some(dice.below(EFFECTS))),
+        cues: dice.few(40, |dice| Some(tag(dice))),
+    }
+}

@@ -1,0 +1,76 @@
+//! Plays random commands on random content, and checks the engine after each against a naive model that
+//! shares no code with it.
+//!
+//! A long run, from a seed of your choice:
+//!
+//! ```text
+//! SIMULATOR_SEED=1000 SIMULATOR_STEPS=10000000 cargo test --release --test simulator -- --nocapture
+//! ```
+//!
+//! A run is a series of episodes with consecutive seeds. A failure prints the seed of its episode, with the
+//! content and the commands as a scenario.
+#![cfg(feature = "save")]
+
+mod action;
+mod content;
+mod coverage;
+mod dice;
+mod engine;
+mod episode;
+mod fixed;
+mod generate;
+mod model;
+mod twins;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::rc::Rc;
+
+use content::formula::joined;
+use coverage::Coverage;
+use dice::Dice;
+
+/// Enough to reach every feature. A shorter run, such as one that repeats a failure, need not.
+const USUAL_STEPS: u64 = 12_000;
+/// A run goes on after a failure to find a shorter one, until it has this many.
+const MOST_FAILURES: usize = 20;
+
+fn setting(name: &str, default: u64) -> u64 {
+    let parse =
+        |text: String| text.parse().unwrap_or_else(|_| panic!("{name} is `{text}`, not a whole number"));
+    std::env::var(name).map_or(default, parse)
+}
+
+#[test]
+fn the_engine_agrees_with_the_model() {
+    let (first_seed, length) = (setting("SIMULATOR_SEED", 0), setting("SIMULATOR_STEPS", USUAL_STEPS));
+    let seen = Rc::new(Coverage::new());
+    let (mut steps, mut episodes, mut failures) = (0, 0, vec![]);
+    let mut cut_short = 0;
+    while steps < length && failures.len() < MOST_FAILURES {
+        let seed = first_seed.wrapping_add(episodes);
+        let (mut dice, mut history) = (Dice::new(seed), vec![]);
+        let content = generate::content(&mut dice);
+        match catch_unwind(AssertUnwindSafe(|| episode::run(dice, &content, &seen, &mut history))) {
+            Ok(gave_up) => cut_short += u64::from(gave_up),
+            Err(panic) => {
+                let message = panic.downcast_ref::<String>().map_or("see the panic above", String::as_str);
+                let commands = joined(history.iter().map(|(action, result)| action.line(*result)), "\n");
+                let report = format!("{content}\n[scenarios]\nfailure = '''\n{commands}\n'''\n\n{message}");
+                eprintln!("seed {seed} fails at step {}", history.len());
+                failures.push((history.len(), seed, report));
+            }
+        }
+        steps += history.len().max(1) as u64;
+        episodes += 1;
+    }
+    if let Some((step, seed, report)) = failures.iter().min() {
+        let count = failures.len();
+        panic!(
+            "{report}\n\n{count} of {episodes} episodes failed; repeat this one, to step {step}, with SIMULATOR_SEED={seed} SIMULATOR_STEPS=1"
+        );
+    }
+    println!("{steps} steps in {episodes} episodes, of which {cut_short} outgrew the model and ended early");
+    println!("{}", joined(seen.counts().map(|(feature, count)| format!("{feature:?} {count}")), ", "));
+    let missed: Vec<_> = seen.counts().filter(|&(_, count)| count == 0).map(|(feature, _)| feature).collect();
+    assert!(missed.is_empty() || length < USUAL_STEPS, "the run never reached {missed:?}");
+}

@@ -1,0 +1,287 @@
+//! The rules of the language in their plainest form: no caches, no dependency tracking, no timer queue. Every
+//! read works its answer out from the stored state, and every write is followed by a look at everything.
+
+mod applying;
+mod commands;
+mod cycles;
+mod executing;
+mod formulas;
+mod gear;
+mod steps;
+mod values;
+mod writes;
+
+use std::cell::Cell;
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use crate::action::{Age, Args, GLOBAL, Happening, Id, Origin, Request};
+use crate::content::formula::Read;
+use crate::content::names::{ATTRIBUTES, RELATIONS, TAGS, inherits, within};
+use crate::content::{Content, Effect};
+use crate::coverage::{Coverage, Feature};
+use crate::dice::{mix, uniform};
+use crate::fixed::{Fixed, UNIT};
+
+/// The most entities that a model ever has, despawned ones included: a set of them is a `u64`.
+pub const MOST_ENTITIES: usize = 64;
+
+type PerAttribute<T> = [T; ATTRIBUTES.len()];
+
+#[derive(Clone)]
+pub struct Model {
+    pub content: Rc<Content>,
+    seen: Rc<Coverage>,
+    pub now: Fixed,
+    seed: u64,
+    pub bodies: Vec<Body>,
+    pub living: Vec<Id>,
+    /// Oldest first. A bare modifier or a stat list is an instance of an effect with no name.
+    pub instances: Vec<Instance>,
+    next_age: Age,
+    pub prepared: Vec<Option<(Request, Cast)>>,
+    pub copies: Vec<Option<ItemCopy>>,
+    /// The engine's handle for the next entity, on which its random draws depend.
+    pub next_entity_bits: u64,
+    /// What the latest action caused.
+    pub happenings: Vec<Happening>,
+    /// Set when the world has grown past what the model can follow in reasonable time.
+    pub gave_up: bool,
+    /// The steps taken so far, counting timers and follow-ups.
+    pub work: usize,
+    pub work_limit: usize,
+    /// False between a write and the update of the pools and inhibitions that follow from it.
+    settled: bool,
+    chain: Chain,
+    executing: Option<Hit>,
+}
+
+#[derive(Clone, Default)]
+pub struct Body {
+    bits: u64,
+    draws: Cell<u64>,
+    pub has: PerAttribute<bool>,
+    /// `None` for a pool that has yet to take its starting amount.
+    stored: PerAttribute<Option<Fixed>>,
+    /// The max to which each pool was last fitted.
+    fitted_max: PerAttribute<Option<Fixed>>,
+    kind_tags: Vec<usize>,
+    loose_tags: [u32; TAGS.len()],
+    pub parents: [Option<Id>; RELATIONS.len()],
+    pub unlocked: Vec<usize>,
+    pub title: Option<usize>,
+    title_chosen: Option<Fixed>,
+    /// Abilities, each with a time before which it cannot be used.
+    cooldowns: Vec<(usize, Fixed)>,
+    /// Set once it is despawned.
+    remains: Option<Rc<Remains>>,
+}
+
+struct Remains {
+    values: Vec<Fixed>,
+    bases: Vec<Fixed>,
+    tags: Vec<u32>,
+}
+
+/// What an application brings, and a later one that joins it replaces.
+#[derive(Clone)]
+pub struct Cast {
+    pub effect: Rc<Effect>,
+    pub source: Option<Id>,
+    pub level: Fixed,
+    args: Args,
+    extra_tag: Option<usize>,
+    frozen: Vec<(Read, Fixed)>,
+}
+
+#[derive(Clone)]
+pub struct Instance {
+    pub age: Age,
+    pub target: Id,
+    pub cast: Cast,
+    pub held_by: Option<Holder>,
+    /// In the order in which they would be dropped.
+    pub stacks: Vec<Stack>,
+    /// That of the latest application.
+    duration: Option<Fixed>,
+    next_tick: Option<Fixed>,
+    pub inhibited: bool,
+    resumed: bool,
+    pub absorb: Option<Fixed>,
+    triggers: Vec<TriggerState>,
+}
+
+/// Unless they are independent, all of an instance's stacks show the same end.
+#[derive(Clone, Copy)]
+pub struct Stack {
+    origin: Option<Origin>,
+    ends: Option<Fixed>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct TriggerState {
+    rests_until: Fixed,
+    risen: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Holder {
+    Kind,
+    Item(usize),
+    Bonus { set: usize, bonus: usize },
+    Title(usize),
+}
+
+#[derive(Clone)]
+pub struct ItemCopy {
+    pub item: usize,
+    pub owner: Id,
+    pub rolls: Vec<Fixed>,
+    pub position: Option<u32>,
+}
+
+/// The effect being resolved.
+#[derive(Clone, Copy, Debug)]
+pub struct Hit {
+    pub effect: Option<usize>,
+    pub extra_tag: Option<usize>,
+    pub source: Option<Id>,
+    pub target: Option<Id>,
+}
+
+/// The follow-ups of one command or timer.
+#[derive(Clone, Default)]
+struct Chain {
+    queue: VecDeque<FollowUp>,
+    /// The depth of the current step, and the follow-up of depth 1 from which it descends.
+    depth: u32,
+    root: usize,
+    descendants: Vec<u32>,
+    cut: bool,
+}
+
+#[derive(Clone)]
+struct FollowUp {
+    request: Request,
+    target: Id,
+    depth: u32,
+    root: usize,
+}
+
+impl Model {
+    pub fn new(content: Rc<Content>, seen: Rc<Coverage>, global_bits: u64) -> Model {
+        let mut model = Model {
+            content,
+            seen,
+            now: Fixed::ZERO,
+            seed: 0,
+            bodies: vec![],
+            living: vec![],
+            instances: vec![],
+            next_age: 0,
+            prepared: vec![],
+            copies: vec![],
+            next_entity_bits: global_bits,
+            happenings: vec![],
+            gave_up: false,
+            work: 0,
+            work_limit: usize::MAX,
+            settled: true,
+            chain: Chain::default(),
+            executing: None,
+        };
+        model.add_body(None, None);
+        model.settle();
+        model
+    }
+
+    pub fn is_alive(&self, entity: Id) -> bool {
+        self.bodies[entity].remains.is_none()
+    }
+
+    pub fn instances_on(&self, entity: Id) -> impl Iterator<Item = &Instance> + Clone {
+        self.instances.iter().filter(move |instance| instance.target == entity)
+    }
+
+    fn position(&self, age: Age) -> Option<usize> {
+        self.instances.iter().position(|instance| instance.age == age)
+    }
+
+    fn children(&self, parent: Id, relation: usize) -> impl Iterator<Item = Id> {
+        self.living.iter().copied().filter(move |&child| self.bodies[child].parents[relation] == Some(parent))
+    }
+
+    /// The entity, its ancestors and `global`, a bit each.
+    fn scopes(&self, entity: Id) -> u64 {
+        let parents = self.bodies[entity].parents.iter().enumerate();
+        parents
+            .filter_map(|(relation, parent)| parent.filter(|_| inherits(relation)))
+            .fold(1 << entity | 1 << GLOBAL, |scopes, parent| scopes | self.scopes(parent))
+    }
+
+    fn draw(&self, entity: Id, below: u64) -> u64 {
+        let body = &self.bodies[entity];
+        let number = body.draws.replace(body.draws.get() + 1);
+        uniform(mix(mix(self.seed ^ mix(body.bits)).wrapping_add(number)), below)
+    }
+
+    fn random(&self, entity: Id) -> Fixed {
+        Fixed(self.draw(entity, UNIT as u64) as i64)
+    }
+
+    fn roll_chance(&self, entity: Id, chance: Fixed) -> bool {
+        chance >= Fixed::ONE || chance > Fixed::ZERO && self.random(entity) < chance
+    }
+
+    fn report_fault(&mut self) {
+        self.seen.saw(Feature::Fault);
+        self.happenings.push(Happening::Fault);
+    }
+}
+
+impl Cast {
+    fn hit(&self, target: Option<Id>) -> Hit {
+        Hit { effect: self.effect.name, extra_tag: self.extra_tag, source: self.source, target }
+    }
+
+    fn is_tagged(&self, patterns: &[usize]) -> bool {
+        matches_any(self.effect.tags.iter().chain(&self.extra_tag), patterns)
+    }
+
+    /// A follow-up with the same source, level and args.
+    fn follow_up(&self, effect: usize, origin: Option<Origin>) -> Request {
+        Request {
+            effect,
+            source: self.source,
+            level: self.level,
+            stacks: 1,
+            origin,
+            tag: None,
+            args: self.args,
+        }
+    }
+
+    /// The number by which magnitudes and writes are scaled.
+    fn scale(&self, stacks: u32) -> u32 {
+        if self.effect.scale_with_stacks == Some(false) { 1 } else { stacks }
+    }
+}
+
+impl Instance {
+    pub fn count(&self) -> u32 {
+        self.stacks.len() as u32
+    }
+
+    /// `None` if it is infinite.
+    pub fn ends(&self) -> Option<Fixed> {
+        self.stacks.last()?.ends
+    }
+
+    fn origin(&self) -> Option<Origin> {
+        self.stacks.last()?.origin
+    }
+}
+
+fn matches_any<'a>(mut tags: impl Iterator<Item = &'a usize>, patterns: &[usize]) -> bool {
+    tags.any(|&tag| patterns.iter().any(|&pattern| within(tag, pattern)))
+}

@@ -1,0 +1,73 @@
+//! Worlds that get the same actions as the one compared after every step, but are treated differently.
+
+mod limited;
+mod restless;
+mod shy;
+mod watcher;
+
+use modstack::{ErrorKind, Event, Outcome, Rules, World, WorldBuilder};
+
+use crate::action::{Action, Happening};
+use crate::coverage::Coverage;
+use crate::dice::Dice;
+use crate::engine::{Handles, Subject};
+use crate::model::Model;
+
+/// One action, once the model and the first world have agreed on it.
+pub struct Step<'a> {
+    pub action: &'a Action,
+    pub result: Result<Outcome, ErrorKind>,
+    /// In the first world's order.
+    pub happenings: &'a [Happening],
+    pub first: &'a Subject,
+    pub model: &'a Model,
+    pub handles: &'a mut Handles,
+    pub dice: &'a mut Dice,
+    pub seen: &'a Coverage,
+}
+
+pub trait Twin {
+    fn follow(&mut self, step: &mut Step);
+}
+
+/// A builder whose world keeps every event of the longest chain of follow-ups.
+pub fn builder(rules: &Rules) -> WorldBuilder {
+    World::builder(rules).event_limit(1 << 20)
+}
+
+pub fn all(rules: &Rules, model: &Model, dice: &mut Dice) -> Vec<Box<dyn Twin>> {
+    vec![
+        Box::new(shy::Shy::new(rules, &model.content, dice)),
+        Box::new(watcher::Watcher::new(rules, &model.content)),
+        Box::new(restless::Restless::new(rules, &model.content)),
+        Box::new(limited::Limited::new(rules, &model.content, dice)),
+    ]
+}
+
+impl Step<'_> {
+    /// Makes the same call in another world, which must answer and report as the first did.
+    fn repeat(&self, twin: &mut Subject, other_event: impl FnMut(Event)) {
+        let result = twin.call(self.action, self.handles).map_err(|error| error.kind());
+        self.expect_same(twin, result, other_event);
+    }
+
+    fn expect_same(
+        &self,
+        twin: &mut Subject,
+        result: Result<Outcome, ErrorKind>,
+        other_event: impl FnMut(Event),
+    ) {
+        assert_eq!(result, self.result, "the {} world answers otherwise than the first", twin.name);
+        let happenings = twin.happenings(self.handles, other_event);
+        assert_eq!(happenings, self.happenings, "the {} world reports otherwise than the first", twin.name);
+    }
+
+    fn expect_same_hash(&self, twin: &Subject) {
+        assert_eq!(
+            twin.world.state_hash(),
+            self.first.world.state_hash(),
+            "the {} world's hash differs",
+            twin.name
+        );
+    }
+}

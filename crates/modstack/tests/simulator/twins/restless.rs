@@ -1,0 +1,146 @@
+//! A world that is forever rewound, saved, reloaded and asked what if, none of which may leave a trace.
+
+use modstack::{Misfits, Rules, Snapshot, World};
+
+use super::{Step, Twin, builder};
+use crate::content::Content;
+use crate::content::names::ATTRIBUTES;
+use crate::coverage::Feature;
+use crate::engine::{Ids, Subject, num};
+use crate::generate::actions;
+
+/// A name in each of the main tables, unused, that sorts first and so moves every other id.
+const PADDING: &str = r#"
+tags = ["Aaa"]
+attributes.Aaa = 1
+relations.aaa = {}
+groups.Aaa = { weights = [1] }
+kinds.aaa = {}
+effects.Aaa = { duration = "arg(Aaa)" }
+slots.Aaa = 1
+items.Aaa = { slot = "Aaa" }
+titles.Aab = {}
+abilities.Aaa = {}
+"#;
+
+pub struct Restless {
+    subject: Subject,
+    snapshot: Snapshot,
+    is_padded: bool,
+}
+
+impl Restless {
+    pub fn new(rules: &Rules, content: &Content) -> Restless {
+        let subject = Subject::new("restless", builder(rules).build().unwrap(), content);
+        Restless { subject, snapshot: Snapshot::default(), is_padded: false }
+    }
+
+    /// Goes astray for a few actions, reading as it goes, and comes back.
+    fn rewind(&mut self, step: &mut Step) {
+        step.seen.saw(Feature::Restore);
+        self.subject.world.snapshot(&mut self.snapshot);
+        for _ in 0..=step.dice.below(3) {
+            let action = actions::action(step.dice, step.model, step.handles);
+            // Refused or not, it is undone.
+            self.subject.call(&action, step.handles).ok();
+            for &entity in &step.model.living {
+                let attribute = step.dice.pick(&self.subject.ids.attributes);
+                self.subject.world.value(step.handles.entities[entity], attribute).ok();
+            }
+        }
+        self.subject.world.restore(&self.snapshot).unwrap();
+    }
+
+    /// Tries a few actions that never happen, and reads everything while they are in force.
+    fn preview(&mut self, step: &mut Step) {
+        let Subject { world, ids, .. } = &mut self.subject;
+        let commands = step.dice.several(1, 3, |dice| {
+            ids.command(&actions::action(dice, step.model, step.handles), step.handles)
+        });
+        let read_all = |world: &World| {
+            let reads =
+                world.entities().flat_map(|entity| ids.attributes.iter().map(move |&read| (entity, read)));
+            reads.for_each(|(entity, read)| assert!(world.value(entity, read).is_ok()));
+        };
+        step.seen.saw_if(world.preview(&commands, read_all).is_ok(), Feature::Preview);
+    }
+
+    /// Asks about the action that is about to happen, whose outcome the model already shows.
+    fn ask_what_if(&mut self, step: &mut Step) {
+        let Subject { world, ids, .. } = &mut self.subject;
+        let id = step.dice.pick(&step.model.living);
+        let entity = step.handles.entities[id];
+        if !world.contains(entity) {
+            return;
+        }
+        let changes = match world.what_if(entity, &[ids.command(step.action, step.handles)]) {
+            Ok(changes) => changes,
+            Err(error) => {
+                return assert_eq!(Err(error.kind()), step.result, "only `what_if` refuses: {error}");
+            }
+        };
+        assert!(step.result.is_ok(), "`what_if` allows what is refused");
+        step.seen.saw_if(!changes.is_empty(), Feature::WhatIf);
+        for (index, &attribute) in ids.attributes.iter().enumerate() {
+            let (before, after) =
+                (world.value(entity, attribute).unwrap(), num(step.model.value(id, index, None)));
+            let told = changes.iter().find(|change| change.attribute == attribute);
+            let told = told.map(|change| (change.before, change.after));
+            assert_eq!(
+                told,
+                (before != after).then_some((before, after)),
+                "what `what_if` says of {}",
+                ATTRIBUTES[index]
+            );
+        }
+    }
+
+    fn save_and_load(&mut self, step: &mut Step) {
+        step.seen.saw(Feature::SaveAndLoad);
+        let world = &mut self.subject.world;
+        let bytes = world.save();
+        if step.dice.percent(50) {
+            *world = builder(world.rules()).build().unwrap();
+        }
+        world.load(&bytes, Misfits::Refuse).unwrap();
+    }
+
+    /// Compiles the content again, with the padding from then on if `pad`.
+    fn reload(&mut self, step: &mut Step, pad: bool) {
+        step.seen.saw(if pad && !self.is_padded { Feature::ReloadWithNewIds } else { Feature::Reload });
+        self.is_padded |= pad;
+        let rules = if self.is_padded {
+            let files = modstack::Content::new().file("content.toml", step.model.content.to_string());
+            files.file("padding.toml", PADDING).compile().unwrap()
+        } else {
+            step.first.world.rules().clone()
+        };
+        self.subject.world.reload(&rules, Misfits::Refuse).unwrap();
+        self.subject.ids = Ids::new(&rules, &step.model.content);
+    }
+}
+
+impl Twin for Restless {
+    fn follow(&mut self, step: &mut Step) {
+        if step.dice.percent(6) {
+            self.ask_what_if(step);
+        }
+        step.repeat(&mut self.subject, drop);
+        match step.dice.below(1000) {
+            0..40 => self.rewind(step),
+            40..60 => self.save_and_load(step),
+            60..65 if !self.is_padded => self.reload(step, false),
+            65 => self.reload(step, true),
+            66..126 => self.preview(step),
+            _ => return,
+        }
+        self.subject.world.drain_events().for_each(drop);
+        if !self.is_padded {
+            step.expect_same_hash(&self.subject);
+        }
+        if step.dice.percent(50) {
+            self.subject.compare_all(step.model, step.handles);
+            self.subject.compare_belongings(step.model, step.handles);
+        }
+    }
+}
