@@ -2,6 +2,7 @@
 
 mod check;
 mod new;
+mod replay;
 mod run;
 mod schema;
 mod show;
@@ -21,6 +22,8 @@ pub enum Command {
     Run(run::Run),
     /// Print an item, set, title, effect or ability as a player's tooltip
     Show(show::Show),
+    /// Play a recording again, and name the first step that differs
+    Replay(replay::Replay),
     /// Run a scenario under many seeds, and summarise what it prints
     Sim(sim::Sim),
     /// Explore content in a browser
@@ -38,6 +41,7 @@ impl Command {
             Command::Test(command) => command.execute(output),
             Command::Run(command) => command.execute(output),
             Command::Show(command) => command.execute(output),
+            Command::Replay(command) => command.execute(output),
             Command::Sim(command) => command.execute(output),
             Command::Studio(command) => command.execute(output),
             Command::New(command) => command.execute(output),

@@ -33,6 +33,9 @@ pub struct Run {
     /// Use this seed in place of the scenario's own, as `sim` does
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// Also write a recording of the scenario, for `replay`
+    #[arg(long, value_name = "FILE", conflicts_with = "watch")]
+    record: Option<PathBuf>,
     /// Run again whenever the content or the script is saved
     #[arg(long)]
     watch: bool,
@@ -75,6 +78,12 @@ impl Run {
             (Some(script), None) => std::slice::from_ref(script),
             (None, None) => &project.scenarios,
         };
+        if let Some(path) = &self.record {
+            project.refuse_to_overwrite(path)?;
+            if scripts.len() != 1 {
+                return Err(BadInput::new("a recording holds one scenario; name it"));
+            }
+        }
         if scripts.is_empty() {
             output.aside("The content has no `[scenarios]`. Add one, or give commands with --script.");
         }
@@ -93,13 +102,21 @@ impl Run {
     }
 
     fn run(&self, project: &Project, script: &Script, output: &mut Output) -> Outcome {
-        let settings = Settings { seed: self.seed, trace: !self.quiet, ..Settings::new(self.limits) };
+        let settings = Settings {
+            seed: self.seed,
+            trace: !self.quiet,
+            record: self.record.is_some(),
+            ..Settings::new(self.limits)
+        };
         let observer: &mut dyn Observer = match (self.json, self.quiet) {
             (true, quiet) => &mut JsonTimeline { output, quiet },
             (false, true) => &mut QuietTimeline(output),
             (false, false) => &mut TextTimeline::new(output),
         };
         let played = play(&project.rules, script, &settings, observer)?;
+        if let Some((path, recorder)) = self.record.as_ref().zip(played.stage.recorder) {
+            std::fs::write(path, recorder.to_bytes()).map_err(|error| BadInput::cannot_write(path, error))?;
+        }
         let Some(failure) = played.failure else { return Ok(Status::Fine) };
         if self.json {
             output.json(&Record::from(&*failure));

@@ -1,6 +1,6 @@
 //! An event with names in place of ids, and a sentence that tells it.
 
-use modstack::{EndReason, Entity, Event, Num};
+use modstack::{EffectId, EndReason, Entity, Event, Num};
 use serde::Serialize;
 use serde::ser::SerializeMap;
 
@@ -78,7 +78,7 @@ impl<'a> EventReport<'a> {
                 "applied" { entity: who(target), effect: stage.name(effect), source: source.map(who), stacks },
                 "{effect}{} applied to {entity}{}",
                 if stacks == 1 { String::new() } else { format!(" ×{stacks}") },
-                clause(" by ", source)
+                clause(" by ", source.filter(|&source| source != entity))
             ),
             Event::Executed { target, effect, source, .. } => report!(
                 "executed" { entity: who(target), effect: stage.name(effect), source: source.map(who) },
@@ -175,6 +175,24 @@ impl<'a> EventReport<'a> {
             Event::Fault(fault) => report!("fault" {}, "fault: {}", fault.describe(stage.world.rules())),
             _ => return None,
         })
+    }
+}
+
+/// An instant effect is applied and then executes. To a reader that is one thing.
+#[derive(Default)]
+pub struct Echoes {
+    just_applied: Option<(Entity, EffectId)>,
+}
+
+impl Echoes {
+    pub fn is_echo(&mut self, event: &Event) -> bool {
+        let just_applied = self.just_applied.take();
+        match *event {
+            Event::Executed { target, effect, .. } => return just_applied == Some((target, effect)),
+            Event::Applied { target, effect, handle: None, .. } => self.just_applied = Some((target, effect)),
+            _ => {}
+        }
+        false
     }
 }
 

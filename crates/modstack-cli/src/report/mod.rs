@@ -4,6 +4,6 @@ mod event;
 mod json;
 mod timeline;
 
-pub use event::EventReport;
+pub use event::{Echoes, EventReport};
 pub use json::{Exact, ExplanationReport, Record};
 pub use timeline::{JsonTimeline, QuietTimeline, TextTimeline, printed};

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use modstack::{Num, Query};
 
-use super::event::EventReport;
+use super::event::{Echoes, EventReport};
 use super::json::{Exact, ExplanationReport, Record};
 use crate::output::Output;
 use crate::scenario::{Note, Observer, Stage};
@@ -27,11 +27,12 @@ fn while_open(output: &Output) -> ControlFlow<()> {
 pub struct TextTimeline<'a> {
     output: &'a mut Output,
     shown_time: Option<Num>,
+    echoes: Echoes,
 }
 
 impl TextTimeline<'_> {
     pub fn new(output: &mut Output) -> TextTimeline<'_> {
-        TextTimeline { output, shown_time: None }
+        TextTimeline { output, shown_time: None, echoes: Echoes::default() }
     }
 
     fn row(&mut self, stage: &Stage, mark: &str, text: impl Display) {
@@ -45,6 +46,7 @@ impl Observer for TextTimeline<'_> {
     fn note(&mut self, stage: &Stage, note: Note) -> ControlFlow<()> {
         match note {
             Note::Command(step) => self.row(stage, ">", &step.text),
+            Note::Event(event) if self.echoes.is_echo(event) => {}
             Note::Event(event) => {
                 if let Some(report) = EventReport::new(stage, event) {
                     self.row(stage, "   ", report.text);

@@ -3,17 +3,33 @@
 use modstack::*;
 
 use super::names::Slot;
-use super::play::{Settings, new_world};
+use super::play::new_world;
 use super::script::{Action, Cast};
-use super::stage::{Refusal, Stage, Thing};
+use super::settings::Settings;
+use super::stage::{Refusal, Stage};
 
 type Acted<T = ()> = Result<T, Refusal>;
 
 impl Stage<'_> {
-    /// Carries out a command that changes the world at once. The player sees to those that look or wait.
+    /// Carries out an action that changes the world at once. The player sees to those that look or wait.
     pub(super) fn act(&mut self, action: &Action, settings: &Settings) -> Acted {
-        match *action {
-            Action::Seed(seed) if settings.seed.is_none() => self.world.set_seed(seed),
+        if let Action::Reload = action {
+            // A new world, so that nothing survives unless the save holds it.
+            let mut world = new_world(self.world.rules(), settings)?;
+            world.load(&self.world.save(), Misfits::Refuse)?;
+            self.world = world;
+        }
+        let Some(command) = self.command(action, settings)? else { return Ok(()) };
+        let outcome = self.execute(&command)?;
+        if let Some(name) = action.name() {
+            self.bind(name, outcome);
+        }
+        Ok(())
+    }
+
+    fn command(&self, action: &Action, settings: &Settings) -> Acted<Option<Command>> {
+        Ok(Some(match *action {
+            Action::Seed(seed) if settings.seed.is_none() => Command::SetSeed { seed },
             Action::Spawn { name, kind, ref bases } => {
                 let varied = settings.base.filter(|base| base.0 == name).map(|base| (base.1, base.2));
                 let kept =
@@ -21,91 +37,70 @@ impl Stage<'_> {
                 let spawn = kind.map_or_else(Spawn::any, Spawn::of);
                 let spawn =
                     kept.chain(varied).fold(spawn, |spawn, (attribute, base)| spawn.base(attribute, base));
-                let entity = self.world.spawn(spawn)?;
-                self.bind(name, Some(Thing::Entity(entity)));
+                Command::Spawn { spawn: Box::new(spawn) }
             }
-            Action::Despawn(entity) => self.world.despawn(self.entity(entity)?)?,
+            Action::Despawn(entity) => Command::Despawn { entity: self.entity(entity)? },
             Action::Link { child, relation, parent } => {
-                self.world.link(self.entity(child)?, relation, self.entity(parent)?)?
+                Command::Link { child: self.entity(child)?, relation, parent: self.entity(parent)? }
             }
-            Action::Unlink { child, relation } => self.world.unlink(self.entity(child)?, relation)?,
+            Action::Unlink { child, relation } => Command::Unlink { child: self.entity(child)?, relation },
             Action::Set { entity, attribute, value } => {
-                self.world.set_base(self.entity(entity)?, attribute, value)?
+                Command::SetBase { entity: self.entity(entity)?, attribute, base: value }
             }
-            Action::Tag { entity, tag, count } => self.world.add_tag(self.entity(entity)?, tag, count)?,
+            Action::Tag { entity, tag, count } => {
+                Command::AddTag { entity: self.entity(entity)?, tag, count }
+            }
             Action::Untag { entity, tag, count } => {
-                self.world.remove_tag(self.entity(entity)?, tag, count)?
+                Command::RemoveTag { entity: self.entity(entity)?, tag, count }
             }
-            Action::Modify { entity, modifier, name } => {
-                let handle = self.world.add_modifier(self.entity(entity)?, modifier)?;
-                self.bind_if_named(name, Some(Thing::Modifier(handle)));
+            Action::Modify { entity, modifier, .. } => {
+                Command::AddModifier { entity: self.entity(entity)?, modifier }
             }
-            Action::Apply { ref cast, target, name } => {
-                let handle = self.world.apply(self.application(cast)?, self.entity(target)?)?;
-                self.bind_if_named(name, handle.map(Thing::Effect));
+            Action::Apply { ref cast, target, .. } => {
+                Command::Apply { application: self.application(cast)?, target: self.entity(target)? }
             }
-            Action::Prepare { ref cast, name } => {
-                let handle = self.world.prepare(self.application(cast)?)?;
-                self.bind(name, Some(Thing::Prepared(handle)));
+            Action::Prepare { ref cast, .. } => Command::Prepare { application: self.application(cast)? },
+            Action::Launch { prepared, target, .. } => {
+                Command::Launch { prepared: self.prepared(prepared)?, target: self.entity(target)? }
             }
-            Action::Launch { prepared, target, name } => {
-                let handle = self.world.launch(self.prepared(prepared)?, self.entity(target)?)?;
-                self.bind_if_named(name, handle.map(Thing::Effect));
-            }
-            Action::Release(prepared) => self.world.release(self.prepared(prepared)?)?,
-            Action::Remove { handle, stacks: Some(stacks) } => {
-                self.world.remove_stacks(self.effect(handle)?, stacks)?
-            }
-            Action::Remove { handle, stacks: None } => match self.thing(handle) {
-                Some(Thing::Modifier(modifier)) => self.world.remove_modifier(modifier)?,
-                _ => self.world.remove_effect(self.effect(handle)?)?,
+            Action::Release(prepared) => Command::Release { prepared: self.prepared(prepared)? },
+            Action::Remove { handle, stacks } => match (self.thing(handle), stacks) {
+                (Outcome::Modifier(modifier), None) => Command::RemoveModifier { modifier },
+                (_, None) => Command::RemoveEffect { effect: self.effect(handle)? },
+                (_, Some(stacks)) => Command::RemoveStacks { effect: self.effect(handle)?, stacks },
             },
-            Action::Dispel { effect, entity } => _ = self.world.dispel(self.entity(entity)?, effect)?,
-            Action::DispelOrigin { origin, entity: None } => _ = self.world.remove_origin(origin)?,
+            Action::Dispel { effect, entity } => Command::Dispel { entity: self.entity(entity)?, effect },
+            Action::DispelOrigin { origin, entity: None } => Command::RemoveOrigin { origin },
             Action::DispelOrigin { origin, entity: Some(entity) } => {
-                self.world.remove_origin_from(self.entity(entity)?, origin)?;
+                Command::RemoveOriginFrom { entity: self.entity(entity)?, origin }
             }
-            Action::Level { handle, level } => self.world.set_level(self.effect(handle)?, level)?,
-            Action::Give { item, owner, ref rolls, name } => {
-                let owner = self.entity(owner)?;
-                let handle = match rolls {
-                    Some(rolls) => self.world.make_item(item, owner, rolls)?,
-                    None => self.world.roll_item(item, owner)?,
-                };
-                self.bind(name, Some(Thing::Item(handle)));
+            Action::Level { handle, level } => Command::SetLevel { effect: self.effect(handle)?, level },
+            Action::Give { item, owner, rolls: None, .. } => {
+                Command::RollItem { item, owner: self.entity(owner)? }
             }
-            Action::Equip { item, position: None } => _ = self.world.equip(self.item(item)?)?,
+            Action::Give { item, owner, rolls: Some(ref rolls), .. } => {
+                Command::MakeItem { item, owner: self.entity(owner)?, rolls: rolls.clone() }
+            }
+            Action::Equip { item, position: None } => Command::Equip { item: self.item(item)? },
             Action::Equip { item, position: Some(position) } => {
-                _ = self.world.equip_at(self.item(item)?, position)?
+                Command::EquipAt { item: self.item(item)?, position }
             }
-            Action::Unequip(item) => self.world.unequip(self.item(item)?)?,
-            Action::Hand { item, to } => self.world.hand_item(self.item(item)?, self.entity(to)?)?,
-            Action::Discard(item) => self.world.discard_item(self.item(item)?)?,
-            Action::Unlock { title, entity } => self.world.unlock_title(self.entity(entity)?, title)?,
-            Action::Title { entity, title } => self.world.choose_title(self.entity(entity)?, title)?,
+            Action::Unequip(item) => Command::Unequip { item: self.item(item)? },
+            Action::Hand { item, to } => Command::HandItem { item: self.item(item)?, to: self.entity(to)? },
+            Action::Discard(item) => Command::DiscardItem { item: self.item(item)? },
+            Action::Unlock { title, entity } => Command::UnlockTitle { entity: self.entity(entity)?, title },
+            Action::Title { entity, title } => Command::ChooseTitle { entity: self.entity(entity)?, title },
             Action::Use { user, ability, target } => {
                 let target = target.map(|target| self.entity(target)).transpose()?;
-                self.world.use_ability(self.entity(user)?, ability, target)?;
-            }
-            Action::Reload => {
-                // A new world, so that nothing survives unless the save holds it.
-                let mut world = new_world(self.world.rules(), settings)?;
-                world.load(&self.world.save(), Misfits::Refuse)?;
-                self.world = world;
+                Command::UseAbility { user: self.entity(user)?, ability, target }
             }
             Action::Seed(_)
+            | Action::Reload
             | Action::Wait(_)
             | Action::Expect(_)
             | Action::Print(_)
-            | Action::Explain { .. } => {}
-        }
-        Ok(())
-    }
-
-    fn bind_if_named(&mut self, name: Option<Slot>, thing: Option<Thing>) {
-        if let Some(name) = name {
-            self.bind(name, thing);
-        }
+            | Action::Explain { .. } => return Ok(None),
+        }))
     }
 
     fn application(&self, cast: &Cast) -> Acted<Application> {
@@ -118,8 +113,8 @@ impl Stage<'_> {
 
     fn effect(&self, slot: Slot) -> Acted<EffectHandle> {
         match self.thing(slot) {
-            Some(Thing::Effect(handle)) => Ok(handle),
-            Some(Thing::Modifier(_)) => Err(Refusal {
+            Outcome::Effect(handle) => Ok(handle),
+            Outcome::Modifier(_) => Err(Refusal {
                 kind: ErrorKind::Invalid,
                 message: "a modifier made by `modify` has no level or stacks".to_owned(),
             }),
@@ -129,14 +124,14 @@ impl Stage<'_> {
 
     fn prepared(&self, slot: Slot) -> Acted<PreparedHandle> {
         match self.thing(slot) {
-            Some(Thing::Prepared(handle)) => Ok(handle),
+            Outcome::Prepared(handle) => Ok(handle),
             _ => Err(self.stale(slot)),
         }
     }
 
     fn item(&self, slot: Slot) -> Acted<ItemHandle> {
         match self.thing(slot) {
-            Some(Thing::Item(handle)) => Ok(handle),
+            Outcome::Item(handle) => Ok(handle),
             _ => Err(self.stale(slot)),
         }
     }

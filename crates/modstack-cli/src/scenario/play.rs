@@ -1,77 +1,19 @@
 //! Runs a script's steps in order, and tells an observer what happens.
 
-use std::ops::ControlFlow;
-
 use modstack::*;
 
 use super::failure::Failure;
 use super::names::Slot;
+use super::observer::{Note, Observer};
 use super::script::{Action, Formula, Rounds, Script, Step, StepKind};
+use super::settings::Settings;
 use super::stage::{Mark, Refusal, Stage};
 
 /// Events that one command, or the timers of one instant, may raise.
 const EVENTS: u32 = 10_000_000;
 /// Faults that a failure describes.
 const FAULTS_SHOWN: usize = 5;
-
-/// What stops a scenario that would never end.
-#[derive(Clone, Copy, clap::Args)]
-pub struct Limits {
-    /// Fail a scenario once its `repeat` blocks have run this many lines
-    #[arg(long, value_name = "N", default_value_t = 5_000_000)]
-    pub max_steps: u64,
-    /// Fail a scenario once it has fired this many timers
-    #[arg(long, value_name = "N", default_value_t = 10_000_000)]
-    pub max_timers: u64,
-}
-
-#[derive(Clone, Copy)]
-pub struct Settings {
-    pub limits: Limits,
-    /// A seed that takes the place of the scenario's `seed` lines.
-    pub seed: Option<u64>,
-    /// A base that takes the place of the one which that entity spawns with.
-    pub base: Option<(Slot, AttributeId, Num)>,
-    /// Whether every execution and write raises an event.
-    pub trace: bool,
-}
-
-impl Settings {
-    pub fn new(limits: Limits) -> Settings {
-        Settings { limits, seed: None, base: None, trace: false }
-    }
-}
-
-pub enum Note<'a> {
-    /// A command is about to run.
-    Command(&'a Step),
-    Event(&'a Event),
-    /// The command was refused, as its line announced.
-    Refused(&'a Refusal),
-    /// An `expect` was true.
-    Held(&'a Step),
-    Printed {
-        step: usize,
-        query: &'a Query,
-        value: Num,
-    },
-    Explained(&'a Explanation),
-    /// A command, or the timers of one instant, and all that follows from it are done.
-    Settled,
-}
-
-pub trait Observer {
-    /// Breaking ends the scenario where it stands, without failing it.
-    fn note(&mut self, stage: &Stage, note: Note) -> ControlFlow<()>;
-}
-
-pub struct Unobserved;
-
-impl Observer for Unobserved {
-    fn note(&mut self, _: &Stage, _: Note) -> ControlFlow<()> {
-        ControlFlow::Continue(())
-    }
-}
+const NAMES_PER_HASH: usize = 100;
 
 pub struct Played<'a> {
     pub stage: Stage<'a>,
@@ -89,8 +31,12 @@ pub fn play<'a>(
     if let Some((Slot::GLOBAL, attribute, base)) = settings.base {
         world.set_base(Entity::GLOBAL, attribute, base)?;
     }
+    let mut stage = Stage::new(world, &script.names);
+    // A hash visits the whole world, so a script that makes much is hashed less often.
+    let interval = u32::try_from(script.names.count().div_ceil(NAMES_PER_HASH)).unwrap_or(u32::MAX);
+    stage.recorder = settings.record.then(|| Recorder::new(&stage.world).hash_every(interval));
     let mut player = Player {
-        stage: Stage::new(world, &script.names),
+        stage,
         script,
         settings,
         observer,
@@ -299,11 +245,11 @@ impl<'a> Player<'a, '_> {
         }
         let limit = self.settings.limits.max_timers;
         loop {
-            let world = &mut self.stage.world;
+            let world = &self.stage.world;
             let stop = world.next_timer().map_or(goal, |due| due.clamp(world.now(), goal));
-            let fired = world.timers_fired();
-            let advanced = world.advance_until(stop, limit.saturating_sub(self.timers));
-            self.timers += world.timers_fired() - fired;
+            let (fired, timer_limit) = (world.timers_fired(), limit.saturating_sub(self.timers));
+            let advanced = self.stage.execute(&Command::AdvanceUntil { time: stop, timer_limit }).map(drop);
+            self.timers += self.stage.world.timers_fired() - fired;
             match advanced {
                 Err(error) if error.kind() == ErrorKind::Capacity => {
                     let message =

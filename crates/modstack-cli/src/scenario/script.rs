@@ -110,6 +110,19 @@ pub enum Action {
     Explain { entity: Slot, attribute: AttributeId },
 }
 
+impl Action {
+    /// The name that it gives to what it makes.
+    pub fn name(&self) -> Option<Slot> {
+        match *self {
+            Action::Spawn { name, .. } | Action::Prepare { name, .. } | Action::Give { name, .. } => {
+                Some(name)
+            }
+            Action::Modify { name, .. } | Action::Apply { name, .. } | Action::Launch { name, .. } => name,
+            _ => None,
+        }
+    }
+}
+
 impl Script {
     pub fn new(name: &str) -> Script {
         Script { name: name.to_owned(), steps: Vec::new(), names: Names::new() }

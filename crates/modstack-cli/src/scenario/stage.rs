@@ -7,16 +7,6 @@ use modstack::*;
 use super::names::{Names, Slot};
 use super::script::Formula;
 
-/// What a name stands for.
-#[derive(Clone, Copy)]
-pub enum Thing {
-    Entity(Entity),
-    Effect(EffectHandle),
-    Modifier(ModifierHandle),
-    Prepared(PreparedHandle),
-    Item(ItemHandle),
-}
-
 /// Why a command did nothing.
 pub struct Refusal {
     pub kind: ErrorKind,
@@ -39,9 +29,11 @@ pub struct Mark {
 pub struct Stage<'a> {
     pub world: World,
     names: &'a Names,
-    things: Vec<Option<Thing>>,
+    pub recorder: Option<Recorder>,
+    /// What each name stands for. `Done` is nothing.
+    things: Vec<Outcome>,
     /// What each name stood for before it was bound inside a `preview`.
-    rebound: Vec<(Slot, Option<Thing>)>,
+    rebound: Vec<(Slot, Outcome)>,
     previews: usize,
     entity_names: HashMap<Entity, Slot>,
     /// Kept after an item is discarded, because its last events are read later.
@@ -54,14 +46,15 @@ impl<'a> Stage<'a> {
         let mut stage = Stage {
             world,
             names,
-            things: vec![None; names.count()],
+            recorder: None,
+            things: vec![Outcome::Done; names.count()],
             rebound: Vec::new(),
             previews: 0,
             entity_names: HashMap::new(),
             items: HashMap::new(),
             cues: BTreeMap::new(),
         };
-        stage.bind(Slot::GLOBAL, Some(Thing::Entity(Entity::GLOBAL)));
+        stage.bind(Slot::GLOBAL, Outcome::Entity(Entity::GLOBAL));
         stage
     }
 
@@ -79,15 +72,23 @@ impl<'a> Stage<'a> {
     }
 
     pub fn explanation_table(&self, explanation: &Explanation) -> String {
-        explanation.named(|entity| self.entity_name(entity).to_owned()).to_string().trim_end().to_owned()
+        let table = explanation.named(|entity| self.entity_name(entity).to_owned());
+        format!("{}: {}", self.entity_name(explanation.entity), table.to_string().trim_end())
     }
 
-    pub(super) fn bind(&mut self, slot: Slot, thing: Option<Thing>) {
+    pub(super) fn execute(&mut self, command: &Command) -> Result<Outcome, Error> {
+        match &mut self.recorder {
+            Some(recorder) if self.previews == 0 => recorder.execute(&mut self.world, command),
+            _ => self.world.execute(command),
+        }
+    }
+
+    pub(super) fn bind(&mut self, slot: Slot, thing: Outcome) {
         match thing {
-            Some(Thing::Entity(entity)) => {
+            Outcome::Entity(entity) => {
                 self.entity_names.insert(entity, slot);
             }
-            Some(Thing::Item(handle)) => {
+            Outcome::Item(handle) => {
                 self.items.extend(self.world.item(handle).map(|copy| (handle, copy.item)))
             }
             _ => {}
@@ -98,7 +99,7 @@ impl<'a> Stage<'a> {
         }
     }
 
-    pub(super) fn thing(&self, slot: Slot) -> Option<Thing> {
+    pub(super) fn thing(&self, slot: Slot) -> Outcome {
         self.things[slot.0]
     }
 
@@ -109,7 +110,7 @@ impl<'a> Stage<'a> {
 
     pub fn entity(&self, slot: Slot) -> Result<Entity, Refusal> {
         match self.thing(slot) {
-            Some(Thing::Entity(entity)) if self.world.contains(entity) => Ok(entity),
+            Outcome::Entity(entity) if self.world.contains(entity) => Ok(entity),
             _ => Err(Refusal {
                 kind: ErrorKind::Stale,
                 message: format!("`{}` is no longer in the world", self.names.text(slot)),

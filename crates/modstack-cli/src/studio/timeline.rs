@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::take::{CONSOLE, Take};
 use crate::output::Outcome;
-use crate::report::{EventReport, Exact, printed};
+use crate::report::{Echoes, EventReport, Exact, printed};
 use crate::scenario::{Note, Sort, Stage};
 
 const FRAMES: usize = 5_000;
@@ -57,7 +57,7 @@ pub fn record(take: &Take) -> Outcome<Value> {
     names.truncate(ENTITIES);
     names.rotate_left(1);
 
-    let mut recording = Recording::default();
+    let (mut recording, mut echoes) = (Recording::default(), Echoes::default());
     let (_, failure) = take.play(FRAMES - 1, |stage, frame, note| match note {
         Note::Settled => {
             let entities: Vec<_> = names.iter().map(|name| take.entity(stage, name).ok()).collect();
@@ -65,6 +65,7 @@ pub fn record(take: &Take) -> Outcome<Value> {
             recording.sample_values(&stage.world, frame, &entities);
             recording.sample_effects(stage, frame, &entities);
         }
+        Note::Event(event) if echoes.is_echo(event) => {}
         _ if recording.log.len() < LOG_ENTRIES => recording.log.extend(entry(stage, frame, note)),
         _ => {}
     })?;

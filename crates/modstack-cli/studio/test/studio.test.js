@@ -167,7 +167,7 @@ test("the keyboard alone scrubs, plots, explains and compares", async (t) => {
   await page.keyboard.press("End");
   await shows(page.locator("#legend"), /ogre\.Health 0 /);
   await tabTo('#items [name="Iron_Sword"]');
-  await shows(page.locator("#comparison"), /AttackPower 50 → 60/);
+  await shows(page.locator("#comparison"), /On ogre AttackPower 75 → 90/);
 });
 
 test("light and dark follow the system, and the switch overrides it", async (t) => {

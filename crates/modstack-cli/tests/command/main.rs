@@ -2,8 +2,10 @@
 
 mod content;
 mod cookbook;
+mod docs;
 mod failures;
 mod language;
+mod replay;
 mod run;
 mod sim;
 mod studio;

@@ -1,0 +1,47 @@
+//! `modstack replay`
+
+use std::fs::File;
+use std::io::Read;
+use std::path::PathBuf;
+
+use modstack::{World, limits};
+
+use crate::output::{BadInput, Outcome, Output, Status, counted};
+use crate::project::Project;
+
+#[derive(clap::Args)]
+pub struct Replay {
+    /// A content file, or a folder of them
+    content: PathBuf,
+    /// A recording from `run --record`, or from a game's `Recorder`
+    file: PathBuf,
+}
+
+impl Replay {
+    pub fn execute(&self, output: &mut Output) -> Outcome {
+        let mut world = World::new(&Project::load(&self.content)?.rules)?;
+        let cannot = |error: &dyn std::error::Error| {
+            BadInput::new(format!("cannot replay {}: {error}", self.file.display()))
+        };
+        let mut bytes = Vec::new();
+        // One byte past the limit is enough for the engine to refuse it.
+        File::open(&self.file)
+            .and_then(|file| file.take(limits::SAVE_BYTES as u64 + 1).read_to_end(&mut bytes))
+            .map_err(|error| cannot(&error))?;
+        let replay = modstack::Replay::from_bytes(&bytes).map_err(|error| cannot(&error))?;
+        let divergence = replay.run(&mut world).map_err(|error| cannot(&error))?;
+
+        if replay.fingerprint() != world.rules().fingerprint() {
+            output.aside("note: the content has changed since this was recorded");
+        }
+        let Some(divergence) = divergence else {
+            output.line(format_args!(
+                "{} replayed, with no difference",
+                counted(replay.commands().len(), "step")
+            ));
+            return Ok(Status::Fine);
+        };
+        output.line(format_args!("at time {}, {divergence}", world.now()));
+        Ok(Status::ScenarioFailed)
+    }
+}

@@ -1,0 +1,39 @@
+//! What a playing scenario tells of itself.
+
+use std::ops::ControlFlow;
+
+use modstack::{Event, Explanation, Num, Query};
+
+use super::script::Step;
+use super::stage::{Refusal, Stage};
+
+pub enum Note<'a> {
+    /// A command is about to run.
+    Command(&'a Step),
+    Event(&'a Event),
+    /// The command was refused, as its line announced.
+    Refused(&'a Refusal),
+    /// An `expect` was true.
+    Held(&'a Step),
+    Printed {
+        step: usize,
+        query: &'a Query,
+        value: Num,
+    },
+    Explained(&'a Explanation),
+    /// A command, or the timers of one instant, and all that follows from it are done.
+    Settled,
+}
+
+pub trait Observer {
+    /// Breaking ends the scenario where it stands, without failing it.
+    fn note(&mut self, stage: &Stage, note: Note) -> ControlFlow<()>;
+}
+
+pub struct Unobserved;
+
+impl Observer for Unobserved {
+    fn note(&mut self, _: &Stage, _: Note) -> ControlFlow<()> {
+        ControlFlow::Continue(())
+    }
+}
