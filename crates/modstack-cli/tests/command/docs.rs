@@ -79,3 +79,23 @@ fn scenarios() {
 fn designer_tools() {
     follow("designer-tools.md");
 }
+
+#[test]
+fn tutorial() {
+    follow("tutorial.md");
+}
+
+#[test]
+fn cookbook() {
+    follow("cookbook.md");
+}
+
+#[test]
+fn from_gas() {
+    follow("from-gas.md");
+}
+
+#[test]
+fn from_paradox() {
+    follow("from-paradox.md");
+}
