@@ -12,13 +12,19 @@ pub struct Chaos {
     state: u64,
     /// It spawns no more once the world has this many entities.
     population: usize,
+    is_extreme: bool,
     modifiers: Vec<ModifierHandle>,
     prepared: Vec<PreparedHandle>,
 }
 
 impl Chaos {
     pub fn new(seed: u64, population: usize) -> Chaos {
-        Chaos { state: seed, population, modifiers: Vec::new(), prepared: Vec::new() }
+        Chaos { state: seed, population, is_extreme: false, modifiers: Vec::new(), prepared: Vec::new() }
+    }
+
+    /// Makes some of its numbers and counts the largest, smallest or most awkward that there are.
+    pub fn extreme(self) -> Chaos {
+        Chaos { is_extreme: true, ..self }
     }
 
     /// Makes up a command and carries it out.
@@ -66,7 +72,7 @@ impl Chaos {
             4..=6 => Command::Link { child: entity, relation: self.id(rules)?, parent: other },
             7 => Command::Unlink { child: entity, relation: self.id(rules)? },
             8..=10 => Command::SetBase { entity, attribute: self.id(rules)?, base: self.number(30) },
-            11 => Command::AddTag { entity, tag: self.id(rules)?, count: 1 },
+            11 => Command::AddTag { entity, tag: self.id(rules)?, count: self.count(1) },
             12..=14 => Command::RemoveTag { entity, tag: self.pick(world.tags(entity).ok()?)?.0, count },
             15..=16 => Command::AddModifier { entity, modifier: self.modifier(rules)? },
             17 => Command::RemoveModifier { modifier: self.pick(self.modifiers.clone())? },
@@ -74,12 +80,12 @@ impl Chaos {
             38 => Command::Prepare { application: self.application(rules, other)? },
             39..=40 => Command::Launch { prepared: self.pick(self.prepared.clone())?, target: entity },
             41..=43 => Command::RemoveEffect { effect: self.instance(world, entity)? },
-            44 => Command::RemoveStacks { effect: self.instance(world, entity)?, stacks: count },
+            44 => Command::RemoveStacks { effect: self.instance(world, entity)?, stacks: self.count(count) },
             45 => Command::SetLevel { effect: self.instance(world, entity)?, level: count.into() },
             46 => Command::Dispel { entity, effect: self.id(rules)? },
             47 => Command::RemoveOrigin { origin: self.origin(rules)? },
             48 => Command::RemoveOriginFrom { entity, origin: self.origin(rules)? },
-            49..=53 => Command::Advance { time: self.number(1) },
+            49..=53 => Command::Advance { time: self.modest_number(1) },
             54 => Command::AdvanceUntil { time: world.now() + self.number(2), timer_limit: 5 },
             55 => Command::Watch { entity, attribute: self.id(rules)? },
             56 => Command::Unwatch { entity, attribute: self.id(rules)? },
@@ -113,7 +119,8 @@ impl Chaos {
             application = application.level(self.number(3));
         }
         if !wants(0b11 << 4) {
-            application = application.stacks(1 + self.below(4) as u32);
+            let stacks = 1 + self.below(4) as u32;
+            application = application.stacks(self.count(stacks));
         }
         if let Some(tag) = self.id(rules).filter(|_| !wants(0b11 << 6)) {
             application = application.tag(tag);
@@ -164,8 +171,21 @@ impl Chaos {
         choices.into_iter().nth(place)
     }
 
-    /// Up to `most`, in thousandths.
+    fn count(&mut self, usual: u32) -> u32 {
+        self.extreme_among([0, 1_000_000, 1 << 31, u32::MAX - 1, u32::MAX]).unwrap_or(usual)
+    }
+
     fn number(&mut self, most: u64) -> Num {
+        let extremes = [i64::MIN, -1 << 62, -1_000_000, -1, 0, 1, 1 << 40, 1 << 62, i64::MAX];
+        self.extreme_among(extremes).map_or_else(|| self.modest_number(most), Num::from_raw)
+    }
+
+    fn extreme_among<T>(&mut self, extremes: impl IntoIterator<Item = T>) -> Option<T> {
+        (self.is_extreme && self.below(3) == 0).then(|| self.pick(extremes))?
+    }
+
+    /// Up to `most`, in thousandths.
+    fn modest_number(&mut self, most: u64) -> Num {
         Num::from_raw(self.below(most * 1_000) as i64 * 1_000)
     }
 

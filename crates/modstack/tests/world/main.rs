@@ -7,6 +7,7 @@ mod cycles;
 mod effects;
 mod events;
 mod explanations;
+mod extremes;
 mod gear;
 mod gear_properties;
 mod golden;
