@@ -82,6 +82,10 @@ impl Episode {
         if dice.percent(4) {
             first.compare_belongings(model, handles);
         }
+        if model.work.is_multiple_of(64) {
+            first.compare_draws(model, handles);
+        }
+
         if dice.percent(25) {
             let hit = dice.maybe(60, |dice| Hit {
                 effect: dice.maybe(70, |dice| dice.below(model.content.effects.len())),

@@ -260,7 +260,8 @@ impl Display for Content {
                 scripts = scripts.plain(&script_name(index, script), text);
             }
         }
-        scripts.section(f, "executions")?;
+        scripts.word("Draw", Some("cue(Red, random())")).section(f, "executions")?;
+        keys().word("execution", Some("Draw")).section(f, "effects.ShowsNextDraw")?;
         // An arg may be passed only if some formula reads it.
         let all_args = joined(ARGS.map(|arg| format!("arg({arg})")), " + ");
         keys().word("duration", Some(all_args)).section(f, "effects.ReadsEveryArg")?;

@@ -1,6 +1,6 @@
 //! Reads a world and holds what it says against the model.
 
-use modstack::Hit;
+use modstack::{Application, Event, Hit};
 
 use super::{Handles, Subject, fixed, place_of};
 use crate::action::{Id, entity_name};
@@ -138,6 +138,20 @@ impl Subject {
                 expected.clone().map(|copy| (copy.owner, copy.position, copy.rolls)),
                 "i{index}"
             );
+        }
+    }
+
+    /// A draw too many or too few would otherwise show only much later, if at all.
+    pub fn compare_draws(&self, model: &Model, handles: &Handles) {
+        let mut copy = self.world.clone();
+        let probe = Application::of(copy.rules().effect("ShowsNextDraw").unwrap());
+        for &id in &model.living {
+            copy.apply(&probe, handles.entities[id]).unwrap();
+            let drawn = copy.drain_events().find_map(|event| match event {
+                Event::CueFired { amount, .. } => Some(fixed(amount)),
+                _ => None,
+            });
+            agree!(self, drawn, Some(model.next_random(id)), "the next draw of {}", entity_name(id));
         }
     }
 

@@ -158,7 +158,8 @@ impl Model {
             bases: attributes.map(|attribute| self.base(entity, attribute, None)).collect(),
             tags: (0..TAGS.len()).map(|tag| self.tag_count(entity, tag)).collect(),
         };
-        self.bodies[entity] = Body { remains: Some(Rc::new(remains)), ..Body::default() };
+        self.bodies[entity] =
+            Body { has: self.bodies[entity].has, remains: Some(Rc::new(remains)), ..Body::default() };
         self.living.retain(|&other| other != entity);
         for parent in self.bodies.iter_mut().flat_map(|body| &mut body.parents) {
             parent.take_if(|parent| *parent == entity);

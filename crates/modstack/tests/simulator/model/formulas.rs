@@ -134,8 +134,8 @@ impl Model {
             "min" => (0..operands.len()).map(operand).min(),
             "max" => (0..operands.len()).map(operand).max(),
             "clamp" => {
-                let (x, low, high) = (operand(0), operand(1), operand(2));
-                Some(x.min(high).max(low))
+                // The order, which decides where draws fall, is the engine's to choose.
+                Some(operand(0).min(operand(2)).max(operand(1)))
             }
             "random" => {
                 self.seen.saw(Feature::ScriptDraw);

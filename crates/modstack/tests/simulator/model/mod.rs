@@ -229,6 +229,13 @@ impl Model {
         Fixed(self.draw(entity, UNIT as u64) as i64)
     }
 
+    /// What `random()` would give, without spending the draw.
+    pub fn next_random(&self, entity: Id) -> Fixed {
+        let random = self.random(entity);
+        self.bodies[entity].draws.update(|draws| draws - 1);
+        random
+    }
+
     fn roll_chance(&self, entity: Id, chance: Fixed) -> bool {
         chance >= Fixed::ONE || chance > Fixed::ZERO && self.random(entity) < chance
     }

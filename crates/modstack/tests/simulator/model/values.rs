@@ -105,7 +105,11 @@ impl Model {
     ) -> Fixed {
         let (body, definition) = (&self.bodies[entity], &self.content.attributes[attribute]);
         if let Some(remains) = &body.remains {
-            return combine(self, remains.values[attribute], scoped);
+            return combine(
+                self,
+                remains.values[attribute],
+                if body.has[attribute] { scoped } else { vec![] },
+            );
         }
         let base = self.base(entity, attribute, hit);
         if !body.has[attribute] || !definition.role.takes_modifiers() {
