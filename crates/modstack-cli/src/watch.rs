@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 
@@ -73,7 +73,14 @@ impl Watcher {
 
     pub fn wait_for_save(&mut self) {
         let _first = self.events.iter().find(|event| self.matters(event));
-        while self.events.recv_timeout(QUIET).is_ok() {}
+        let mut over = Instant::now() + QUIET;
+        while let Some(left) = over.checked_duration_since(Instant::now())
+            && let Ok(event) = self.events.recv_timeout(left)
+        {
+            if self.matters(&event) {
+                over = Instant::now() + QUIET;
+            }
+        }
         self.imports_unknown = false;
     }
 
@@ -81,7 +88,9 @@ impl Watcher {
         let Ok(event) = event else { return false };
         let is_content = |path: &PathBuf| match path.extension().and_then(|extension| extension.to_str()) {
             _ if self.files.contains(path) => true,
-            None | Some("toml") => self.is_in_content_folder(path),
+            Some("toml") => self.is_in_content_folder(path),
+            // A folder that came or went.
+            None => !path.is_file() && self.is_in_content_folder(path),
             Some(other) => self.imports_unknown && IMPORT_EXTENSIONS.contains(&other.to_lowercase().as_str()),
         };
         event.need_rescan()

@@ -142,8 +142,7 @@ impl<'a> EventReport<'a> {
             ),
             Event::Depleted { entity, attribute, source, .. } => report!(
                 "depleted" { entity: who(entity), attribute: stage.name(attribute), source: source.map(who) },
-                "{entity}.{attribute} is depleted{}",
-                clause(" by ", source)
+                "{entity}.{attribute} is depleted{}", clause(" by ", source.filter(|&source| source != entity))
             ),
             Event::TagGained { entity, tag, .. } => {
                 report!("tag_gained" { entity: who(entity), tag: stage.name(tag) }, "{entity} gains {tag}")

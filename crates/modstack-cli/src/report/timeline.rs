@@ -11,11 +11,12 @@ use crate::output::Output;
 use crate::scenario::{Note, Observer, Stage};
 
 /// A `print` line's formula and value.
-pub fn printed(query: &Query, value: Num) -> String {
+pub fn printed(label: &str, query: &Query, value: Num) -> String {
+    let label = if label.is_empty() { String::new() } else { format!("    # {label}") };
     if query.is_condition() {
-        format!("{} is {}", query.text(), value != Num::ZERO)
+        format!("{} is {}{label}", query.text(), value != Num::ZERO)
     } else {
-        format!("{} = {value}", query.text())
+        format!("{} = {value}{label}", query.text())
     }
 }
 
@@ -54,7 +55,7 @@ impl Observer for TextTimeline<'_> {
             }
             Note::Refused(refusal) => self.row(stage, "   ", format_args!("refused: {}", refusal.message)),
             Note::Held(step) => self.row(stage, "✓", &step.text),
-            Note::Printed { query, value, .. } => self.row(stage, "=", printed(query, value)),
+            Note::Printed { label, query, value, .. } => self.row(stage, "=", printed(label, query, value)),
             Note::Explained(explanation) => {
                 for (index, line) in stage.explanation_table(explanation).lines().enumerate() {
                     self.row(stage, if index == 0 { "?" } else { " " }, line);

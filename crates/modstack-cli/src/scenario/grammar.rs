@@ -229,14 +229,12 @@ impl<'a> Grammar<'a> {
         let is_entity = |name: &str| name != "global" && self.names.get(Sort::Entity, name).is_some();
         let query = self.rules.query(formula.text, is_entity).map_err(|error| {
             let span = error.span();
-            let prefix = formula.text.get(span.start..).and_then(|rest| Some(rest.split_once('.')?.0));
-            let misspelt_entity = prefix
-                .filter(|&name| is_plain_name(name) && self.names.get(Sort::Entity, name).is_none())
-                .and_then(|name| Some((name, self.names.suggestion(Sort::Entity, name)?)));
-            let message = match misspelt_entity {
-                Some((name, hint)) => format!("unknown entity `{name}`{hint}"),
-                None => error.to_string(),
-            };
+            // The engine is never given the list of names, so it cannot offer the nearest.
+            let hint = error
+                .message()
+                .strip_prefix("unknown entity `")
+                .and_then(|rest| self.names.suggestion(Sort::Entity, rest.split_once('`')?.0));
+            let message = hint.map_or_else(|| error.to_string(), |hint| format!("{}{hint}", error.message()));
             Mistake { span: formula.start + span.start..formula.start + span.end, message }
         })?;
         let slot = |name: &String| self.names.find(Sort::Entity, name).map_err(|why| formula.mistake(why));

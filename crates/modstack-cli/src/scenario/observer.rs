@@ -17,6 +17,8 @@ pub enum Note<'a> {
     Held(&'a Step),
     Printed {
         step: usize,
+        /// The comment on its line.
+        label: &'a str,
         query: &'a Query,
         value: Num,
     },

@@ -217,9 +217,9 @@ impl<'a> Player<'a, '_> {
                     self.note(Note::Held(step))
                 }
             }),
-            Action::Print(formula) => self
-                .value(formula)
-                .map(|value| self.note(Note::Printed { step: self.at, query: &formula.query, value })),
+            Action::Print(formula) => self.value(formula).map(|value| {
+                self.note(Note::Printed { step: self.at, label: &step.comment, query: &formula.query, value })
+            }),
             Action::Explain { entity, attribute } => self
                 .stage
                 .entity(*entity)

@@ -96,9 +96,13 @@ fn percentage(share: f64) -> String {
     }
 }
 
-/// Two places are enough to read, except below 1.
+/// Few enough places to take in at a glance.
 fn short(value: Num) -> String {
-    let hundred = Num::from_int(100);
-    let is_middling = (Num::ONE..Num::from_int(1_000_000_000)).contains(&value.abs());
-    if is_middling { (value * hundred).round() / hundred } else { value }.to_string()
+    let millionths = match value.abs().raw() {
+        ..100_000 => 1,
+        100_000..1_000_000 => 1_000,
+        _ => 10_000,
+    };
+    let scale = Num::from_int(millionths);
+    ((value / scale) * scale).to_string()
 }

@@ -103,7 +103,7 @@ pub fn explain(take: &Take, request: ExplainRequest) -> Outcome<Value> {
     let writes = history.writes.iter().map(|writes| {
         json!({
             "label": writes.effect.and_then(|effect| take.rules.display_name(effect).ok()),
-            "source": writes.source.map(|source| stage.entity_name(source)),
+            "source": writes.source.filter(|&source| source != entity).map(|source| stage.entity_name(source)),
             "count": writes.count,
             "total": Exact(writes.total),
             "since": writes.first_frame,

@@ -18,6 +18,8 @@ const ENTITIES: usize = 40;
 #[derive(Serialize)]
 struct Entry {
     frame: usize,
+    /// Earlier than its frame's for a `wait`, whose frame is the first instant that it reaches.
+    time: Exact,
     /// `command`, `refused`, `expect`, `print`, `explain`, or an event's name.
     kind: &'static str,
     text: String,
@@ -110,12 +112,12 @@ fn entry(stage: &Stage, frame: usize, note: Note) -> Option<Entry> {
         }
         Note::Refused(refusal) => (settled, "refused", format!("refused: {}", refusal.message), None),
         Note::Held(step) => (settled, "expect", step.text.clone(), None),
-        Note::Printed { query, value, .. } => {
+        Note::Printed { label, query, value, .. } => {
             let first_read = query.terms().iter().find_map(QueryTerm::attribute).map(|(name, attribute)| {
                 let entity = name.map_or("global", |index| &query.names()[index]);
                 (entity.to_owned(), stage.name(attribute).to_owned())
             });
-            (settled, "print", printed(query, value), first_read)
+            (settled, "print", printed(label, query, value), first_read)
         }
         Note::Explained(&Explanation { entity, attribute, value, .. }) => {
             let text = format!("{}.{} = {value}", stage.entity_name(entity), stage.name(attribute));
@@ -123,7 +125,7 @@ fn entry(stage: &Stage, frame: usize, note: Note) -> Option<Entry> {
         }
         Note::Settled => return None,
     };
-    Some(Entry { frame, kind, text, subject })
+    Some(Entry { frame, time: Exact(stage.world.now()), kind, text, subject })
 }
 
 impl Recording {

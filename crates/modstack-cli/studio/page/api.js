@@ -8,7 +8,7 @@
  * @typedef {{ scenario: string | null, seed: number | null, console: string }} Take
  * @typedef {Take & { frame: number, entity: string }} Moment
  *
- * @typedef {{ frame: number, kind: string, text: string, subject: [string, string] | null }} Entry
+ * @typedef {{ frame: number, time: number, kind: string, text: string, subject: [string, string] | null }} Entry
  * @typedef {{ entity: string, attribute: string, changes: [frame: number, value: number | null][] }} Series
  * @typedef {{ entity: string, effect: string, from: number, to: number | null, stacks: number,
  *   inhibited: boolean, held: boolean }} Span
@@ -52,7 +52,9 @@ export async function ask(question, body) {
     const response = await fetch(`/api/${question}`, { method: "POST", body: JSON.stringify(body) });
     return response.ok ? await response.json() : new Error(await response.text());
   } catch {
-    return new Error("The studio is not answering. Start `modstack studio` again, and this page will carry on.");
+    return new Error(
+      "The studio is not answering. Start `modstack studio` again, and this page will carry on.",
+    );
   }
 }
 

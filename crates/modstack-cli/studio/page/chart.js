@@ -16,7 +16,9 @@ const lanes = byId("lanes", HTMLElement);
 /** Time is no use as an axis if it never moves, or if a `preview` turns it back. */
 function timeCanBeAxis() {
   const { times } = state.timeline;
-  return times.at(-1) !== times.at(0) && times.every((time, frame) => frame === 0 || time >= times[frame - 1]);
+  return (
+    times.at(-1) !== times.at(0) && times.every((time, frame) => frame === 0 || time >= times[frame - 1])
+  );
 }
 
 function axisShown() {
@@ -30,7 +32,8 @@ function layout() {
   const [first, last] = [xs.at(0) ?? 0, xs.at(-1) ?? 0];
   // The last values need some width to be seen.
   const end = last + ((last - first) * 0.03 || 1);
-  const share = (/** @type {number | null} */ frame) => (frame === null ? 1 : (xs[frame] - first) / (end - first));
+  const share = (/** @type {number | null} */ frame) =>
+    frame === null ? 1 : (xs[frame] - first) / (end - first);
   return { xs, first, end, share };
 }
 
@@ -42,7 +45,9 @@ function plottedSeries() {
 function everyFrame(series) {
   /** @type {(number | null)[]} */
   const values = Array(state.timeline.times.length + 1).fill(null);
-  series.changes.forEach(([frame, value], index) => values.fill(value, frame, series.changes[index + 1]?.[0]));
+  series.changes.forEach(([frame, value], index) =>
+    values.fill(value, frame, series.changes[index + 1]?.[0]),
+  );
   return values;
 }
 
@@ -50,7 +55,8 @@ function showPlot() {
   const { xs, first, end } = layout();
   const series = plottedSeries();
   const paths = uPlot.paths.stepped?.({ align: 1 });
-  const wholeSteps = axisShown() === "steps" ? { incrs: [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000] } : {};
+  const wholeSteps =
+    axisShown() === "steps" ? { incrs: [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000] } : {};
   const plot = drawPlot(
     byId("chart", HTMLElement),
     {
@@ -58,10 +64,20 @@ function showPlot() {
       cursor: { show: false },
       scales: {
         x: { time: false, range: [first, end] },
-        y: { range: (_, min, max) => uPlot.rangeNum(Math.min(min ?? 0, 0), Math.max(max ?? 1, 0), 0.05, true) },
+        y: {
+          range: (_, min, max) => uPlot.rangeNum(Math.min(min ?? 0, 0), Math.max(max ?? 1, 0), 0.05, true),
+        },
       },
       axes: [axis({ size: 28, ...wholeSteps }), axis({ size: GUTTER })],
-      series: [{}, ...series.map((_, index) => ({ stroke: paint(seriesColour(index)), width: 2, paths, points: { show: false } }))],
+      series: [
+        {},
+        ...series.map((_, index) => ({
+          stroke: paint(seriesColour(index)),
+          width: 2,
+          paths,
+          points: { show: false },
+        })),
+      ],
     },
     [[...xs, end], ...series.map(everyFrame)],
   );
@@ -69,7 +85,10 @@ function showPlot() {
   plot.over.onpointerdown = plot.over.onpointermove = (event) => {
     if (event.buttons !== 1) return;
     const x = plot.posToVal(event.clientX - plot.over.getBoundingClientRect().left, "x");
-    const nearest = xs.reduce((best, at, frame) => (Math.abs(at - x) <= Math.abs(xs[best] - x) ? frame : best), 0);
+    const nearest = xs.reduce(
+      (best, at, frame) => (Math.abs(at - x) <= Math.abs(xs[best] - x) ? frame : best),
+      0,
+    );
     plot.over.setPointerCapture(event.pointerId);
     if (nearest !== state.frame) update({ frame: nearest });
   };
@@ -80,7 +99,11 @@ function showLegend() {
     const [key, value] = [keyOf(series), valueAt(series, state.frame)];
     const swatch = styled(element("i", "swatch"), { background: `var(${seriesColour(index)})` });
     const why = { name: key, title: "Explain", onclick: () => explain(series.entity, series.attribute) };
-    const remove = { name: `remove ${key}`, ariaLabel: `Stop plotting ${key}`, onclick: () => togglePlotted(key) };
+    const remove = {
+      name: `remove ${key}`,
+      ariaLabel: `Stop plotting ${key}`,
+      onclick: () => togglePlotted(key),
+    };
     return element(
       "span",
       "legend-chip",
@@ -88,12 +111,16 @@ function showLegend() {
       element("button", remove, "×"),
     );
   });
-  fill(byId("legend", HTMLElement), chips.length ? chips : [element("span", "dim", "Tick an attribute to plot it.")]);
+  fill(
+    byId("legend", HTMLElement),
+    chips.length ? chips : [element("span", "dim", "Tick an attribute to plot it.")],
+  );
 }
 
 function showLanes() {
   const { share } = layout();
-  const { spans, times } = state.timeline;
+  const { entities, spans, times } = state.timeline;
+  const plotted = plottedSeries();
   /** @type {Map<string, Span[]>} */
   const byEffect = new Map();
   for (const span of spans) {
@@ -103,23 +130,36 @@ function showLanes() {
     byEffect.set(name, lane);
   }
   const bar = (/** @type {Span} */ span) => {
-    const note = [span.stacks > 1 && `×${span.stacks}`, span.inhibited && "inhibited"].filter(Boolean).join(" ");
+    const note = [span.stacks > 1 && `×${span.stacks}`, span.inhibited && "inhibited"]
+      .filter(Boolean)
+      .join(" ");
     const title = `${decimal(times[span.from])} to ${span.to === null ? "the end" : decimal(times[span.to])} ${note}`;
     const className = `span ${span.inhibited ? "inhibited" : ""}`;
+    const series = plotted.findIndex(({ entity }) => entity === span.entity);
     const made = element("div", { className, title, onclick: () => update({ frame: span.from }) }, note);
+    if (series >= 0) made.style.setProperty("--tone", `var(${seriesColour(series)})`);
     return styled(made, { left: `${share(span.from) * 100}%`, right: `${(1 - share(span.to)) * 100}%` });
   };
   // What a creature holds from birth and never changes would only crowd out the rest.
   const telling = [...byEffect].filter(([, lane]) => lane.length > 1 || !lane[0].held);
+  telling.sort(([, [a]], [, [b]]) => entities.indexOf(a.entity) - entities.indexOf(b.entity));
   const rows = telling.map(([name, lane]) =>
-    element("div", { className: "lane", role: "listitem" }, element("span", { title: name }, name), element("div", "track", ...lane.map(bar))),
+    element(
+      "div",
+      { className: "lane", role: "listitem" },
+      element("span", { title: name }, name),
+      element("div", "track", ...lane.map(bar)),
+    ),
   );
   fill(lanes, rows);
 }
 
 function showFrame() {
   const { times } = state.timeline;
-  const [time, step] = [decimal(times[state.frame] ?? 0, 3), `step ${Math.min(state.frame + 1, times.length)} of ${times.length}`];
+  const [time, step] = [
+    decimal(times[state.frame] ?? 0, 3),
+    `step ${Math.min(state.frame + 1, times.length)} of ${times.length}`,
+  ];
   slider.max = String(Math.max(times.length - 1, 0));
   slider.value = String(state.frame);
   slider.ariaValueText = `time ${time}, ${step}`;
@@ -136,6 +176,6 @@ for (const button of byId("axis", HTMLElement).querySelectorAll("button")) {
 }
 slider.oninput = () => update({ frame: slider.valueAsNumber });
 whenChanged(["timeline", "axis", "plotted"], showPlot);
-whenChanged(["timeline", "axis"], showLanes);
+whenChanged(["timeline", "axis", "plotted"], showLanes);
 whenChanged(["timeline", "frame", "plotted"], showLegend);
 whenChanged(["timeline", "frame", "axis"], showFrame);

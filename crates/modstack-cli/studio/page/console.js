@@ -27,7 +27,11 @@ async function adopt(commands) {
   if (scenario !== state.take.scenario) return false;
   if (timeline instanceof Error) return refuse(timeline.message);
   if (isAdding && timeline.failure) {
-    return refuse(timeline.failure.in_console ? timeline.failure.text : "The scenario fails before it gets to the console.");
+    return refuse(
+      timeline.failure.in_console
+        ? timeline.failure.text
+        : "The scenario fails before it gets to the console.",
+    );
   }
   entered = commands;
   const newest = timeline.log.at(-1);

@@ -31,18 +31,27 @@ const showCurve = oneAtATime(async () => {
       axes: [axis(), axis({ size: 70 })],
       series: [
         {},
-        { stroke: colour, width: 2, points: { show: false } },
+        { stroke: colour, width: 2, pxAlign: 0, points: { show: false } },
         { stroke: colour, paths: () => null, points: { show: true, size: 9, fill: colour } },
       ],
       hooks: { setCursor: [read] },
     },
-    [curve.samples.map(([x]) => x), curve.samples.map(([, y]) => y), curve.samples.map(([x]) => given.get(x) ?? null)],
+    [
+      curve.samples.map(([x]) => x),
+      curve.samples.map(([, y]) => y),
+      curve.samples.map(([x]) => given.get(x) ?? null),
+    ],
   );
 });
 
 picker.onchange = showCurve;
 whenChanged(["project"], () => {
   const chosen = picker.value;
-  fill(picker, (state.project?.content?.curves ?? []).map(({ name, display }) => new Option(display, name, false, name === chosen)));
+  fill(
+    picker,
+    (state.project?.content?.curves ?? []).map(
+      ({ name, display }) => new Option(display, name, false, name === chosen),
+    ),
+  );
   showCurve();
 });

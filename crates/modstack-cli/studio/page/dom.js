@@ -60,7 +60,7 @@ export function decimal(value, places = 6) {
 
 /** Few enough places to take in at a glance. @param {number} value */
 export function brief(value) {
-  return decimal(value, Math.abs(value) < 1 ? 4 : 2);
+  return decimal(value, Math.abs(value) < 0.1 ? 6 : Math.abs(value) < 1 ? 3 : 2);
 }
 
 /** @param {number} value */

@@ -22,17 +22,25 @@ function showItems() {
       showComparison();
     };
     const onclick = () => offer(`give ${name} to ${state.entity} as tried\nequip tried`);
-    return element("button", { name, title: "Put in the console", onpointerenter: point, onfocus: point, onclick }, display);
+    return element(
+      "button",
+      { name, title: "Put in the console", onpointerenter: point, onfocus: point, onclick },
+      display,
+    );
   });
   byId("items-card", HTMLElement).hidden = items.length === 0;
-  fill(list, [...buttons, matching.length > LISTED && element("p", "dim", `${matching.length - LISTED} more; filter to find them.`)]);
+  fill(list, [
+    ...buttons,
+    matching.length > LISTED && element("p", "dim", `${matching.length - LISTED} more; filter to find them.`),
+  ]);
 }
 
 const showComparison = oneAtATime(async () => {
   const holder = byId("comparison", HTMLElement);
   const request = moment();
   const hint = `Point at an item to see what it would change for ${request.entity}.`;
-  const comparison = pointedAt === null ? new Error(hint) : await ask("compare", { ...request, item: pointedAt });
+  const comparison =
+    pointedAt === null ? new Error(hint) : await ask("compare", { ...request, item: pointedAt });
   if (comparison instanceof Error) return fill(holder, [element("p", "dim", comparison.message)]);
   const { tooltip, refusal, replaces, changes } = comparison;
   const rows = changes.map(({ attribute, before, after }) =>

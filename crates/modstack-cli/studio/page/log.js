@@ -12,21 +12,27 @@ let chosen = -1;
 
 function showLog() {
   const wanted = filter.value.toLowerCase();
-  const { log, times } = state.timeline;
-  const entries = log.filter((entry) => entry.text.toLowerCase().includes(wanted));
+  const entries = state.timeline.log.filter((entry) => entry.text.toLowerCase().includes(wanted));
   shown = entries.map((entry, index) => {
-    const time = times[entry.frame] ?? times.at(-1) ?? 0;
-    const isNewTime = index === 0 || time !== times[entries[index - 1].frame];
+    const isNewTime = entry.time !== entries[index - 1]?.time;
     const row = element(
       "div",
-      { id: `entry-${index}`, className: `entry ${entry.kind}`, role: "option", onclick: () => choose(index) },
-      element("span", "time", isNewTime && decimal(time, 3)),
+      {
+        id: `entry-${index}`,
+        className: `entry ${entry.kind}`,
+        role: "option",
+        onclick: () => choose(index),
+      },
+      element("span", "time", isNewTime && decimal(entry.time, 3)),
       element("span", "text", entry.text),
     );
     return { entry, row };
   });
   chosen = -1;
-  fill(list, shown.map(({ row }) => row));
+  fill(
+    list,
+    shown.map(({ row }) => row),
+  );
   followFrame();
 }
 
@@ -36,11 +42,14 @@ function choose(index) {
   if (!entry) return;
   chosen = index;
   const frame = Math.max(Math.min(entry.frame, state.timeline.times.length - 1), 0);
-  update(entry.subject ? { frame, trail: [{ entity: entry.subject[0], attribute: entry.subject[1] }] } : { frame });
+  update(
+    entry.subject ? { frame, trail: [{ entity: entry.subject[0], attribute: entry.subject[1] }] } : { frame },
+  );
 }
 
 function followFrame() {
-  if (shown[chosen]?.entry.frame !== state.frame) chosen = shown.findLastIndex(({ entry }) => entry.frame <= state.frame);
+  if (shown[chosen]?.entry.frame !== state.frame)
+    chosen = shown.findLastIndex(({ entry }) => entry.frame <= state.frame);
   shown.forEach(({ entry, row }, index) => {
     row.classList.toggle("now", entry.frame === state.frame);
     row.classList.toggle("later", entry.frame > state.frame);
@@ -52,12 +61,22 @@ function followFrame() {
 
 function showChosen() {
   const row = shown[chosen]?.row;
-  if (row) list.scrollTop = Math.min(Math.max(list.scrollTop, row.offsetTop + row.offsetHeight - list.clientHeight), row.offsetTop);
+  if (row)
+    list.scrollTop = Math.min(
+      Math.max(list.scrollTop, row.offsetTop + row.offsetHeight - list.clientHeight),
+      row.offsetTop,
+    );
 }
 
 list.onkeydown = (event) => {
   /** @type {Record<string, number>} */
-  const targets = { ArrowUp: chosen - 1, ArrowDown: chosen + 1, Home: 0, End: shown.length - 1, Enter: chosen };
+  const targets = {
+    ArrowUp: chosen - 1,
+    ArrowDown: chosen + 1,
+    Home: 0,
+    End: shown.length - 1,
+    Enter: chosen,
+  };
   if (!(event.key in targets)) return;
   event.preventDefault();
   choose(targets[event.key]);

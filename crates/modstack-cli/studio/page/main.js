@@ -39,7 +39,8 @@ const playScenario = oneAtATime(async () => {
   const explained = timeline.log.findLast((entry) => entry.kind === "explain")?.subject;
   const first = explained ? { entity: explained[0], attribute: explained[1] } : lively.at(0);
   const entity = first?.entity ?? timeline.entities[0];
-  update({ take, timeline, frame: last, entity, plotted: lively.map(keyOf), trail: first ? [first] : [], axis: "time" });
+  const plotted = [...new Set([...(first ? [first] : []), ...lively].map(keyOf))];
+  update({ take, timeline, frame: last, entity, plotted, trail: first ? [first] : [], axis: "time" });
 });
 
 async function followContent() {
@@ -55,9 +56,15 @@ async function followContent() {
 /** @param {import("./api.js").Project} project */
 function showProject(project) {
   const scenarios = project.content?.scenarios ?? [];
-  const wanted = state.project?.content ? scenarioPicker.value : new URLSearchParams(location.search).get("scenario");
-  fill(scenarioPicker, [new Option("(an empty world)", ""), ...scenarios.map((name) => new Option(name, name))]);
-  scenarioPicker.value = wanted === "" ? "" : (scenarios.find((name) => name === wanted) ?? scenarios.at(0) ?? "");
+  const wanted = state.project?.content
+    ? scenarioPicker.value
+    : new URLSearchParams(location.search).get("scenario");
+  fill(scenarioPicker, [
+    new Option("(an empty world)", ""),
+    ...scenarios.map((name) => new Option(name, name)),
+  ]);
+  scenarioPicker.value =
+    wanted === "" ? "" : (scenarios.find((name) => name === wanted) ?? scenarios.at(0) ?? "");
   byId("path", HTMLElement).textContent = project.path;
   update({ project });
   if (project.content) playScenario();
@@ -74,15 +81,23 @@ function showNotices() {
     errors && notice(`The content has errors.${content ? " This is its last good state." : ""}`, errors),
     trouble.playing && notice("The scenario cannot be played.", trouble.playing.message),
     failure && notice("The scenario fails here.", failure.text),
-    cuts.length > 0 && element("p", "caution", `This scenario is large, so the page shows ${cuts.join(" and ")}.`),
+    cuts.length > 0 &&
+      element("p", "caution", `This scenario is large, so the page shows ${cuts.join(" and ")}.`),
     warnings.length > 0 &&
-      element("details", "caution", element("summary", {}, `Warnings: ${warnings.length}`), element("pre", {}, warnings.join("\n\n"))),
+      element(
+        "details",
+        "caution",
+        element("summary", {}, `Warnings: ${warnings.length}`),
+        element("pre", {}, warnings.join("\n\n")),
+      ),
   ]);
 }
 
 function toggleTheme() {
   const { style } = document.documentElement;
-  const isDark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  const isDark = style.colorScheme
+    ? style.colorScheme === "dark"
+    : matchMedia("(prefers-color-scheme: dark)").matches;
   style.colorScheme = isDark ? "light" : "dark";
   localStorage.setItem("theme", style.colorScheme);
   repaintPlots();

@@ -45,7 +45,8 @@ function showShare(card, summary) {
 /** @param {HTMLElement} card @param {Summary} summary */
 function showDistribution(card, summary) {
   const bins = summary.histogram;
-  const name = (/** @type {Bin} */ bin) => brief(bin.from) + (bin.to > bin.from ? ` to <${brief(bin.to)}` : "");
+  const name = (/** @type {Bin} */ bin) =>
+    brief(bin.from) + (bin.to > bin.from ? ` to <${brief(bin.to)}` : "");
   const shares = bins.map((bin) => bin.count / summary.samples);
   const told = bins.map((bin, index) => `${name(bin)}: ${percentage(shares[index])}`);
   const holder = element("div", { className: "plot", role: "img", ariaLabel: told.join(", ") });
@@ -57,7 +58,13 @@ function showDistribution(card, summary) {
   );
   // A bar that covers a range stands to the right of its label; one for a single value stands on it.
   const shift = bins[0].to > bins[0].from ? 0.5 : 0;
-  const labels = (/** @type {number[]} */ splits) => splits.map((index) => (bins[index] ? brief(bins[index].from) : ""));
+  const paths = uPlot.paths.bars?.({ size: [0.88, 80] });
+  const bars = { fill: paint("--series-0"), width: 0, points: { show: false }, paths };
+  // A rare result gets a bar that can still be seen.
+  const least = Math.max(...shares) / 100;
+  const heights = shares.map((share) => share && Math.max(share, least));
+  const labels = (/** @type {number[]} */ splits) =>
+    splits.map((index) => (bins[index] ? brief(bins[index].from) : ""));
   drawPlot(
     holder,
     {
@@ -66,13 +73,19 @@ function showDistribution(card, summary) {
         y: { range: (_, _min, max) => [0, max * 1.05] },
       },
       axes: [
-        axis({ incrs: [1, 2, 4, 5, 10], space: 36, size: 28, grid: { show: false }, values: (_, splits) => labels(splits) }),
+        axis({
+          incrs: [1, 2, 4, 5, 10],
+          space: 36,
+          size: 28,
+          grid: { show: false },
+          values: (_, splits) => labels(splits),
+        }),
         axis({ values: (_, splits) => splits.map(percentage) }),
       ],
-      series: [{}, { fill: paint("--series-0"), width: 0, points: { show: false }, paths: uPlot.paths.bars?.({ size: [0.88, 80] }) }],
+      series: [{}, bars],
       hooks: { setCursor: [(plot) => (hovered.textContent = told[plot.cursor.idx ?? -1] ?? "")] },
     },
-    [bins.map((_, index) => index + shift), shares],
+    [bins.map((_, index) => index + shift), heights],
   );
 }
 
@@ -86,9 +99,14 @@ function showVaried(card, print, varied) {
   ]);
   const caption = print.is_condition ? "How often it is true" : "The mean, in a band from p5 to p95";
   const holder = element("div", { className: "plot", role: "img", ariaLabel: caption });
-  card.append(element("p", "dim", caption), holder, table([varied, ...(print.is_condition ? ["true"] : figures)], cells));
+  card.append(
+    element("p", "dim", caption),
+    holder,
+    table([varied, ...(print.is_condition ? ["true"] : figures)], cells),
+  );
 
-  const column = (/** @type {typeof FIGURES[number]} */ figure) => print.rows.map((row) => row.summary?.[figure] ?? null);
+  const column = (/** @type {typeof FIGURES[number]} */ figure) =>
+    print.rows.map((row) => row.summary?.[figure] ?? null);
   const edge = { width: 0, points: { show: false } };
   const banded = !print.is_condition;
   drawPlot(
@@ -99,7 +117,11 @@ function showVaried(card, print, varied) {
       series: [{}, { stroke: paint("--series-0"), width: 2 }, ...(banded ? [edge, edge] : [])],
       bands: banded ? [{ series: [2, 3], fill: paint("--band") }] : [],
     },
-    [print.rows.map((row) => row.value ?? 0), column("mean"), ...(banded ? [column("p95"), column("p5")] : [])],
+    [
+      print.rows.map((row) => row.value ?? 0),
+      column("mean"),
+      ...(banded ? [column("p95"), column("p5")] : []),
+    ],
   );
 }
 
@@ -107,5 +129,9 @@ function showVaried(card, print, varied) {
 function table(headers, rows) {
   const row = (/** @type {"th" | "td"} */ tag, /** @type {string[]} */ cells) =>
     element("tr", {}, ...cells.map((cell) => element(tag, {}, cell)));
-  return element("div", "figures", element("table", {}, row("th", headers), ...rows.map((cells) => row("td", cells))));
+  return element(
+    "div",
+    "figures",
+    element("table", {}, row("th", headers), ...rows.map((cells) => row("td", cells))),
+  );
 }

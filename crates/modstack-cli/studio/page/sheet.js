@@ -8,7 +8,11 @@ import { explain, keyOf, moment, state, togglePlotted, update, whenChanged } fro
 
 function showEntities() {
   const chip = (/** @type {string} */ entity) =>
-    element("button", { name: entity, ariaPressed: String(entity === state.entity), onclick: () => update({ entity }) }, entity);
+    element(
+      "button",
+      { name: entity, ariaPressed: String(entity === state.entity), onclick: () => update({ entity }) },
+      entity,
+    );
   fill(byId("entities", HTMLElement), state.timeline.entities.map(chip));
 }
 
@@ -22,24 +26,52 @@ const showSheet = oneAtATime(async () => {
 
 /** @param {string} entity @param {Sheet} sheet */
 function sections(entity, sheet) {
-  const section = (/** @type {string} */ title, /** @type {string} */ className, /** @type {HTMLElement[]} */ parts) =>
-    parts.length > 0 && element("div", {}, element("h3", {}, title), element("div", className, ...parts));
+  const section = (
+    /** @type {string} */ title,
+    /** @type {string} */ className,
+    /** @type {HTMLElement[]} */ parts,
+  ) => parts.length > 0 && element("div", {}, element("h3", {}, title), element("div", className, ...parts));
   const parent = (/** @type {[string, string]} */ [relation, name]) =>
-    element("button", { name: `parent ${relation}`, onclick: () => update({ entity: name }) }, `${relation}: ${name}`);
+    element(
+      "button",
+      { name: `parent ${relation}`, onclick: () => update({ entity: name }) },
+      `${relation}: ${name}`,
+    );
   return [
     section("Effects", "chips", sheet.effects.map(effectChip)),
-    section("Worn", "chips", sheet.worn.map((item) => element("span", { className: "tag", title: item.tooltip }, item.name))),
+    section(
+      "Worn",
+      "chips",
+      sheet.worn.map((item) => element("span", { className: "tag", title: item.tooltip }, item.name)),
+    ),
     section("Parents", "chips", sheet.parents.map(parent)),
-    section(sheet.kind ? `Attributes · ${sheet.kind}` : "Attributes", "", sheet.attributes.map((entry) => attributeRow(entity, entry))),
-    section("Tags", "chips", sheet.tags.map(([tag, count]) => element("span", "tag", count > 1 ? `${tag} ×${count}` : tag))),
+    section(
+      sheet.kind ? `Attributes · ${sheet.kind}` : "Attributes",
+      "",
+      sheet.attributes.map((entry) => attributeRow(entity, entry)),
+    ),
+    section(
+      "Tags",
+      "chips",
+      sheet.tags.map(([tag, count]) => element("span", "tag", count > 1 ? `${tag} ×${count}` : tag)),
+    ),
   ];
 }
 
 /** @param {Effect} effect */
 function effectChip({ name, stacks, remaining, inhibited, tooltip }) {
-  const notes = [stacks > 1 && `×${stacks}`, remaining !== null && `${brief(remaining)} left`, inhibited && "inhibited"];
+  const notes = [
+    stacks > 1 && `×${stacks}`,
+    remaining !== null && `${brief(remaining)} left`,
+    inhibited && "inhibited",
+  ];
   const note = notes.filter(Boolean).join(", ");
-  return element("span", { className: "tag", title: tooltip }, name, note && element("span", "dim", ` ${note}`));
+  return element(
+    "span",
+    { className: "tag", title: tooltip },
+    name,
+    note && element("span", "dim", ` ${note}`),
+  );
 }
 
 /** @param {string} entity @param {{ name: string, value: number }} attribute */
@@ -55,7 +87,12 @@ function attributeRow(entity, { name, value }) {
   });
   const why = element(
     "button",
-    { name, title: `${name} = ${decimal(value)}`, ariaCurrent: String(!!explained && keyOf(explained) === key), onclick: () => explain(entity, name) },
+    {
+      name,
+      title: `${name} = ${decimal(value)}`,
+      ariaCurrent: String(!!explained && keyOf(explained) === key),
+      onclick: () => explain(entity, name),
+    },
     element("span", {}, name),
     " ",
     element("b", value === 0 ? "dim" : "", brief(value)),

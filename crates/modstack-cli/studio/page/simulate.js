@@ -18,7 +18,8 @@ const simulate = oneAtATime(async () => {
   holder.ariaBusy = "true";
   const results = await ask("simulate", { ...state.take, runs, vary });
   holder.ariaBusy = "false";
-  status.textContent = results instanceof Error ? "" : `${results.scenario}, under the seeds 0 to ${results.runs - 1}`;
+  status.textContent =
+    results instanceof Error ? "" : `${results.scenario}, under the seeds 0 to ${results.runs - 1}`;
   if (results instanceof Error) fill(holder, [element("pre", "problem", results.message)]);
   else showResults(holder, results);
 });
@@ -28,4 +29,7 @@ form.onsubmit = (event) => {
   simulate();
 };
 whenChanged(["timeline"], () => (isStale = true));
-whenChanged(["timeline", "view"], () => isStale && state.view === "simulate" && form.checkValidity() && simulate());
+whenChanged(
+  ["timeline", "view"],
+  () => isStale && state.view === "simulate" && form.checkValidity() && simulate(),
+);

@@ -70,5 +70,5 @@ export function liveliest(timeline) {
     return { series, score: (Math.max(...values) - Math.min(...values)) * (values.length - 1) };
   });
   const moving = scored.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
-  return moving.slice(0, 4).map(({ series }) => series);
+  return moving.slice(0, 4).flatMap(({ series, score }) => (score > moving[0].score / 4 ? [series] : []));
 }

@@ -23,13 +23,30 @@ const WHY_IDLE = {
 const showWaterfall = oneAtATime(async () => {
   const holder = byId("waterfall", HTMLElement);
   const subject = state.trail.at(-1);
-  if (!subject) return fill(holder, [element("h2", {}, "Why?"), element("p", "dim", "Click any number to see where it comes from.")]);
-  const explained = await ask("explain", { ...moment(), entity: subject.entity, attribute: subject.attribute });
-  const back = { name: "back", className: "link", onclick: () => update({ trail: state.trail.slice(0, -1) }) };
+  if (!subject)
+    return fill(holder, [
+      element("h2", {}, "Why?"),
+      element("p", "dim", "Click any number to see where it comes from."),
+    ]);
+  const explained = await ask("explain", {
+    ...moment(),
+    entity: subject.entity,
+    attribute: subject.attribute,
+  });
+  const back = {
+    name: "back",
+    className: "link",
+    onclick: () => update({ trail: state.trail.slice(0, -1) }),
+  };
   const previous = state.trail.at(-2);
   fill(holder, [
     previous && element("button", back, `← ${keyOf(previous)}`),
-    element("h2", "subject", keyOf(subject), !(explained instanceof Error) && element("b", {}, ` ${decimal(explained.explanation.value)}`)),
+    element(
+      "h2",
+      "subject",
+      keyOf(subject),
+      !(explained instanceof Error) && element("b", {}, ` ${decimal(explained.explanation.value)}`),
+    ),
     explained instanceof Error ? element("p", "dim", explained.message) : bars(stages(explained)),
   ]);
 });
@@ -37,9 +54,15 @@ const showWaterfall = oneAtATime(async () => {
 /** @param {Explained} explained @returns {Stage[]} */
 function stages({ explanation, is_meta, reads, trails, writes }) {
   const written = writes.reduce((sum, { total }) => sum + total, 0);
-  if (is_meta) return [...writes.map(writesStage), { label: "Passed on so far", change: written, isTotal: true }];
+  if (is_meta)
+    return [...writes.map(writesStage), { label: "Passed on so far", change: written, isTotal: true }];
   return [
-    { label: writes.length ? "At first" : "Base", change: explanation.base - written, isTotal: true, links: reads.map(readLink) },
+    {
+      label: writes.length ? "At first" : "Base",
+      change: explanation.base - written,
+      isTotal: true,
+      links: reads.map(readLink),
+    },
     ...writes.map(writesStage),
     ...explanation.lines.map((line, index) => lineStage(line, trails[index], explanation.entity)),
     { label: "Value", change: explanation.value, isTotal: true },
@@ -49,19 +72,39 @@ function stages({ explanation, is_meta, reads, trails, writes }) {
 /** @param {Writes} writes @returns {Stage} */
 function writesStage({ label, source, count, total, since }) {
   const note = `${count === 1 ? "once" : `${count} times`}${source ? `, from ${source}` : ""}`;
-  return { label: label ?? "Commands, costs and bounds", change: total, note, links: [sinceLink(since, "first at")] };
+  return {
+    label: label ?? "Commands, costs and bounds",
+    change: total,
+    note,
+    links: [sinceLink(since, "first at")],
+  };
 }
 
 /** @param {Line} line @param {Trail} trail @param {string} entity @returns {Stage} */
 function lineStage(line, trail, entity) {
-  const notes = [operation(line), trail.stacks > 1 && `${trail.stacks} stacks`, line.origin, WHY_IDLE[line.status]];
-  const holder = { name: `holder ${line.label}`, className: "link", onclick: () => update({ entity: line.holder }) };
+  const notes = [
+    operation(line),
+    trail.stacks > 1 && `${trail.stacks} stacks`,
+    line.origin,
+    WHY_IDLE[line.status],
+  ];
+  const holder = {
+    name: `holder ${line.label}`,
+    className: "link",
+    onclick: () => update({ entity: line.holder }),
+  };
   const links = [
     line.holder !== entity && element("button", holder, `on ${line.holder}`),
     trail.since !== null && sinceLink(trail.since, "since"),
     ...trail.reads.map(readLink),
   ];
-  return { label: line.label, change: line.change, note: notes.filter(Boolean).join(" · "), links, isIdle: line.status !== "active" };
+  return {
+    label: line.label,
+    change: line.change,
+    note: notes.filter(Boolean).join(" · "),
+    links,
+    isIdle: line.status !== "active",
+  };
 }
 
 /** @param {Line} line */
@@ -80,13 +123,22 @@ function operation({ op, magnitude }) {
 
 /** A link to the step at which a line arrived. @param {number} frame @param {string} lead */
 function sinceLink(frame, lead) {
-  const link = { name: `since ${frame}`, className: "link", title: "Go to this step", onclick: () => update({ frame }) };
+  const link = {
+    name: `since ${frame}`,
+    className: "link",
+    title: "Go to this step",
+    onclick: () => update({ frame }),
+  };
   return element("button", link, `${lead} step ${frame + 1}`);
 }
 
 /** @param {Read} read */
 function readLink(read) {
-  const link = { name: keyOf(read), className: "link", onclick: () => update({ trail: [...state.trail, read] }) };
+  const link = {
+    name: keyOf(read),
+    className: "link",
+    onclick: () => update({ trail: [...state.trail, read] }),
+  };
   return element("button", link, `${keyOf(read)} ${brief(read.value)}`);
 }
 
@@ -108,7 +160,11 @@ function bars(stages) {
       `stage ${tone}`,
       element("span", "label", stage.label),
       element("span", "track", styled(element("i"), place)),
-      element("b", { title: decimal(stage.change) }, stage.isIdle ? "–" : (stage.isTotal ? brief : signed)(stage.change)),
+      element(
+        "b",
+        { title: decimal(stage.change) },
+        stage.isIdle ? "–" : (stage.isTotal ? brief : signed)(stage.change),
+      ),
       element("span", "detail", stage.note && element("span", {}, stage.note), ...(stage.links ?? [])),
     );
   });

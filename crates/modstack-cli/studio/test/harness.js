@@ -26,8 +26,14 @@ export async function openPage(test, home) {
   /** @type {string[]} */
   const faults = [];
   page.on("pageerror", (error) => faults.push(String(error.stack)));
-  page.on("console", (message) => message.text().includes("Content Security Policy") && faults.push(message.text()));
-  page.on("request", (request) => request.url().startsWith(home) || faults.push(`asked for ${request.url()}`));
+  page.on(
+    "console",
+    (message) => message.text().includes("Content Security Policy") && faults.push(message.text()),
+  );
+  page.on(
+    "request",
+    (request) => request.url().startsWith(home) || faults.push(`asked for ${request.url()}`),
+  );
   test.after(async () => {
     await page.close();
     assert.deepEqual(faults, []);
@@ -38,7 +44,9 @@ export async function openPage(test, home) {
 /** A temporary folder that holds `games/GAME`. @param {import("node:test").TestContext} test @param {string} game */
 export function copyOfGame(test, game) {
   const folder = mkdtempSync(join(tmpdir(), "modstack-studio-"));
-  cpSync(join(import.meta.dirname, "../../../../games", game), join(folder, "games", game), { recursive: true });
+  cpSync(join(import.meta.dirname, "../../../../games", game), join(folder, "games", game), {
+    recursive: true,
+  });
   test.after(() => rmSync(folder, { recursive: true }));
   return folder;
 }
@@ -46,7 +54,10 @@ export function copyOfGame(test, game) {
 /** @param {import("node:test").TestContext} test @param {string} game @param {string} scenario */
 export async function openStudio(test, game, scenario) {
   const cwd = copyOfGame(test, game);
-  const server = spawn(modstack, ["studio", `games/${game}`, "--port", "0"], { cwd, stdio: ["ignore", "pipe", "inherit"] });
+  const server = spawn(modstack, ["studio", `games/${game}`, "--port", "0"], {
+    cwd,
+    stdio: ["ignore", "pipe", "inherit"],
+  });
   test.after(() => server.kill());
   const [line] = await once(createInterface(server.stdout), "line");
   const [home] = line.match(/http:\S+/);

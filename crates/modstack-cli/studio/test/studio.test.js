@@ -51,12 +51,29 @@ test("an explanation leads to what it reads and to where a line came from", asyn
   await shows(page.locator("#log .command.now"), /equip sword/);
 });
 
+test("a line that counts only during a hit says so", async (t) => {
+  const { page } = await openStudio(t, "arpg", "two_swords");
+  await explain(page, "ada", "CritChance");
+  await shows(
+    page.locator("#waterfall"),
+    /ada\.CritChance 0\.05 .*Giantsbane – \+0\.25 · counts only during a hit/,
+  );
+});
+
 test("an inherited line leads to the entity that holds it", async (t) => {
   const { page } = await openStudio(t, "strategy", "");
-  await enter(page, "spawn paris\nmodify global.Production percent=50 origin=Treaty:3\nexplain paris.Production");
+  await enter(
+    page,
+    "spawn paris\nmodify global.Production percent=50 origin=Treaty:3\nexplain paris.Production",
+  );
   await shows(page.locator("#waterfall"), /\+50% · Treaty:3 on global/);
   await page.locator("#waterfall").getByRole("button", { name: "on global" }).click();
   await shows(page.locator('#entities [aria-pressed="true"]'), /^global$/);
+  await page.locator("#scenario").selectOption("golden_age");
+  await shows(page.locator("#log"), /^0 spawn france/);
+  await explain(page, "paris", "Production");
+  await shows(page.locator("#waterfall"), /Farm \+10 \+50% · Building:1/);
+  await screenshot(page, "strategy");
 });
 
 test("the console adds commands, turns away bad ones and undoes", async (t) => {
@@ -101,7 +118,9 @@ test("a simulation agrees with the command, and sim --html draws it without a se
   const cwd = copyOfGame(t, "arpg");
   const options = ["sim", "games/arpg", "giantsbane_alone", "--json", "--html", "report.html"];
   const { mean } = JSON.parse(execFileSync(modstack, options, { cwd, encoding: "utf8" }).split("\n")[0]);
-  const average = new RegExp(`seconds to kill print now ${mean.toLocaleString("en", { maximumFractionDigits: 2 })} on average`);
+  const average = new RegExp(
+    `seconds to kill print now ${mean.toLocaleString("en", { maximumFractionDigits: 2 })} on average`,
+  );
 
   const { page } = await openStudio(t, "arpg", "giantsbane_alone");
   await page.getByRole("button", { name: "Simulate" }).click();
@@ -172,8 +191,10 @@ test("the keyboard alone scrubs, plots, explains and compares", async (t) => {
 
 test("light and dark follow the system, and the switch overrides it", async (t) => {
   const { page } = await openStudio(t, "arpg", "two_swords");
-  const isDark = () => page.evaluate(() => Number(getComputedStyle(document.body).backgroundColor.match(/\d+/)) < 128);
+  const isDark = () =>
+    page.evaluate(() => Number(getComputedStyle(document.body).backgroundColor.match(/\d+/)) < 128);
   await explain(page, "ogre_b", "Health");
+  await page.getByRole("option", { name: "Haemorrhage applied to ogre_b" }).last().click();
   await page.locator('#entities [name="bo"]').click();
   await page.locator('#items [name="Giantsbane"]').hover();
   await shows(page.locator("#comparison"), /On bo, in place of Ember Blade/);

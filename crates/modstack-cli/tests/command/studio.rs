@@ -93,6 +93,13 @@ fn a_long_scenario_is_cut_and_says_so() {
 }
 
 #[test]
+fn a_wait_is_logged_at_the_time_that_it_begins() {
+    let folder = Folder::with_scenario("wait 2\nwait 3");
+    let timeline = Studio::start(&folder).ask("timeline", json!({}));
+    assert_eq!(json!([timeline["log"][1]["time"], timeline["times"]]), json!([2, [2, 5]]));
+}
+
+#[test]
 fn the_history_of_a_pool_leaves_out_what_a_preview_undid() {
     let folder =
         Folder::with_scenario("spawn imp\npreview\napply Burning to imp\nend\napply Burning to imp\nwait 1");
