@@ -29,8 +29,10 @@ use content::formula::joined;
 use coverage::Coverage;
 use dice::Dice;
 
-/// Enough to reach every feature. A shorter run, such as one that repeats a failure, need not.
-const USUAL_STEPS: u64 = 12_000;
+/// A run this long must reach every feature. A shorter one, such as one that repeats a failure, need not.
+const USUAL_STEPS: u64 = 5_000;
+/// How far a run goes past its length in search of a rare feature.
+const EXTRA_STEPS: u64 = 100_000;
 /// A run goes on after a failure to find a shorter one, until it has this many.
 const MOST_FAILURES: usize = 20;
 
@@ -46,7 +48,13 @@ fn the_engine_agrees_with_the_model() {
     let seen = Rc::new(Coverage::new());
     let (mut steps, mut episodes, mut failures) = (0, 0, vec![]);
     let mut cut_short = 0;
-    while steps < length && failures.len() < MOST_FAILURES {
+    let missed = || -> Vec<_> {
+        let unseen = seen.counts().filter(|&(_, count)| count == 0 && length >= USUAL_STEPS);
+        unseen.map(|(feature, _)| feature).collect()
+    };
+    while failures.len() < MOST_FAILURES
+        && (steps < length || steps - length < EXTRA_STEPS && !missed().is_empty())
+    {
         let seed = first_seed.wrapping_add(episodes);
         let (mut dice, mut history) = (Dice::new(seed), vec![]);
         let content = generate::content(&mut dice);
@@ -71,6 +79,5 @@ fn the_engine_agrees_with_the_model() {
     }
     println!("{steps} steps in {episodes} episodes, of which {cut_short} outgrew the model and ended early");
     println!("{}", joined(seen.counts().map(|(feature, count)| format!("{feature:?} {count}")), ", "));
-    let missed: Vec<_> = seen.counts().filter(|&(_, count)| count == 0).map(|(feature, _)| feature).collect();
-    assert!(missed.is_empty() || length < USUAL_STEPS, "the run never reached {missed:?}");
+    assert!(missed().is_empty(), "the run never reached {:?}", missed());
 }
