@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 
 mod application;
+mod codegen;
 mod compare;
 mod content;
 mod curve;
@@ -31,6 +32,7 @@ mod tooltip;
 mod world;
 
 pub use application::{Application, Hit, Modifier, Origin, Spawn};
+pub use codegen::IdLanguage;
 pub use compare::Difference;
 pub use content::{Checked, Content, ContentError, Diagnostic, Scenario, Severity};
 pub use definitions::Replicate;

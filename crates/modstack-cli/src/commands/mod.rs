@@ -1,6 +1,7 @@
 //! One module for each subcommand.
 
 mod check;
+mod ids;
 mod new;
 mod replay;
 mod run;
@@ -30,6 +31,8 @@ pub enum Command {
     Studio(studio::Studio),
     /// Write a small working project
     New(new::New),
+    /// Write every id as a typed constant for Rust, C or C#
+    Ids(ids::Ids),
     /// Print the JSON Schema of content files, for editors
     Schema,
 }
@@ -45,6 +48,7 @@ impl Command {
             Command::Sim(command) => command.execute(output),
             Command::Studio(command) => command.execute(output),
             Command::New(command) => command.execute(output),
+            Command::Ids(command) => command.execute(output),
             Command::Schema => schema::execute(output),
         }
     }

@@ -4,6 +4,7 @@ mod content;
 mod cookbook;
 mod docs;
 mod failures;
+mod ids;
 mod language;
 mod replay;
 mod run;
