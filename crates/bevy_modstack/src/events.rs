@@ -1,0 +1,269 @@
+//! The engine's events with Bevy entities. Each is written as a message and triggered for observers.
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use modstack::{AttributeId, EffectHandle, EffectId, EndReason, Event as Raw, Num, TagId};
+
+use crate::registration::run_cue_handlers;
+use crate::{ContentLoaded, ContentRejected, Modstack, StatsError};
+
+/// Any event of the engine's, in the order they happened. The common ones about actors follow this with a type
+/// of their own.
+#[derive(Event, Message, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ModstackEvent {
+    /// The actor that it happened to, which may have just despawned.
+    pub entity: Option<Entity>,
+    /// The actor that caused it, if it is still there.
+    pub source: Option<Entity>,
+    /// What happened.
+    pub event: modstack::Event,
+}
+
+/// A command or an [`Actor`](crate::Actor) was refused.
+#[derive(EntityEvent, Message, Clone, Debug)]
+#[non_exhaustive]
+pub struct Refused {
+    /// The entity that it was for.
+    pub entity: Entity,
+    /// Why.
+    pub error: StatsError,
+}
+
+/// Where in its life a [`Cue`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CuePhase {
+    /// It happens once.
+    Fired,
+    /// This instance began to show it.
+    Shown(EffectHandle),
+    /// This instance stopped showing it.
+    Hidden(EffectHandle),
+}
+
+/// Something for the player to see or hear.
+#[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Cue {
+    /// The actor that it is on.
+    pub entity: Entity,
+    /// Its tag.
+    pub cue: TagId,
+    /// Whether it fires, starts or stops.
+    pub phase: CuePhase,
+    /// The actor that caused it, if it is still there.
+    pub source: Option<Entity>,
+    /// A fired cue's amount, or 0.
+    pub amount: Num,
+    /// The context of the application behind it.
+    pub context: u64,
+}
+
+/// An instant effect was accepted, or a new instance began.
+#[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct EffectApplied {
+    /// Its target.
+    pub entity: Entity,
+    /// The effect.
+    pub effect: EffectId,
+    /// The instance, unless it is instant.
+    pub handle: Option<EffectHandle>,
+    /// The actor that caused it, if it is still there.
+    pub source: Option<Entity>,
+}
+
+/// An instance of an effect is gone.
+#[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct EffectEnded {
+    /// Its target, which may have just despawned.
+    pub entity: Entity,
+    /// The effect.
+    pub effect: EffectId,
+    /// The instance.
+    pub handle: EffectHandle,
+    /// Why it ended.
+    pub reason: EndReason,
+}
+
+/// An amount went through a meta attribute, such as damage or healing.
+#[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct AmountPassed {
+    /// Who got it.
+    pub entity: Entity,
+    /// The meta attribute.
+    pub attribute: AttributeId,
+    /// How much.
+    pub amount: Num,
+    /// How much of that absorbs took.
+    pub absorbed: Num,
+    /// The effect that sent it.
+    pub effect: Option<EffectId>,
+    /// The actor that caused it, if it is still there.
+    pub source: Option<Entity>,
+    /// The context of the application behind it.
+    pub context: u64,
+}
+
+/// A pool came down to its min.
+#[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Depleted {
+    /// Whose pool.
+    pub entity: Entity,
+    /// The pool.
+    pub attribute: AttributeId,
+    /// The actor that caused it, if it is still there.
+    pub source: Option<Entity>,
+}
+
+/// A tag's count rose from 0.
+#[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TagGained {
+    /// Who holds it.
+    pub entity: Entity,
+    /// The tag.
+    pub tag: TagId,
+}
+
+/// A tag's count fell to 0.
+#[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TagLost {
+    /// Who held it.
+    pub entity: Entity,
+    /// The tag.
+    pub tag: TagId,
+}
+
+/// A [watched](Modstack::watch) value changed.
+#[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ValueChanged {
+    /// Whose value.
+    pub entity: Entity,
+    /// The attribute.
+    pub attribute: AttributeId,
+    /// The value before.
+    pub from: Num,
+    /// The value now.
+    pub to: Num,
+}
+
+pub(crate) fn add_messages(app: &mut App) {
+    app.add_message::<ModstackEvent>()
+        .add_message::<Refused>()
+        .add_message::<Cue>()
+        .add_message::<EffectApplied>()
+        .add_message::<EffectEnded>()
+        .add_message::<AmountPassed>()
+        .add_message::<Depleted>()
+        .add_message::<TagGained>()
+        .add_message::<TagLost>()
+        .add_message::<ValueChanged>()
+        .add_message::<ContentLoaded>()
+        .add_message::<ContentRejected>();
+}
+
+pub(crate) fn announce<E: Message + Clone + for<'a> Event<Trigger<'a>: Default>>(
+    world: &mut World,
+    event: E,
+) {
+    world.write_message(event.clone());
+    world.trigger(event);
+    world.flush();
+}
+
+/// Sends the events that wait now. Those that observers cause wait for the next run, so a run always ends.
+pub(crate) fn send_events(world: &mut World, mut buffer: Local<Vec<ModstackEvent>>) {
+    send_with(world, &mut buffer);
+}
+
+pub(crate) fn send_with(world: &mut World, buffer: &mut Vec<ModstackEvent>) {
+    let Some(mut stats) = world.get_resource_mut::<Modstack>() else { return };
+    let stats = stats.bypass_change_detection();
+    buffer.extend(stats.world_mut().drain_events().map(|event| ModstackEvent {
+        entity: None,
+        source: None,
+        event,
+    }));
+    for sent in buffer.iter_mut() {
+        let (subject, source) = parties(sent.event);
+        sent.entity = subject.and_then(|handle| stats.last_entity(handle));
+        sent.source = source.and_then(|handle| stats.entity(handle));
+        match sent.event {
+            Raw::Fault(fault) => log::warn!("{}", fault.describe(stats.rules())),
+            Raw::Dropped { count, .. } => {
+                log::warn!("{count} events were dropped; raise the world's `event_limit`")
+            }
+            _ => {}
+        }
+    }
+    stats.forget_the_departed();
+    for sent in buffer.drain(..) {
+        announce(world, sent);
+        if let Some(entity) = sent.entity {
+            announce_typed(world, entity, sent);
+        }
+    }
+}
+
+/// Whom an event happened to, and who caused it.
+fn parties(event: Raw) -> (Option<modstack::Entity>, Option<modstack::Entity>) {
+    match event {
+        Raw::Applied { target: entity, source, .. }
+        | Raw::CueFired { target: entity, source, .. }
+        | Raw::Executed { target: entity, source, .. }
+        | Raw::Passed { entity, source, .. }
+        | Raw::Depleted { entity, source, .. }
+        | Raw::Written { entity, source, .. } => (Some(entity), source),
+        Raw::Stacked { target: entity, .. }
+        | Raw::Inhibited { target: entity, .. }
+        | Raw::Resumed { target: entity, .. }
+        | Raw::Ended { target: entity, .. }
+        | Raw::CueShown { target: entity, .. }
+        | Raw::CueHidden { target: entity, .. }
+        | Raw::ModifierExpired { entity, .. }
+        | Raw::TagGained { entity, .. }
+        | Raw::TagLost { entity, .. }
+        | Raw::Changed { entity, .. }
+        | Raw::Equipped { entity, .. }
+        | Raw::Unequipped { entity, .. }
+        | Raw::TitleChanged { entity, .. }
+        | Raw::AbilityUsed { entity, .. } => (Some(entity), None),
+        _ => (None, None),
+    }
+}
+
+fn announce_typed(world: &mut World, entity: Entity, ModstackEvent { source, event, .. }: ModstackEvent) {
+    let mut cue_with = |cue, phase, amount, context| {
+        let cue = Cue { entity, cue, phase, source, amount, context };
+        announce(world, cue);
+        run_cue_handlers(world, cue);
+    };
+    match event {
+        Raw::CueFired { cue, amount, context, .. } => cue_with(cue, CuePhase::Fired, amount, context),
+        Raw::CueShown { cue, handle, .. } => cue_with(cue, CuePhase::Shown(handle), Num::ZERO, 0),
+        Raw::CueHidden { cue, handle, .. } => cue_with(cue, CuePhase::Hidden(handle), Num::ZERO, 0),
+        Raw::Applied { effect, handle, .. } => {
+            announce(world, EffectApplied { entity, effect, handle, source })
+        }
+        Raw::Ended { effect, handle, reason, .. } => {
+            announce(world, EffectEnded { entity, effect, handle, reason })
+        }
+        Raw::Passed { attribute, amount, absorbed, effect, context, .. } => {
+            announce(world, AmountPassed { entity, attribute, amount, absorbed, effect, source, context });
+        }
+        Raw::Depleted { attribute, .. } => announce(world, Depleted { entity, attribute, source }),
+        Raw::TagGained { tag, .. } => announce(world, TagGained { entity, tag }),
+        Raw::TagLost { tag, .. } => announce(world, TagLost { entity, tag }),
+        Raw::Changed { attribute, from, to, .. } => {
+            announce(world, ValueChanged { entity, attribute, from, to })
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,47 @@
+#![doc = include_str!("../README.md")]
+
+mod actor;
+mod commands;
+mod error;
+mod events;
+mod files;
+mod listing;
+mod loading;
+mod params;
+mod plugin;
+mod registration;
+mod stats;
+mod time;
+
+pub use actor::Actor;
+pub use commands::ModstackCommandsExt;
+pub use error::StatsError;
+pub use events::{
+    AmountPassed, Cue, CuePhase, Depleted, EffectApplied, EffectEnded, ModstackEvent, Refused, TagGained,
+    TagLost, ValueChanged,
+};
+pub use loading::{ContentLoaded, ContentRejected, content_is_loaded};
+pub use modstack;
+pub use params::{Stats, StatsMut};
+pub use plugin::{ModstackPlugin, ModstackSystems};
+pub use registration::ModstackAppExt;
+pub use stats::Modstack;
+
+/// What a game needs, without the names that Bevy has too, such as `World` and `Entity`.
+pub mod prelude {
+    pub use modstack::{
+        AbilityId, Application, AttributeId, EffectId, ItemId, KindId, Modifier, Num, Op, Origin, RelationId,
+        Rules, TagId, TitleId, num,
+    };
+
+    pub use crate::{
+        Actor, AmountPassed, ContentLoaded, ContentRejected, Cue, CuePhase, Depleted, EffectApplied,
+        EffectEnded, Modstack, ModstackAppExt, ModstackCommandsExt, ModstackEvent, ModstackPlugin,
+        ModstackSystems, Refused, Stats, StatsMut, TagGained, TagLost, ValueChanged, content_is_loaded,
+    };
+}
+
+/// Runs the code in the manual's page.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/bevy.md")]
+struct Manual;

@@ -1,0 +1,220 @@
+//! The modstack world as a resource, addressed by Bevy entities.
+
+use std::borrow::Borrow;
+use std::collections::HashMap;
+
+use bevy_ecs::entity::{Entity, EntityHashMap};
+use bevy_ecs::resource::Resource;
+use modstack::*;
+
+use crate::StatsError;
+
+type Result<T> = std::result::Result<T, StatsError>;
+
+/// The modstack world, and which Bevy entity is which of its own. The resource exists once content has loaded.
+///
+/// The common calls are here with Bevy entities. For the others, use [`world`](Self::world) and
+/// [`handle`](Self::handle).
+#[derive(Resource, Debug)]
+pub struct Modstack {
+    world: World,
+    handles: EntityHashMap<modstack::Entity>,
+    actors: HashMap<modstack::Entity, Entity>,
+    /// These stay in `actors` until the events of their despawning have gone out.
+    departed: Vec<modstack::Entity>,
+}
+
+impl Modstack {
+    pub(crate) fn new(world: World) -> Modstack {
+        Modstack { world, handles: EntityHashMap::default(), actors: HashMap::new(), departed: Vec::new() }
+    }
+
+    /// The engine's world.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// The engine's world, to change. Leave its events for the plugin to drain.
+    pub fn world_mut(&mut self) -> &mut World {
+        &mut self.world
+    }
+
+    /// The rules in force.
+    pub fn rules(&self) -> &Rules {
+        self.world.rules()
+    }
+
+    /// The modstack entity of an [`Actor`](crate::Actor).
+    #[inline]
+    pub fn handle(&self, entity: Entity) -> Result<modstack::Entity> {
+        self.handles.get(&entity).copied().ok_or(StatsError::NotAnActor(entity))
+    }
+
+    /// The Bevy entity whose actor this is.
+    pub fn entity(&self, handle: modstack::Entity) -> Option<Entity> {
+        self.last_entity(handle).filter(|entity| self.handles.get(entity) == Some(&handle))
+    }
+
+    /// The same, for an actor that may have gone since events last went out.
+    pub(crate) fn last_entity(&self, handle: modstack::Entity) -> Option<Entity> {
+        self.actors.get(&handle).copied()
+    }
+
+    fn optional(&self, entity: Option<Entity>) -> Result<Option<modstack::Entity>> {
+        entity.map(|entity| self.handle(entity)).transpose()
+    }
+
+    pub(crate) fn tie(&mut self, entity: Entity, handle: modstack::Entity) -> Result<()> {
+        if let Some(other) = self.entity(handle) {
+            return Err(StatsError::Taken(other));
+        }
+        self.handles.insert(entity, handle);
+        self.actors.insert(handle, entity);
+        Ok(())
+    }
+
+    pub(crate) fn untie(&mut self, entity: Entity) {
+        if let Some(handle) = self.handles.remove(&entity) {
+            // Refused only for `global`, and for an entity that the game has despawned itself.
+            _ = self.world.despawn(handle);
+            self.departed.push(handle);
+        }
+    }
+
+    pub(crate) fn forget_the_departed(&mut self) {
+        while let Some(handle) = self.departed.pop() {
+            if self.entity(handle).is_none() {
+                self.actors.remove(&handle);
+            }
+        }
+    }
+
+    /// See [`World::value`].
+    pub fn value(&self, entity: Entity, attribute: AttributeId) -> Result<Num> {
+        Ok(self.world.value(self.handle(entity)?, attribute)?)
+    }
+
+    /// See [`World::base`].
+    pub fn base(&self, entity: Entity, attribute: AttributeId) -> Result<Num> {
+        Ok(self.world.base(self.handle(entity)?, attribute)?)
+    }
+
+    /// See [`World::explain`].
+    pub fn explain(&self, entity: Entity, attribute: AttributeId) -> Result<Explanation> {
+        Ok(self.world.explain(self.handle(entity)?, attribute)?)
+    }
+
+    /// See [`World::has_tag`].
+    pub fn has_tag(&self, entity: Entity, tag: TagId) -> Result<bool> {
+        Ok(self.world.has_tag(self.handle(entity)?, tag)?)
+    }
+
+    /// See [`World::effects`].
+    pub fn effects(&self, entity: Entity) -> Result<impl Iterator<Item = ActiveEffect> + '_> {
+        Ok(self.world.effects(self.handle(entity)?)?)
+    }
+
+    /// See [`World::items`].
+    pub fn items(&self, entity: Entity) -> Result<impl Iterator<Item = ItemCopy> + '_> {
+        Ok(self.world.items(self.handle(entity)?)?)
+    }
+
+    /// See [`World::ability_status`].
+    pub fn ability_status(
+        &self,
+        user: Entity,
+        ability: AbilityId,
+        target: Option<Entity>,
+    ) -> Result<AbilityStatus> {
+        Ok(self.world.ability_status(self.handle(user)?, ability, self.optional(target)?)?)
+    }
+
+    /// Applies an effect that comes from `source`.
+    pub fn apply_from(
+        &mut self,
+        source: Entity,
+        application: Application,
+        target: Entity,
+    ) -> Result<Option<EffectHandle>> {
+        self.apply(application.source(self.handle(source)?), target)
+    }
+
+    /// See [`World::apply`].
+    pub fn apply(
+        &mut self,
+        application: impl Borrow<Application>,
+        target: Entity,
+    ) -> Result<Option<EffectHandle>> {
+        Ok(self.world.apply(application, self.handle(target)?)?)
+    }
+
+    /// See [`World::launch`].
+    pub fn launch(&mut self, prepared: PreparedHandle, target: Entity) -> Result<Option<EffectHandle>> {
+        Ok(self.world.launch(prepared, self.handle(target)?)?)
+    }
+
+    /// See [`World::dispel`].
+    pub fn dispel(&mut self, entity: Entity, effect: EffectId) -> Result<u32> {
+        Ok(self.world.dispel(self.handle(entity)?, effect)?)
+    }
+
+    /// See [`World::use_ability`].
+    pub fn use_ability(&mut self, user: Entity, ability: AbilityId, target: Option<Entity>) -> Result<()> {
+        Ok(self.world.use_ability(self.handle(user)?, ability, self.optional(target)?)?)
+    }
+
+    /// See [`World::set_base`].
+    pub fn set_base(&mut self, entity: Entity, attribute: AttributeId, base: impl Into<Num>) -> Result<()> {
+        Ok(self.world.set_base(self.handle(entity)?, attribute, base)?)
+    }
+
+    /// See [`World::add_modifier`].
+    pub fn add_modifier(&mut self, entity: Entity, modifier: Modifier) -> Result<ModifierHandle> {
+        Ok(self.world.add_modifier(self.handle(entity)?, modifier)?)
+    }
+
+    /// See [`World::add_tag`].
+    pub fn add_tag(&mut self, entity: Entity, tag: TagId, count: u32) -> Result<()> {
+        Ok(self.world.add_tag(self.handle(entity)?, tag, count)?)
+    }
+
+    /// See [`World::remove_tag`].
+    pub fn remove_tag(&mut self, entity: Entity, tag: TagId, count: u32) -> Result<()> {
+        Ok(self.world.remove_tag(self.handle(entity)?, tag, count)?)
+    }
+
+    /// See [`World::link`].
+    pub fn link(&mut self, child: Entity, relation: RelationId, parent: Entity) -> Result<()> {
+        Ok(self.world.link(self.handle(child)?, relation, self.handle(parent)?)?)
+    }
+
+    /// See [`World::unlink`].
+    pub fn unlink(&mut self, child: Entity, relation: RelationId) -> Result<()> {
+        Ok(self.world.unlink(self.handle(child)?, relation)?)
+    }
+
+    /// See [`World::watch`].
+    pub fn watch(&mut self, entity: Entity, attribute: AttributeId) -> Result<()> {
+        Ok(self.world.watch(self.handle(entity)?, attribute)?)
+    }
+
+    /// See [`World::roll_item`].
+    pub fn roll_item(&mut self, item: ItemId, owner: Entity) -> Result<ItemHandle> {
+        Ok(self.world.roll_item(item, self.handle(owner)?)?)
+    }
+
+    /// See [`World::equip`].
+    pub fn equip(&mut self, item: ItemHandle) -> Result<Option<ItemHandle>> {
+        Ok(self.world.equip(item)?)
+    }
+
+    /// See [`World::unlock_title`].
+    pub fn unlock_title(&mut self, entity: Entity, title: TitleId) -> Result<()> {
+        Ok(self.world.unlock_title(self.handle(entity)?, title)?)
+    }
+
+    /// See [`World::choose_title`].
+    pub fn choose_title(&mut self, entity: Entity, title: Option<TitleId>) -> Result<()> {
+        Ok(self.world.choose_title(self.handle(entity)?, title)?)
+    }
+}

@@ -1,0 +1,97 @@
+using System;
+using static Modstack.NativeMethods;
+
+namespace Modstack
+{
+    public sealed unsafe partial class World
+    {
+        /// <summary>Applies an effect, with args for its formulas and tags added to its own.</summary>
+        public Status Apply(in EffectApplication application, Entity target,
+            ReadOnlySpan<ArgValue> args = default, ReadOnlySpan<TagId> tags = default) =>
+            Apply(application, target, out _, args, tags);
+
+        /// <summary>Applies an effect, and gives the instance that it started or joined, or none.</summary>
+        public Status Apply(in EffectApplication application, Entity target, out EffectHandle handle,
+            ReadOnlySpan<ArgValue> args = default, ReadOnlySpan<TagId> tags = default)
+        {
+            fixed (ArgValue* firstArg = args)
+            fixed (TagId* firstTag = tags)
+            {
+                var raw = application.ToRaw(firstArg, args.Length, firstTag, tags.Length);
+                EffectHandle started = default;
+                var status = Attempt(modstack_world_apply(Raw, &raw, target, &started));
+                handle = started;
+                return status;
+            }
+        }
+
+        /// <summary>Takes an effect's <c>source.</c> snapshots now. Release it when it can hit no more.</summary>
+        public PreparedHandle Prepare(in EffectApplication application,
+            ReadOnlySpan<ArgValue> args = default, ReadOnlySpan<TagId> tags = default)
+        {
+            fixed (ArgValue* firstArg = args)
+            fixed (TagId* firstTag = tags)
+            {
+                var raw = application.ToRaw(firstArg, args.Length, firstTag, tags.Length);
+                PreparedHandle prepared;
+                Check(modstack_world_prepare(Raw, &raw, &prepared));
+                return prepared;
+            }
+        }
+
+        /// <summary>Applies a prepared effect, which stays prepared.</summary>
+        public Status Launch(PreparedHandle prepared, Entity target) => Launch(prepared, target, out _);
+
+        /// <summary>Applies a prepared effect, and gives the instance that it started or joined, or none.</summary>
+        public Status Launch(PreparedHandle prepared, Entity target, out EffectHandle handle)
+        {
+            EffectHandle started = default;
+            var status = Attempt(modstack_world_launch(Raw, prepared, target, &started));
+            handle = started;
+            return status;
+        }
+
+        /// <summary>Frees a prepared effect.</summary>
+        public void Release(PreparedHandle prepared) => Check(modstack_world_release(Raw, prepared));
+
+        /// <summary>Ends an instance. Returns false if it has ended already.</summary>
+        public bool RemoveEffect(EffectHandle effect) => WasLive(modstack_world_remove_effect(Raw, effect));
+
+        /// <summary>Drops an instance's oldest stacks. Returns false if it has ended already.</summary>
+        public bool RemoveStacks(EffectHandle effect, int stacks) =>
+            WasLive(modstack_world_remove_stacks(Raw, effect, checked((uint)stacks)));
+
+        /// <summary>Changes an instance's level. Returns false if it has ended.</summary>
+        public bool SetLevel(EffectHandle effect, Num level) =>
+            WasLive(modstack_world_set_level(Raw, effect, level));
+
+        /// <summary>Ends every instance of an effect on an entity, but for held ones. Returns how many.</summary>
+        public int Dispel(Entity entity, EffectId effect)
+        {
+            uint count;
+            Check(modstack_world_dispel(Raw, entity, effect, &count));
+            return (int)Math.Min(count, int.MaxValue);
+        }
+
+        /// <summary>Describes one instance. Returns false if it has ended.</summary>
+        public bool TryGetEffect(EffectHandle handle, out ActiveEffect effect)
+        {
+            RawActiveEffect raw = default;
+            bool isLive = WasLive(modstack_world_effect(Raw, handle, &raw));
+            effect = new ActiveEffect(raw);
+            return isLive;
+        }
+
+        /// <summary>
+        /// Lists an entity's active effects, oldest first.
+        /// Fills as much of the span as it can, and returns how many there are.
+        /// </summary>
+        public int GetEffects(Entity entity, Span<ActiveEffect> into)
+        {
+            nuint count;
+            fixed (ActiveEffect* first = into)
+                Check(modstack_world_effects(Raw, entity, (RawActiveEffect*)first, (nuint)into.Length, &count));
+            return (int)count;
+        }
+    }
+}

@@ -1,0 +1,1378 @@
+// modstack for C and C++. Generated from the modstack-ffi crate; do not edit.
+//
+// - A function that can fail returns a ModstackStatus, and gives its results through its last parameters.
+// - An id or a handle whose bits are 0 is "none". Strings are UTF-8 and end with a zero byte.
+// - A function that lists things writes at most `capacity` of them and sets `count` to how many there are.
+//   An array may be null when its count or capacity is 0.
+// - Any number of threads may use a const world at once. A call that changes it must overlap no other.
+// - The library keeps no pointer that it is given, except a native's callback and user data.
+
+#ifndef MODSTACK_H
+#define MODSTACK_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// How a call went. After any but `OK`, `modstack_last_error` says more and the outputs are untouched.
+enum ModstackStatus
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // It was done.
+  MODSTACK_STATUS_OK = 0,
+  // A pointer that is needed is null.
+  MODSTACK_STATUS_NULL_POINTER = 1,
+  // A string is not UTF-8.
+  MODSTACK_STATUS_BAD_UTF8 = 2,
+  // The caller was compiled for another version of the library, or a struct's `size` is wrong.
+  MODSTACK_STATUS_VERSION = 3,
+  // The content cannot be read, or has errors.
+  MODSTACK_STATUS_CONTENT = 4,
+  // A native's callback tried to use a world or to free an object.
+  MODSTACK_STATUS_IN_CALLBACK = 5,
+  // A fault in modstack itself. A world that was being changed can then only be freed.
+  MODSTACK_STATUS_INTERNAL = 6,
+  // A handle names something that has ended or never was.
+  MODSTACK_STATUS_STALE = 100,
+  // An id comes from rules with other names.
+  MODSTACK_STATUS_FOREIGN_ID = 101,
+  // The rules have no such name.
+  MODSTACK_STATUS_UNKNOWN_NAME = 102,
+  // An argument makes no sense, such as negative time or a roll out of range.
+  MODSTACK_STATUS_INVALID = 103,
+  // The base follows a formula, so it cannot be set.
+  MODSTACK_STATUS_DERIVED = 104,
+  // The effect needs a source and was given none.
+  MODSTACK_STATUS_MISSING_SOURCE = 105,
+  // The effect reads an arg that was not given.
+  MODSTACK_STATUS_MISSING_ARG = 106,
+  // The target is immune to one of the effect's tags.
+  MODSTACK_STATUS_IMMUNE = 107,
+  // `requires` is false, or `until` is true already.
+  MODSTACK_STATUS_REQUIREMENT = 108,
+  // The effect's `chance` roll failed.
+  MODSTACK_STATUS_CHANCE = 109,
+  // The duration came to 0 or less.
+  MODSTACK_STATUS_NO_DURATION = 110,
+  // The instance is at its stack limit.
+  MODSTACK_STATUS_OVERFLOW = 111,
+  // A value would depend on itself, or an entity be its own ancestor.
+  MODSTACK_STATUS_CYCLE = 112,
+  // A fixed-capacity world is full, or one of the limits is reached.
+  MODSTACK_STATUS_CAPACITY = 113,
+  // The item is equipped already.
+  MODSTACK_STATUS_EQUIPPED = 114,
+  // The item is not equipped.
+  MODSTACK_STATUS_NOT_EQUIPPED = 115,
+  // The entity changed its title less than `title_cooldown` ago.
+  MODSTACK_STATUS_TOO_SOON = 116,
+  // The entity does not own the title or item.
+  MODSTACK_STATUS_NOT_OWNED = 117,
+  // The ability is cooling down.
+  MODSTACK_STATUS_COOLDOWN = 118,
+  // The user cannot pay for the ability.
+  MODSTACK_STATUS_COST = 119,
+  // The content declares a native that has no registration.
+  MODSTACK_STATUS_MISSING_NATIVE = 120,
+  // Bytes are truncated, damaged or of a format that this version does not know.
+  MODSTACK_STATUS_CORRUPT = 121,
+  // Part of a save does not fit the rules, and dropping it was not allowed.
+  MODSTACK_STATUS_INCOMPATIBLE = 122,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ModstackStatus ModstackStatus;
+#else
+typedef uint32_t ModstackStatus;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What an event tells, and which of its fields it sets. Skip kinds that you do not know.
+enum ModstackEventKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // There are no more events.
+  MODSTACK_EVENT_KIND_NONE = 0,
+  // `effect` from `source` was accepted on `entity`. Unless it is instant, `handle` began with `stacks`.
+  MODSTACK_EVENT_KIND_APPLIED = 1,
+  // `handle` of `effect` on `entity` went from `previous_stacks` to `stacks`.
+  MODSTACK_EVENT_KIND_STACKED = 2,
+  // The `while` of `handle`, of `effect` on `entity`, is false.
+  MODSTACK_EVENT_KIND_INHIBITED = 3,
+  // The `while` of `handle`, of `effect` on `entity`, is true again.
+  MODSTACK_EVENT_KIND_RESUMED = 4,
+  // `handle` of `effect` on `entity` is gone, for `reason`.
+  MODSTACK_EVENT_KIND_ENDED = 5,
+  // `modifier`, of `attribute` on `entity`, reached the end of its duration.
+  MODSTACK_EVENT_KIND_MODIFIER_EXPIRED = 6,
+  // The cue `tag` fired on `entity`, with `source`, `amount` and `context`.
+  MODSTACK_EVENT_KIND_CUE_FIRED = 7,
+  // `handle` on `entity` began to show the cue `tag`.
+  MODSTACK_EVENT_KIND_CUE_SHOWN = 8,
+  // `handle` on `entity` stopped showing the cue `tag`.
+  MODSTACK_EVENT_KIND_CUE_HIDDEN = 9,
+  // `amount` went through the meta `attribute` of `entity`, with `absorbed`, `source`, `effect` and `context`.
+  MODSTACK_EVENT_KIND_PASSED = 10,
+  // `source` brought the pool `attribute` of `entity` down to its min.
+  MODSTACK_EVENT_KIND_DEPLETED = 11,
+  // `entity` now has `tag`.
+  MODSTACK_EVENT_KIND_TAG_GAINED = 12,
+  // `entity` no longer has `tag`.
+  MODSTACK_EVENT_KIND_TAG_LOST = 13,
+  // The watched `attribute` of `entity` went from `before` to `after`.
+  MODSTACK_EVENT_KIND_CHANGED = 14,
+  // When tracing: `effect` from `source` took the base of `attribute` on `entity` from `before` to `after`.
+  MODSTACK_EVENT_KIND_WRITTEN = 15,
+  // When tracing: `effect` from `source` is about to execute on `entity`.
+  MODSTACK_EVENT_KIND_EXECUTED = 16,
+  // `entity` put `item` on at `position`.
+  MODSTACK_EVENT_KIND_EQUIPPED = 17,
+  // `entity` took `item` off from `position`.
+  MODSTACK_EVENT_KIND_UNEQUIPPED = 18,
+  // `entity` wears `title` in place of `previous_title`.
+  MODSTACK_EVENT_KIND_TITLE_CHANGED = 19,
+  // `entity` paid for `ability`, aimed at `target`.
+  MODSTACK_EVENT_KIND_ABILITY_USED = 20,
+  // Content did something that has no meaning, and play went on. `message` says what.
+  MODSTACK_EVENT_KIND_FAULT = 21,
+  // New rules are in force. If `ids_changed` is 1, look every id up again.
+  MODSTACK_EVENT_KIND_RULES_RELOADED = 22,
+  // The buffer was full, and `dropped` later events were lost.
+  MODSTACK_EVENT_KIND_DROPPED = 23,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ModstackEventKind ModstackEventKind;
+#else
+typedef uint32_t ModstackEventKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Why an instance ended.
+enum ModstackEndReason
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // The event is not about an ending.
+  MODSTACK_END_REASON_NONE = 0,
+  // Its time ran out.
+  MODSTACK_END_REASON_EXPIRED = 1,
+  // The game removed it, or its last stack, by handle.
+  MODSTACK_END_REASON_REMOVED = 2,
+  // Another effect's `removes` ended it, or the game did.
+  MODSTACK_END_REASON_DISPELLED = 3,
+  // Its `until` came true.
+  MODSTACK_END_REASON_UNTIL = 4,
+  // Its absorb was used up.
+  MODSTACK_END_REASON_ABSORBED = 5,
+  // An application found it at its limit, with `at_limit = "clear"`.
+  MODSTACK_END_REASON_OVERFLOW = 6,
+  // Its origin was removed.
+  MODSTACK_END_REASON_ORIGIN = 7,
+  // The item, set bonus or title that held it came off.
+  MODSTACK_END_REASON_UNEQUIPPED = 8,
+  // Its target despawned.
+  MODSTACK_END_REASON_DESPAWNED = 9,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ModstackEndReason ModstackEndReason;
+#else
+typedef uint32_t ModstackEndReason;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What a line of an explanation does. The first six are the operations of modifiers.
+enum ModstackLineKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Added to the base.
+  MODSTACK_LINE_KIND_ADD = 0,
+  // A multiplier whose distance from 1 is summed with the others'.
+  MODSTACK_LINE_KIND_MULTIPLY_ADDITIVE = 1,
+  // A divisor whose distance from 1 is summed with the others'.
+  MODSTACK_LINE_KIND_DIVIDE_ADDITIVE = 2,
+  // A multiplier that multiplies the others.
+  MODSTACK_LINE_KIND_MULTIPLY_COMPOUND = 3,
+  // Added after every multiplier.
+  MODSTACK_LINE_KIND_ADD_FINAL = 4,
+  // Replaces the result.
+  MODSTACK_LINE_KIND_OVERRIDE = 5,
+  // The base's formula, when it divides by zero.
+  MODSTACK_LINE_KIND_BASE = 6,
+  // The attribute's `shape`.
+  MODSTACK_LINE_KIND_SHAPE = 7,
+  // Its `max`.
+  MODSTACK_LINE_KIND_MAX = 8,
+  // Its `min`.
+  MODSTACK_LINE_KIND_MIN = 9,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ModstackLineKind ModstackLineKind;
+#else
+typedef uint32_t ModstackLineKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// Whether a line of an explanation counts, and if not, why.
+enum ModstackLineStatus
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // It counts.
+  MODSTACK_LINE_STATUS_ACTIVE = 0,
+  // Its effect's `while` is false.
+  MODSTACK_LINE_STATUS_INHIBITED = 1,
+  // Its `when` is false.
+  MODSTACK_LINE_STATUS_CONDITION = 2,
+  // It counts only in hits that meet its `when`.
+  MODSTACK_LINE_STATUS_HIT = 3,
+  // Stronger members of its group leave it no weight.
+  MODSTACK_LINE_STATUS_OUTRANKED = 4,
+  // An override replaces the result.
+  MODSTACK_LINE_STATUS_OVERRIDDEN = 5,
+  // One of its formulas divides by zero or leaves a function's domain, and that part gave 0.
+  MODSTACK_LINE_STATUS_FAULT = 6,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ModstackLineStatus ModstackLineStatus;
+#else
+typedef uint32_t ModstackLineStatus;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How a modifier acts on an attribute.
+enum ModstackOp
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Added to the base.
+  MODSTACK_OP_ADD = 0,
+  // A multiplier whose distance from 1 is summed with the others'.
+  MODSTACK_OP_MULTIPLY_ADDITIVE = 1,
+  // A divisor whose distance from 1 is summed with the others'.
+  MODSTACK_OP_DIVIDE_ADDITIVE = 2,
+  // A multiplier that multiplies the others.
+  MODSTACK_OP_MULTIPLY_COMPOUND = 3,
+  // Added after every multiplier.
+  MODSTACK_OP_ADD_FINAL = 4,
+  // Replaces the result.
+  MODSTACK_OP_OVERRIDE = 5,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ModstackOp ModstackOp;
+#else
+typedef uint32_t ModstackOp;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// One of the two entities that an effect has to do with.
+enum ModstackEffectSide
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // The entity that receives the effect.
+  MODSTACK_EFFECT_SIDE_TARGET = 0,
+  // The entity that it comes from.
+  MODSTACK_EFFECT_SIDE_SOURCE = 1,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ModstackEffectSide ModstackEffectSide;
+#else
+typedef uint32_t ModstackEffectSide;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What to do when parts of a save or a running game do not fit the rules.
+enum ModstackMisfits
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Fail, and change nothing.
+  MODSTACK_MISFITS_REFUSE = 0,
+  // Leave those things out, and say which they were.
+  MODSTACK_MISFITS_DROP = 1,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ModstackMisfits ModstackMisfits;
+#else
+typedef uint32_t ModstackMisfits;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// A namespace of definitions.
+enum ModstackTable
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Attributes.
+  MODSTACK_TABLE_ATTRIBUTES = 0,
+  // Tags.
+  MODSTACK_TABLE_TAGS = 1,
+  // Kinds.
+  MODSTACK_TABLE_KINDS = 2,
+  // Effects.
+  MODSTACK_TABLE_EFFECTS = 3,
+  // Relations.
+  MODSTACK_TABLE_RELATIONS = 4,
+  // Groups.
+  MODSTACK_TABLE_GROUPS = 5,
+  // Curves.
+  MODSTACK_TABLE_CURVES = 6,
+  // Args.
+  MODSTACK_TABLE_ARGS = 7,
+  // Slots.
+  MODSTACK_TABLE_SLOTS = 8,
+  // Items.
+  MODSTACK_TABLE_ITEMS = 9,
+  // Sets.
+  MODSTACK_TABLE_SETS = 10,
+  // Titles.
+  MODSTACK_TABLE_TITLES = 11,
+  // Abilities.
+  MODSTACK_TABLE_ABILITIES = 12,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ModstackTable ModstackTable;
+#else
+typedef uint32_t ModstackTable;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What a native execution can do. It lasts until the callback returns, and then its outputs happen in order.
+// An output that the rules do not allow is dropped, and raises a `FAULT` event.
+typedef struct ModstackOutputs ModstackOutputs;
+
+// Content, checked and compiled. It never changes, so any thread may use it.
+typedef struct ModstackRules ModstackRules;
+
+// A copy of a world's state, for rollback. Reusing one allocates nothing.
+typedef struct ModstackSnapshot ModstackSnapshot;
+
+// All the state of one game.
+typedef struct ModstackWorld ModstackWorld;
+
+// Something that has attributes, tags and effects.
+typedef struct ModstackEntity {
+  uint64_t bits;
+} ModstackEntity;
+
+// An attribute.
+typedef struct ModstackAttributeId {
+  uint64_t bits;
+} ModstackAttributeId;
+
+// An exact decimal with six places. It is a struct so that a plain 5 cannot pass for five millionths.
+typedef struct ModstackNum {
+  // The number, times 1,000,000.
+  int64_t millionths;
+} ModstackNum;
+
+// An effect's definition.
+typedef struct ModstackEffectId {
+  uint64_t bits;
+} ModstackEffectId;
+
+// A group within which modifiers are ranked.
+typedef struct ModstackGroupId {
+  uint64_t bits;
+} ModstackGroupId;
+
+// A tag.
+typedef struct ModstackTagId {
+  uint64_t bits;
+} ModstackTagId;
+
+// Where a modifier or an effect came from, so that all of it can be removed at once.
+typedef struct ModstackOrigin {
+  // Its sort, such as `Building`, or none for no origin.
+  struct ModstackTagId tag;
+  // The game's own number for it.
+  uint64_t number;
+} ModstackOrigin;
+
+// A lasting modifier that belongs to no effect. Start from `modstack_modifier`.
+typedef struct ModstackModifier {
+  // The size of this struct, as the caller was compiled.
+  uint32_t size;
+  // A `ModstackOp`.
+  uint32_t op;
+  // What it modifies.
+  struct ModstackAttributeId attribute;
+  // By how much. 20% more is 1.2 with the op `MULTIPLY_ADDITIVE`.
+  struct ModstackNum magnitude;
+  // The group that ranks it, or none.
+  struct ModstackGroupId group;
+  // Where it came from.
+  struct ModstackOrigin origin;
+  // How long it lasts, if it `expires`.
+  struct ModstackNum duration;
+  // 1 if it ends after `duration`, 0 if it lasts until it is removed.
+  uint32_t expires;
+  // 1 to keep it from the holder's descendants.
+  uint32_t is_local;
+  // Among overrides the highest priority wins.
+  int32_t priority;
+  // Must be 0.
+  uint32_t reserved;
+} ModstackModifier;
+
+// A modifier added by code.
+typedef struct ModstackModifierHandle {
+  uint64_t bits;
+} ModstackModifierHandle;
+
+// A number that the caller sets for an application.
+typedef struct ModstackArgId {
+  uint64_t bits;
+} ModstackArgId;
+
+// A number that an effect's formulas read with `arg(…)`.
+typedef struct ModstackArgValue {
+  // Which one.
+  struct ModstackArgId arg;
+  // Its value.
+  struct ModstackNum value;
+} ModstackArgValue;
+
+// An effect to apply or prepare. Start from `modstack_application`.
+typedef struct ModstackApplication {
+  // The size of this struct, as the caller was compiled.
+  uint32_t size;
+  // How many stacks it brings, at least 1.
+  uint32_t stacks;
+  // The effect.
+  struct ModstackEffectId effect;
+  // The entity that it comes from, or none.
+  struct ModstackEntity source;
+  // What its formulas read as `level`.
+  struct ModstackNum level;
+  // Where it came from.
+  struct ModstackOrigin origin;
+  // A value of the game's own, which its cues and follow-ups carry.
+  uint64_t context;
+  // Tags to add to the effect's own.
+  const struct ModstackTagId *tags;
+  // How many tags there are.
+  size_t tag_count;
+  // Its args.
+  const struct ModstackArgValue *args;
+  // How many args there are.
+  size_t arg_count;
+} ModstackApplication;
+
+// An instance of an effect that is not instant.
+typedef struct ModstackEffectHandle {
+  uint64_t bits;
+} ModstackEffectHandle;
+
+// An effect that has taken its snapshots and waits for targets.
+typedef struct ModstackPreparedHandle {
+  uint64_t bits;
+} ModstackPreparedHandle;
+
+// An instance of an effect, as a buff bar shows it.
+typedef struct ModstackActiveEffect {
+  // Its handle.
+  struct ModstackEffectHandle handle;
+  // Its definition.
+  struct ModstackEffectId effect;
+  // The entity that it is on.
+  struct ModstackEntity target;
+  // The source of its latest application, or none.
+  struct ModstackEntity source;
+  // Its level.
+  struct ModstackNum level;
+  // The time that it has left, if it `expires`.
+  struct ModstackNum remaining;
+  // The duration of its latest application, if it `expires`.
+  struct ModstackNum duration;
+  // What its absorb has left, or 0.
+  struct ModstackNum absorb;
+  // Its stacks.
+  uint32_t stacks;
+  // 0 if it is infinite, else 1.
+  uint32_t expires;
+  // 1 while its `while` is false.
+  uint32_t is_inhibited;
+  // 1 if a kind, an item, a set bonus or a title holds it, so that nothing else can remove it.
+  uint32_t is_held;
+  // Room for later versions.
+  uint64_t reserved[2];
+} ModstackActiveEffect;
+
+// A kind of entity.
+typedef struct ModstackKindId {
+  uint64_t bits;
+} ModstackKindId;
+
+// A base, or a pool's amount, that an entity starts with.
+typedef struct ModstackBase {
+  // The attribute.
+  struct ModstackAttributeId attribute;
+  // Its base.
+  struct ModstackNum value;
+} ModstackBase;
+
+// A relation between a child and its parent.
+typedef struct ModstackRelationId {
+  uint64_t bits;
+} ModstackRelationId;
+
+// A copy of an item, with its own rolls.
+typedef struct ModstackItemHandle {
+  uint64_t bits;
+} ModstackItemHandle;
+
+// An ability.
+typedef struct ModstackAbilityId {
+  uint64_t bits;
+} ModstackAbilityId;
+
+// A title or a knowledge.
+typedef struct ModstackTitleId {
+  uint64_t bits;
+} ModstackTitleId;
+
+// Something that happened. Fields that its `kind` does not name are 0.
+// `message` is valid until the world's next event is taken.
+typedef struct ModstackEvent {
+  ModstackEventKind kind;
+  ModstackEndReason reason;
+  struct ModstackEntity entity;
+  struct ModstackEntity source;
+  struct ModstackEntity target;
+  struct ModstackAttributeId attribute;
+  struct ModstackTagId tag;
+  struct ModstackEffectId effect;
+  struct ModstackEffectHandle handle;
+  struct ModstackModifierHandle modifier;
+  struct ModstackItemHandle item;
+  struct ModstackAbilityId ability;
+  struct ModstackTitleId title;
+  struct ModstackTitleId previous_title;
+  struct ModstackNum amount;
+  struct ModstackNum absorbed;
+  struct ModstackNum before;
+  struct ModstackNum after;
+  uint64_t context;
+  uint64_t dropped;
+  uint32_t stacks;
+  uint32_t previous_stacks;
+  uint32_t position;
+  uint32_t ids_changed;
+  uint64_t reserved[4];
+  const char *message;
+} ModstackEvent;
+
+// One line of an explanation.
+typedef struct ModstackExplanationLine {
+  // What it does.
+  ModstackLineKind kind;
+  // Whether it counts.
+  ModstackLineStatus status;
+  // A modifier's magnitude, scaled by its stacks; else the value after this line.
+  struct ModstackNum magnitude;
+  // What it adds at its place in the formula.
+  struct ModstackNum change;
+  // The entity that holds it: the one explained, an ancestor or the global one.
+  struct ModstackEntity holder;
+  // The instance that it belongs to, or none.
+  struct ModstackEffectHandle effect;
+  // Where it came from.
+  struct ModstackOrigin origin;
+  // That instance's stacks, else 1.
+  uint32_t stacks;
+  // Room for later versions.
+  uint32_t reserved[5];
+  // The display name of its effect, item, set or title.
+  const char *label;
+} ModstackExplanationLine;
+
+// How an attribute comes by its value. Only the library makes these, so later versions may add fields.
+typedef struct ModstackExplanation {
+  // The value before modifiers.
+  struct ModstackNum base;
+  // The value: exactly `base` plus every line's `change`.
+  struct ModstackNum value;
+  // All of it as a table, for a tooltip or a log.
+  const char *text;
+  // The lines, in the order in which they act.
+  const struct ModstackExplanationLine *lines;
+  // How many lines there are.
+  size_t line_count;
+} ModstackExplanation;
+
+// An item's definition.
+typedef struct ModstackItemId {
+  uint64_t bits;
+} ModstackItemId;
+
+// A copy of an item.
+typedef struct ModstackItemCopy {
+  // Its handle.
+  struct ModstackItemHandle handle;
+  // Its definition.
+  struct ModstackItemId item;
+  // Who has it.
+  struct ModstackEntity owner;
+  // 1 if it is worn.
+  uint32_t is_equipped;
+  // Where in its slot it is worn, counted from 0.
+  uint32_t position;
+  // Room for later versions.
+  uint64_t reserved[2];
+} ModstackItemCopy;
+
+// One attribute's line in a comparison tooltip.
+typedef struct ModstackChange {
+  // The attribute.
+  struct ModstackAttributeId attribute;
+  // Its value now.
+  struct ModstackNum before;
+  // What its value would be.
+  struct ModstackNum after;
+} ModstackChange;
+
+// A set of items.
+typedef struct ModstackSetId {
+  uint64_t bits;
+} ModstackSetId;
+
+// All that a native may look at. It lasts until the callback returns, and later versions may add fields.
+typedef struct ModstackInputs {
+  // The effect's level.
+  struct ModstackNum level;
+  // The values of the native's `reads`, in the order declared. A condition is 1 or 0.
+  const struct ModstackNum *reads;
+  // How many reads there are.
+  size_t read_count;
+  // The library's own.
+  const void *engine;
+  // The effect's stacks.
+  uint32_t stacks;
+} ModstackInputs;
+
+// A file that the game has read itself.
+typedef struct ModstackContentFile {
+  // Its path, with `/` between the parts. One that ends in `.toml` is content; others are there to be imported.
+  const char *name;
+  // Its bytes.
+  const uint8_t *bytes;
+  // How many bytes there are.
+  size_t length;
+} ModstackContentFile;
+
+// A curve.
+typedef struct ModstackCurveId {
+  uint64_t bits;
+} ModstackCurveId;
+
+// An equipment slot.
+typedef struct ModstackSlotId {
+  uint64_t bits;
+} ModstackSlotId;
+
+// The code for a calculation or an execution that is declared `native`. Set just one of the two callbacks.
+//
+// A callback must depend on its inputs and draws alone, and must return: no exception or `longjmp` may leave it.
+// A calculation may run on any thread that reads the world.
+typedef struct ModstackNative {
+  // Its name in content.
+  const char *name;
+  // Writes a calculation's value to `result`, which starts at 0.
+  void (*calculation)(void *user_data, const struct ModstackInputs *inputs, struct ModstackNum *result);
+  // Runs an execution.
+  void (*execution)(void *user_data, const struct ModstackInputs *inputs, struct ModstackOutputs *outputs);
+  // Passed to the callback. It must outlive the world.
+  void *user_data;
+} ModstackNative;
+
+// A world's options. Start from `modstack_world_options`; 0 is the default of each.
+typedef struct ModstackWorldOptions {
+  // The size of this struct, as the caller was compiled.
+  uint32_t size;
+  // 1 to raise `EXECUTED` and `WRITTEN` events too, for a combat log.
+  uint32_t trace;
+  // The seed of the random generator.
+  uint64_t seed;
+  // How many events wait to be read before later ones are dropped.
+  uint32_t event_limit;
+  // Any number but 0 makes a world of fixed capacity, which never allocates in play. The other maxima need
+  // it, and follow from it when they are 0.
+  uint32_t max_entities;
+  // Active effects, counting one for each worn item, set bonus and title.
+  uint32_t max_effects;
+  // Lasting modifiers, of effects and of code together.
+  uint32_t max_modifiers;
+  // Item copies.
+  uint32_t max_items;
+  // Prepared effects.
+  uint32_t max_prepared;
+  // Follow-ups waiting at once.
+  uint32_t max_follow_ups;
+  // Small records of each sort, such as args, tags, watches and cooldowns.
+  uint32_t max_details;
+  // The code for each calculation and execution that is declared `native`.
+  const struct ModstackNative *natives;
+  // How many natives there are.
+  size_t native_count;
+} ModstackWorldOptions;
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// An attribute's value, or a pool's amount.
+ModstackStatus modstack_world_value(const struct ModstackWorld *world,
+                                    struct ModstackEntity entity,
+                                    struct ModstackAttributeId attribute,
+                                    struct ModstackNum *value);
+
+// Reads one attribute of `count` entities. After an error, some of `values` may have been written.
+ModstackStatus modstack_world_values(const struct ModstackWorld *world,
+                                     struct ModstackAttributeId attribute,
+                                     const struct ModstackEntity *entities,
+                                     size_t count,
+                                     struct ModstackNum *values);
+
+// An attribute as `effect` would read it in a hit, with the hit-gated modifiers that apply.
+// `effect`, `source` and `target` may each be none.
+ModstackStatus modstack_world_value_for_hit(const struct ModstackWorld *world,
+                                            struct ModstackEntity entity,
+                                            struct ModstackAttributeId attribute,
+                                            struct ModstackEffectId effect,
+                                            struct ModstackEntity source,
+                                            struct ModstackEntity target,
+                                            struct ModstackNum *value);
+
+// An attribute before its modifiers.
+ModstackStatus modstack_world_base(const struct ModstackWorld *world,
+                                   struct ModstackEntity entity,
+                                   struct ModstackAttributeId attribute,
+                                   struct ModstackNum *base);
+
+// Sets a stored base or a pool's amount, or passes an amount through a meta attribute.
+ModstackStatus modstack_world_set_base(struct ModstackWorld *world,
+                                       struct ModstackEntity entity,
+                                       struct ModstackAttributeId attribute,
+                                       struct ModstackNum base);
+
+// Adds a lasting modifier.
+// `handle` may be null.
+ModstackStatus modstack_world_add_modifier(struct ModstackWorld *world,
+                                           struct ModstackEntity entity,
+                                           const struct ModstackModifier *modifier,
+                                           struct ModstackModifierHandle *handle);
+
+// Removes a modifier that code added.
+ModstackStatus modstack_world_remove_modifier(struct ModstackWorld *world,
+                                              struct ModstackModifierHandle modifier);
+
+// Removes every modifier and stack that carries `origin`, on `entity` or, if that is none, anywhere.
+// `removed` may be null.
+ModstackStatus modstack_world_remove_origin(struct ModstackWorld *world,
+                                            struct ModstackEntity entity,
+                                            struct ModstackTagId origin_tag,
+                                            uint64_t origin_number,
+                                            uint32_t *removed);
+
+// Raises a `CHANGED` event after each write that changes this value.
+ModstackStatus modstack_world_watch(struct ModstackWorld *world,
+                                    struct ModstackEntity entity,
+                                    struct ModstackAttributeId attribute);
+
+// Ends a watch. Having none is no error.
+ModstackStatus modstack_world_unwatch(struct ModstackWorld *world,
+                                      struct ModstackEntity entity,
+                                      struct ModstackAttributeId attribute);
+
+// Applies an effect, and gives the instance that it started or joined, or none if it is instant.
+// `handle` may be null.
+ModstackStatus modstack_world_apply(struct ModstackWorld *world,
+                                    const struct ModstackApplication *application,
+                                    struct ModstackEntity target,
+                                    struct ModstackEffectHandle *handle);
+
+// Takes an effect's `source.` snapshots now, for a projectile or a trap. Release it when it can hit no more.
+ModstackStatus modstack_world_prepare(struct ModstackWorld *world,
+                                      const struct ModstackApplication *application,
+                                      struct ModstackPreparedHandle *prepared);
+
+// Applies a prepared effect, which stays prepared.
+// `handle` may be null.
+ModstackStatus modstack_world_launch(struct ModstackWorld *world,
+                                     struct ModstackPreparedHandle prepared,
+                                     struct ModstackEntity target,
+                                     struct ModstackEffectHandle *handle);
+
+// Frees a prepared effect.
+ModstackStatus modstack_world_release(struct ModstackWorld *world, struct ModstackPreparedHandle prepared);
+
+// Ends an instance.
+ModstackStatus modstack_world_remove_effect(struct ModstackWorld *world, struct ModstackEffectHandle effect);
+
+// Drops an instance's oldest stacks. Dropping the last ends it.
+ModstackStatus modstack_world_remove_stacks(struct ModstackWorld *world,
+                                            struct ModstackEffectHandle effect,
+                                            uint32_t stacks);
+
+// Changes an instance's level.
+ModstackStatus modstack_world_set_level(struct ModstackWorld *world,
+                                        struct ModstackEffectHandle effect,
+                                        struct ModstackNum level);
+
+// Ends every instance of `effect` on an entity, but for held ones.
+// `removed` may be null.
+ModstackStatus modstack_world_dispel(struct ModstackWorld *world,
+                                     struct ModstackEntity entity,
+                                     struct ModstackEffectId effect,
+                                     uint32_t *removed);
+
+// Describes one instance.
+ModstackStatus modstack_world_effect(const struct ModstackWorld *world,
+                                     struct ModstackEffectHandle handle,
+                                     struct ModstackActiveEffect *effect);
+
+// Lists an entity's active effects, oldest first.
+ModstackStatus modstack_world_effects(const struct ModstackWorld *world,
+                                      struct ModstackEntity entity,
+                                      struct ModstackActiveEffect *effects,
+                                      size_t capacity,
+                                      size_t *count);
+
+// Makes an entity. One whose kind is none has every attribute.
+ModstackStatus modstack_world_spawn(struct ModstackWorld *world,
+                                    struct ModstackKindId kind,
+                                    const struct ModstackBase *bases,
+                                    size_t base_count,
+                                    struct ModstackEntity *entity);
+
+// Removes an entity with its effects and items, and unlinks its children.
+ModstackStatus modstack_world_despawn(struct ModstackWorld *world, struct ModstackEntity entity);
+
+// Whether an entity is alive. A stale one is no error here.
+ModstackStatus modstack_world_contains(const struct ModstackWorld *world,
+                                       struct ModstackEntity entity,
+                                       bool *is_alive);
+
+// Lists every living entity but the global one.
+ModstackStatus modstack_world_entities(const struct ModstackWorld *world,
+                                       struct ModstackEntity *entities,
+                                       size_t capacity,
+                                       size_t *count);
+
+// The kind that an entity was spawned as, or none.
+ModstackStatus modstack_world_kind_of(const struct ModstackWorld *world,
+                                      struct ModstackEntity entity,
+                                      struct ModstackKindId *kind);
+
+// Gives a child this parent by `relation`, in place of any other.
+ModstackStatus modstack_world_link(struct ModstackWorld *world,
+                                   struct ModstackEntity child,
+                                   struct ModstackRelationId relation,
+                                   struct ModstackEntity parent);
+
+// Leaves a child with no parent by `relation`.
+ModstackStatus modstack_world_unlink(struct ModstackWorld *world,
+                                     struct ModstackEntity child,
+                                     struct ModstackRelationId relation);
+
+// A child's parent by `relation`, or none.
+ModstackStatus modstack_world_parent(const struct ModstackWorld *world,
+                                     struct ModstackEntity child,
+                                     struct ModstackRelationId relation,
+                                     struct ModstackEntity *parent);
+
+// Lists a parent's children by `relation`. Their order may differ between equal worlds.
+ModstackStatus modstack_world_children(const struct ModstackWorld *world,
+                                       struct ModstackEntity parent,
+                                       struct ModstackRelationId relation,
+                                       struct ModstackEntity *children,
+                                       size_t capacity,
+                                       size_t *count);
+
+// Gives an entity a tag `count` times.
+ModstackStatus modstack_world_add_tag(struct ModstackWorld *world,
+                                      struct ModstackEntity entity,
+                                      struct ModstackTagId tag,
+                                      uint32_t count);
+
+// Takes a tag away `count` times. What effects and items grant stays.
+ModstackStatus modstack_world_remove_tag(struct ModstackWorld *world,
+                                         struct ModstackEntity entity,
+                                         struct ModstackTagId tag,
+                                         uint32_t count);
+
+// Whether an entity holds this tag or one beneath it.
+ModstackStatus modstack_world_has_tag(const struct ModstackWorld *world,
+                                      struct ModstackEntity entity,
+                                      struct ModstackTagId tag,
+                                      bool *has_tag);
+
+// How often an entity holds this tag and those beneath it.
+ModstackStatus modstack_world_tag_count(const struct ModstackWorld *world,
+                                        struct ModstackEntity entity,
+                                        struct ModstackTagId tag,
+                                        uint32_t *count);
+
+// Takes the oldest unread event. When there is none, its kind is `NONE`.
+ModstackStatus modstack_world_next_event(struct ModstackWorld *world, struct ModstackEvent *event);
+
+// Explains a value. Free the result with `modstack_explanation_free`.
+ModstackStatus modstack_world_explain(const struct ModstackWorld *world,
+                                      struct ModstackEntity entity,
+                                      struct ModstackAttributeId attribute,
+                                      struct ModstackExplanation **explanation);
+
+// Frees an explanation with its lines and strings. Null is no error.
+ModstackStatus modstack_explanation_free(struct ModstackExplanation *explanation);
+
+// Gives `owner` a new copy of an item, rolled with the owner's next draws.
+ModstackStatus modstack_world_roll_item(struct ModstackWorld *world,
+                                        struct ModstackItemId item,
+                                        struct ModstackEntity owner,
+                                        struct ModstackItemHandle *handle);
+
+// Gives `owner` a copy with these rolls, one for each rolled stat in order.
+ModstackStatus modstack_world_make_item(struct ModstackWorld *world,
+                                        struct ModstackItemId item,
+                                        struct ModstackEntity owner,
+                                        const struct ModstackNum *rolls,
+                                        size_t roll_count,
+                                        struct ModstackItemHandle *handle);
+
+// What a copy is, who has it and where it is worn.
+ModstackStatus modstack_world_item(const struct ModstackWorld *world,
+                                   struct ModstackItemHandle item,
+                                   struct ModstackItemCopy *copy);
+
+// Lists a copy's rolls.
+ModstackStatus modstack_world_item_rolls(const struct ModstackWorld *world,
+                                         struct ModstackItemHandle item,
+                                         struct ModstackNum *rolls,
+                                         size_t capacity,
+                                         size_t *count);
+
+// A copy's tooltip. Free it with `modstack_string_free`.
+ModstackStatus modstack_world_item_tooltip(const struct ModstackWorld *world,
+                                           struct ModstackItemHandle item,
+                                           char **text);
+
+// Lists the items that an entity has, the worn ones first.
+ModstackStatus modstack_world_items(const struct ModstackWorld *world,
+                                    struct ModstackEntity owner,
+                                    struct ModstackItemCopy *items,
+                                    size_t capacity,
+                                    size_t *count);
+
+// Has its owner wear an item in the first free position of its slot, or else in place of the first.
+// `replaced` may be null.
+ModstackStatus modstack_world_equip(struct ModstackWorld *world,
+                                    struct ModstackItemHandle item,
+                                    struct ModstackItemHandle *replaced);
+
+// Has its owner wear an item at this position of its slot, counted from 0.
+// `replaced` may be null.
+ModstackStatus modstack_world_equip_at(struct ModstackWorld *world,
+                                       struct ModstackItemHandle item,
+                                       uint32_t position,
+                                       struct ModstackItemHandle *replaced);
+
+// Lists the values of its owner that equipping an item would change, and leaves the world as it is.
+ModstackStatus modstack_world_what_if_equip(struct ModstackWorld *world,
+                                            struct ModstackItemHandle item,
+                                            struct ModstackChange *changes,
+                                            size_t capacity,
+                                            size_t *count);
+
+// Takes an item off. Its owner keeps it.
+ModstackStatus modstack_world_unequip(struct ModstackWorld *world, struct ModstackItemHandle item);
+
+// Gives an item to another entity, taking it off first.
+ModstackStatus modstack_world_hand_item(struct ModstackWorld *world,
+                                        struct ModstackItemHandle item,
+                                        struct ModstackEntity to);
+
+// Destroys an item, taking it off first.
+ModstackStatus modstack_world_discard_item(struct ModstackWorld *world, struct ModstackItemHandle item);
+
+// How many pieces of a set an entity wears.
+ModstackStatus modstack_world_set_pieces(const struct ModstackWorld *world,
+                                         struct ModstackEntity entity,
+                                         struct ModstackSetId set,
+                                         uint32_t *pieces);
+
+// Lets an entity choose a title or a knowledge.
+ModstackStatus modstack_world_unlock_title(struct ModstackWorld *world,
+                                           struct ModstackEntity entity,
+                                           struct ModstackTitleId title);
+
+// Whether an entity has unlocked a title or a knowledge.
+ModstackStatus modstack_world_owns_title(const struct ModstackWorld *world,
+                                         struct ModstackEntity entity,
+                                         struct ModstackTitleId title,
+                                         bool *is_owned);
+
+// Has an entity wear this title in place of any other, or none.
+ModstackStatus modstack_world_choose_title(struct ModstackWorld *world,
+                                           struct ModstackEntity entity,
+                                           struct ModstackTitleId title);
+
+// The title that an entity wears, or none.
+ModstackStatus modstack_world_title(const struct ModstackWorld *world,
+                                    struct ModstackEntity entity,
+                                    struct ModstackTitleId *title);
+
+// Pays for an ability, starts its cooldown and applies its effects. If `target` is none, it is the user.
+ModstackStatus modstack_world_use_ability(struct ModstackWorld *world,
+                                          struct ModstackEntity user,
+                                          struct ModstackAbilityId ability,
+                                          struct ModstackEntity target);
+
+// The status that using an ability would give, and what is left of its cooldown. Either output may be null.
+ModstackStatus modstack_world_ability_status(const struct ModstackWorld *world,
+                                             struct ModstackEntity user,
+                                             struct ModstackAbilityId ability,
+                                             struct ModstackEntity target,
+                                             ModstackStatus *refusal,
+                                             struct ModstackNum *cooldown);
+
+// Frees a string that the library handed over, which must not have been changed. Null is no error.
+void modstack_string_free(char *text);
+
+// Frees bytes that the library handed over, given the length that came with them. Null is no error.
+void modstack_bytes_free(uint8_t *bytes, size_t length);
+
+// The number that the caller set for `arg`. Returns `MISSING_ARG` if there is none.
+ModstackStatus modstack_inputs_arg(const struct ModstackInputs *inputs,
+                                   struct ModstackArgId arg,
+                                   struct ModstackNum *value);
+
+// Whether one of the effect's tags, or of those that the caller added, is at or beneath `tag`.
+ModstackStatus modstack_inputs_has_tag(const struct ModstackInputs *inputs,
+                                       struct ModstackTagId tag,
+                                       bool *has_tag);
+
+// Executes a `ModstackOp` on an attribute of a `ModstackEffectSide`.
+ModstackStatus modstack_outputs_write(struct ModstackOutputs *outputs,
+                                      uint32_t side,
+                                      struct ModstackAttributeId attribute,
+                                      uint32_t op,
+                                      struct ModstackNum magnitude);
+
+// Fires a cue on the target.
+ModstackStatus modstack_outputs_cue(struct ModstackOutputs *outputs,
+                                    struct ModstackTagId cue,
+                                    struct ModstackNum amount);
+
+// Queues a follow-up on a `ModstackEffectSide`, with `args` added to this effect's own.
+ModstackStatus modstack_outputs_apply(struct ModstackOutputs *outputs,
+                                      struct ModstackEffectId effect,
+                                      uint32_t side,
+                                      const struct ModstackArgValue *args,
+                                      size_t arg_count);
+
+// The target's next draw: at least 0 and less than 1.
+ModstackStatus modstack_outputs_random(struct ModstackOutputs *outputs, struct ModstackNum *draw);
+
+// True with this probability. One of 0 or less, or 1 or more, draws nothing.
+ModstackStatus modstack_outputs_chance(struct ModstackOutputs *outputs,
+                                       struct ModstackNum probability,
+                                       bool *is_hit);
+
+// A whole number, saturating.
+struct ModstackNum modstack_num_from_int(int64_t whole);
+
+// `value` rounded to six places, saturating. NaN gives 0.
+struct ModstackNum modstack_num_from_double(double value);
+
+// A number as a float, for display.
+double modstack_num_to_double(struct ModstackNum number);
+
+// The sum, saturating.
+struct ModstackNum modstack_num_add(struct ModstackNum a, struct ModstackNum b);
+
+// The difference, saturating.
+struct ModstackNum modstack_num_sub(struct ModstackNum a, struct ModstackNum b);
+
+// The product, rounded half away from zero and saturating.
+struct ModstackNum modstack_num_mul(struct ModstackNum a, struct ModstackNum b);
+
+// The quotient, rounded half away from zero and saturating. Dividing by zero gives 0.
+struct ModstackNum modstack_num_div(struct ModstackNum a, struct ModstackNum b);
+
+// Reads a decimal such as `-1.25`, with no float on the way.
+ModstackStatus modstack_num_parse(const char *decimal, struct ModstackNum *number);
+
+// Reads and compiles a content file, or a folder of them. The error's message lists all that is wrong.
+ModstackStatus modstack_rules_load(const char *path, struct ModstackRules **rules);
+
+// Compiles content held in one string.
+ModstackStatus modstack_rules_parse(const char *toml, struct ModstackRules **rules);
+
+// Compiles files that are in memory, such as those from an engine's archive.
+ModstackStatus modstack_rules_compile(const struct ModstackContentFile *files,
+                                      size_t file_count,
+                                      struct ModstackRules **rules);
+
+// Frees rules. Worlds made from them are not affected. Null is no error.
+ModstackStatus modstack_rules_free(struct ModstackRules *rules);
+
+// A hash of what the content says, equal on every platform.
+ModstackStatus modstack_rules_fingerprint(const struct ModstackRules *rules, uint64_t *fingerprint);
+
+// Fails with `FOREIGN_ID` if constants generated under this hash of names are stale.
+ModstackStatus modstack_rules_check_ids(const struct ModstackRules *rules, uint32_t names_hash);
+
+// The attribute called `name`.
+ModstackStatus modstack_rules_attribute(const struct ModstackRules *rules,
+                                        const char *name,
+                                        struct ModstackAttributeId *id);
+
+// The tag called `name`.
+ModstackStatus modstack_rules_tag(const struct ModstackRules *rules,
+                                  const char *name,
+                                  struct ModstackTagId *id);
+
+// The kind called `name`.
+ModstackStatus modstack_rules_kind(const struct ModstackRules *rules,
+                                   const char *name,
+                                   struct ModstackKindId *id);
+
+// The effect called `name`.
+ModstackStatus modstack_rules_effect(const struct ModstackRules *rules,
+                                     const char *name,
+                                     struct ModstackEffectId *id);
+
+// The relation called `name`.
+ModstackStatus modstack_rules_relation(const struct ModstackRules *rules,
+                                       const char *name,
+                                       struct ModstackRelationId *id);
+
+// The group called `name`.
+ModstackStatus modstack_rules_group(const struct ModstackRules *rules,
+                                    const char *name,
+                                    struct ModstackGroupId *id);
+
+// The curve called `name`.
+ModstackStatus modstack_rules_curve(const struct ModstackRules *rules,
+                                    const char *name,
+                                    struct ModstackCurveId *id);
+
+// The arg called `name`.
+ModstackStatus modstack_rules_arg(const struct ModstackRules *rules,
+                                  const char *name,
+                                  struct ModstackArgId *id);
+
+// The slot called `name`.
+ModstackStatus modstack_rules_slot(const struct ModstackRules *rules,
+                                   const char *name,
+                                   struct ModstackSlotId *id);
+
+// The item called `name`.
+ModstackStatus modstack_rules_item(const struct ModstackRules *rules,
+                                   const char *name,
+                                   struct ModstackItemId *id);
+
+// The set called `name`.
+ModstackStatus modstack_rules_set(const struct ModstackRules *rules,
+                                  const char *name,
+                                  struct ModstackSetId *id);
+
+// The title called `name`.
+ModstackStatus modstack_rules_title(const struct ModstackRules *rules,
+                                    const char *name,
+                                    struct ModstackTitleId *id);
+
+// The ability called `name`.
+ModstackStatus modstack_rules_ability(const struct ModstackRules *rules,
+                                      const char *name,
+                                      struct ModstackAbilityId *id);
+
+// Lists the bits of every id of a `ModstackTable`, in the order of their names.
+ModstackStatus modstack_rules_ids(const struct ModstackRules *rules,
+                                  uint32_t table,
+                                  uint64_t *bits,
+                                  size_t capacity,
+                                  size_t *count);
+
+// The name in content of an id of a `ModstackTable`. Free it with `modstack_string_free`.
+ModstackStatus modstack_rules_name(const struct ModstackRules *rules,
+                                   uint32_t table,
+                                   uint64_t bits,
+                                   char **name);
+
+// An id's `name` key, or else its name in content. Free it with `modstack_string_free`.
+ModstackStatus modstack_rules_display_name(const struct ModstackRules *rules,
+                                           uint32_t table,
+                                           uint64_t bits,
+                                           char **name);
+
+// The tooltip of an effect, an item, a set, a title or an ability. Free it with `modstack_string_free`.
+ModstackStatus modstack_rules_tooltip(const struct ModstackRules *rules,
+                                      uint32_t table,
+                                      uint64_t bits,
+                                      char **text);
+
+// Whether `tag` is `ancestor` or lies beneath it.
+ModstackStatus modstack_rules_tag_is_within(const struct ModstackRules *rules,
+                                            struct ModstackTagId tag,
+                                            struct ModstackTagId ancestor,
+                                            bool *is_within);
+
+// The value of a curve at `x`.
+ModstackStatus modstack_rules_curve_at(const struct ModstackRules *rules,
+                                       struct ModstackCurveId curve,
+                                       struct ModstackNum x,
+                                       struct ModstackNum *y);
+
+// The slot in which an item is worn.
+ModstackStatus modstack_rules_slot_of(const struct ModstackRules *rules,
+                                      struct ModstackItemId item,
+                                      struct ModstackSlotId *slot);
+
+// Makes an empty snapshot.
+ModstackStatus modstack_snapshot_new(struct ModstackSnapshot **snapshot);
+
+// Frees a snapshot. Null is no error.
+ModstackStatus modstack_snapshot_free(struct ModstackSnapshot *snapshot);
+
+// Copies a world's state into `snapshot`.
+ModstackStatus modstack_world_snapshot(const struct ModstackWorld *world, struct ModstackSnapshot *snapshot);
+
+// Goes back to a snapshot taken under the same rules and capacity, and drops the unread events.
+ModstackStatus modstack_world_restore(struct ModstackWorld *world, const struct ModstackSnapshot *snapshot);
+
+// A hash of the state, equal on every platform and in every language.
+ModstackStatus modstack_world_state_hash(const struct ModstackWorld *world, uint64_t *hash);
+
+// Writes the state as bytes. Free them with `modstack_bytes_free`.
+ModstackStatus modstack_world_save(const struct ModstackWorld *world, uint8_t **bytes, size_t *length);
+
+// Replaces the state with a save's, and drops the unread events. `misfits` is a `ModstackMisfits`.
+// `dropped` may be null; else it gets a line for each thing left out, to free with `modstack_string_free`.
+ModstackStatus modstack_world_load(struct ModstackWorld *world,
+                                   const uint8_t *bytes,
+                                   size_t length,
+                                   uint32_t misfits,
+                                   char **dropped);
+
+// Carries the game over to new rules. `misfits` and `dropped` are as in `modstack_world_load`.
+ModstackStatus modstack_world_reload(struct ModstackWorld *world,
+                                     const struct ModstackRules *rules,
+                                     uint32_t misfits,
+                                     char **dropped);
+
+// Writes one entity as bytes, for another world. Free them with `modstack_bytes_free`.
+ModstackStatus modstack_world_export(const struct ModstackWorld *world,
+                                     struct ModstackEntity entity,
+                                     uint8_t **bytes,
+                                     size_t *length);
+
+// Makes an entity from exported bytes. `misfits` and `dropped` are as in `modstack_world_load`.
+ModstackStatus modstack_world_import(struct ModstackWorld *world,
+                                     const uint8_t *bytes,
+                                     size_t length,
+                                     uint32_t misfits,
+                                     struct ModstackEntity *entity,
+                                     char **dropped);
+
+// The message of this thread's latest failure, or an empty string. It is valid until this thread next fails.
+const char *modstack_last_error(void);
+
+// Pass `MODSTACK_ABI_VERSION`. Fails unless the library has all that a caller compiled with that header needs.
+ModstackStatus modstack_check_version(uint32_t version);
+
+// Makes a world. `options` may be null.
+ModstackStatus modstack_world_new(const struct ModstackRules *rules,
+                                  const struct ModstackWorldOptions *options,
+                                  struct ModstackWorld **world);
+
+// Frees a world. Null is no error.
+ModstackStatus modstack_world_free(struct ModstackWorld *world);
+
+// Reseeds the random generator.
+ModstackStatus modstack_world_set_seed(struct ModstackWorld *world, uint64_t seed);
+
+// The time, in the game's own unit. It starts at 0.
+ModstackStatus modstack_world_now(const struct ModstackWorld *world, struct ModstackNum *time);
+
+// Lets `time` pass, firing each timer that comes due in it.
+ModstackStatus modstack_world_advance(struct ModstackWorld *world, struct ModstackNum time);
+
+// Advances to the moment `time`. If more than `timer_limit` timers are due, it fires that many and returns
+// `CAPACITY`; calling again carries on.
+ModstackStatus modstack_world_advance_until(struct ModstackWorld *world,
+                                            struct ModstackNum time,
+                                            uint64_t timer_limit);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+// For modstack_check_version.
+#define MODSTACK_ABI_VERSION UINT32_C(0x00010000)
+
+// The entity that always exists, has every attribute, and passes its modifiers to all others.
+static inline ModstackEntity modstack_global_entity(void) {
+  ModstackEntity entity = {UINT64_C(0x100000000)};
+  return entity;
+}
+
+// The functions below are inline so that `size` is the one that the caller was compiled with.
+#ifdef __cplusplus
+#define MODSTACK_ZEROED {}
+#else
+#define MODSTACK_ZEROED {0}
+#endif
+
+// The default options.
+static inline ModstackWorldOptions modstack_world_options(void) {
+  ModstackWorldOptions options = MODSTACK_ZEROED;
+  options.size = sizeof options;
+  return options;
+}
+
+// One stack of `effect` at level 1, with no source.
+static inline ModstackApplication modstack_application(ModstackEffectId effect) {
+  ModstackApplication application = MODSTACK_ZEROED;
+  application.size = sizeof application;
+  application.effect = effect;
+  application.level.millionths = 1000000;
+  application.stacks = 1;
+  return application;
+}
+
+// A modifier that lasts until it is removed, and is inherited.
+static inline ModstackModifier modstack_modifier(ModstackAttributeId attribute, ModstackOp op,
+                                                 ModstackNum magnitude) {
+  ModstackModifier modifier = MODSTACK_ZEROED;
+  modifier.size = sizeof modifier;
+  modifier.attribute = attribute;
+  modifier.op = op;
+  modifier.magnitude = magnitude;
+  return modifier;
+}
+
+#undef MODSTACK_ZEROED
+
+#endif  /* MODSTACK_H */

@@ -1,0 +1,45 @@
+//! The C ABI of modstack. `include/modstack.h` and the `*.g.cs` files in `csharp/` are generated from this crate,
+//! and the header gives every type here the prefix `Modstack`.
+//!
+//! # Safety
+//!
+//! One contract covers every function. A pointer is null, or valid for its type and its count for the whole
+//! call; a string ends with a zero byte; an object is not used after it is freed; and a call that takes a world
+//! or a snapshot by a pointer that is not `const` overlaps no other call on it.
+#![allow(
+    unsafe_op_in_unsafe_fn,
+    clippy::missing_safety_doc,
+    reason = "the contract above is every function's, and the only `unsafe` is following the caller's pointers"
+)]
+
+mod attributes;
+mod effects;
+mod entities;
+mod enums;
+mod events;
+mod explain;
+mod gear;
+mod handles;
+mod memory;
+mod natives;
+mod numbers;
+mod rules;
+mod state;
+mod status;
+mod world;
+
+pub use attributes::*;
+pub use effects::*;
+pub use entities::*;
+pub use enums::*;
+pub use events::*;
+pub use explain::*;
+pub use gear::*;
+pub use handles::*;
+pub use memory::*;
+pub use natives::*;
+pub use numbers::*;
+pub use rules::*;
+pub use state::*;
+pub use status::*;
+pub use world::*;

@@ -1,0 +1,129 @@
+//! Snapshots, saves, reloads and the state hash.
+
+use std::ffi::c_char;
+
+use crate::*;
+
+/// A copy of a world's state, for rollback. Reusing one allocates nothing.
+#[derive(Debug, Default)]
+pub struct Snapshot(modstack::Snapshot);
+
+/// Hands over what a load left out, one thing on each line.
+unsafe fn tell(dropped: *mut *mut c_char, report: &modstack::LoadReport) -> Result<()> {
+    if dropped.is_null() { Ok(()) } else { optional(dropped).set(owned_string(report)) }
+}
+
+unsafe fn hand_over(
+    bytes: *mut *mut u8,
+    length: *mut usize,
+    make: impl FnOnce() -> Result<Vec<u8>>,
+) -> Result<()> {
+    let (bytes, length) = (required(bytes, "bytes")?, required(length, "length")?);
+    let made = make()?.into_boxed_slice();
+    length.set(made.len())?;
+    bytes.set(Box::into_raw(made).cast::<u8>())
+}
+
+/// Makes an empty snapshot.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn modstack_snapshot_new(snapshot: *mut *mut Snapshot) -> Status {
+    guard(|| required(snapshot, "snapshot")?.set(boxed(Snapshot::default())))
+}
+
+/// Frees a snapshot. Null is no error.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn modstack_snapshot_free(snapshot: *mut Snapshot) -> Status {
+    free(snapshot)
+}
+
+/// Copies a world's state into `snapshot`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn modstack_world_snapshot(world: *const World, snapshot: *mut Snapshot) -> Status {
+    reading(world, |world| {
+        world.snapshot(&mut snapshot.as_mut().ok_or(Failure::null("snapshot"))?.0);
+        Ok(())
+    })
+}
+
+/// Goes back to a snapshot taken under the same rules and capacity, and drops the unread events.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn modstack_world_restore(world: *mut World, snapshot: *const Snapshot) -> Status {
+    writing_all(world, |world| {
+        world.engine.restore(&object(snapshot, "snapshot")?.0)?;
+        world.unread.clear();
+        Ok(())
+    })
+}
+
+/// A hash of the state, equal on every platform and in every language.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn modstack_world_state_hash(world: *const World, hash: *mut u64) -> Status {
+    reading(world, |world| required(hash, "hash")?.set(world.state_hash()))
+}
+
+/// Writes the state as bytes. Free them with `modstack_bytes_free`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn modstack_world_save(
+    world: *const World,
+    bytes: *mut *mut u8,
+    length: *mut usize,
+) -> Status {
+    reading(world, |world| hand_over(bytes, length, || Ok(world.save())))
+}
+
+/// Replaces the state with a save's, and drops the unread events. `misfits` is a `ModstackMisfits`.
+/// `dropped` may be null; else it gets a line for each thing left out, to free with `modstack_string_free`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn modstack_world_load(
+    world: *mut World,
+    bytes: *const u8,
+    length: usize,
+    misfits: u32,
+    dropped: *mut *mut c_char,
+) -> Status {
+    writing_all(world, |world| {
+        let report = world.engine.load(array(bytes, length, "bytes")?, Misfits::read(misfits)?)?;
+        world.unread.clear();
+        tell(dropped, &report)
+    })
+}
+
+/// Carries the game over to new rules. `misfits` and `dropped` are as in `modstack_world_load`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn modstack_world_reload(
+    world: *mut World,
+    rules: *const Rules,
+    misfits: u32,
+    dropped: *mut *mut c_char,
+) -> Status {
+    writing(world, |world| tell(dropped, &world.reload(&object(rules, "rules")?.0, Misfits::read(misfits)?)?))
+}
+
+/// Writes one entity as bytes, for another world. Free them with `modstack_bytes_free`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn modstack_world_export(
+    world: *const World,
+    entity: Entity,
+    bytes: *mut *mut u8,
+    length: *mut usize,
+) -> Status {
+    reading(world, |world| hand_over(bytes, length, || Ok(world.export(entity.get())?)))
+}
+
+/// Makes an entity from exported bytes. `misfits` and `dropped` are as in `modstack_world_load`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn modstack_world_import(
+    world: *mut World,
+    bytes: *const u8,
+    length: usize,
+    misfits: u32,
+    entity: *mut Entity,
+    dropped: *mut *mut c_char,
+) -> Status {
+    writing(world, |world| {
+        let entity = required(entity, "entity")?;
+        let (imported, report) = world.import(array(bytes, length, "bytes")?, Misfits::read(misfits)?)?;
+        entity.set(imported)?;
+        tell(dropped, &report)
+    })
+}

@@ -1,0 +1,46 @@
+
+// For modstack_check_version.
+#define MODSTACK_ABI_VERSION UINT32_C($ABI_VERSION)
+
+// The entity that always exists, has every attribute, and passes its modifiers to all others.
+static inline ModstackEntity modstack_global_entity(void) {
+  ModstackEntity entity = {UINT64_C($GLOBAL_ENTITY)};
+  return entity;
+}
+
+// The functions below are inline so that `size` is the one that the caller was compiled with.
+#ifdef __cplusplus
+#define MODSTACK_ZEROED {}
+#else
+#define MODSTACK_ZEROED {0}
+#endif
+
+// The default options.
+static inline ModstackWorldOptions modstack_world_options(void) {
+  ModstackWorldOptions options = MODSTACK_ZEROED;
+  options.size = sizeof options;
+  return options;
+}
+
+// One stack of `effect` at level 1, with no source.
+static inline ModstackApplication modstack_application(ModstackEffectId effect) {
+  ModstackApplication application = MODSTACK_ZEROED;
+  application.size = sizeof application;
+  application.effect = effect;
+  application.level.millionths = 1000000;
+  application.stacks = 1;
+  return application;
+}
+
+// A modifier that lasts until it is removed, and is inherited.
+static inline ModstackModifier modstack_modifier(ModstackAttributeId attribute, ModstackOp op,
+                                                 ModstackNum magnitude) {
+  ModstackModifier modifier = MODSTACK_ZEROED;
+  modifier.size = sizeof modifier;
+  modifier.attribute = attribute;
+  modifier.op = op;
+  modifier.magnitude = magnitude;
+  return modifier;
+}
+
+#undef MODSTACK_ZEROED

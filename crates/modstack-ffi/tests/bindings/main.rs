@@ -1,0 +1,4 @@
+//! The Rust side of the bindings' tests. `.ci/bindings` runs these, then the C and C# programs beside them.
+
+mod fight;
+mod generated;
