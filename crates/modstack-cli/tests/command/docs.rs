@@ -99,3 +99,14 @@ fn from_gas() {
 fn from_paradox() {
     follow("from-paradox.md");
 }
+
+#[test]
+fn the_stated_limits_of_a_scenario_are_the_defaults() {
+    let page = fs::read_to_string(repository().join("docs/determinism.md")).unwrap();
+    let help = Folder::empty().run("test -h").exits(0).stdout;
+    for option in ["--max-steps", "--max-timers"] {
+        let stated = page.split_once(&format!("| `{option}` | ")).unwrap().1.split_once(' ').unwrap().0;
+        let default = help.split_once(option).unwrap().1.split_once("[default: ").unwrap().1;
+        assert_eq!(stated.replace(',', ""), default.split_once(']').unwrap().0);
+    }
+}
