@@ -135,11 +135,13 @@ pub(crate) struct Events {
     buffer: Vec<Event>,
     limit: usize,
     dropped: u64,
+    /// How many have been read, which gives each event a number.
+    read: u64,
 }
 
 impl Events {
     pub fn new(limit: usize, reserve: bool) -> Self {
-        Self { buffer: Vec::with_capacity(if reserve { limit + 1 } else { 0 }), limit, dropped: 0 }
+        Self { buffer: Vec::with_capacity(if reserve { limit + 1 } else { 0 }), limit, dropped: 0, read: 0 }
     }
 
     #[inline(always)]
@@ -156,11 +158,18 @@ impl Events {
         if self.dropped > 0 {
             self.buffer.push(Event::Dropped { count: std::mem::take(&mut self.dropped) });
         }
+        self.read += self.buffer.len() as u64;
         self.buffer.drain(..)
+    }
+
+    /// The number of the first event not yet read, and those events.
+    #[cfg(feature = "replica")]
+    pub fn unread(&self) -> (u64, &[Event]) {
+        (self.read, &self.buffer)
     }
 
     pub fn copy_from(&mut self, other: &Events) {
         self.buffer.clone_from(&other.buffer);
-        self.dropped = other.dropped;
+        (self.dropped, self.read) = (other.dropped, other.read);
     }
 }

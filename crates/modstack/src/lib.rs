@@ -23,6 +23,9 @@ mod num;
 mod operation;
 mod random;
 mod read;
+#[cfg(feature = "replica")]
+#[doc(hidden)]
+pub mod replica;
 mod rules;
 #[cfg(feature = "save")]
 mod save;

@@ -18,7 +18,7 @@ use crate::dense::Dense;
 use crate::formula::Execution;
 use crate::{Num, Table};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Definitions {
     pub names: Names,
     pub tags: Dense<TagDef>,

@@ -11,7 +11,7 @@ pub(crate) struct Name {
 }
 
 /// Each table is sorted by name, in byte order.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Names([Dense<Name>; Table::ALL.len()]);
 
 impl Names {

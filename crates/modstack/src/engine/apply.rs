@@ -223,7 +223,7 @@ impl Engine<'_> {
         instance.batches = stacks.add(instance.batches, carrier, arriving + replaced, request.origin, ends);
     }
 
-    fn check_cycle(&mut self, request: &Request, holder: u32, replaced: u32) -> Result<()> {
+    pub fn check_cycle(&mut self, request: &Request, holder: u32, replaced: u32) -> Result<()> {
         if !self.plan.effects[request.effect].may_cycle {
             return Ok(());
         }

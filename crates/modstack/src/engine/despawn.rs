@@ -11,6 +11,7 @@ impl Engine<'_> {
     pub fn despawn(&mut self, entity: u32) {
         // It names itself meanwhile, so that ending its last effect does not free it halfway.
         self.name_source(entity);
+        self.touch(entity);
         self.freeze(entity);
         self.unwatch_all(entity);
         self.withdraw(entity);

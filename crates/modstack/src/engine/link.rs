@@ -70,6 +70,9 @@ impl Engine<'_> {
             let children = &mut self.state.entities[parent].children;
             *children = children.wrapping_add_signed(change);
             self.state.review_alertness(parent);
+            if plan.children_node.is_some() || !plan.sums.is_empty() {
+                self.touch(parent);
+            }
             if let Some(node) = plan.children_node {
                 self.changed(parent, node);
             }

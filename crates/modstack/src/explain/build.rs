@@ -17,10 +17,22 @@ struct Entry {
 
 pub(crate) fn explain(
     rules: &Rules,
+    reader: Reader<'_>,
+    entity: u32,
+    attribute: u32,
+    hit: Option<&Hit<'_>>,
+) -> Explanation {
+    explain_edited(rules, reader, entity, attribute, hit, &|_, _| true)
+}
+
+/// `edit` may reword the line of each modifier, or return false to leave the modifier out.
+pub(crate) fn explain_edited(
+    rules: &Rules,
     mut reader: Reader<'_>,
     entity: u32,
     attribute: u32,
     hit: Option<&Hit<'_>>,
+    edit: &dyn Fn(u32, &mut Line) -> bool,
 ) -> Explanation {
     let (plan, state) = (reader.plan, reader.state);
     let (def, base) = (&plan.defs.attributes[attribute], reader.base(entity, attribute, hit));
@@ -53,8 +65,12 @@ pub(crate) fn explain(
     let modifiers = buckets.into_iter().flat_map(|bucket| state.modifiers.all_in(bucket));
     let reaching =
         modifiers.filter(|(_, record)| record.bucket == own || !record.marks.contains(Marks::LOCAL));
-    let mut entries: Vec<_> =
-        reaching.map(|(index, record)| entry(&mut reader, index, record, entity, hit)).collect();
+    let mut entries: Vec<_> = reaching
+        .filter_map(|(index, record)| {
+            let mut entry = entry(&mut reader, index, record, entity, hit);
+            edit(index, &mut entry.line).then_some(entry)
+        })
+        .collect();
     entries.sort_by_key(|entry| (entry.line.kind, entry.seniority));
     apportion(&mut explanation, entries, &reader);
 
@@ -138,6 +154,12 @@ fn apportion(explanation: &mut Explanation, mut entries: Vec<Entry>, reader: &Re
         }
         explanation.lines.push(line);
     }
+}
+
+/// A modifier's line, before it is weighed against the others.
+#[cfg(feature = "replica")]
+pub(crate) fn line_of(reader: &mut Reader<'_>, index: u32, record: &Lasting, heir: u32) -> Line {
+    entry(reader, index, record, heir, None).line
 }
 
 fn entry(reader: &mut Reader<'_>, index: u32, record: &Lasting, heir: u32, hit: Option<&Hit<'_>>) -> Entry {

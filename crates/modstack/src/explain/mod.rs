@@ -4,6 +4,8 @@ mod build;
 mod table;
 
 pub(crate) use build::explain;
+#[cfg(feature = "replica")]
+pub(crate) use build::{explain_edited, line_of};
 
 use crate::{AttributeId, EffectHandle, Entity, Num, Op, Origin, Rules};
 
@@ -73,6 +75,8 @@ pub enum LineKind {
     Max,
     /// Its `min`.
     Min,
+    /// On a network client, all that follows from values which it may not see.
+    Hidden,
 }
 
 impl LineKind {
@@ -84,12 +88,14 @@ impl LineKind {
             LineKind::Shape => "shape",
             LineKind::Max => "max",
             LineKind::Min => "min",
+            LineKind::Hidden => "hidden",
         }
     }
 }
 
 /// Whether a [`Line`] counts, and if not, why.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum LineStatus {
     /// It counts.

@@ -55,6 +55,7 @@ impl Explanation {
             }
             LineKind::Modifier(op) => (line.label.clone(), size(op, line.magnitude)),
             LineKind::Base => ("Base formula".to_owned(), String::new()),
+            LineKind::Hidden => (line.label.clone(), String::new()),
             LineKind::Shape => ("Shaped".to_owned(), format!("to {}", line.magnitude)),
             LineKind::Max => ("At most".to_owned(), line.magnitude.to_string()),
             LineKind::Min => ("At least".to_owned(), line.magnitude.to_string()),

@@ -1,0 +1,212 @@
+//! An entity as a client is told of it. These types are the wire format: a change needs a new protocol version.
+
+use serde::{Deserialize, Serialize};
+
+use crate::definitions::Duration;
+use crate::state::OriginKey;
+use crate::{Entity, ItemHandle, LineStatus, Num, Op, Rules, Table, limits};
+
+/// What a fact is about. An entity has at most one fact for each key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[allow(missing_docs, reason = "each is the key of the `Fact` of its name")]
+pub enum Key {
+    Is,
+    Value(u32),
+    Tag(u32),
+    Showing(u32),
+    Title,
+    Base(u32),
+    Loose(u32),
+    Cooldown(u32),
+    Unlocked(u32),
+    TitleChosen,
+    Item(ItemHandle),
+    Modifying { age: u64, position: u16 },
+}
+
+/// One thing that is true of an entity. Ids are places in their tables.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[allow(missing_docs, reason = "each variant's text covers its fields")]
+pub enum Fact {
+    /// In a list of changes: the fact with this key no longer holds.
+    Gone(Key),
+    /// Which entity it is, and whether these are its owner's facts.
+    Is { serial: u32, kind: Option<u32>, is_owned: bool },
+    /// An attribute's value. An owner is told only those that it cannot work out.
+    Value(u32, Num),
+    /// A tag's count, with the tags beneath it.
+    Tag(u32, u32),
+    /// A cue that a lasting effect shows.
+    Showing(u32),
+    /// The worn title.
+    Title(u32),
+    /// An attribute's base. This and all that follow are for owners alone.
+    Base(u32, Num),
+    /// How often code or the kind gave a tag.
+    Loose(u32, u32),
+    /// When an ability's cooldown ends.
+    Cooldown(u32, Num),
+    /// A title that it may choose.
+    Unlocked(u32),
+    /// When it last chose a title.
+    TitleChosen(Num),
+    /// An item that it has.
+    Item(Box<ItemFact>),
+    /// An instance on it.
+    Effect(Box<EffectFact>),
+    /// A modifier that it inherits, or that code added.
+    Line(Box<LineFact>),
+}
+
+/// An item copy.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[allow(missing_docs, reason = "as in `ItemCopy`")]
+pub struct ItemFact {
+    pub handle: ItemHandle,
+    pub item: u32,
+    pub position: Option<u32>,
+    /// `None` for the roll of a hidden attribute.
+    pub rolls: Vec<Option<Num>>,
+}
+
+/// An instance of an effect.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct EffectFact {
+    pub(super) age: u64,
+    pub(super) effect: u32,
+    pub(super) source: Option<Entity>,
+    pub(super) level: Num,
+    pub(super) batches: Vec<BatchFact>,
+    /// Its next expiry, and the duration of its latest application.
+    pub(super) timing: Option<(Num, Num)>,
+    pub(super) absorb: Num,
+    pub(super) keeper: Option<KeeperFact>,
+    pub(super) notes: Vec<(Note, Num)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct BatchFact {
+    pub count: u32,
+    pub ends: Option<Num>,
+    pub origin: Option<(u32, u64)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum KeeperFact {
+    Kind,
+    Item(ItemHandle),
+    Bonus { set: u32, bonus: u32 },
+    Title(u32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Note {
+    Arg(u32),
+    /// By its place among the effect's snapshots.
+    Snapshot(u32),
+    /// The result of a formula that the client cannot evaluate. See [`Told`](super::guesswork::Told).
+    Told(u32),
+}
+
+/// A modifier whose size the server has worked out.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LineFact {
+    pub(super) age: u64,
+    pub(super) position: u16,
+    pub(super) attribute: u32,
+    pub(super) op: Op,
+    pub(super) magnitude: Num,
+    pub(super) group: Option<u16>,
+    pub(super) priority: i32,
+    pub(super) counts: bool,
+    pub(super) status: LineStatus,
+    pub(super) label: String,
+    pub(super) holder: Entity,
+    pub(super) origin: Option<(u32, u64)>,
+    pub(super) stacks: u32,
+}
+
+pub(super) fn origin_key(origin: Option<(u32, u64)>) -> OriginKey {
+    origin.map_or(OriginKey::NONE, |(tag, number)| OriginKey { tag, number })
+}
+
+impl Fact {
+    /// What it is about.
+    pub fn key(&self) -> Key {
+        match *self {
+            Fact::Gone(key) => key,
+            Fact::Is { .. } => Key::Is,
+            Fact::Value(attribute, _) => Key::Value(attribute),
+            Fact::Tag(tag, _) => Key::Tag(tag),
+            Fact::Showing(cue) => Key::Showing(cue),
+            Fact::Title(_) => Key::Title,
+            Fact::Base(attribute, _) => Key::Base(attribute),
+            Fact::Loose(tag, _) => Key::Loose(tag),
+            Fact::Cooldown(ability, _) => Key::Cooldown(ability),
+            Fact::Unlocked(title) => Key::Unlocked(title),
+            Fact::TitleChosen(_) => Key::TitleChosen,
+            Fact::Item(ref item) => Key::Item(item.handle),
+            // These two share an order, because the younger of two overrides wins.
+            Fact::Effect(ref effect) => Key::Modifying { age: effect.age, position: 0 },
+            Fact::Line(ref line) => Key::Modifying { age: line.age, position: line.position },
+        }
+    }
+
+    /// Whether all that it names exists in `rules`. No other fact may be given to a mirror.
+    pub fn fits(&self, rules: &Rules) -> bool {
+        let defs = rules.defs();
+        let has = |table, index: u32| index < defs.names.table(table).count();
+        match *self {
+            Fact::Gone(_) | Fact::TitleChosen(_) => true,
+            Fact::Is { kind, .. } => kind.is_none_or(|kind| has(Table::Kinds, kind)),
+            Fact::Value(attribute, _) | Fact::Base(attribute, _) => has(Table::Attributes, attribute),
+            Fact::Tag(tag, _) | Fact::Showing(tag) | Fact::Loose(tag, _) => has(Table::Tags, tag),
+            Fact::Title(title) | Fact::Unlocked(title) => has(Table::Titles, title),
+            Fact::Cooldown(ability, _) => has(Table::Abilities, ability),
+            Fact::Item(ref copy) => defs.items.get(copy.item as usize).is_some_and(|def| {
+                copy.rolls.len() == def.rolls.len()
+                    && copy.position.is_none_or(|at| at < defs.slots[def.slot])
+            }),
+            Fact::Effect(ref effect) => effect.fits(rules),
+            Fact::Line(ref line) => {
+                has(Table::Attributes, line.attribute)
+                    && line.group.is_none_or(|group| has(Table::Groups, group.into()))
+                    && line.origin.is_none_or(|(tag, _)| has(Table::Tags, tag))
+            }
+        }
+    }
+}
+
+impl EffectFact {
+    pub(super) fn stacks(&self) -> u64 {
+        self.batches.iter().map(|batch| u64::from(batch.count)).sum()
+    }
+
+    fn fits(&self, rules: &Rules) -> bool {
+        let defs = rules.defs();
+        let Some(def) = defs.effects.get(self.effect as usize) else { return false };
+        let is_independent = rules.plan().effects[self.effect].is_independent;
+        let limit = def.stacking.as_ref().and_then(|stacking| stacking.limit).unwrap_or(u32::MAX);
+        let limit = if is_independent { limit.min(limits::INDEPENDENT_STACKS) } else { limit };
+        let is_timed_right = match def.duration {
+            Duration::Instant => false,
+            Duration::Timed(_) => self.timing.is_some() && self.keeper.is_none(),
+            Duration::Infinite => self.timing.is_none(),
+        };
+        let keeper_fits = match self.keeper {
+            Some(KeeperFact::Bonus { set, bonus }) => {
+                defs.sets.get(set as usize).is_some_and(|set| (bonus as usize) < set.bonuses.len())
+            }
+            Some(KeeperFact::Title(title)) => title < defs.titles.count(),
+            Some(KeeperFact::Kind | KeeperFact::Item(_)) => true,
+            None => def.generated_for.is_none(),
+        };
+        let batch_fits = |batch: &BatchFact| {
+            batch.count > 0 && batch.origin.is_none_or(|(tag, _)| tag < defs.tags.count())
+        };
+        is_timed_right
+            && keeper_fits
+            && (1..=limit.into()).contains(&self.stacks())
+            && self.batches.iter().all(batch_fits)
+    }
+}

@@ -1,0 +1,234 @@
+//! A client's working copy of one entity that it owns.
+
+use std::sync::Arc;
+
+use super::fact::{Fact, ItemFact, LineFact};
+use super::guesswork::{Guesswork, Told};
+use super::install::{Originals, contradiction, kind_in};
+use crate::error::Result;
+use crate::state::{GLOBAL, Key, is_of_effect};
+use crate::*;
+
+/// Follow-ups can renew each other without end, and a client must not hang on them.
+const TIMERS_PER_STEP: u64 = 10_000;
+
+/// An owned entity in a world of its own, on which requests are tried ahead of the server.
+/// All handles that it takes and gives are the server's.
+#[derive(Debug)]
+pub struct Mirror {
+    guesswork: Arc<Guesswork>,
+    world: World,
+    local: Entity,
+    original: Entity,
+    originals: Originals,
+}
+
+impl Mirror {
+    /// Builds it from the facts that held at `now`: the entity's, and those of `global`. They must be in the
+    /// order of their keys, and [fit](Fact::fits).
+    pub fn new(
+        guesswork: &Arc<Guesswork>,
+        now: Num,
+        entity: Entity,
+        facts: &[Fact],
+        global: &[Fact],
+    ) -> Result<Mirror> {
+        let mut world = World::new(&guesswork.rules)?;
+        world.advance_until(now, 0).map_err(|_| contradiction())?;
+        let (local, originals) = world.outfit(|outfitter| {
+            guesswork.install_public(&mut outfitter.engine, GLOBAL, global)?;
+            let local = outfitter.engine.spawn(kind_in(facts), &[])?;
+            Ok::<_, Error>((local, guesswork.install_owned(outfitter, (local, entity), facts)?))
+        })?;
+        world.drain_events().for_each(drop);
+        let local = world.state.entities.handle(local);
+        Ok(Mirror { guesswork: guesswork.clone(), world, local, original: entity, originals })
+    }
+
+    /// Lets time pass up to `time`, if that lies ahead. Returns whether anything expired.
+    pub fn advance_to(&mut self, time: Num) -> bool {
+        let fired = self.world.timers_fired();
+        // Whatever is left undone here, the server's next update brings.
+        _ = self.world.advance_until(time, TIMERS_PER_STEP);
+        self.world.drain_events().for_each(drop);
+        self.world.timers_fired() != fired
+    }
+
+    /// Tries a request, and tells `cue` of each tag, target and amount that it fires. `target` has the public
+    /// facts of an ability's target. Returns whether the outcome could be foreseen.
+    pub fn predict(
+        &mut self,
+        command: &Command,
+        target: &[Fact],
+        mut cue: impl FnMut(TagId, Entity, Num),
+    ) -> Result<bool> {
+        let (mut contact, guesswork) = (None, self.guesswork.clone());
+        let outcome = match *command {
+            Command::Equip { item } => self.equip(item, None),
+            Command::EquipAt { item, position } => self.equip(item, Some(position)),
+            Command::Unequip { item } => self.world.unequip(self.local_item(item)?).map(|()| true),
+            Command::ChooseTitle { title, .. } => self.world.choose_title(self.local, title).map(|()| true),
+            Command::UseAbility { ability, target: other, .. } => {
+                let cues = &guesswork.contact_cues[self.world.index(ability)?];
+                let other = other.filter(|&other| other != self.original);
+                contact = other.zip(cues.as_ref());
+                self.use_ability(ability, other.map(|_| target)).map(|()| cues.is_some())
+            }
+            _ => Ok(false),
+        };
+        for event in self.world.drain_events() {
+            match (event, contact) {
+                (Event::CueFired { cue: tag, target, amount, .. }, _) if target == self.local => {
+                    cue(tag, self.original, amount);
+                }
+                // An amount on another entity rests on what this client cannot see of it.
+                (Event::CueFired { cue: tag, amount: Num::ZERO, .. }, Some((other, cues)))
+                    if cues.contains(&tag.index) =>
+                {
+                    cue(tag, other, Num::ZERO);
+                }
+                _ => {}
+            }
+        }
+        outcome
+    }
+
+    fn local_item(&self, item: ItemHandle) -> Result<ItemHandle> {
+        let index = self.originals.item(item);
+        let not_owned = || Error::new(ErrorKind::NotOwned, "the entity has no such item");
+        index.map(|index| self.world.gear.handle(index)).ok_or_else(not_owned)
+    }
+
+    fn equip(&mut self, item: ItemHandle, position: Option<u32>) -> Result<bool> {
+        let (item, sight) = (self.local_item(item)?, &self.guesswork.sight);
+        let requires = &sight.rules.defs().items[self.world.gear.items[item.index].def].requires;
+        match position {
+            _ if requires.as_ref().is_some_and(|requires| !sight.knows(requires, true)) => Ok(false),
+            Some(position) => self.world.equip_at(item, position).map(|_| true),
+            None => self.world.equip(item).map(|_| true),
+        }
+    }
+
+    fn use_ability(&mut self, ability: AbilityId, target: Option<&[Fact]>) -> Result<()> {
+        let Some(facts) = target else { return self.world.use_ability(self.local, ability, None) };
+        let stand_in = self.world.command(|engine| {
+            let index = engine.spawn(kind_in(facts), &[])?;
+            self.guesswork.install_public(engine, index, facts).map(|()| engine.state.entities.handle(index))
+        })?;
+        let outcome = self.world.use_ability(self.local, ability, Some(stand_in));
+        self.world.despawn(stand_in).and(outcome)
+    }
+
+    /// What the game sees of it now, in the order of the keys: values, tags, cues, title, cooldowns and items.
+    pub fn view(&self) -> Vec<Fact> {
+        let (world, entity, mut facts) = (&self.world, self.local.index, Vec::new());
+        self.guesswork.sight.add_outward(world, entity, |audience| audience != Replicate::None, &mut facts);
+        facts.extend(world.title(self.local).ok().flatten().map(|title| Fact::Title(title.index)));
+        facts.extend(world.gear.cooldowns.iter(entity).map(|(ability, end)| Fact::Cooldown(ability, end)));
+        facts.extend(world.gear.owned(entity).map(|(index, item)| {
+            let (handle, position) = (self.originals.items[index as usize], Some(item.position));
+            let position = position.filter(|&position| position != dense::NONE);
+            Fact::Item(Box::new(ItemFact { handle, item: item.def, position, rolls: Vec::new() }))
+        }));
+        facts.sort_unstable_by_key(Fact::key);
+        facts.dedup();
+        facts
+    }
+
+    /// Its items, by handle.
+    pub fn items(&self) -> impl Iterator<Item = ItemCopy> {
+        (0..).zip(&self.originals.items).filter_map(|(index, &handle)| {
+            let copy = self.world.item(self.world.gear.handle(index)).ok()?;
+            Some(ItemCopy { handle, owner: self.original, ..copy })
+        })
+    }
+
+    /// Its effects, oldest first. Their handles mean nothing outside this mirror.
+    pub fn effects(&self) -> impl Iterator<Item = ActiveEffect> {
+        self.world.effects(self.local).into_iter().flatten().map(|effect| {
+            let foreign = self.originals.sources.get(&self.world.state.instances[effect.handle.index].age);
+            let source = effect.source.map(|_| self.original).or(foreign.copied());
+            ActiveEffect { target: self.original, source, ..effect }
+        })
+    }
+
+    /// As [`World::ability_status`], with no target.
+    pub fn ability_status(&self, ability: AbilityId) -> Result<AbilityStatus> {
+        self.world.ability_status(self.local, ability, None)
+    }
+
+    /// As [`World::explain`], with one last line for all that is hidden. `None` if the attribute itself is.
+    pub fn explain(&self, attribute: AttributeId) -> Option<Explanation> {
+        let (rules, index) = (&self.guesswork.sight.rules, self.world.index(attribute).ok()?);
+        self.world.state.address(self.world.rules.plan(), self.local.index, index)?;
+        if !self.guesswork.sight.shows(index) {
+            return None;
+        }
+        let edit = |modifier, line: &mut Line| self.edit_line(modifier, line);
+        let mut explanation =
+            explain::explain_edited(rules, self.world.reader(), self.local.index, index, None, &edit);
+        let renamed = |reads: &mut Vec<(Entity, AttributeId)>| {
+            reads.iter_mut().filter(|read| read.0 == self.local).for_each(|read| read.0 = self.original);
+        };
+        explanation.entity = self.original;
+        renamed(&mut explanation.reads);
+        for line in &mut explanation.lines {
+            renamed(&mut line.reads);
+            if !matches!(line.kind, LineKind::Modifier(_)) {
+                line.holder = self.original;
+            }
+        }
+        for (_, fact) in self.originals.lines.iter().filter(|(_, it)| it.attribute == index && !it.counts) {
+            let line = self.line_from(fact);
+            let place = explanation.lines.partition_point(|other| other.kind <= line.kind);
+            explanation.lines.insert(place, line);
+        }
+        let value = self.world.value(self.local, attribute).ok()?;
+        if self.originals.pinned.contains(&index) {
+            explanation.lines.push(Line {
+                label: "Hidden".to_owned(),
+                kind: LineKind::Hidden,
+                magnitude: value,
+                holder: self.original,
+                origin: None,
+                effect: None,
+                stacks: 1,
+                status: LineStatus::Active,
+                change: value - std::mem::replace(&mut explanation.value, value),
+                reads: Vec::new(),
+            });
+        }
+        Some(explanation)
+    }
+
+    /// Words a modifier's line as the server would. Returns false for a pin, and for one that is hidden.
+    fn edit_line(&self, modifier: u32, line: &mut Line) -> bool {
+        if !is_of_effect(modifier) {
+            let found = self.originals.lines.iter().find(|(index, _)| *index == Some(modifier));
+            return found.map(|(_, fact)| *line = self.line_from(fact)).is_some();
+        }
+        let (state, sight) = (&self.world.state, &self.guesswork.sight);
+        let record = &state.modifiers.records[modifier];
+        let (instance, position) = (&state.instances[record.owner], record.position_or_group);
+        let def = &sight.rules.defs().effects[instance.effect].lasting[usize::from(position)];
+        let told = Key::Roll(Told::roll(Told::When(position.into()).number()));
+        (line.holder, line.effect) = (self.original, None);
+        sight.knows_modifier(def, instance.source == instance.target)
+            || state.notes.get(instance.notes, told).is_some()
+    }
+
+    fn line_from(&self, fact: &LineFact) -> Line {
+        Line {
+            label: fact.label.clone(),
+            kind: LineKind::Modifier(fact.op),
+            magnitude: fact.magnitude,
+            holder: fact.holder,
+            origin: fact.origin.map(|(tag, number)| Origin::new(self.world.rules.id_at(tag), number)),
+            effect: None,
+            stacks: fact.stacks,
+            status: fact.status,
+            change: Num::ZERO,
+            reads: Vec::new(),
+        }
+    }
+}
