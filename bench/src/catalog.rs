@@ -1,6 +1,6 @@
 //! Every workload, its implementations and its target.
 
-use crate::engine::{basics, bulk, cliffs, games, load};
+use crate::engine::{basics, bulk, cliffs, games, load, network};
 use crate::floor;
 use crate::job::ENTITIES;
 use crate::measure::Runner;
@@ -155,6 +155,8 @@ pub fn groups() -> Vec<Group> {
             ],
         ),
         group("threads", sized("threads", &[1, 2], 1.0, bulk::threads)),
+        group("network", [Entry::new("update_bytes", MODSTACK, network::update_bytes).target(Bytes(600.0))]),
+        group("network", allocating(sized("update", &[1_000, 10_000, 100_000], 3.0, network::update))),
     ];
     groups.extend(cliff_groups());
     groups

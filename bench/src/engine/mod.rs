@@ -5,6 +5,7 @@ pub mod bulk;
 pub mod cliffs;
 pub mod games;
 pub mod load;
+pub mod network;
 
 use std::hint::black_box;
 

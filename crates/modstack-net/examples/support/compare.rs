@@ -1,0 +1,118 @@
+//! Holds a replica against the server's world, through the public reads of both.
+
+use std::collections::BTreeSet;
+use std::error::Error;
+use std::fmt::Debug;
+
+use modstack::{AbilityId, AttributeId, Entity, Explanation, Line, LineKind, Num, Replicate, TitleId, World};
+use modstack_net::Replica;
+
+type Verdict = Result<(), Box<dyn Error>>;
+
+fn same<T: PartialEq + Debug>(what: impl Debug, server: T, client: T) -> Verdict {
+    if server == client {
+        Ok(())
+    } else {
+        Err(format!("{what:?}: the server has {server:?} and the client {client:?}").into())
+    }
+}
+
+/// The first difference, for a client that should control `owned` and see `others`.
+pub fn compare(world: &World, replica: &Replica, owned: &[Entity], others: &[Entity]) -> Verdict {
+    let all: BTreeSet<_> = owned.iter().chain(others).copied().collect();
+    same("entities", all.clone(), replica.entities().collect())?;
+    same("controlled", owned.iter().copied().collect::<BTreeSet<_>>(), replica.controlled().collect())?;
+    for entity in all.into_iter().chain([Entity::GLOBAL]) {
+        compare_outside(world, replica, entity, owned.contains(&entity))?;
+    }
+    owned.iter().try_for_each(|&entity| compare_inside(world, replica, entity))
+}
+
+fn compare_outside(world: &World, replica: &Replica, entity: Entity, is_owned: bool) -> Verdict {
+    let rules = world.rules();
+    let present: BTreeSet<_> = world.attributes_of(entity)?.collect();
+    for attribute in rules.ids::<AttributeId>() {
+        let is_seen = match rules.replication(attribute)? {
+            Replicate::All => true,
+            Replicate::Owner => is_owned,
+            _ => false,
+        };
+        let value = Some(world.value(entity, attribute)?).filter(|_| is_seen && present.contains(&attribute));
+        same((entity, rules.name(attribute)?), value, replica.value(entity, attribute))?;
+        same(
+            (entity, "has an explanation"),
+            value.is_some() && is_owned,
+            replica.explain(entity, attribute).is_some(),
+        )?;
+    }
+    same((entity, "kind"), world.kind_of(entity)?, replica.kind_of(entity))?;
+    same((entity, "tags"), world.tags(entity)?, replica.tags(entity).collect())?;
+    same((entity, "title"), world.title(entity)?, replica.title(entity))
+}
+
+fn compare_inside(world: &World, replica: &Replica, entity: Entity) -> Verdict {
+    let rules = world.rules();
+    let items = |items: &mut dyn Iterator<Item = modstack::ItemCopy>| {
+        items.map(|it| (it.handle, it.item, it.position)).collect::<BTreeSet<_>>()
+    };
+    same((entity, "items"), items(&mut world.items(entity)?), items(&mut replica.items(entity)))?;
+    for title in rules.ids::<TitleId>() {
+        same(
+            (entity, rules.name(title)?),
+            world.owns_title(entity, title)?,
+            replica.owns_title(entity, title),
+        )?;
+    }
+    // The client's clock runs ahead, so ends are compared and not what is left.
+    let server = world.effects(entity)?.map(|it| {
+        (
+            it.effect,
+            it.source,
+            it.level,
+            it.stacks,
+            it.remaining.map(|left| world.now() + left),
+            it.inhibited,
+            it.absorb,
+        )
+    });
+    let client = replica.effects(entity).map(|it| {
+        (
+            it.effect,
+            it.source,
+            it.level,
+            it.stacks,
+            it.remaining.map(|left| replica.now() + left),
+            it.inhibited,
+            it.absorb,
+        )
+    });
+    same((entity, "effects"), server.collect::<Vec<_>>(), client.collect())?;
+    for ability in rules.ids::<AbilityId>() {
+        let left = (world.now() + world.ability_status(entity, ability, None)?.cooldown - replica.now())
+            .max(Num::ZERO);
+        same(
+            (entity, rules.name(ability)?),
+            Some(left),
+            replica.ability_status(entity, ability).map(|it| it.cooldown),
+        )?;
+    }
+    for attribute in rules.ids::<AttributeId>() {
+        let Some(client) = replica.explain(entity, attribute) else { continue };
+        let (server, what) = (world.explain(entity, attribute)?, (entity, "explain", rules.name(attribute)?));
+        let total = client.lines.iter().fold(client.base, |total, line| total + line.change);
+        same(what, (server.base, server.value, server.value), (client.base, client.value, total))?;
+        if client.lines.iter().all(|line| line.kind != LineKind::Hidden) {
+            same(what, lines(&server), lines(&client))?;
+        }
+    }
+    Ok(())
+}
+
+fn lines(explanation: &Explanation) -> Vec<String> {
+    let describe = |Line { label, kind, magnitude, holder, origin, stacks, status, change, .. }: &Line| {
+        format!("{label} {kind:?} {magnitude} {holder:?} {origin:?} {stacks} {status:?} {change}")
+    };
+    let mut lines: Vec<_> = explanation.lines.iter().map(describe).collect();
+    lines.sort();
+    lines
+}

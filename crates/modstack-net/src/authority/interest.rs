@@ -1,0 +1,141 @@
+//! Which entities one client is told of, and what it has been told.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::sync::Arc;
+
+use modstack::replica::{Fact, Sight};
+use modstack::{Entity, World};
+
+use crate::delta;
+
+/// About how many facts of entities that the client does not control go into one update. The rest wait.
+const FACTS_PER_UPDATE: usize = 3000;
+
+/// The facts of one moment, captured once for all clients.
+pub(super) struct Captures<'a> {
+    world: &'a World,
+    sight: &'a Sight,
+    taken: BTreeMap<(Entity, bool), Arc<[Fact]>>,
+}
+
+impl<'a> Captures<'a> {
+    pub fn new(world: &'a World, sight: &'a Sight) -> Self {
+        Captures { world, sight, taken: BTreeMap::new() }
+    }
+
+    fn of(&mut self, entity: Entity, is_owned: bool) -> Arc<[Fact]> {
+        let capture = || self.sight.capture(self.world, entity, is_owned).unwrap_or_default().into();
+        self.taken.entry((entity, is_owned)).or_insert_with(capture).clone()
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Subject {
+    entity: Entity,
+    pub is_relevant: bool,
+    pub is_controlled: bool,
+    told: Arc<[Fact]>,
+    is_queued: bool,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Interest {
+    /// By the entity's index.
+    subjects: BTreeMap<u32, Subject>,
+    /// What the client predicts from, so that it must be in the same update as any answer.
+    urgent: BTreeSet<u32>,
+    queue: VecDeque<u32>,
+}
+
+impl Interest {
+    fn subject(&self, entity: Entity) -> Option<&Subject> {
+        self.subjects.get(&entity.index()).filter(|subject| subject.entity == entity)
+    }
+
+    pub fn sees(&self, entity: Entity) -> bool {
+        self.subject(entity).is_some_and(|subject| subject.is_relevant || subject.is_controlled)
+    }
+
+    pub fn controls(&self, entity: Entity) -> bool {
+        self.subject(entity).is_some_and(|subject| subject.is_controlled)
+    }
+
+    /// Changes the flags of a living entity.
+    pub fn change(&mut self, entity: Entity, change: impl FnOnce(&mut Subject)) {
+        let fresh = || Subject {
+            entity,
+            is_relevant: false,
+            is_controlled: false,
+            told: Arc::default(),
+            is_queued: false,
+        };
+        let subject = self.subjects.entry(entity.index()).or_insert_with(fresh);
+        let before = (subject.entity, subject.is_relevant, subject.is_controlled);
+        if subject.entity != entity {
+            (subject.entity, subject.is_relevant, subject.is_controlled) = (entity, false, false);
+        }
+        change(subject);
+        if before != (entity, subject.is_relevant, subject.is_controlled) {
+            self.mark(entity.index());
+        } else if !subject.is_relevant
+            && !subject.is_controlled
+            && !subject.is_queued
+            && subject.told.is_empty()
+        {
+            self.subjects.remove(&entity.index());
+        }
+    }
+
+    /// Has the next update look at an entity.
+    pub fn mark(&mut self, index: u32) {
+        let Some(subject) = self.subjects.get_mut(&index) else { return };
+        let was_owned = matches!(subject.told.first(), Some(Fact::Is { is_owned: true, .. }));
+        if subject.is_controlled || was_owned || subject.entity == Entity::GLOBAL {
+            self.urgent.insert(index);
+        } else if !std::mem::replace(&mut subject.is_queued, true) {
+            self.queue.push_back(index);
+        }
+    }
+
+    pub fn mark_where(&mut self, test: impl Fn(Entity) -> bool) {
+        let marked: Vec<_> = self.subjects.values().map(|it| it.entity).filter(|&it| test(it)).collect();
+        marked.into_iter().for_each(|entity| self.mark(entity.index()));
+    }
+
+    /// Starts again with a client that knows nothing.
+    pub fn forget_told(&mut self) {
+        self.subjects.values_mut().for_each(|subject| subject.told = Arc::default());
+        self.mark_where(|_| true);
+    }
+
+    /// The changes for the next update, with indices as steps.
+    pub fn take_changes(&mut self, captures: &mut Captures<'_>) -> Vec<(u32, Vec<Fact>)> {
+        let mut all = Vec::new();
+        while let Some(index) = self.urgent.pop_first() {
+            all.extend(self.catch_up(index, captures));
+        }
+        let mut facts = 0;
+        while let Some(index) = self.queue.pop_front_if(|_| facts < FACTS_PER_UPDATE) {
+            self.subjects.entry(index).and_modify(|subject| subject.is_queued = false);
+            all.extend(self.catch_up(index, captures).inspect(|(_, changes)| facts += changes.len()));
+        }
+        all.sort_unstable_by_key(|(index, _)| *index);
+        let mut previous = 0;
+        for (index, _) in &mut all {
+            *index -= std::mem::replace(&mut previous, *index);
+        }
+        all
+    }
+
+    fn catch_up(&mut self, index: u32, captures: &mut Captures<'_>) -> Option<(u32, Vec<Fact>)> {
+        let subject = self.subjects.get_mut(&index)?;
+        let is_seen = subject.is_relevant || subject.is_controlled;
+        let facts = if is_seen { captures.of(subject.entity, subject.is_controlled) } else { Arc::default() };
+        let changes = delta::changes(&subject.told, &facts);
+        subject.told = facts;
+        if subject.told.is_empty() {
+            self.subjects.remove(&index);
+        }
+        (!changes.is_empty()).then_some((index, changes))
+    }
+}

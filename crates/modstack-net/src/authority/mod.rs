@@ -1,0 +1,205 @@
+//! The server's side.
+
+mod inbox;
+mod interest;
+mod lead;
+mod peer;
+mod settings;
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use modstack::replica::{Sight, Tracker};
+use modstack::{Entity, Error, Event, Num, World};
+
+use self::interest::{Captures, Interest, Subject};
+use self::peer::Peer;
+pub use self::settings::Settings;
+use crate::wire::{self, Terms};
+use crate::{NetError, Request};
+
+/// The game's, or its transport's, number for a client.
+pub type ClientId = u64;
+
+/// Stands beside the server's [`World`]: carries out clients' requests on it, and tells each what it may see.
+///
+/// In each tick, [`receive`](Self::receive) packets, [`advance`](Self::advance) in place of `World::advance`, run the
+/// game, taking events through [`drain_events`](Self::drain_events), and [`send`](Self::send).
+#[derive(Debug)]
+pub struct Authority {
+    settings: Settings,
+    sight: Sight,
+    tracker: Tracker,
+    peers: BTreeMap<ClientId, Peer>,
+    sessions: u32,
+    /// The world's time when it was last seen.
+    now: Num,
+}
+
+impl Authority {
+    /// An authority for `world`, which must [track changes](modstack::WorldBuilder::track_changes).
+    pub fn new(world: &World, settings: Settings) -> Result<Authority, Error> {
+        Ok(Authority {
+            settings,
+            sight: Sight::new(world.rules()),
+            tracker: Tracker::new(world)?,
+            peers: BTreeMap::new(),
+            sessions: 0,
+            now: world.now(),
+        })
+    }
+
+    /// Expects a new [`Replica`](crate::Replica) under this id. If the client is connected already, this is a
+    /// reconnection: it keeps what it sees and controls, and its open requests are dropped.
+    pub fn connect(&mut self, client: ClientId) {
+        let mut interest = self.peers.remove(&client).map_or_else(Interest::default, |peer| peer.interest);
+        interest.change(Entity::GLOBAL, |global| global.is_relevant = true);
+        interest.forget_told();
+        self.sessions = self.sessions.wrapping_add(1);
+        self.peers.insert(client, Peer::new(self.sessions, interest));
+    }
+
+    /// Forgets a client, with what it saw and controlled. Its entities stay in the world.
+    pub fn disconnect(&mut self, client: ClientId) {
+        self.peers.remove(&client);
+    }
+
+    /// Says whether a client is told an entity's public attributes, tags, cues and title, and may target it.
+    /// `global` always is relevant, and a despawned entity never.
+    pub fn set_relevant(
+        &mut self,
+        world: &World,
+        client: ClientId,
+        entity: Entity,
+        is_relevant: bool,
+    ) -> Result<(), NetError> {
+        self.change(world, client, entity, |subject| subject.is_relevant = is_relevant)
+    }
+
+    /// Says whether a client owns an entity: is told all but its hidden attributes, and may make requests for it.
+    /// Nobody controls `global` or a despawned entity.
+    pub fn set_controlled(
+        &mut self,
+        world: &World,
+        client: ClientId,
+        entity: Entity,
+        is_controlled: bool,
+    ) -> Result<(), NetError> {
+        self.change(world, client, entity, |subject| subject.is_controlled = is_controlled)
+    }
+
+    fn change(
+        &mut self,
+        world: &World,
+        client: ClientId,
+        entity: Entity,
+        change: impl FnOnce(&mut Subject),
+    ) -> Result<(), NetError> {
+        let peer = self.peers.get_mut(&client).ok_or(NetError::UnknownClient)?;
+        if entity != Entity::GLOBAL && world.contains(entity) {
+            peer.interest.change(entity, change);
+        }
+        Ok(())
+    }
+
+    /// Takes one packet from a client. A packet that gives an error has done no harm, and the game may log it
+    /// or drop the client. After a different version or rules, the next [`send`](Self::send) tells the client why.
+    pub fn receive(&mut self, client: ClientId, packet: &[u8]) -> Result<(), NetError> {
+        let peer = self.peers.get_mut(&client).ok_or(NetError::UnknownClient)?;
+        peer.receive(packet, Terms::of(self.sight.rules()), self.now)
+    }
+
+    /// Advances the world by `time`, and carries out each request at the moment that its client predicted, or at
+    /// once if that has passed.
+    ///
+    /// `veto` is asked about each request that its client has the right to make, before the rules are. It refuses
+    /// one with a number of the game's own, which the client gets as [`Refusal::Vetoed`](crate::Refusal::Vetoed).
+    pub fn advance(
+        &mut self,
+        world: &mut World,
+        time: impl Into<Num>,
+        mut veto: impl FnMut(&World, ClientId, &Request) -> Result<(), u32>,
+    ) -> Result<(), Error> {
+        self.follow(world)?;
+        let (terms, end) = (Terms::of(world.rules()), world.now() + time.into());
+        if end < world.now() || end > modstack::limits::TIME {
+            return world.advance_until(end, 0);
+        }
+        self.peers.values_mut().for_each(|peer| peer.admit_requests(terms, world.now(), &self.settings));
+        while let Some((due, client)) = self.next_request().filter(|&(due, _)| due <= end) {
+            world.advance_until(due.max(world.now()), u64::MAX)?;
+            self.note_events(world, None);
+            let answer = self.peers.get_mut(&client).and_then(|peer| {
+                peer.inbox.serve(world, &peer.interest, &self.settings, |world, request| {
+                    veto(world, client, request)
+                })
+            });
+            self.note_events(world, answer.map(|answer| (client, answer)));
+        }
+        world.advance_until(end, u64::MAX)?;
+        self.note_events(world, None);
+        self.now = end;
+        Ok(())
+    }
+
+    fn next_request(&self) -> Option<(Num, ClientId)> {
+        self.peers.iter().filter_map(|(&client, peer)| Some((peer.inbox.next_due()?, client))).min()
+    }
+
+    fn note_events(&mut self, world: &World, cause: Option<(ClientId, u32)>) {
+        for event in self.tracker.new_events(world).iter().filter(|it| matches!(it, Event::CueFired { .. })) {
+            for (&client, peer) in &mut self.peers {
+                peer.note(event, cause.filter(|cause| cause.0 == client).map(|cause| cause.1));
+            }
+        }
+    }
+
+    /// [`World::drain_events`], once the cues among them have been noted for the clients. Draining the world
+    /// directly loses the cues fired since this authority last saw it.
+    pub fn drain_events<'w>(
+        &mut self,
+        world: &'w mut World,
+    ) -> impl ExactSizeIterator<Item = Event> + use<'w> {
+        self.note_events(world, None);
+        world.drain_events()
+    }
+
+    /// Catches up with a restore, a load or a reload. Clients that have the old rules are refused from then on.
+    fn follow(&mut self, world: &World) -> Result<(), Error> {
+        let last = std::mem::replace(&mut self.now, world.now());
+        if self.now < last {
+            self.peers.values_mut().for_each(|peer| peer.go_back(last - self.now));
+        }
+        if world.rules().fingerprint() != self.sight.rules().fingerprint() {
+            (self.tracker, self.sight) = (Tracker::new(world)?, Sight::new(world.rules()));
+        }
+        Ok(())
+    }
+
+    /// Gives `send` each packet that should go out now, with its client. `elapsed` is the real time since the
+    /// last call. The cost follows what has changed, not how many entities there are.
+    ///
+    /// It fails only if `world` does not track changes.
+    pub fn send(
+        &mut self,
+        world: &World,
+        elapsed: Duration,
+        mut send: impl FnMut(ClientId, Vec<u8>),
+    ) -> Result<(), Error> {
+        self.follow(world)?;
+        self.note_events(world, None);
+        let (changed, terms) = (self.tracker.changed(world), Terms::of(world.rules()));
+        let mut captures = Captures::new(world, &self.sight);
+        for (&client, peer) in &mut self.peers {
+            changed.iter().for_each(|&index| peer.interest.mark(index));
+            // A restore or a load changes `global`, and may have taken entities away without a trace.
+            if changed.contains(&Entity::GLOBAL.index()) {
+                peer.interest.mark_where(|entity| !world.contains(entity));
+            }
+            peer.inbox.refill(elapsed, &self.settings);
+            peer.update(terms, self.now, &mut captures, &self.settings);
+            peer.packets(terms, elapsed).iter().for_each(|packet| send(client, wire::encode(packet)));
+        }
+        Ok(())
+    }
+}

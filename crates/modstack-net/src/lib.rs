@@ -1,0 +1,31 @@
+//! Multiplayer for [`modstack`], in both ways that games go online.
+//!
+//! - **Server authority.** An [`Authority`] beside the server's world takes [`Request`]s and tells each client what
+//!   it may see. A [`Replica`] on the client holds that, and predicts the client's own requests. Neither does any
+//!   I/O: they take and give packets, which may be lost, repeated or reordered. The `renet` module carries them.
+//! - **Lockstep and rollback.** The `ggrs` module runs a whole world on every peer.
+//!
+//! `docs/networking.md` in the repository is the manual.
+#![forbid(unsafe_code)]
+
+mod authority;
+mod delta;
+mod error;
+#[cfg(feature = "ggrs")]
+pub mod ggrs;
+#[cfg(feature = "renet")]
+pub mod renet;
+mod replica;
+mod request;
+mod stream;
+mod wire;
+
+pub use authority::{Authority, ClientId, Settings};
+pub use error::NetError;
+pub use replica::{Buff, Replica, ReplicaEvent};
+pub use request::{Refusal, Request, RequestId};
+pub use wire::{MAX_PACKET, PROTOCOL_VERSION};
+
+#[cfg(all(doctest, feature = "renet", feature = "ggrs"))]
+#[doc = include_str!("../../../docs/networking.md")]
+struct Manual;

@@ -1,0 +1,122 @@
+//! What a client's game is told.
+
+use modstack::replica::{Fact, id_at};
+use modstack::{AttributeId, Entity, ItemHandle, Num, Rules, TagId, TitleId};
+
+use crate::{Refusal, RequestId, delta};
+
+const LIMIT: usize = 1 << 18;
+
+/// A change in what a [`Replica`](crate::Replica) shows, whether predicted or sent by the server. A prediction that
+/// comes true raises nothing a second time, and one that is rolled back raises the opposite changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's text covers its fields")]
+pub enum ReplicaEvent {
+    /// An entity has become known. Read its state: only its lasting cues get events.
+    #[non_exhaustive]
+    Entered { entity: Entity },
+    /// An entity has despawned, or is no longer relevant.
+    #[non_exhaustive]
+    Left { entity: Entity },
+    /// A value changed.
+    #[non_exhaustive]
+    Changed { entity: Entity, attribute: AttributeId, from: Num, to: Num },
+    /// A tag's count rose from 0.
+    #[non_exhaustive]
+    TagGained { entity: Entity, tag: TagId },
+    /// A tag's count fell to 0.
+    #[non_exhaustive]
+    TagLost { entity: Entity, tag: TagId },
+    /// A one-off cue. `source` is `None` if the client cannot see it, and `context` is 0 in a predicted cue.
+    #[non_exhaustive]
+    CueFired { cue: TagId, target: Entity, source: Option<Entity>, amount: Num, context: u64 },
+    /// The first effect that shows this cue has begun to.
+    #[non_exhaustive]
+    CueShown { cue: TagId, target: Entity },
+    /// The last effect that showed this cue has stopped.
+    #[non_exhaustive]
+    CueHidden { cue: TagId, target: Entity },
+    /// The worn title changed.
+    #[non_exhaustive]
+    TitleChanged { entity: Entity, to: Option<TitleId> },
+    /// A controlled entity put an item on.
+    #[non_exhaustive]
+    Equipped { entity: Entity, item: ItemHandle, position: u32 },
+    /// A controlled entity took an item off.
+    #[non_exhaustive]
+    Unequipped { entity: Entity, item: ItemHandle, position: u32 },
+    /// The server carried out a request.
+    #[non_exhaustive]
+    Confirmed { request: RequestId },
+    /// The server refused a request, and whatever was predicted of it has been undone.
+    #[non_exhaustive]
+    Rejected { request: RequestId, refusal: Refusal },
+    /// The buffer was full, and this many later events were lost.
+    #[non_exhaustive]
+    Dropped { count: u64 },
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Events {
+    buffer: Vec<ReplicaEvent>,
+    dropped: u64,
+}
+
+impl Events {
+    pub fn push(&mut self, event: ReplicaEvent) {
+        if self.buffer.len() < LIMIT {
+            self.buffer.push(event);
+        } else {
+            self.dropped += 1;
+        }
+    }
+
+    pub fn drain(&mut self) -> std::vec::Drain<'_, ReplicaEvent> {
+        if self.dropped > 0 {
+            self.buffer.push(ReplicaEvent::Dropped { count: std::mem::take(&mut self.dropped) });
+        }
+        self.buffer.drain(..)
+    }
+
+    pub fn entered(&mut self, rules: &Rules, entity: Entity, view: &[Fact]) {
+        self.push(ReplicaEvent::Entered { entity });
+        shown(rules, view).for_each(|cue| self.push(ReplicaEvent::CueShown { cue, target: entity }));
+    }
+
+    pub fn left(&mut self, rules: &Rules, entity: Entity, view: &[Fact]) {
+        shown(rules, view).for_each(|cue| self.push(ReplicaEvent::CueHidden { cue, target: entity }));
+        self.push(ReplicaEvent::Left { entity });
+    }
+
+    pub fn changed(&mut self, rules: &Rules, entity: Entity, old: &[Fact], new: &[Fact]) {
+        use ReplicaEvent::*;
+        for (_, old, new) in delta::differences(old, new) {
+            let event = match (old, new) {
+                (Some(&Fact::Value(it, from)), Some(&Fact::Value(_, to))) => {
+                    id_at(rules, it).map(|attribute| Changed { entity, attribute, from, to })
+                }
+                (None, Some(&Fact::Tag(it, _))) => id_at(rules, it).map(|tag| TagGained { entity, tag }),
+                (Some(&Fact::Tag(it, _)), None) => id_at(rules, it).map(|tag| TagLost { entity, tag }),
+                (_, Some(&Fact::Showing(it))) => id_at(rules, it).map(|cue| CueShown { cue, target: entity }),
+                (Some(&Fact::Showing(it)), _) => {
+                    id_at(rules, it).map(|cue| CueHidden { cue, target: entity })
+                }
+                (_, Some(&Fact::Title(it))) => Some(TitleChanged { entity, to: id_at(rules, it) }),
+                (Some(Fact::Title(_)), None) => Some(TitleChanged { entity, to: None }),
+                _ => None,
+            };
+            let unequipped = worn(old).map(|(item, position)| Unequipped { entity, item, position });
+            let equipped = worn(new).map(|(item, position)| Equipped { entity, item, position });
+            [event, unequipped, equipped].into_iter().flatten().for_each(|event| self.push(event));
+        }
+    }
+}
+
+fn worn(fact: Option<&Fact>) -> Option<(ItemHandle, u32)> {
+    if let Fact::Item(item) = fact? { Some((item.handle, item.position?)) } else { None }
+}
+
+pub(super) fn shown(rules: &Rules, view: &[Fact]) -> impl Iterator<Item = TagId> {
+    view.iter().filter_map(|fact| if let Fact::Showing(cue) = *fact { id_at(rules, cue) } else { None })
+}

@@ -1,0 +1,192 @@
+//! The client's side.
+
+mod clock;
+mod connection;
+mod events;
+mod reads;
+mod updates;
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+use std::time::Duration;
+
+use modstack::replica::{Fact, Guesswork, Key, Mirror, id_at};
+use modstack::{AttributeRole, Entity, Num, Rules, TagId};
+
+use self::clock::Clock;
+use self::connection::Connection;
+use self::events::Events;
+pub use self::events::ReplicaEvent;
+pub use self::reads::Buff;
+use crate::wire::{self, OPEN_REQUESTS, Terms, Timed};
+use crate::{NetError, Refusal, Request, RequestId, delta};
+
+/// What the server has said of an entity.
+#[derive(Debug)]
+struct Known {
+    entity: Entity,
+    facts: Vec<Fact>,
+}
+
+/// A controlled entity: the server's facts, with the open requests played on top.
+#[derive(Debug)]
+struct Owned {
+    mirror: Mirror,
+    view: Vec<Fact>,
+}
+
+/// A request that has no answer yet.
+#[derive(Debug)]
+struct Open {
+    id: RequestId,
+    timed: Timed,
+    is_predicted: bool,
+    /// What the prediction changed, pools aside, and the cues that it fired.
+    touched: Vec<Key>,
+    cues: Vec<(TagId, Entity)>,
+}
+
+/// What one client knows of the server's world, with its own requests predicted. One replica serves one
+/// connection; to reconnect, make another.
+///
+/// In each frame, [`receive`](Self::receive) packets, [`advance`](Self::advance), make [`request`](Self::request)s,
+/// [`send`](Self::send), and draw from the reads and [`drain_events`](Self::drain_events). Entities and items have the
+/// server's handles.
+#[derive(Debug)]
+pub struct Replica {
+    rules: Rules,
+    guesswork: Arc<Guesswork>,
+    connection: Connection,
+    failure: Option<NetError>,
+    clock: Clock,
+    /// By the entity's index.
+    known: BTreeMap<u32, Known>,
+    owned: BTreeMap<Entity, Owned>,
+    open: VecDeque<Open>,
+    requests: u64,
+    mispredictions: u64,
+    events: Events,
+}
+
+impl Replica {
+    /// A replica that knows nothing yet. `rules` must be the server's; their natives need no code here.
+    pub fn new(rules: &Rules) -> Replica {
+        Replica {
+            rules: rules.clone(),
+            guesswork: Arc::new(Guesswork::new(rules)),
+            connection: Connection::new(Terms::of(rules)),
+            failure: None,
+            clock: Clock::default(),
+            known: BTreeMap::new(),
+            owned: BTreeMap::new(),
+            open: VecDeque::new(),
+            requests: 0,
+            mispredictions: 0,
+            events: Events::default(),
+        }
+    }
+
+    /// Takes one packet from the server. One that gives an error is ignored, unless it sets [`failure`](Self::failure).
+    pub fn receive(&mut self, packet: &[u8]) -> Result<(), NetError> {
+        self.failure.map_or(Ok(()), Err)?;
+        self.failure = match self.connection.receive(packet) {
+            Ok(()) => self.take_updates().err(),
+            Err(refusal @ (NetError::Version { .. } | NetError::Rules { .. })) => Some(refusal),
+            Err(error) => return Err(error),
+        };
+        self.failure.map_or(Ok(()), Err)
+    }
+
+    /// Why this connection has ended, if it has: the server refused it, or sent an update that makes no sense.
+    pub fn failure(&self) -> Option<NetError> {
+        self.failure
+    }
+
+    /// Whether the server has accepted this client and begun to send it entities.
+    pub fn is_connected(&self) -> bool {
+        self.connection.has_update && self.failure.is_none()
+    }
+
+    /// Lets game time pass, at the server's pace, so that cooldowns run down and own effects expire. Negative
+    /// time counts as none.
+    pub fn advance(&mut self, time: impl Into<Num>) {
+        self.clock.advance(time.into().max(Num::ZERO));
+        for (&entity, owned) in &mut self.owned {
+            if owned.mirror.advance_to(self.clock.predicted) {
+                let old = std::mem::replace(&mut owned.view, owned.mirror.view());
+                self.events.changed(&self.rules, entity, &old, &owned.view);
+            }
+        }
+    }
+
+    /// Asks the server for something, and shows at once what can be foreseen of it. A request that is sure to be
+    /// refused, as far as this client knows, is refused here and not sent. Otherwise a
+    /// [`Confirmed`](ReplicaEvent::Confirmed) or [`Rejected`](ReplicaEvent::Rejected) event follows.
+    pub fn request(&mut self, request: Request) -> Result<RequestId, Refusal> {
+        let entity = request.entity();
+        let owned =
+            self.owned.get_mut(&entity).filter(|_| self.failure.is_none()).ok_or(Refusal::NotControlled)?;
+        if self.open.len() == OPEN_REQUESTS {
+            return Err(Refusal::RateLimited);
+        }
+        let target =
+            facts_of(&self.known, request.target().unwrap_or(entity)).ok_or(Refusal::UnknownTarget)?;
+        let mut cues = Vec::new();
+        owned.mirror.advance_to(self.clock.predicted);
+        let outcome = owned.mirror.predict(&request.command(), target, |cue, target, amount| {
+            cues.push((cue, target));
+            self.events.push(ReplicaEvent::CueFired {
+                cue,
+                target,
+                source: Some(entity),
+                amount,
+                context: 0,
+            });
+        });
+        let is_predicted = outcome?;
+        let old = std::mem::replace(&mut owned.view, owned.mirror.view());
+        self.events.changed(&self.rules, entity, &old, &owned.view);
+
+        let is_pool = |index| {
+            id_at(&self.rules, index)
+                .is_some_and(|it| matches!(self.rules.attribute_role(it), Ok(AttributeRole::Pool)))
+        };
+        let touched = delta::differences(&old, &owned.view).map(|(key, ..)| key);
+        let touched = touched.filter(|&key| !matches!(key, Key::Value(index) if is_pool(index))).collect();
+        let (id, timed) = (RequestId(self.requests), Timed { at: self.clock.predicted, request });
+        self.requests += 1;
+        self.connection.request(&timed);
+        self.open.push_back(Open { id, timed, is_predicted, touched, cues });
+        Ok(id)
+    }
+
+    /// Gives `send` each packet that should go to the server now. `elapsed` is the real time since the last call.
+    pub fn send(&mut self, elapsed: Duration, mut send: impl FnMut(Vec<u8>)) {
+        if self.failure.is_none() {
+            self.connection
+                .packets(elapsed, self.clock.local)
+                .iter()
+                .for_each(|packet| send(wire::encode(packet)));
+        }
+    }
+
+    /// Takes the events raised since the last call, oldest first.
+    pub fn drain_events(&mut self) -> impl ExactSizeIterator<Item = ReplicaEvent> + '_ {
+        self.events.drain()
+    }
+
+    /// How many requests have no answer yet.
+    pub fn open_requests(&self) -> usize {
+        self.open.len()
+    }
+
+    /// How many predicted requests the server has rejected, or has answered with another value, tag, cooldown, item
+    /// or title than was shown. Pools are not compared, since regeneration and damage move them meanwhile.
+    pub fn mispredictions(&self) -> u64 {
+        self.mispredictions
+    }
+}
+
+fn facts_of(known: &BTreeMap<u32, Known>, entity: Entity) -> Option<&[Fact]> {
+    known.get(&entity.index()).filter(|known| known.entity == entity).map(|known| &known.facts[..])
+}

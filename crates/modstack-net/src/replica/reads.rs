@@ -1,0 +1,174 @@
+//! What a client's game draws from. What the client may not see reads as `None` or as nothing, never as 0.
+
+use modstack::replica::{Fact, Key, id_at};
+use modstack::{
+    AbilityId, AbilityStatus, AttributeId, EffectId, Entity, Explanation, Id, ItemCopy, ItemHandle, KindId,
+    Num, Rules, TagId, TitleId,
+};
+
+use super::updates::view_of;
+use super::{Replica, events, facts_of};
+use crate::delta;
+
+/// An effect on a controlled entity, as a buff bar shows it. It has no handle, since it may be only predicted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Buff {
+    /// Its definition.
+    pub effect: EffectId,
+    /// The source of its latest application, which the client may not know.
+    pub source: Option<Entity>,
+    /// Its level.
+    pub level: Num,
+    /// Its stacks.
+    pub stacks: u32,
+    /// The time from [`Replica::now`] until it, or its last independent stack, expires. `None` if it is infinite.
+    pub remaining: Option<Num>,
+    /// The duration of its latest application.
+    pub duration: Option<Num>,
+    /// Whether its `while` is false.
+    pub inhibited: bool,
+    /// Whether a kind, an item, a set bonus or a title holds it.
+    pub held: bool,
+    /// What its absorb has left, if it has one.
+    pub absorb: Option<Num>,
+}
+
+impl Replica {
+    /// The rules that it was made with.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// The server's time at which a request made now is expected to happen. Controlled entities are shown as of
+    /// this moment, and the others as of the latest update.
+    pub fn now(&self) -> Num {
+        self.clock.predicted
+    }
+
+    /// Every known entity but `global`, by index.
+    pub fn entities(&self) -> impl Iterator<Item = Entity> + '_ {
+        self.known.values().map(|known| known.entity).filter(|&entity| entity != Entity::GLOBAL)
+    }
+
+    /// The entities that this client controls, by index.
+    pub fn controlled(&self) -> impl Iterator<Item = Entity> + '_ {
+        self.owned.keys().copied()
+    }
+
+    /// Whether an entity is known.
+    pub fn contains(&self, entity: Entity) -> bool {
+        facts_of(&self.known, entity).is_some()
+    }
+
+    fn view(&self, entity: Entity) -> &[Fact] {
+        view_of(&self.known, &self.owned, entity).unwrap_or_default()
+    }
+
+    fn told(&self, entity: Entity, key: Key) -> Option<&Fact> {
+        delta::find(facts_of(&self.known, entity)?, key)
+    }
+
+    /// `id`, unless it comes from other rules.
+    fn checked<I: Id>(&self, id: I) -> Option<I> {
+        self.rules.name(id).ok().map(|_| id)
+    }
+
+    /// The kind that an entity was spawned as.
+    pub fn kind_of(&self, entity: Entity) -> Option<KindId> {
+        if let Fact::Is { kind, .. } = *self.told(entity, Key::Is)? {
+            id_at(&self.rules, kind?)
+        } else {
+            None
+        }
+    }
+
+    /// An attribute's value, or a pool's amount. `None` if the entity lacks it, or this client may not see it.
+    pub fn value(&self, entity: Entity, attribute: AttributeId) -> Option<Num> {
+        let fact = delta::find(self.view(entity), Key::Value(self.checked(attribute)?.index()))?;
+        if let Fact::Value(_, value) = *fact { Some(value) } else { None }
+    }
+
+    /// Whether an entity holds this tag or one beneath it.
+    pub fn has_tag(&self, entity: Entity, tag: TagId) -> bool {
+        self.tag_count(entity, tag) > 0
+    }
+
+    /// How often an entity holds this tag and those beneath it.
+    pub fn tag_count(&self, entity: Entity, tag: TagId) -> u32 {
+        match self.checked(tag).and_then(|tag| delta::find(self.view(entity), Key::Tag(tag.index()))) {
+            Some(&Fact::Tag(_, count)) => count,
+            _ => 0,
+        }
+    }
+
+    /// An entity's tags with their counts, implied parents included, in the order of their names.
+    pub fn tags(&self, entity: Entity) -> impl Iterator<Item = (TagId, u32)> + '_ {
+        self.view(entity).iter().filter_map(|fact| match *fact {
+            Fact::Tag(tag, count) => Some((id_at(&self.rules, tag)?, count)),
+            _ => None,
+        })
+    }
+
+    /// The cues that an entity's lasting effects show, in the order of their names.
+    pub fn showing(&self, entity: Entity) -> impl Iterator<Item = TagId> + '_ {
+        events::shown(&self.rules, self.view(entity))
+    }
+
+    /// The title or knowledge that an entity wears.
+    pub fn title(&self, entity: Entity) -> Option<TitleId> {
+        if let Fact::Title(title) = *delta::find(self.view(entity), Key::Title)? {
+            id_at(&self.rules, title)
+        } else {
+            None
+        }
+    }
+
+    /// Whether a controlled entity has unlocked a title or a knowledge.
+    pub fn owns_title(&self, entity: Entity, title: TitleId) -> bool {
+        self.checked(title).is_some_and(|title| self.told(entity, Key::Unlocked(title.index())).is_some())
+    }
+
+    /// A controlled entity's items.
+    pub fn items(&self, entity: Entity) -> impl Iterator<Item = ItemCopy> + '_ {
+        self.owned.get(&entity).into_iter().flat_map(|owned| owned.mirror.items())
+    }
+
+    /// The rolls of a controlled entity's item, with `None` for each that goes to a hidden attribute.
+    pub fn item_rolls(&self, entity: Entity, item: ItemHandle) -> Option<&[Option<Num>]> {
+        if let Fact::Item(copy) = self.told(entity, Key::Item(item))? { Some(&copy.rolls) } else { None }
+    }
+
+    /// A controlled entity's effects, oldest first.
+    pub fn effects(&self, entity: Entity) -> impl Iterator<Item = Buff> + '_ {
+        let effects = self.owned.get(&entity).into_iter().flat_map(|owned| owned.mirror.effects());
+        effects.map(
+            |modstack::ActiveEffect {
+                 effect,
+                 source,
+                 level,
+                 stacks,
+                 remaining,
+                 duration,
+                 inhibited,
+                 held,
+                 absorb,
+                 ..
+             }| {
+                Buff { effect, source, level, stacks, remaining, duration, inhibited, held, absorb }
+            },
+        )
+    }
+
+    /// Whether a controlled entity can use an ability on itself now, and what is left of the cooldown. Of an ability
+    /// that is not predicted, only the cooldown is known.
+    pub fn ability_status(&self, entity: Entity, ability: AbilityId) -> Option<AbilityStatus> {
+        self.owned.get(&entity)?.mirror.ability_status(ability).ok()
+    }
+
+    /// How a controlled entity's attribute comes by its value. All that rests on hidden values is one last line, of
+    /// the kind [`Hidden`](modstack::LineKind::Hidden). Lines carry no effect handles.
+    pub fn explain(&self, entity: Entity, attribute: AttributeId) -> Option<Explanation> {
+        self.owned.get(&entity)?.mirror.explain(attribute)
+    }
+}

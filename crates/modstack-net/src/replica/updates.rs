@@ -1,0 +1,151 @@
+//! Taking in the server's updates.
+//!
+//! An owned entity is rebuilt from the server's facts and its open requests are played again. Only the difference
+//! between the view before and after reaches the game, which is why a confirmation shows nothing.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use modstack::Entity;
+use modstack::replica::{Fact, Mirror, id_at};
+
+use super::{Known, Open, Owned, Replica, ReplicaEvent, facts_of};
+use crate::wire::{Cue, Update};
+use crate::{NetError, delta};
+
+impl Replica {
+    pub(super) fn take_updates(&mut self) -> Result<(), NetError> {
+        while let Some(update) = self.connection.next_update()? {
+            self.take_update(update)?;
+        }
+        Ok(())
+    }
+
+    fn take_update(
+        &mut self,
+        Update { now, offset, answers, entities, cues }: Update,
+    ) -> Result<(), NetError> {
+        let fits = entities.iter().flat_map(|(_, changes)| changes).all(|fact| fact.fits(&self.rules));
+        if !fits || answers.len() > self.open.len() {
+            return Err(NetError::Malformed);
+        }
+        let has_gone_back = self.clock.hear(now, offset);
+        let mut answered: Vec<Open> = self.open.drain(..answers.len()).collect();
+        // A killing blow's cue comes before its target leaves, and a newcomer's after it has entered.
+        let (early, late): (Vec<_>, Vec<_>) = cues.into_iter().partition(|cue| self.contains(cue.target));
+        early.iter().for_each(|cue| self.fire(cue, &mut answered));
+
+        let mut outdated: BTreeSet<Entity> =
+            answered.iter().map(|open| open.timed.request.entity()).collect();
+        if has_gone_back || entities.first().is_some_and(|&(index, _)| index == Entity::GLOBAL.index()) {
+            outdated.extend(self.owned.keys());
+        }
+        let (mut index, mut views) = (0u32, BTreeMap::new());
+        for (step, changes) in entities {
+            index = index.checked_add(step).ok_or(NetError::Malformed)?;
+            self.change(index, changes, &mut outdated, &mut views)?;
+        }
+        for entity in outdated {
+            self.rebuild(entity, &mut views)?;
+        }
+        for (&entity, old) in &views {
+            let new = view_of(&self.known, &self.owned, entity).unwrap_or_default();
+            match old {
+                Some(old) => self.events.changed(&self.rules, entity, old, new),
+                None => self.events.entered(&self.rules, entity, new),
+            }
+        }
+        late.iter().for_each(|cue| self.fire(cue, &mut answered));
+
+        for (open, refusal) in answered.iter().zip(answers) {
+            let entity = open.timed.request.entity();
+            let old = views.get(&entity).and_then(Option::as_deref).unwrap_or_default();
+            let new = view_of(&self.known, &self.owned, entity).unwrap_or_default();
+            let differs = open.touched.iter().any(|&key| delta::find(old, key) != delta::find(new, key));
+            self.mispredictions += u64::from(open.is_predicted && (refusal.is_some() || differs));
+            self.events.push(match refusal {
+                None => ReplicaEvent::Confirmed { request: open.id },
+                Some(refusal) => ReplicaEvent::Rejected { request: open.id, refusal },
+            });
+        }
+        Ok(())
+    }
+
+    /// Fires a cue, unless the request behind it did so already.
+    fn fire(&mut self, &Cue { tag, target, source, amount, context, answer }: &Cue, answered: &mut [Open]) {
+        let Some(cue) = id_at(&self.rules, tag).filter(|_| self.contains(target)) else { return };
+        if let Some(open) = answer.and_then(|answer| answered.get_mut(answer as usize))
+            && let Some(place) = open.cues.iter().position(|&fired| fired == (cue, target))
+        {
+            open.cues.swap_remove(place);
+        } else {
+            self.events.push(ReplicaEvent::CueFired { cue, target, source, amount, context });
+        }
+    }
+
+    /// Changes one entity's facts. `views` gets what was shown of it before, or `None` if it is new.
+    fn change(
+        &mut self,
+        index: u32,
+        changes: Vec<Fact>,
+        outdated: &mut BTreeSet<Entity>,
+        views: &mut BTreeMap<Entity, Option<Vec<Fact>>>,
+    ) -> Result<(), NetError> {
+        let mut former = self.known.remove(&index).map(|Known { entity, facts }| (entity, facts));
+        let mut facts = former.as_ref().map(|(_, facts)| facts.clone()).unwrap_or_default();
+        delta::apply(&mut facts, changes);
+        let current = match facts.first() {
+            None => None,
+            Some(&Fact::Is { serial, is_owned, .. }) => {
+                Some((Entity::from_bits(u64::from(serial) << 32 | u64::from(index)), is_owned))
+            }
+            Some(_) => return Err(NetError::Malformed),
+        };
+        if let Some((entity, view)) = &mut former
+            && let Some(owned) = self.owned.remove(entity)
+        {
+            *view = owned.view;
+        }
+        if let Some((entity, view)) = former.take_if(|former| Some(former.0) != current.map(|it| it.0)) {
+            self.events.left(&self.rules, entity, &view);
+        }
+        if let Some((entity, is_owned)) = current {
+            views.insert(entity, former.map(|(_, view)| view));
+            outdated.extend(is_owned.then_some(entity));
+            self.known.insert(index, Known { entity, facts });
+        }
+        Ok(())
+    }
+
+    fn rebuild(
+        &mut self,
+        entity: Entity,
+        views: &mut BTreeMap<Entity, Option<Vec<Fact>>>,
+    ) -> Result<(), NetError> {
+        let Some(facts @ [Fact::Is { is_owned: true, .. }, ..]) = facts_of(&self.known, entity) else {
+            return Ok(());
+        };
+        let global = facts_of(&self.known, Entity::GLOBAL).unwrap_or_default();
+        let mut mirror = Mirror::new(&self.guesswork, self.clock.confirmed, entity, facts, global)
+            .map_err(|_| NetError::Malformed)?;
+        for open in self.open.iter().filter(|open| open.timed.request.entity() == entity) {
+            mirror.advance_to(open.timed.at);
+            if let Some(target) = facts_of(&self.known, open.timed.request.target().unwrap_or(entity)) {
+                // If it no longer succeeds here, the server's answer will say why.
+                _ = mirror.predict(&open.timed.request.command(), target, |_, _, _| {});
+            }
+        }
+        mirror.advance_to(self.clock.predicted);
+        if let Some(former) = self.owned.insert(entity, Owned { view: mirror.view(), mirror }) {
+            views.insert(entity, Some(former.view));
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn view_of<'a>(
+    known: &'a BTreeMap<u32, Known>,
+    owned: &'a BTreeMap<Entity, Owned>,
+    entity: Entity,
+) -> Option<&'a [Fact]> {
+    owned.get(&entity).map(|owned| &owned.view[..]).or_else(|| facts_of(known, entity))
+}

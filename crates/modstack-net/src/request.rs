@@ -1,0 +1,97 @@
+//! What a client may ask for, and why it may be refused.
+
+use std::fmt;
+
+use modstack::{AbilityId, Command, Entity, ErrorKind, ItemHandle, TitleId};
+use serde::{Deserialize, Serialize};
+
+/// All that a client can ask of a server, each for an `entity` that it controls. None names an effect, a
+/// magnitude or a level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's text covers its fields")]
+pub enum Request {
+    /// Wear `item`, at `position` of its slot or else where [`World::equip`](modstack::World::equip) puts it.
+    Equip { entity: Entity, item: ItemHandle, position: Option<u32> },
+    /// Take `item` off.
+    Unequip { entity: Entity, item: ItemHandle },
+    /// Wear `title`, or none.
+    ChooseTitle { entity: Entity, title: Option<TitleId> },
+    /// Use `ability` on `target`, or else on itself.
+    UseAbility { entity: Entity, ability: AbilityId, target: Option<Entity> },
+}
+
+impl Request {
+    /// The entity that is to act.
+    pub fn entity(&self) -> Entity {
+        let (Request::Equip { entity, .. }
+        | Request::Unequip { entity, .. }
+        | Request::ChooseTitle { entity, .. }
+        | Request::UseAbility { entity, .. }) = *self;
+        entity
+    }
+
+    pub(crate) fn target(&self) -> Option<Entity> {
+        if let Request::UseAbility { target, .. } = *self { target } else { None }
+    }
+
+    pub(crate) fn item(&self) -> Option<ItemHandle> {
+        if let Request::Equip { item, .. } | Request::Unequip { item, .. } = *self {
+            Some(item)
+        } else {
+            None
+        }
+    }
+
+    pub(crate) fn command(&self) -> Command {
+        match *self {
+            Request::Equip { item, position: None, .. } => Command::Equip { item },
+            Request::Equip { item, position: Some(position), .. } => Command::EquipAt { item, position },
+            Request::Unequip { item, .. } => Command::Unequip { item },
+            Request::ChooseTitle { entity, title } => Command::ChooseTitle { entity, title },
+            Request::UseAbility { entity, ability, target } => {
+                Command::UseAbility { user: entity, ability, target }
+            }
+        }
+    }
+}
+
+/// Names one request of one [`Replica`](crate::Replica). Later requests have greater ids.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RequestId(pub(crate) u64);
+
+/// Why a request was not carried out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Refusal {
+    /// The client does not control the entity.
+    NotControlled,
+    /// The target is not relevant to the client, or has despawned.
+    UnknownTarget,
+    /// The client has made too many requests.
+    RateLimited,
+    /// The game refused it, with a number of the game's own.
+    Vetoed(u32),
+    /// The rules refused it: `Cooldown`, `Cost`, `Requirement`, `NotOwned` and so on.
+    Rules(ErrorKind),
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Refusal::NotControlled => f.write_str("the client does not control the entity"),
+            Refusal::UnknownTarget => f.write_str("the target is gone or out of the client's sight"),
+            Refusal::RateLimited => f.write_str("the client has made too many requests"),
+            Refusal::Vetoed(reason) => write!(f, "the game vetoed it, with reason {reason}"),
+            Refusal::Rules(kind) => write!(f, "the rules refused it: {kind}"),
+        }
+    }
+}
+
+impl std::error::Error for Refusal {}
+
+impl From<modstack::Error> for Refusal {
+    fn from(error: modstack::Error) -> Refusal {
+        Refusal::Rules(error.kind())
+    }
+}
