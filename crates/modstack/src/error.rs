@@ -115,7 +115,7 @@ impl Error {
         self.kind
     }
 
-    #[cold]
+    #[inline]
     pub(crate) fn new(kind: ErrorKind, message: &'static str) -> Self {
         Self { kind, detail: Detail::Fixed(message) }
     }

@@ -74,8 +74,6 @@ pub(crate) struct RelationDef {
 pub(crate) struct NativeDef {
     pub name: Box<str>,
     pub is_execution: bool,
-    /// Its `reads`, as written.
-    pub reads: Vec<Box<str>>,
 }
 
 impl Definitions {

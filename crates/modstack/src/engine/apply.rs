@@ -17,7 +17,22 @@ pub(crate) fn stack_key(stacking: &Stacking, effect: u32, target: u32, source: u
 impl Engine<'_> {
     /// Returns the instance, or `NONE` for an instant effect. Takes over the request's notes.
     #[inline(always)]
-    pub fn apply(&mut self, mut request: Request, target: u32, is_prepared: bool) -> Result<u32> {
+    pub fn apply(&mut self, request: Request, target: u32, is_prepared: bool) -> Result<u32> {
+        let plan = &self.plan.effects[request.effect];
+        if plan.only_executes
+            && request.notes == NONE
+            && (request.source != NONE || !plan.needs.source)
+            && (!plan.is_tagged || self.state.entities[target].immunities == 0)
+        {
+            self.announce_applied(&request, target, NONE);
+            self.execute(&request, target);
+            return Ok(NONE);
+        }
+        self.apply_fully(request, target, is_prepared)
+    }
+
+    #[inline(never)]
+    fn apply_fully(&mut self, mut request: Request, target: u32, is_prepared: bool) -> Result<u32> {
         let def = &self.plan.defs.effects[request.effect];
         if !def.is_instant() {
             return self.apply_lasting(request, target, is_prepared);

@@ -27,7 +27,15 @@ impl Engine<'_> {
         }
     }
 
+    #[inline(always)]
     pub(super) fn execute(&mut self, request: &Request, target: u32) {
+        if !self.try_strike(request.effect, request.source, target, request.stacks) {
+            self.execute_fully(request, target);
+        }
+    }
+
+    #[inline(never)]
+    fn execute_fully(&mut self, request: &Request, target: u32) {
         let def = &self.plan.defs.effects[request.effect];
         let hit = Hit::of(request, target);
         let scope = Scope::applying(request, target).within(Some(&hit));

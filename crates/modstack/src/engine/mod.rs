@@ -20,6 +20,7 @@ mod settle;
 mod spawn;
 mod spread;
 mod steps;
+mod strike;
 mod time;
 mod triggers;
 mod work;

@@ -13,10 +13,10 @@ use crate::{AttributeId, Error, ErrorKind, Num, Table};
 impl<'w> Engine<'w> {
     /// Spawns an entity of a kind, or of none if that is `NONE`. The ids in `bases` have been checked.
     pub fn spawn(&mut self, kind: u32, bases: &[(AttributeId, Num)]) -> Result<u32> {
-        let (layout, def) = (self.plan.layouts.of(kind), self.plan.defs.kinds.get(kind as usize));
+        let def = self.plan.defs.kinds.get(kind as usize);
         for &(AttributeId { index: attribute, .. }, _) in bases {
             match self.plan.cells[attribute].recipe {
-                _ if self.plan.layouts.offsets[layout.start + attribute] == NONE => {
+                _ if self.plan.layouts.offset(kind, attribute) == NONE => {
                     return Err(self.lacks(attribute));
                 }
                 Recipe::Stored | Recipe::Pool(_) => {}

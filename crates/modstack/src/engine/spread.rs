@@ -80,6 +80,19 @@ impl Engine<'_> {
         }
     }
 
+    /// The same for an attribute that a write has changed, which may be recomputed at once instead.
+    #[inline(always)]
+    pub(super) fn renew(&mut self, entity: u32, attribute: u32) {
+        if self.state.ripple(entity, &self.plan.nodes[attribute].ripple).is_none() {
+            self.soil_apart(entity, attribute);
+        }
+    }
+
+    #[inline(never)]
+    fn soil_apart(&mut self, entity: u32, cell: u32) {
+        self.soil(entity, cell);
+    }
+
     /// Returns whether those who depend on the cell have yet to be told.
     #[inline(always)]
     fn mark(&mut self, entity: u32, cell: u32, address: u32) -> bool {
@@ -106,7 +119,7 @@ impl Engine<'_> {
     /// A modifier that `entity` holds has come, gone or changed.
     #[inline(always)]
     pub(super) fn modifier_changed(&mut self, entity: u32, attribute: u32, marks: Marks) {
-        self.soil(entity, attribute);
+        self.renew(entity, attribute);
         if (self.state.entities[entity].children > 0 || entity == GLOBAL) && !marks.contains(Marks::LOCAL) {
             self.work.changes.push(Change::Passed(entity, attribute));
         }

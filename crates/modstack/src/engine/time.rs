@@ -20,6 +20,14 @@ impl Engine<'_> {
             return Err(no_room("time would pass `limits::TIME`; choose a larger unit of time"));
         }
         while let Some((due, alarm)) = self.state.timers.next().filter(|&(due, _)| due <= time) {
+            if matches!(alarm, Alarm::Execute(index) if self.plan.effects[self.state.instances[index].effect].strike.is_some())
+                && self.is_unobserved()
+                && let fired @ 1.. = self.state.strike_due(self.plan, time, timer_limit)
+            {
+                timer_limit -= fired;
+                self.work.timers_fired += fired;
+                continue;
+            }
             timer_limit = timer_limit
                 .checked_sub(1)
                 .ok_or_else(|| no_room("more timers are due than the limit given"))?;

@@ -12,7 +12,7 @@ use super::spread::{Change, Wave};
 use super::steps::{Chain, FollowUp};
 use crate::event::Events;
 use crate::extensions::Output;
-use crate::formula::Statement;
+use crate::formula::{Execution, ExecutionBody, Statement};
 use crate::read::ScopedTerm;
 use crate::rules::Plan;
 use crate::state::{Carrier, Sizes};
@@ -94,7 +94,7 @@ impl Work {
             has_cut_chain: false,
             outputs: buffer(few(most_outputs(plan))),
             scoped: buffer(few(limits::SCOPED)),
-            locals: vec![Num::ZERO; if defs.executions.is_empty() { 0 } else { limits::LOCALS }],
+            locals: vec![Num::ZERO; defs.executions.iter().map(locals).max().unwrap_or(0)],
             moved: buffer(few(pools as usize)),
             costs: buffer(few(pools as usize)),
             absorbers: buffer(sizes.instances),
@@ -114,6 +114,13 @@ impl Work {
         self.reactions.clear();
         self.chores.clear();
         self.coming.clear();
+    }
+}
+
+fn locals(execution: &Execution) -> usize {
+    match execution.body {
+        ExecutionBody::Script { locals, .. } => locals as usize,
+        ExecutionBody::Native(_) => 0,
     }
 }
 

@@ -163,7 +163,7 @@ impl Engine<'_> {
         let old = std::mem::replace(&mut self.state.cells[address].base, base);
         if old != base {
             self.note_written(entity, attribute, old, base, cause);
-            self.soil(entity, attribute);
+            self.renew(entity, attribute);
             if let Some(node) = self.plan.base_nodes[attribute] {
                 self.changed(entity, node);
             }

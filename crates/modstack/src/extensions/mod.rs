@@ -81,6 +81,11 @@ impl Registry {
 
 impl Extensions {
     #[inline(always)]
+    pub fn has_hooks(&self) -> bool {
+        !self.hooks.is_empty()
+    }
+
+    #[inline(always)]
     pub fn hooks(&self, attribute: u32) -> Option<&Hooks> {
         self.hooks.get(attribute as usize)?.as_ref()
     }

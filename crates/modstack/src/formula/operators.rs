@@ -31,7 +31,7 @@ impl Unary {
 
 impl Binary {
     /// `None` is a fault.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn apply(self, a: Num, b: Num) -> Option<Num> {
         Some(match self {
             Binary::Add => a + b,

@@ -6,6 +6,7 @@ mod gather;
 mod looks;
 mod scope;
 mod script;
+mod shortcuts;
 mod value;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

@@ -8,7 +8,7 @@ use crate::definitions::Role;
 use crate::dense::NONE;
 use crate::formula::Expr;
 use crate::rules::{Bounds, Recipe};
-use crate::state::{Alertness, Cell};
+use crate::state::{Alertness, Cell, GLOBAL};
 
 /// The depth past which a recomputation is put off, and then started afresh from an empty stack.
 const DEEPEST: u32 = 256;
@@ -53,6 +53,13 @@ impl Reader<'_> {
         if self.depth > DEEPEST || self.deferred.is_some() {
             self.deferred.get_or_insert((entity, cell));
             return Num::ZERO;
+        }
+        let (state, is_plain) = (self.state, entity != GLOBAL && !self.aids.on_trial);
+        if is_plain
+            && let Some(value) =
+                state.refresh_simple(self.plan, state.entities.places[entity], cell, &state.cells[address])
+        {
+            return value;
         }
         let value = self.recompute(entity, cell, address);
         if self.deferred.is_some() && self.depth == 0 { self.refresh_in_stages(entity, cell) } else { value }

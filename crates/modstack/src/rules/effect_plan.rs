@@ -1,9 +1,11 @@
 //! What each effect needs and uses, worked out once so that a plain effect skips the checks for the rest.
 
 use super::graph::{Graph, Input, Node, Subject, Whose};
+use super::straight::Strike;
 use crate::definitions::{Definitions, EffectDef, ModifierDef, Occasion, StackDuration};
 use crate::dense::Dense;
 use crate::formula::{Expr, Read, Side, Statement, What, Who};
+use crate::{Num, limits};
 
 #[derive(Debug, Default)]
 pub(crate) struct EffectPlan {
@@ -11,6 +13,10 @@ pub(crate) struct EffectPlan {
     /// Whether anything but a missing source can refuse it before its duration is known.
     pub has_checks: bool,
     pub is_tagged: bool,
+    /// Whether it is instant, and an application with no args or tags only has to execute.
+    pub only_executes: bool,
+    pub strike: Option<Strike>,
+    pub constant_period: Option<Num>,
     pub lasting: Vec<LastingPlan>,
     /// The node for its `while`.
     pub gate: Option<Node>,
@@ -158,10 +164,11 @@ fn plan(
 
     let modifier_readers =
         lasting.iter().flat_map(|plan| &plan.inputs).filter(|input| input.whose != Whose::Heir);
+    let has_checks = !needs.args.is_empty()
+        || needs.snapshots() > 0
+        || [&def.requires, &def.until, &def.chance].iter().any(|formula| formula.is_some());
     EffectPlan {
-        has_checks: !needs.args.is_empty()
-            || needs.snapshots() > 0
-            || [&def.requires, &def.until, &def.chance].iter().any(|formula| formula.is_some()),
+        has_checks,
         has_chores: def.until.is_some() || def.absorbs.is_some() || rises().next().is_some(),
         reacts: def.absorbs.is_some() || rises().count() < def.triggers.len(),
         is_independent: def
@@ -169,6 +176,12 @@ fn plan(
             .as_ref()
             .is_some_and(|stacking| stacking.duration == StackDuration::Independent),
         is_counted: false,
+        only_executes: def.is_instant() && !has_checks && def.removes.is_empty() && def.on_apply.is_empty(),
+        strike: None,
+        constant_period: def.periodic.as_ref().and_then(|periodic| match periodic.period.expr {
+            Expr::Const(period) => Some(period.max(limits::SHORTEST_PERIOD)),
+            _ => None,
+        }),
         is_tagged: !def.tags.is_empty(),
         may_cycle: graph.effect_edges[effect]
             .iter()

@@ -1,5 +1,7 @@
 //! Where each kind of entity keeps each cell.
 
+use std::sync::Arc;
+
 use super::graph::{Graph, Subject};
 use super::node_plan::{CellPlan, Recipe};
 use crate::Num;
@@ -12,7 +14,7 @@ pub(crate) const NO_LAYOUT: u32 = 0;
 #[derive(Debug)]
 pub(crate) struct Layouts {
     /// For each layout and cell, the cell's place in an entity's row, or `NONE`.
-    pub offsets: Dense<u32>,
+    pub offsets: Arc<[u32]>,
     /// One for each kind, then one for entities that have every attribute.
     layouts: Dense<Layout>,
     /// The distinct row widths.
@@ -69,7 +71,12 @@ impl Layouts {
         for layout in layouts.iter_mut() {
             layout.width_class = widths.partition_point(|&width| width < layout.width()) as u32;
         }
-        Self { offsets, layouts, widths }
+        Self { offsets: offsets.0.into(), layouts, widths }
+    }
+
+    /// A cell's place in the row of an entity of this kind, or `NONE`.
+    pub fn offset(&self, kind: u32, cell: u32) -> u32 {
+        self.offsets[(self.of(kind).start + cell) as usize]
     }
 
     /// The layout of a kind, or for `NONE` that with every attribute.

@@ -92,7 +92,7 @@ impl Rules {
     }
 }
 
-#[cold]
+#[inline]
 pub(crate) fn foreign_id() -> Error {
     Error::new(
         ErrorKind::ForeignId,

@@ -1,14 +1,16 @@
 //! For each node of the graph: how its cell is computed, and whom to tell when it changes.
 
 use super::graph::{Cause, Graph, Node, Subject, Whose};
+use super::straight::{Ripple, Simple, ripple};
 use crate::Num;
-use crate::definitions::{Definitions, Role};
+use crate::definitions::{AttributeDef, Definitions, Role};
 use crate::dense::Dense;
 use crate::formula::{Expr, Formula};
 
 #[derive(Debug)]
 pub(crate) struct CellPlan {
     pub recipe: Recipe,
+    pub simple: Option<Simple>,
     /// Whether a `shape`, `min` or `max` acts on the value.
     pub is_shaped: bool,
     /// Whether a hit-gated modifier can reach it.
@@ -62,6 +64,8 @@ pub(crate) struct NodePlan {
     pub vias: Vec<(u16, Node)>,
     /// Whether it reaches further than `cells`.
     pub reaches_far: bool,
+    /// For a cell, itself and all that follows it, if they are few and none reaches further.
+    pub ripple: Box<[Ripple]>,
     /// Every node that follows it without being told, on any entity.
     pub lazy: Vec<Node>,
     pub is_sum: bool,
@@ -76,6 +80,7 @@ pub(super) fn plan_cells(defs: &Definitions, graph: &Graph) -> Dense<CellPlan> {
     let plan = |cell: u32| {
         let hidden = |recipe, height| CellPlan {
             recipe,
+            simple: None,
             is_shaped: false,
             feels_hits: false,
             height,
@@ -96,25 +101,29 @@ pub(super) fn plan_cells(defs: &Definitions, graph: &Graph) -> Dense<CellPlan> {
                 .find(Subject::DerivedBase(attribute))
                 .map_or_else(|| Recipe::Derived(base.expr.clone()), Recipe::DerivedThrough),
             Role::Stored(_) => Recipe::Stored,
-            Role::Pool { .. } => Recipe::Pool(
-                constant(&def.min, Num::ZERO)
-                    .zip(constant(&def.max, Num::MAX))
-                    .map(|(min, max)| Bounds { min, max }),
-            ),
+            Role::Pool { .. } => Recipe::Pool(constant_bounds(def, Num::ZERO)),
             Role::Meta(_) => Recipe::Meta,
         };
         let is_shaped = def.shape.is_some() || def.min.is_some() || def.max.is_some();
-        CellPlan { recipe, is_shaped, feels_hits: hit_costs[attribute].paths > 0, height, global_offset: 0 }
+        CellPlan {
+            simple: Simple::of(defs, attribute, &recipe),
+            recipe,
+            is_shaped,
+            feels_hits: hit_costs[attribute].paths > 0,
+            height,
+            global_offset: 0,
+        }
     };
     (0..graph.cells).map(plan).collect()
 }
 
-fn constant(bound: &Option<Formula>, default: Num) -> Option<Num> {
-    match bound {
+pub(super) fn constant_bounds(def: &AttributeDef, default_min: Num) -> Option<Bounds> {
+    let constant = |bound: &Option<Formula>, default| match bound {
         None => Some(default),
         Some(Formula { expr: Expr::Const(bound), .. }) => Some(*bound),
         Some(_) => None,
-    }
+    };
+    Some(Bounds { min: constant(&def.min, default_min)?, max: constant(&def.max, Num::MAX)? })
 }
 
 pub(super) fn plan_nodes(graph: &Graph, cells: &Dense<CellPlan>) -> Dense<NodePlan> {
@@ -148,6 +157,9 @@ pub(super) fn plan_nodes(graph: &Graph, cells: &Dense<CellPlan>) -> Dense<NodePl
         node.lazy.dedup();
         node.is_sum = matches!(graph.subjects[from], Subject::Sum(..));
         node.reaches_far = !(node.pools.is_empty() && node.sums.is_empty() && node.vias.is_empty());
+    }
+    for cell in 0..cells.count() {
+        nodes[cell].ripple = ripple(cell, &nodes, cells);
     }
     nodes
 }

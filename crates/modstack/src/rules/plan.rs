@@ -5,6 +5,7 @@ use super::graph::{Graph, Node, Subject};
 use super::layout::Layouts;
 use super::lookup;
 use super::node_plan::{CellPlan, NodePlan, plan_cells, plan_nodes};
+use super::straight::Strike;
 use crate::Id;
 use crate::definitions::Definitions;
 use crate::dense::{Dense, NONE};
@@ -52,7 +53,7 @@ impl Plan {
         let mut cells = plan_cells(&defs, &graph);
         let layouts = Layouts::new(&defs, &graph, &cells);
         for (cell, plan) in (0..).zip(cells.iter_mut()) {
-            plan.global_offset = layouts.offsets[layouts.of(NONE).start + cell];
+            plan.global_offset = layouts.offset(NONE, cell);
         }
         let mut plan = Plan {
             brand: lookup::brand(&defs.names),
@@ -73,6 +74,9 @@ impl Plan {
             defs,
             graph,
         };
+        for (effect, def) in plan.effects.iter_mut().zip(plan.defs.effects.iter()) {
+            effect.strike = Strike::of(def, &plan.nodes, &plan.cells);
+        }
         plan.index_nodes();
         plan.give_tags_bits();
         plan

@@ -7,11 +7,11 @@ use std::ops::{Index, IndexMut};
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicI64, AtomicU32};
 
-use super::Sizes;
+use super::{Place, Sizes};
 use crate::Num;
 use crate::dense::NONE;
 use crate::rules::{Bounds, Layout, Plan};
-use crate::store::{Column, Plain, rewind_fields};
+use crate::store::{Column, Plain, Shared, rewind_fields};
 
 /// Out of date, and all that depends on it has been told.
 pub(crate) const DIRTY: u32 = 0;
@@ -55,6 +55,11 @@ impl Cell {
     }
 
     #[inline(always)]
+    pub fn set(&mut self, value: Num, epoch: u32) {
+        (*self.value.get_mut(), *self.stamp.get_mut()) = (value.raw(), epoch);
+    }
+
+    #[inline(always)]
     pub fn stamp(&mut self) -> &mut u32 {
         self.stamp.get_mut()
     }
@@ -83,6 +88,8 @@ impl Clone for Cell {
 #[derive(Debug)]
 pub(crate) struct Cells {
     cells: Column<Cell>,
+    /// The rules' own, kept here so that a read need not reach into them.
+    offsets: Shared<[u32]>,
     /// For each width, the first vacant row. The rest are chained through their first cell's `bucket`.
     vacant_rows: Column<u32>,
     pub epochs: Column<u32>,
@@ -91,13 +98,14 @@ pub(crate) struct Cells {
     uniform_width: Plain<Option<u32>>,
 }
 
-rewind_fields!(Cells { cells, vacant_rows, epochs, last_epoch, uniform_width });
+rewind_fields!(Cells { cells, offsets, vacant_rows, epochs, last_epoch, uniform_width });
 
 impl Cells {
     pub(super) fn new(plan: &Plan, sizes: &Sizes) -> Self {
         let global = u64::from(plan.layouts.of(NONE).width());
         Self {
             cells: Column::new(sizes.derive(|counts| counts.entities * counts.row + global)),
+            offsets: Shared(plan.layouts.offsets.clone()),
             vacant_rows: vec![NONE; plan.layouts.widths.len()].into(),
             epochs: vec![FIRST_EPOCH; plan.nodes.len()].into(),
             last_epoch: Plain::new(FIRST_EPOCH),
@@ -164,6 +172,53 @@ impl Cells {
     #[inline(always)]
     pub fn get(&self, address: u32) -> Option<&Cell> {
         self.cells.get(address as usize)
+    }
+
+    #[inline(always)]
+    pub fn find(&self, place: Place, cell: u32) -> Option<&Cell> {
+        self.cells.get(address(&self.offsets.0, place, cell)?)
+    }
+
+    /// One entity's cells, to change freely. `None` during a trial.
+    #[inline(always)]
+    pub fn row(&mut self, place: Place) -> Option<Row<'_>> {
+        Some(Row { cells: self.cells.untracked()?, offsets: &self.offsets.0, epochs: &self.epochs, place })
+    }
+}
+
+/// Past the last cell if the entity lacks this one, so that one comparison serves both checks.
+#[inline(always)]
+fn address(offsets: &[u32], place: Place, cell: u32) -> Option<usize> {
+    let offset = *offsets.get(place.layout as usize + cell as usize)?;
+    usize::try_from(u64::from(place.row) + u64::from(offset)).ok()
+}
+
+pub(crate) struct Row<'a> {
+    cells: &'a mut [Cell],
+    offsets: &'a [u32],
+    epochs: &'a [u32],
+    place: Place,
+}
+
+impl Row<'_> {
+    #[inline(always)]
+    pub fn cached(&self, cell: u32) -> Option<Num> {
+        self.cells.get(address(self.offsets, self.place, cell)?)?.cached(*self.epochs.get(cell as usize)?)
+    }
+
+    /// The cell, with its node's epoch.
+    #[inline(always)]
+    pub fn get_mut(&mut self, cell: u32) -> Option<(&mut Cell, u32)> {
+        Some((
+            self.cells.get_mut(address(self.offsets, self.place, cell)?)?,
+            *self.epochs.get(cell as usize)?,
+        ))
+    }
+
+    /// For a pool whose bounds are formulas.
+    #[inline(always)]
+    pub fn settled_bounds(&self, pool: u32) -> Option<Bounds> {
+        self.cells.get(address(self.offsets, self.place, pool)?.checked_add(1)?).map(Cell::bounds)
     }
 }
 

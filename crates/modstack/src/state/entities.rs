@@ -92,8 +92,13 @@ impl Entities {
     /// The index of the living entity that `entity` names.
     #[inline]
     pub fn find(&self, entity: Entity) -> Option<u32> {
-        let place = self.places.get(entity.index as usize)?;
-        (place.serial == entity.serial && place.layout != NO_LAYOUT).then_some(entity.index)
+        self.place_of(entity).filter(|place| place.layout != NO_LAYOUT).map(|_| entity.index)
+    }
+
+    /// One that is not alive has a place without cells.
+    #[inline(always)]
+    pub fn place_of(&self, entity: Entity) -> Option<Place> {
+        self.places.get(entity.index as usize).copied().filter(|place| place.serial == entity.serial)
     }
 
     #[inline]

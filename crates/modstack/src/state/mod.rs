@@ -146,13 +146,13 @@ impl State {
     #[inline(always)]
     pub fn address(&self, plan: &Plan, entity: u32, cell: u32) -> Option<u32> {
         let place = self.entities.places[entity];
-        let offset = plan.layouts.offsets[place.layout + cell];
+        let offset = plan.layouts.offsets[(place.layout + cell) as usize];
         (offset != NONE).then(|| place.row + offset)
     }
 
     /// The same for an entity that may be only remembered.
     pub fn remembered_address(&self, plan: &Plan, entity: u32, cell: u32) -> Option<u32> {
-        let offset = plan.layouts.offsets[plan.layouts.of(self.entities[entity].kind).start + cell];
+        let offset = plan.layouts.offset(self.entities[entity].kind, cell);
         (offset != NONE).then(|| self.entities.places[entity].row + offset)
     }
 
@@ -164,7 +164,9 @@ impl State {
     ) -> impl Iterator<Item = (u32, u32)> + use<'p> {
         let (layout, row) = (plan.layouts.of(self.entities[entity].kind), self.entities.places[entity].row);
         let attributes = layout.cells.iter().take_while(|&&cell| cell < plan.defs.attributes.count());
-        attributes.map(move |&attribute| (attribute, row + plan.layouts.offsets[layout.start + attribute]))
+        attributes.map(move |&attribute| {
+            (attribute, row + plan.layouts.offsets[(layout.start + attribute) as usize])
+        })
     }
 
     /// The tag counts that nothing else implies: a living entity's loose ones, and all of a remembered one's.

@@ -62,7 +62,7 @@ impl Timers {
     }
 
     /// The timer that is due first.
-    #[inline]
+    #[inline(always)]
     pub fn next(&self) -> Option<(Num, Alarm)> {
         let mut first = self.heap.first().copied().unwrap_or((Due::MAX, NONE));
         let mut lanes = self.lanes.occupied;
@@ -77,7 +77,6 @@ impl Timers {
     }
 
     /// Moves `timer` to `delay` after `now`, or makes one if it is `NONE`. Returns it.
-    #[inline]
     #[must_use]
     pub fn set(&mut self, mut timer: u32, alarm: Alarm, age: u64, now: Num, delay: Num) -> u32 {
         let due = due(now + delay, alarm, age);
@@ -95,6 +94,26 @@ impl Timers {
             self.sift(position, (due, timer));
         }
         timer
+    }
+
+    /// Moves a timer on by `delay`. One that is first in its lane and may be last only has to go round.
+    #[inline(always)]
+    pub fn postpone(&mut self, timer: u32, delay: Num) {
+        let (now, Timer { due: old, alarm, links, lane }) = (self.time(timer), self.records[timer]);
+        let due = due(now + delay, alarm, old as u64);
+        if let (Some(first), Some(records)) =
+            (self.lanes.first.get_mut(usize::from(lane)), self.records.untracked())
+            && *first == timer
+            && links.next != NONE
+            && records[links.previous as usize].due < due
+        {
+            // The next timer's `previous` is this one already, which is what the first of a list needs.
+            *first = links.next;
+            records[links.previous as usize].links.next = timer;
+            (records[timer as usize].due, records[timer as usize].links.next) = (due, NONE);
+        } else {
+            _ = self.set(timer, alarm, old as u64, now, delay);
+        }
     }
 
     pub fn cancel(&mut self, timer: u32) {

@@ -53,6 +53,11 @@ impl<T: Clone> Arena<T> {
         self.records.get(index as usize)
     }
 
+    #[inline(always)]
+    pub fn untracked(&mut self) -> Option<&mut [T]> {
+        self.records.untracked()
+    }
+
     /// Every record, the freed ones too.
     pub fn slots(&self) -> impl Iterator<Item = (u32, &T)> {
         (0..).zip(self.records.iter())

@@ -4,7 +4,7 @@ use std::ops::{Deref, Index, IndexMut};
 
 use super::{Limit, Rewind};
 
-/// Below this size a column doubles. Above it, it grows by a sixteenth, so that little memory lies unused.
+/// Below this size a column doubles. Above it, it grows by a thirty-second, so that little memory lies unused.
 const DOUBLING_BYTES: usize = 256 << 10;
 
 #[derive(Debug)]
@@ -42,11 +42,17 @@ impl<T: Clone> Column<T> {
         self.items.pop()
     }
 
+    /// The items, to change freely, unless changes have to be noted.
+    #[inline(always)]
+    pub fn untracked(&mut self) -> Option<&mut [T]> {
+        (!self.on_trial).then_some(&mut self.items)
+    }
+
     #[cold]
     fn grow(&mut self) {
         let length = self.items.len();
         let is_small = size_of_val(&*self.items) < DOUBLING_BYTES;
-        self.items.reserve_exact(if is_small { length.max(4) } else { length / 16 });
+        self.items.reserve_exact(if is_small { length.max(4) } else { length / 32 });
     }
 
     #[cold]

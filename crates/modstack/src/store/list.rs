@@ -17,7 +17,7 @@ impl Links {
     pub const UNLINKED: Links = Links { previous: NONE, next: NONE };
 }
 
-#[inline]
+#[inline(always)]
 #[must_use]
 pub(crate) fn push_back<T>(
     records: &mut impl IndexMut<u32, Output = T>,
@@ -56,7 +56,7 @@ pub(crate) fn insert_before<T>(
     first
 }
 
-#[inline]
+#[inline(always)]
 #[must_use]
 pub(crate) fn remove<T>(
     records: &mut impl IndexMut<u32, Output = T>,

@@ -81,3 +81,13 @@ impl<T: Copy> Rewind for Plain<T> {
         self.value = self.before_trial;
     }
 }
+
+/// Something among the containers that belongs to the rules, and so never changes.
+#[derive(Debug)]
+pub(crate) struct Shared<T: ?Sized>(pub std::sync::Arc<T>);
+
+impl<T: ?Sized> Rewind for Shared<T> {
+    fn copy_from(&mut self, _: &Self) {}
+    fn begin_trial(&mut self) {}
+    fn roll_back(&mut self) {}
+}

@@ -13,27 +13,19 @@ use crate::{
 
 impl World {
     /// An attribute's value, or a pool's amount. One that the entity's kind lacks reads as its `absent`.
-    #[inline]
+    #[inline(always)]
     pub fn value(&self, entity: Entity, attribute: AttributeId) -> Result<Num> {
-        let attribute = self.index(attribute)?;
-        match self.cached(entity, attribute) {
-            Some(value) => Ok(value),
-            None => self.computed(entity, attribute).ok_or_else(|| stale(super::GONE)),
-        }
+        let (attribute, cells) = (self.attribute(attribute)?, &self.state.cells);
+        let cell = self.state.entities.place_of(entity).and_then(|place| cells.find(place, attribute));
+        let cached = cell.and_then(|cell| cell.cached(*cells.epochs.get(attribute as usize)?));
+        cached.or_else(|| self.computed(entity, attribute)).ok_or_else(|| stale(super::GONE))
     }
 
-    /// A despawned entity has no cells, so this need not ask whether it lives.
+    /// One comparison checks both the id's brand and its index.
     #[inline(always)]
-    fn cached(&self, entity: Entity, attribute: u32) -> Option<Num> {
-        let place = self
-            .state
-            .entities
-            .places
-            .get(entity.index as usize)
-            .filter(|place| place.serial == entity.serial)?;
-        let offset = *self.rules.plan().layouts.offsets.get((place.layout + attribute) as usize)?;
-        let cell = self.state.cells.get(place.row.saturating_add(offset))?;
-        cell.cached(*self.state.cells.epochs.get(attribute as usize)?)
+    fn attribute(&self, id: AttributeId) -> Result<u32> {
+        let (first, count) = self.attribute_ids;
+        if id.to_bits().wrapping_sub(first) < count { Ok(id.index) } else { Err(foreign_id()) }
     }
 
     #[inline(never)]
@@ -44,32 +36,34 @@ impl World {
     /// Reads one attribute of many entities into `values`, which must be as long as `entities`.
     /// After an error, some of `values` may have been written.
     pub fn values(&self, attribute: AttributeId, entities: &[Entity], values: &mut [Num]) -> Result<()> {
-        let attribute = self.index(attribute)?;
+        let attribute = self.attribute(attribute)?;
         if entities.len() != values.len() {
             return Err(Error::new(ErrorKind::Invalid, "`entities` and `values` differ in length"));
         }
-        for (&entity, value) in entities.iter().zip(values) {
-            let found = self.cached(entity, attribute).or_else(|| self.computed(entity, attribute));
-            *value = found.ok_or_else(|| stale(super::GONE))?;
-        }
-        Ok(())
+        let plan = self.rules.plan();
+        let simple = plan.cells[attribute].simple.as_ref().filter(|_| !self.aids.on_trial);
+        let are_alive = self.state.read_many(plan, (attribute, simple), (entities, values), |entity| {
+            self.computed(entity, attribute)
+        });
+        if are_alive { Ok(()) } else { Err(stale(super::GONE)) }
     }
 
     /// An attribute before its modifiers.
     pub fn base(&self, entity: Entity, attribute: AttributeId) -> Result<Num> {
-        Ok(self.reader().base(self.living(entity)?, self.index(attribute)?, None))
+        Ok(self.reader().base(self.living(entity)?, self.attribute(attribute)?, None))
     }
 
     /// Sets a stored base or a pool's amount, or passes an amount through a meta attribute.
     #[inline]
     pub fn set_base(&mut self, entity: Entity, attribute: AttributeId, base: impl Into<Num>) -> Result<()> {
-        let (entity, attribute, base) = (self.living(entity)?, self.index(attribute)?, base.into());
+        let (entity, attribute, base) = (self.living(entity)?, self.attribute(attribute)?, base.into());
         self.command(|engine| engine.set_base(entity, attribute, base))
     }
 
     /// An attribute as an effect would read it during `hit`, with the hit-gated modifiers that apply.
     pub fn value_for_hit(&self, entity: Entity, attribute: AttributeId, hit: &Hit) -> Result<Num> {
-        let (entity, attribute, hit) = (self.living(entity)?, self.index(attribute)?, self.checked_hit(hit)?);
+        let (entity, attribute, hit) =
+            (self.living(entity)?, self.attribute(attribute)?, self.checked_hit(hit)?);
         Ok(self.reader().value_in_hit(entity, attribute, Some(&hit), std::iter::empty()))
     }
 
@@ -79,14 +73,15 @@ impl World {
             &self.rules,
             self.reader(),
             self.living(entity)?,
-            self.index(attribute)?,
+            self.attribute(attribute)?,
             None,
         ))
     }
 
     /// The same for [`value_for_hit`](Self::value_for_hit).
     pub fn explain_for_hit(&self, entity: Entity, attribute: AttributeId, hit: &Hit) -> Result<Explanation> {
-        let (entity, attribute, hit) = (self.living(entity)?, self.index(attribute)?, self.checked_hit(hit)?);
+        let (entity, attribute, hit) =
+            (self.living(entity)?, self.attribute(attribute)?, self.checked_hit(hit)?);
         Ok(crate::explain::explain(&self.rules, self.reader(), entity, attribute, Some(&hit)))
     }
 
@@ -135,7 +130,7 @@ impl World {
         let entity = self.living(entity)?;
         let Modifier { op, magnitude, priority, inherit, duration, .. } = modifier;
         let modifier = LooseModifier {
-            attribute: self.index(modifier.attribute)?,
+            attribute: self.attribute(modifier.attribute)?,
             group: modifier
                 .group
                 .map_or(Ok(NO_GROUP), |group| self.index(group).map(|group| group as u16))?,
@@ -162,13 +157,13 @@ impl World {
     /// Raises [`Event::Changed`](crate::Event::Changed) after each write that changes this value. Watching twice
     /// is watching once. Snapshots and saves keep watches; the state hash leaves them out.
     pub fn watch(&mut self, entity: Entity, attribute: AttributeId) -> Result<()> {
-        let (entity, attribute) = (self.living(entity)?, self.index(attribute)?);
+        let (entity, attribute) = (self.living(entity)?, self.attribute(attribute)?);
         self.command(|engine| engine.watch(entity, attribute))
     }
 
     /// Ends a watch. Having none is no error.
     pub fn unwatch(&mut self, entity: Entity, attribute: AttributeId) -> Result<()> {
-        if let Some(watch) = self.state.readers.watch(self.living(entity)?, self.index(attribute)?) {
+        if let Some(watch) = self.state.readers.watch(self.living(entity)?, self.attribute(attribute)?) {
             self.state.unsubscribe(watch);
         }
         Ok(())

@@ -65,6 +65,7 @@ impl World {
         let events = Events::new(event_limit as usize, is_fixed);
         let journal = Journal::new(setup.tracks_changes, sizes.entities);
         World {
+            attribute_ids: (plan.id::<AttributeId>(0).to_bits(), plan.defs.attributes.count().into()),
             rules: rules.clone(),
             state: State::empty(plan, sizes),
             gear: Gear::new(sizes),

@@ -59,11 +59,13 @@ pub struct World {
     /// Boxed so that `World` holds no lock itself, which lets the compiler keep its fields in registers.
     pub(crate) aids: Box<Aids>,
     pub(crate) setup: Setup,
+    /// The bits of the first attribute's id, and how many there are.
+    attribute_ids: (u64, u64),
 }
 
 const GONE: &str = "the entity has despawned, or is from another world";
 
-#[cold]
+#[inline]
 pub(crate) fn stale(message: &'static str) -> Error {
     Error::new(ErrorKind::Stale, message)
 }

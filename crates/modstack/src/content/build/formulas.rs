@@ -108,9 +108,7 @@ fn written<'n>(
             )
         }
         (None, true) => {
-            let as_written = reads.iter().filter_map(Node::text).map(Box::from).collect();
-            let native =
-                NativeDef { name: node.key().into(), is_execution: text_key == "script", reads: as_written };
+            let native = NativeDef { name: node.key().into(), is_execution: text_key == "script" };
             return Written::Native(defs.natives.add(native), reads);
         }
     };

@@ -182,7 +182,7 @@ impl Imagined<'_> {
 
     fn has_cell(&self, entity: u32, cell: u32) -> bool {
         match self.proposal.newborn.filter(|_| entity == NEWBORN) {
-            Some(kind) => self.plan.layouts.offsets[self.plan.layouts.of(kind).start + cell] != NONE,
+            Some(kind) => self.plan.layouts.offset(kind, cell) != NONE,
             None => self.state.address(self.plan, entity, cell).is_some(),
         }
     }
