@@ -132,7 +132,14 @@ pub fn groups() -> Vec<Group> {
                 Entry::new("scope_10000", FLOOR, || floor::scope(ENTITIES)),
             ],
         ),
-        beside_floor("scope_read", basics::scope_read, floor::scope_read, Faster(2.0, "game_stat")),
+        group(
+            "scope_read",
+            [
+                Entry::new("scope_read", MODSTACK, basics::scope_read).target(Faster(2.0, "game_stat")),
+                Entry::new("scope_read", LOOP, basics::scope_read_singly),
+                Entry::new("scope_read", FLOOR, floor::scope_read),
+            ],
+        ),
         beside_floor("memory", basics::memory, floor::memory, Bytes(1_000.0)),
         beside_floor("snapshot", basics::snapshot, floor::snapshot, Within(2.0, FLOOR)),
         group(

@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use modstack::{Application, Entity, Modifier, Num, Snapshot, Spawn, World};
+use modstack::{Application, AttributeId, Entity, Modifier, Num, Snapshot, Spawn, World};
 
 use super::{Clock, Crowd, drain, millionths, rules, sweep};
 use crate::job::{self, BATCH, ENTITIES, FRAMES};
@@ -148,15 +148,28 @@ pub fn scope(provinces: usize) -> Runner {
     })
 }
 
-/// The same changes, with every province read after each.
+/// The same changes, with every province read after each, by `values`.
 pub fn scope_read() -> Runner {
+    let mut values = vec![Num::ZERO; ENTITIES];
+    change_and_read(move |world, entities, power| {
+        black_box(world).values(power, entities, &mut values).unwrap();
+        values.iter().map(|value| value.raw()).sum()
+    })
+}
+
+/// The same, with one call for each province.
+pub fn scope_read_singly() -> Runner {
+    change_and_read(sweep)
+}
+
+fn change_and_read(mut total: impl FnMut(&World, &[Entity], AttributeId) -> i64 + 'static) -> Runner {
     let (country, Crowd { mut world, entities, power }) = realm(ENTITIES);
     let [without, with] = job::province_totals(ENTITIES).map(millionths);
     Runner::repeat(2, move || {
         let handle = world.add_modifier(country, Modifier::percent(power, job::COUNTRY_PERCENT)).unwrap();
-        assert_eq!(sweep(&world, &entities, power), with);
+        assert_eq!(total(&world, &entities, power), with);
         world.remove_modifier(handle).unwrap();
-        assert_eq!(sweep(&world, &entities, power), without);
+        assert_eq!(total(&world, &entities, power), without);
         drain(&mut world);
     })
 }

@@ -116,6 +116,10 @@ impl Totals {
 pub(super) fn apply_sums(base: Num, sums: &Sums) -> Num {
     let [add, multiply, divide, add_final] = sums.map(Num::from_raw);
     let above_one = |distance: Num| Num::from_raw(Num::ONE.raw() + distance.raw());
+    // Most values have neither divisors nor final additions.
+    if sums[2] | sums[3] == 0 {
+        return scale(base + add, above_one(multiply), Num::ONE);
+    }
     scale(base + add, above_one(multiply), above_one(divide)) + add_final
 }
 

@@ -3,8 +3,8 @@
 use super::combine::apply_sums;
 use crate::Num;
 use crate::dense::NONE;
-use crate::rules::{Plan, Ripple, Simple};
-use crate::state::{Cell, DIRTY, GLOBAL, Modifiers, Place, SEVERAL, State, Sums};
+use crate::rules::{Bounds, Plan, Ripple, RippleBase, Simple, Straight};
+use crate::state::{Cell, DIRTY, GLOBAL, Modifiers, Place, Row, SEVERAL, State, Sums};
 
 /// How many uncached inputs deep a short cut goes.
 const DEEPEST: u32 = 6;
@@ -19,11 +19,9 @@ fn add_bucket(modifiers: &Modifiers, bucket: u32, sums: &mut Sums) -> Option<()>
     Some(())
 }
 
-impl Simple {
-    #[inline(always)]
-    fn bounded(&self, value: Num) -> Num {
-        self.bounds.map_or(value, |bounds| bounds.fit(value))
-    }
+#[inline(always)]
+fn bounded(value: Num, bounds: &Option<Bounds>) -> Num {
+    bounds.as_ref().map_or(value, |bounds| bounds.fit(value))
 }
 
 impl State {
@@ -45,6 +43,7 @@ impl State {
         self.refresh_within(plan, place, attribute, cell, DEEPEST)
     }
 
+    #[inline(always)]
     fn refresh_within(
         &self,
         plan: &Plan,
@@ -75,17 +74,11 @@ impl State {
             None => cell.base,
             Some(base) => self.straight_base(plan, place, base, depth)?,
         };
-        Some(simple.bounded(apply_sums(base, &sums)))
+        Some(bounded(apply_sums(base, &sums), &simple.bounds))
     }
 
     #[inline(never)]
-    fn straight_base(
-        &self,
-        plan: &Plan,
-        place: Place,
-        base: &crate::rules::Straight,
-        depth: u32,
-    ) -> Option<Num> {
+    fn straight_base(&self, plan: &Plan, place: Place, base: &Straight, depth: u32) -> Option<Num> {
         base.value(|operand| {
             let input = self.cells.find(place, operand.attribute)?;
             let cached = input.cached(self.cells.epochs[operand.attribute]);
@@ -133,29 +126,40 @@ impl State {
         let mut row = self.cells.row(place)?;
         // Finding what an entity inherits costs more than leaving it to the next read.
         let inherits = place.lineage != NONE || self.entities[GLOBAL].buckets != NONE;
-        let mut latest = (NONE, Num::ZERO);
-        for Ripple { cell, simple } in steps {
-            let base = simple.as_ref().filter(|_| !inherits).map(|simple| {
-                let read = |input: u32| if input == latest.0 { Some(latest.1) } else { row.cached(input) };
-                (simple, simple.base.as_ref().map(|base| base.value(|operand| read(operand.attribute))))
-            });
-            let Some((stored, epoch)) = row.get_mut(*cell) else { continue };
-            let value = base.and_then(|(simple, base)| {
-                let (mut value, mut sums) = (base.unwrap_or(Some(stored.base))?, [0; 4]);
-                if stored.bucket != NONE {
-                    add_bucket(&self.modifiers, stored.bucket, &mut sums)?;
-                    value = apply_sums(value, &sums);
+        if inherits {
+            steps.iter().for_each(|step| _ = row.get_mut(step.cell).map(|(cell, _)| *cell.stamp() = DIRTY));
+            return Some(());
+        }
+        let mut previous = None;
+        for Ripple { cell, base, bounds } in steps {
+            let Some((stored, _)) = row.get_mut(*cell) else {
+                previous = None;
+                continue;
+            };
+            let bucket = stored.bucket;
+            let mut value = match base {
+                RippleBase::Stored => Some(stored.base),
+                RippleBase::OfPrevious(operand) => previous.and_then(|previous| operand.given(previous)),
+                RippleBase::Straight(base) => cached_base(row.reborrow(), base),
+                RippleBase::Unknown => None,
+            };
+            if bucket != NONE {
+                let bucket = self.modifiers.buckets.get(bucket).filter(|bucket| bucket.visited == NONE);
+                value = value.zip(bucket).map(|(base, bucket)| apply_sums(base, &bucket.sums));
+            }
+            previous = value.map(|value| bounded(value, bounds));
+            if let Some((stored, epoch)) = row.get_mut(*cell) {
+                match previous {
+                    Some(value) => stored.set(value, epoch),
+                    None => *stored.stamp() = DIRTY,
                 }
-                Some(simple.bounded(value))
-            });
-            match value {
-                Some(value) => {
-                    stored.set(value, epoch);
-                    latest = (*cell, value);
-                }
-                None => *stored.stamp() = DIRTY,
             }
         }
         Some(())
     }
+}
+
+#[inline(never)]
+fn cached_base(row: Row<'_>, base: &Straight) -> Option<Num> {
+    base.value(|operand| row.cached(operand.attribute))
 }

@@ -17,7 +17,7 @@ pub(crate) use self::layout::{Layout, NO_LAYOUT};
 pub(crate) use self::lookup::foreign_id;
 pub(crate) use self::node_plan::{Bounds, Recipe};
 pub(crate) use self::plan::Plan;
-pub(crate) use self::straight::{Ripple, Simple, Straight, Strike};
+pub(crate) use self::straight::{Ripple, RippleBase, Simple, Straight, Strike};
 use crate::definitions::Definitions;
 
 /// Content, checked and compiled. It never changes, and cloning it is cheap.

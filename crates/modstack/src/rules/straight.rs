@@ -41,11 +41,23 @@ pub(crate) struct Simple {
     pub bounds: Option<Bounds>,
 }
 
-/// A cell to bring up to date after a write, with how, if it is simple.
+/// A cell to bring up to date after a write.
 #[derive(Clone, Debug)]
 pub(crate) struct Ripple {
     pub cell: u32,
-    pub simple: Option<Simple>,
+    pub base: RippleBase,
+    pub bounds: Option<Bounds>,
+}
+
+#[derive(Clone, Debug)]
+#[repr(u8)]
+pub(crate) enum RippleBase {
+    Stored,
+    /// It reads only the cell of the step before.
+    OfPrevious(Operand),
+    Straight(Straight),
+    /// It is left to the next read.
+    Unknown,
 }
 
 /// An execution that is one straight write to a pool which no attribute reads.
@@ -114,7 +126,12 @@ impl Operand {
         if self.attribute == NONE {
             return Some(Num::from_raw(self.offset));
         }
-        let value = read(self)?.raw();
+        self.given(read(self)?)
+    }
+
+    #[inline(always)]
+    pub fn given(&self, value: Num) -> Option<Num> {
+        let value = value.raw();
         (value.unsigned_abs() < self.too_large).then(|| Num::from_raw(value * self.factor + self.offset))
     }
 }
@@ -179,9 +196,22 @@ pub(super) fn ripple(start: u32, nodes: &Dense<NodePlan>, cells: &Dense<CellPlan
     if visit(start, nodes, &mut Vec::new(), &mut finished).is_none() {
         finished.clear();
     }
-    // A long formula is left to the first read, and not copied into every ripple that reaches it.
-    let is_short = |simple: &&Simple| simple.base.as_ref().is_none_or(|base| base.rest.len() < 4);
-    let step = |cell: u32| Ripple { cell, simple: cells[cell].simple.as_ref().filter(is_short).cloned() };
+    let mut previous = NONE;
+    let step = |cell: u32| {
+        let (simple, previous) = (cells[cell].simple.as_ref(), std::mem::replace(&mut previous, cell));
+        let base = match simple.map(|simple| &simple.base) {
+            Some(None) => RippleBase::Stored,
+            Some(Some(Straight { first, rest }))
+                if rest.is_empty() && first.attribute == previous && previous != NONE =>
+            {
+                RippleBase::OfPrevious(*first)
+            }
+            // A long formula is not copied into every ripple that reaches it.
+            Some(Some(base)) if base.rest.len() < 4 => RippleBase::Straight(base.clone()),
+            _ => RippleBase::Unknown,
+        };
+        Ripple { cell, base, bounds: simple.and_then(|simple| simple.bounds) }
+    };
     finished.into_iter().rev().map(step).collect()
 }
 

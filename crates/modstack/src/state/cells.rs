@@ -201,6 +201,12 @@ pub(crate) struct Row<'a> {
 }
 
 impl Row<'_> {
+    /// Handing on a copy lets the original stay in registers.
+    #[inline(always)]
+    pub fn reborrow(&mut self) -> Row<'_> {
+        Row { cells: self.cells, ..*self }
+    }
+
     #[inline(always)]
     pub fn cached(&self, cell: u32) -> Option<Num> {
         self.cells.get(address(self.offsets, self.place, cell)?)?.cached(*self.epochs.get(cell as usize)?)

@@ -5,7 +5,7 @@ use std::ops::{Deref, Index, IndexMut};
 use super::{Limit, Rewind};
 
 /// Below this size a column doubles. Above it, it grows by a thirty-second, so that little memory lies unused.
-const DOUBLING_BYTES: usize = 256 << 10;
+const DOUBLING_BYTES: usize = 32 << 10;
 
 #[derive(Debug)]
 pub(crate) struct Column<T> {

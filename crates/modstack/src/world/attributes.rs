@@ -30,6 +30,15 @@ impl World {
 
     #[inline(never)]
     fn computed(&self, entity: Entity, attribute: u32) -> Option<Num> {
+        let (state, place) = (&self.state, self.state.entities.place_of(entity)?);
+        let cell =
+            state.cells.find(place, attribute).filter(|_| entity != Entity::GLOBAL && !self.aids.on_trial);
+        let simple = cell.and_then(|cell| state.refresh_simple(self.rules.plan(), place, attribute, cell));
+        simple.or_else(|| self.evaluated(entity, attribute))
+    }
+
+    #[inline(never)]
+    fn evaluated(&self, entity: Entity, attribute: u32) -> Option<Num> {
         Some(self.reader().value(self.state.entities.find(entity)?, attribute))
     }
 
@@ -43,7 +52,7 @@ impl World {
         let plan = self.rules.plan();
         let simple = plan.cells[attribute].simple.as_ref().filter(|_| !self.aids.on_trial);
         let are_alive = self.state.read_many(plan, (attribute, simple), (entities, values), |entity| {
-            self.computed(entity, attribute)
+            self.evaluated(entity, attribute)
         });
         if are_alive { Ok(()) } else { Err(stale(super::GONE)) }
     }
