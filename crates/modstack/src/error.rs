@@ -77,6 +77,28 @@ kinds! {
     Incompatible = "incompatible",
 }
 
+impl ErrorKind {
+    /// Whether this is the game's rules saying no, as with immunity or a cooldown. The other kinds point at a
+    /// mistake in the caller or the content, at a handle that has ended, or at a full world.
+    pub const fn is_by_the_rules(self) -> bool {
+        use ErrorKind::*;
+        matches!(
+            self,
+            Immune
+                | Requirement
+                | Chance
+                | NoDuration
+                | Overflow
+                | Equipped
+                | NotEquipped
+                | TooSoon
+                | NotOwned
+                | Cooldown
+                | Cost
+        )
+    }
+}
+
 impl fmt::Display for ErrorKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.as_str())

@@ -1,5 +1,9 @@
 //! Exact, explainable, deterministic game numbers.
 #![forbid(unsafe_code)]
+#![cfg_attr(
+    not(feature = "save"),
+    allow(dead_code, unused_imports, reason = "the engine's ways in for saves")
+)]
 
 mod application;
 mod codegen;

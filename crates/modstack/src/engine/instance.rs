@@ -143,7 +143,9 @@ impl Engine<'_> {
         let (def, plan) = (&self.plan.defs.effects[instance.effect], &self.plan.effects[instance.effect]);
         for (position, (def, plan)) in def.lasting.iter().zip(&plan.lasting).enumerate().rev() {
             let mut marks = Marks::empty();
-            marks.set(Marks::PLAIN, plan.is_plain);
+            let is_tracked = plan.is_trackable && self.is_crowded(instance.target, def.attribute);
+            marks.set(Marks::PLAIN, plan.is_plain || is_tracked);
+            marks.set(Marks::TRACKED | Marks::UNMET, is_tracked);
             marks.set(Marks::LOCAL, !def.inherit);
             marks.set(Marks::INHIBITED, instance.is_inhibited());
             let record = Lasting {
@@ -160,6 +162,7 @@ impl Engine<'_> {
             self.state.instances[index].modifiers = modifier;
             self.state.attach_modifier(self.plan, modifier, instance.target, def.attribute);
             self.modifier_changed(instance.target, def.attribute, marks);
+            self.queue_tracked(modifier);
         }
     }
 
@@ -176,6 +179,7 @@ impl Engine<'_> {
             });
             let Lasting { sibling_or_priority: next, marks, .. } = self.state.modifiers.records[modifier];
             self.modifier_changed(instance.target, def.attribute, marks);
+            self.queue_tracked(modifier);
             modifier = next;
         }
     }
@@ -196,7 +200,12 @@ impl Engine<'_> {
             }
         };
         for lasting in &plan.lasting {
-            subscribe(self.state, &lasting.inputs, Interest::Modifier(modifier));
+            let is_tracked = self.state.modifiers.records[modifier].marks.contains(Marks::TRACKED);
+            subscribe(
+                self.state,
+                &lasting.inputs,
+                if is_tracked { Interest::Tracked(modifier) } else { Interest::Modifier(modifier) },
+            );
             modifier = self.state.modifiers.records[modifier].sibling_or_priority;
         }
         subscribe(self.state, &plan.gate_inputs, Interest::Gate(index));

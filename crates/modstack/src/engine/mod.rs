@@ -22,6 +22,7 @@ mod spread;
 mod steps;
 mod strike;
 mod time;
+mod tracked;
 mod triggers;
 mod work;
 mod write;

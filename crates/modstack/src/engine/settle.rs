@@ -11,7 +11,7 @@ use crate::definitions::{PoolPolicy, Role};
 use crate::dense::NONE;
 use crate::error::Result;
 use crate::rules::{Bounds, Recipe};
-use crate::state::{Interest, Status};
+use crate::state::{Interest, Marks, Status};
 use crate::store::pair;
 use crate::{Event, Num};
 
@@ -33,6 +33,7 @@ pub(super) struct Reaction {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Reactor {
     Gate(u32),
+    Tracked(u32),
     Pool(u32, u32),
     Watch(u32),
 }
@@ -75,6 +76,17 @@ impl Engine<'_> {
             instance.status.insert(Status::GATE_QUEUED);
             let age = instance.age;
             self.queue(self.plan.graph.rank[gate], age, Reactor::Gate(index));
+        }
+    }
+
+    /// Does nothing to a modifier that is not tracked.
+    #[inline]
+    pub(super) fn queue_tracked(&mut self, modifier: u32) {
+        let record = &mut self.state.modifiers.records[modifier];
+        if record.marks.contains(Marks::TRACKED) && !record.marks.contains(Marks::QUEUED) {
+            record.marks.insert(Marks::QUEUED);
+            let (age, attribute) = (record.age, self.state.modifiers.buckets[record.bucket].attribute);
+            self.queue(self.plan.graph.rank[attribute], age, Reactor::Tracked(modifier));
         }
     }
 
@@ -136,6 +148,7 @@ impl Engine<'_> {
             }
             match reaction.subject {
                 Reactor::Gate(instance) => self.review_gate(instance),
+                Reactor::Tracked(modifier) => self.review_tracked(modifier),
                 Reactor::Pool(entity, pool) => self.fit_pool(entity, pool, cause),
                 Reactor::Watch(reader) => self.report_watch(reader),
             }
@@ -154,7 +167,7 @@ impl Engine<'_> {
                 (self.plan.effects[self.state.instances[index].effect].gate?, Point::Gate(index))
             }
             Reactor::Pool(entity, pool) => (pool, Point::Node(entity, pool)),
-            Reactor::Watch(_) => return None,
+            Reactor::Tracked(_) | Reactor::Watch(_) => return None,
         };
         self.plan.graph.cyclic[node].then(|| self.depth_of(point))
     }

@@ -189,6 +189,7 @@ impl Engine<'_> {
                         self.modifier_changed(bucket.entity, bucket.attribute, record.marks);
                     }
                 }
+                Interest::Tracked(modifier) => self.queue_tracked(modifier),
                 Interest::Gate(instance) => self.queue_gate(instance),
                 Interest::Chore(instance) => self.queue_chore(instance),
                 Interest::Watch { .. } => self.queue_watch(index),

@@ -82,7 +82,10 @@ impl Work {
             wave: Wave::new(plan, sizes),
             mends: buffer(sizes.derive(|all| 3 * all.entities * sums)),
             parts: buffer(few(sums as usize)),
-            reactions: buffer(sizes.derive(|all| all.entities * pools + all.instances + all.details)).into(),
+            reactions: buffer(
+                sizes.derive(|all| all.entities * pools + all.instances + all.modifiers + all.details),
+            )
+            .into(),
             depleted: buffer(sizes.derive(|all| (all.entities + 1) * pools)),
             search: Search::new(plan, sizes),
             chores: buffer(sizes.derive(|all| 2 * all.instances)).into(),

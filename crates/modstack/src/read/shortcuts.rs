@@ -1,10 +1,10 @@
 //! Values of [simple](Simple) attributes, worked out without a reader. Each function may decline.
 
 use super::combine::apply_sums;
-use crate::Num;
 use crate::dense::NONE;
 use crate::rules::{Bounds, Plan, Ripple, RippleBase, Simple, Straight};
 use crate::state::{Cell, DIRTY, GLOBAL, Modifiers, Place, Row, SEVERAL, State, Sums};
+use crate::{Entity, Num};
 
 /// How many uncached inputs deep a short cut goes.
 const DEEPEST: u32 = 6;
@@ -27,7 +27,7 @@ fn bounded(value: Num, bounds: &Option<Bounds>) -> Num {
 impl State {
     /// What an entity with this lineage inherits. The entity may not be `global`.
     #[inline(always)]
-    pub fn inherited_sums(&self, plan: &Plan, mut lineage: u32, attribute: u32) -> Option<Sums> {
+    fn inherited_sums(&self, plan: &Plan, mut lineage: u32, attribute: u32) -> Option<Sums> {
         let mut sums = [0; 4];
         while lineage < SEVERAL {
             add_bucket(&self.modifiers, self.bucket(plan, lineage, attribute), &mut sums)?;
@@ -53,28 +53,15 @@ impl State {
         depth: u32,
     ) -> Option<Num> {
         let simple = plan.cells[attribute].simple.as_ref()?;
-        let inherited = self.inherited_sums(plan, place.lineage, attribute)?;
-        let value = self.simple_value(plan, place, (simple, inherited), cell, depth)?;
-        cell.store(value, self.cells.epochs[attribute]);
-        Some(value)
-    }
-
-    /// The same for a caller that has what the entity inherits at hand, and caches the result itself.
-    #[inline(always)]
-    pub fn simple_value(
-        &self,
-        plan: &Plan,
-        place: Place,
-        (simple, mut sums): (&Simple, Sums),
-        cell: &Cell,
-        depth: u32,
-    ) -> Option<Num> {
+        let mut sums = self.inherited_sums(plan, place.lineage, attribute)?;
         add_bucket(&self.modifiers, cell.bucket, &mut sums)?;
         let base = match &simple.base {
             None => cell.base,
             Some(base) => self.straight_base(plan, place, base, depth)?,
         };
-        Some(bounded(apply_sums(base, &sums), &simple.bounds))
+        let value = bounded(apply_sums(base, &sums), &simple.bounds);
+        cell.store(value, self.cells.epochs[attribute]);
+        Some(value)
     }
 
     #[inline(never)]
@@ -87,79 +74,116 @@ impl State {
         })
     }
 
-    /// Reads one attribute of many entities, sharing what neighbours with one parent inherit.
-    /// `otherwise` reads what this cannot. Returns false if it declines too.
-    #[inline]
-    pub fn read_many(
+    /// Reads an attribute of the first entities, for as long as they are of one kind and it is cached.
+    /// Returns how many.
+    #[inline(never)]
+    pub fn read_cached(&self, attribute: u32, entities: &[Entity], values: &mut [Num]) -> usize {
+        let epoch = self.cells.epochs[attribute];
+        self.read_alike(attribute, entities, values, |_, cell| cell.cached(epoch))
+    }
+
+    /// The same for entities that also have one parent, computing the values that only have a stored base and
+    /// what they all inherit. Not for use during a trial.
+    #[inline(never)]
+    pub fn read_siblings(
         &self,
         plan: &Plan,
-        (attribute, simple): (u32, Option<&Simple>),
-        (entities, values): (&[crate::Entity], &mut [Num]),
-        otherwise: impl Fn(crate::Entity) -> Option<Num>,
-    ) -> bool {
-        let epoch = self.cells.epochs[attribute];
-        let mut shared: (u32, Option<Sums>) = (SEVERAL, None);
-        entities.iter().zip(values).all(|(&entity, value)| {
-            let quick = self.entities.place_of(entity).and_then(|place| {
-                let cell = self.cells.find(place, attribute)?;
-                cell.cached(epoch).or_else(|| {
-                    let simple = simple.filter(|_| entity.index != GLOBAL)?;
-                    if shared.0 != place.lineage {
-                        shared = (place.lineage, self.inherited_sums(plan, place.lineage, attribute));
-                    }
-                    self.simple_value(plan, place, (simple, shared.1?), cell, DEEPEST)
-                        .inspect(|&value| cell.store(value, epoch))
-                })
-            });
-            quick.or_else(|| otherwise(entity)).map(|found| *value = found).is_some()
-        })
+        attribute: u32,
+        entities: &[Entity],
+        values: &mut [Num],
+    ) -> Option<usize> {
+        let (lineage, epoch) =
+            (self.entities.place_of(*entities.first()?)?.lineage, self.cells.epochs[attribute]);
+        let Some(Simple { base: None, bounds: None }) = plan.cells[attribute].simple else { return None };
+        let [add, multiply, 0, 0] = self.inherited_sums(plan, lineage, attribute)? else { return None };
+        Some(self.read_alike(attribute, entities, values, |place, cell| {
+            // `global` passes too if it has no modifiers, and then it inherits none.
+            let value = (place.lineage == lineage && cell.bucket == NONE)
+                .then(|| apply_sums(cell.base, &[add, multiply, 0, 0]))?;
+            cell.store(value, epoch);
+            Some(value)
+        }))
+    }
+
+    #[inline(always)]
+    fn read_alike(
+        &self,
+        attribute: u32,
+        entities: &[Entity],
+        values: &mut [Num],
+        read: impl Fn(Place, &Cell) -> Option<Num>,
+    ) -> usize {
+        let Some(first) = entities.first().and_then(|&entity| self.entities.place_of(entity)) else {
+            return 0;
+        };
+        let cells = self.cells.column(first, attribute);
+        let found = entities.iter().map_while(|&entity| {
+            let place = self.entities.place_of(entity).filter(|place| place.layout == first.layout)?;
+            read(place, cells.get(place.row as usize)?)
+        });
+        values.iter_mut().zip(found).map(|(value, found)| *value = found).count()
     }
 
     /// Brings a changed cell, and the few that depend on it, up to date at once or marks them.
     /// Declines if anything else may have to be told.
-    #[inline(never)]
+    #[inline(always)]
     pub fn ripple(&mut self, entity: u32, steps: &[Ripple]) -> Option<()> {
         if steps.is_empty() || self.entities[entity].readers > 0 {
             return None;
         }
         let place = self.entities.places[entity];
-        let mut row = self.cells.row(place)?;
         // Finding what an entity inherits costs more than leaving it to the next read.
         let inherits = place.lineage != NONE || self.entities[GLOBAL].buckets != NONE;
-        if inherits {
-            steps.iter().for_each(|step| _ = row.get_mut(step.cell).map(|(cell, _)| *cell.stamp() = DIRTY));
-            return Some(());
-        }
-        let mut previous = None;
-        for Ripple { cell, base, bounds } in steps {
-            let Some((stored, _)) = row.get_mut(*cell) else {
-                previous = None;
-                continue;
-            };
-            let bucket = stored.bucket;
-            let mut value = match base {
+        let (mut row, mut rest, mut previous) = (self.cells.row(place)?, steps, Num::ZERO);
+        // Cells with no modifiers or bounds, each following the one before, need no more than this.
+        while let [Ripple { cell, base, bounds: None }, later @ ..] = rest
+            && let Some((stored, epoch)) =
+                row.get_mut(*cell).filter(|(stored, _)| stored.bucket == NONE && !inherits)
+            && let Some(value) = match base {
                 RippleBase::Stored => Some(stored.base),
-                RippleBase::OfPrevious(operand) => previous.and_then(|previous| operand.given(previous)),
-                RippleBase::Straight(base) => cached_base(row.reborrow(), base),
-                RippleBase::Unknown => None,
-            };
-            if bucket != NONE {
-                let bucket = self.modifiers.buckets.get(bucket).filter(|bucket| bucket.visited == NONE);
-                value = value.zip(bucket).map(|(base, bucket)| apply_sums(base, &bucket.sums));
+                RippleBase::OfPrevious(operand) => operand.given(previous),
+                RippleBase::Straight(_) | RippleBase::Unknown => None,
             }
-            previous = value.map(|value| bounded(value, bounds));
-            if let Some((stored, epoch)) = row.get_mut(*cell) {
-                match previous {
-                    Some(value) => stored.set(value, epoch),
-                    None => *stored.stamp() = DIRTY,
-                }
-            }
+        {
+            stored.set(value, epoch);
+            (rest, previous) = (later, value);
+        }
+        if !rest.is_empty() {
+            ripple_on(row, (!inherits).then_some(&self.modifiers), rest);
         }
         Some(())
     }
 }
 
+/// With no `modifiers`, it only marks.
 #[inline(never)]
-fn cached_base(row: Row<'_>, base: &Straight) -> Option<Num> {
+fn ripple_on(mut row: Row<'_>, modifiers: Option<&Modifiers>, steps: &[Ripple]) {
+    for Ripple { cell, base, bounds } in steps {
+        let value = modifiers.and_then(|modifiers| {
+            let stored = row.get(*cell)?;
+            let mut value = match base {
+                RippleBase::Stored => stored.base,
+                RippleBase::OfPrevious(operand) => operand.given(row.cached(operand.attribute)?)?,
+                RippleBase::Straight(base) => cached_base(&row, base)?,
+                RippleBase::Unknown => return None,
+            };
+            if stored.bucket != NONE {
+                value = apply_sums(
+                    value,
+                    &modifiers.buckets.get(stored.bucket).filter(|bucket| bucket.visited == NONE)?.sums,
+                );
+            }
+            Some(bounded(value, bounds))
+        });
+        match (row.get_mut(*cell), value) {
+            (Some((stored, epoch)), Some(value)) => stored.set(value, epoch),
+            (Some((stored, _)), None) => *stored.stamp() = DIRTY,
+            (None, _) => {}
+        }
+    }
+}
+
+#[inline(never)]
+fn cached_base(row: &Row<'_>, base: &Straight) -> Option<Num> {
     base.value(|operand| row.cached(operand.attribute))
 }

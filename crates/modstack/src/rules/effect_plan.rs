@@ -5,7 +5,7 @@ use super::straight::Strike;
 use crate::definitions::{Definitions, EffectDef, ModifierDef, Occasion, StackDuration};
 use crate::dense::Dense;
 use crate::formula::{Expr, Read, Side, Statement, What, Who};
-use crate::{Num, limits};
+use crate::{Num, Op, limits};
 
 #[derive(Debug, Default)]
 pub(crate) struct EffectPlan {
@@ -57,6 +57,8 @@ pub(crate) struct LastingPlan {
     pub mentions_hit_target: bool,
     /// Whether its magnitude can be kept in a running sum.
     pub is_plain: bool,
+    /// Whether it could be, if it were evaluated whenever what it reads changes.
+    pub is_trackable: bool,
     pub height: u32,
     pub inputs: Vec<Input>,
 }
@@ -202,13 +204,19 @@ fn plan_lasting(defs: &Definitions, graph: &Graph, def: &ModifierDef, gate_may_c
     let is_live = def.magnitude.expr.any(&|expr| matches!(expr, Expr::Read(_)));
     let is_hit_gated = def.is_hit_gated();
     let exprs = || def.formulas().map(|formula| &formula.expr);
+    let inputs = if is_hit_gated { Vec::new() } else { graph.inputs(defs, exprs()) };
+    // The search for cycles looks only at modifiers that are not summed.
+    let is_summable = def.group.is_none() && def.inherit && !gate_may_cycle;
+    let is_plain = is_summable && !is_live && def.when.is_none();
+    let is_same_for_all = !is_hit_gated && inputs.iter().all(|input| input.whose != Whose::Heir);
+    let has_sum = !matches!(def.op, Op::MultiplyCompound | Op::Override);
     LastingPlan {
         is_live,
         is_hit_gated,
         mentions_hit_target: def.when.as_ref().is_some_and(|when| when.expr.mentions_hit_target()),
-        // The search for cycles looks only at modifiers that are not summed.
-        is_plain: !is_live && def.when.is_none() && def.group.is_none() && def.inherit && !gate_may_cycle,
+        is_plain,
+        is_trackable: !is_plain && is_summable && is_same_for_all && has_sum && !graph.cyclic[def.attribute],
         height: exprs().map(Expr::height).max().unwrap_or(0),
-        inputs: if is_hit_gated { Vec::new() } else { graph.inputs(defs, exprs()) },
+        inputs,
     }
 }

@@ -179,6 +179,13 @@ impl Cells {
         self.cells.get(address(&self.offsets.0, place, cell)?)
     }
 
+    /// The cells from which the row of any entity with this one's layout picks its `cell`. Empty if they lack it.
+    #[inline(always)]
+    pub fn column(&self, place: Place, cell: u32) -> &[Cell] {
+        let start = address(&self.offsets.0, Place { row: 0, ..place }, cell);
+        start.and_then(|start| self.cells.get(start..)).unwrap_or_default()
+    }
+
     /// One entity's cells, to change freely. `None` during a trial.
     #[inline(always)]
     pub fn row(&mut self, place: Place) -> Option<Row<'_>> {
@@ -201,15 +208,14 @@ pub(crate) struct Row<'a> {
 }
 
 impl Row<'_> {
-    /// Handing on a copy lets the original stay in registers.
     #[inline(always)]
-    pub fn reborrow(&mut self) -> Row<'_> {
-        Row { cells: self.cells, ..*self }
+    pub fn get(&self, cell: u32) -> Option<&Cell> {
+        self.cells.get(address(self.offsets, self.place, cell)?)
     }
 
     #[inline(always)]
     pub fn cached(&self, cell: u32) -> Option<Num> {
-        self.cells.get(address(self.offsets, self.place, cell)?)?.cached(*self.epochs.get(cell as usize)?)
+        self.get(cell)?.cached(*self.epochs.get(cell as usize)?)
     }
 
     /// The cell, with its node's epoch.

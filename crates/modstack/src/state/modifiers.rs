@@ -44,6 +44,13 @@ bitflags::bitflags! {
         const INHIBITED = 4;
         /// `inherit = false`.
         const LOCAL = 8;
+        /// Its formulas are evaluated as soon as what they read changes, so that it can be summed.
+        const TRACKED = 16;
+        /// For a tracked one: its `when` is false; it waits to be evaluated.
+        const UNMET = 32;
+        const QUEUED = 64;
+        /// Either keeps it out of the sums.
+        const IDLE = Self::INHIBITED.bits() | Self::UNMET.bits();
     }
 }
 
@@ -91,6 +98,7 @@ pub(crate) struct Bucket {
     pub visited: u32,
     pub summed: u32,
     summed_count: u32,
+    pub visited_count: u32,
     pub entity: u32,
     pub attribute: u32,
     pub links: Links,
@@ -201,12 +209,15 @@ impl Modifiers {
             Some(sum) if fits && record.marks.contains(Marks::PLAIN) => {
                 record.marks.insert(Marks::SUMMED);
                 bucket.summed_count += 1;
-                if !record.marks.contains(Marks::INHIBITED) {
+                if !record.marks.intersects(Marks::IDLE) {
                     bucket.sums[sum] += distance;
                 }
                 &mut bucket.summed
             }
-            _ => &mut bucket.visited,
+            _ => {
+                bucket.visited_count += 1;
+                &mut bucket.visited
+            }
         };
         *first = list::push_back(&mut self.records, *first, index, |record| &mut record.links);
     }
@@ -219,12 +230,15 @@ impl Modifiers {
             Some(sum) if record.marks.contains(Marks::SUMMED) => {
                 record.marks.remove(Marks::SUMMED);
                 bucket.summed_count -= 1;
-                if !record.marks.contains(Marks::INHIBITED) {
+                if !record.marks.intersects(Marks::IDLE) {
                     bucket.sums[sum] -= record.distance();
                 }
                 &mut bucket.summed
             }
-            _ => &mut bucket.visited,
+            _ => {
+                bucket.visited_count -= 1;
+                &mut bucket.visited
+            }
         };
         *first = list::remove(&mut self.records, *first, index, |record| &mut record.links);
     }
@@ -271,8 +285,16 @@ impl State {
 
     fn open_bucket(&mut self, plan: &Plan, entity: u32, attribute: u32) -> u32 {
         let links = Links::UNLINKED;
-        let empty =
-            Bucket { sums: [0; 4], visited: NONE, summed: NONE, summed_count: 0, entity, attribute, links };
+        let empty = Bucket {
+            sums: [0; 4],
+            visited: NONE,
+            summed: NONE,
+            summed_count: 0,
+            visited_count: 0,
+            entity,
+            attribute,
+            links,
+        };
         let bucket = self.modifiers.buckets.insert(empty);
         let first = &mut self.entities[entity].buckets;
         *first = list::push_back(&mut self.modifiers.buckets, *first, bucket, |bucket| &mut bucket.links);

@@ -13,6 +13,8 @@ use crate::store::{Arena, Column, Links, Map, list, pair, rewind_fields};
 pub(crate) enum Interest {
     /// A modifier's live magnitude or `when`.
     Modifier(u32),
+    /// The same for a modifier that is tracked.
+    Tracked(u32),
     /// An instance's `while`.
     Gate(u32),
     /// An instance's `until` or `rise` condition.

@@ -45,7 +45,7 @@ impl<T: Clone> Arena<T> {
     /// Frees a record. It stays readable, so one that handles point at must be marked by its owner.
     #[inline]
     pub fn free(&mut self, index: u32) {
-        self.vacant.push(index);
+        self.vacant.push_within(index, self.records.capacity());
     }
 
     #[inline]

@@ -34,6 +34,20 @@ impl<T: Clone> Column<T> {
         self.count() - 1
     }
 
+    /// Pushes, and if that takes more room, makes enough for `most` items at once.
+    #[inline]
+    pub fn push_within(&mut self, item: T, most: usize) {
+        if self.items.len() == self.items.capacity() {
+            self.items.reserve_exact(most.saturating_sub(self.items.len()));
+        }
+        self.items.push(item);
+    }
+
+    #[inline]
+    pub fn capacity(&self) -> usize {
+        self.items.capacity()
+    }
+
     #[inline]
     pub fn pop(&mut self) -> Option<T> {
         if self.on_trial && !self.items.is_empty() {

@@ -49,12 +49,22 @@ impl World {
         if entities.len() != values.len() {
             return Err(Error::new(ErrorKind::Invalid, "`entities` and `values` differ in length"));
         }
-        let plan = self.rules.plan();
-        let simple = plan.cells[attribute].simple.as_ref().filter(|_| !self.aids.on_trial);
-        let are_alive = self.state.read_many(plan, (attribute, simple), (entities, values), |entity| {
-            self.evaluated(entity, attribute)
-        });
-        if are_alive { Ok(()) } else { Err(stale(super::GONE)) }
+        let mut done = 0;
+        while done < entities.len() {
+            done += self.state.read_cached(attribute, &entities[done..], &mut values[done..]);
+            let (entities, values) = (&entities[done..], &mut values[done..]);
+            let Some(&entity) = entities.first() else { break };
+            let siblings = (!self.aids.on_trial)
+                .then(|| self.state.read_siblings(self.rules.plan(), attribute, entities, values));
+            done += match siblings.flatten() {
+                Some(count @ 1..) => count,
+                _ => {
+                    values[0] = self.computed(entity, attribute).ok_or_else(|| stale(super::GONE))?;
+                    1
+                }
+            };
+        }
+        Ok(())
     }
 
     /// An attribute before its modifiers.
@@ -66,7 +76,7 @@ impl World {
     #[inline]
     pub fn set_base(&mut self, entity: Entity, attribute: AttributeId, base: impl Into<Num>) -> Result<()> {
         let (entity, attribute, base) = (self.living(entity)?, self.attribute(attribute)?, base.into());
-        self.command(|engine| engine.set_base(entity, attribute, base))
+        self.try_command(|engine| engine.set_base(entity, attribute, base))
     }
 
     /// An attribute as an effect would read it during `hit`, with the hit-gated modifiers that apply.
@@ -150,7 +160,7 @@ impl World {
             inherit,
             duration,
         };
-        self.command(|engine| {
+        self.try_command(|engine| {
             engine.add_modifier(entity, &modifier).map(|index| engine.state.modifiers.handle(index))
         })
     }

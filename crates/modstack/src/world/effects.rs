@@ -50,7 +50,7 @@ impl World {
     ) -> Result<Option<EffectHandle>> {
         let target = self.living(target)?;
         let request = self.request(application.borrow())?;
-        self.command(|engine| {
+        self.try_command(|engine| {
             engine.apply(request, target, false).map(|index| engine.state.instances.optional_handle(index))
         })
     }
@@ -66,7 +66,7 @@ impl World {
     #[inline]
     pub fn launch(&mut self, prepared: PreparedHandle, target: Entity) -> Result<Option<EffectHandle>> {
         let (request, target) = (self.prepared(prepared)?, self.living(target)?);
-        self.command(|engine| engine.launch(&request, target))
+        self.try_command(|engine| engine.launch(&request, target))
     }
 
     /// Launches a prepared effect at each target in turn, and tells `outcome` what came of each. One target's

@@ -98,6 +98,16 @@ impl World {
         self.outfit(|outfitter| run(&mut outfitter.engine))
     }
 
+    /// The same, but a success is not carried past the end of the step in a `Result`, which is large.
+    #[inline(always)]
+    fn try_command<T>(&mut self, run: impl FnOnce(&mut Engine<'_>) -> Result<T>) -> Result<T> {
+        let World { rules, state, work, aids, .. } = self;
+        let mut engine = Engine { rules, plan: rules.plan(), state, work, aids };
+        let value = run(&mut engine).inspect_err(|_| engine.finish())?;
+        engine.finish();
+        Ok(value)
+    }
+
     #[inline(always)]
     pub(crate) fn outfit<T>(&mut self, run: impl FnOnce(&mut Outfitter<'_>) -> T) -> T {
         let World { rules, state, gear, work, aids, .. } = self;

@@ -16,6 +16,7 @@ mod manual;
 mod natives;
 mod regressions;
 mod rewind;
+mod shortcuts;
 mod watches;
 mod work;
 
