@@ -2,6 +2,7 @@
 //!
 //! Run it with `cargo run -p bevy_modstack --example arena`.
 
+use std::process::ExitCode;
 use std::time::Duration;
 
 use bevy_app::prelude::*;
@@ -28,7 +29,11 @@ enum Side {
 #[derive(Component, Clone, Default, PartialEq)]
 struct Health(f32);
 
-fn main() -> AppExit {
+fn main() -> ExitCode {
+    if play().is_success() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+fn play() -> AppExit {
     let games = concat!(env!("CARGO_MANIFEST_DIR"), "/../../games");
     App::new()
         // A game with a window has these among its `DefaultPlugins`.
@@ -124,5 +129,5 @@ fn give_up(rejected: On<ContentRejected>, mut exit: MessageWriter<AppExit>) {
 
 #[test]
 fn the_fight_ends_by_itself() {
-    assert_eq!(main(), AppExit::Success);
+    assert_eq!(play(), AppExit::Success);
 }
