@@ -135,6 +135,16 @@ impl State {
         // Finding what an entity inherits costs more than leaving it to the next read.
         let inherits = place.lineage != NONE || self.entities[GLOBAL].buckets != NONE;
         let (mut row, mut rest, mut previous) = (self.cells.row(place)?, steps, Num::ZERO);
+        // Most attributes are stored, and no other reads them.
+        if let [Ripple { cell, base: RippleBase::Stored, bounds: None }] = steps {
+            let (stored, epoch) = row.get_mut(*cell)?;
+            let mut sums = [0; 4];
+            match add_bucket(&self.modifiers, stored.bucket, &mut sums) {
+                Some(()) if !inherits => stored.set(apply_sums(stored.base, &sums), epoch),
+                _ => *stored.stamp() = DIRTY,
+            }
+            return Some(());
+        }
         // Cells with no modifiers or bounds, each following the one before, need no more than this.
         while let [Ripple { cell, base, bounds: None }, later @ ..] = rest
             && let Some((stored, epoch)) =

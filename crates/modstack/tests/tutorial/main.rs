@@ -1,35 +1,40 @@
-//! The tutorial's program prints what the page says. It has a test binary to itself because it reads its content
-//! from the current folder, which is the whole process's.
+//! The programs of the README and the tutorial print what those pages say. They have a test binary to themselves,
+//! and one test, because they read their content from the current folder, which is the whole process's.
 
 use std::fs;
 use std::sync::Mutex;
 
-const PAGE: &str = include_str!("../../../../docs/tutorial.md");
-
 static PRINTED: Mutex<String> = Mutex::new(String::new());
 
-mod program {
-    macro_rules! println {
-        ($($arguments:tt)*) => {
-            *super::PRINTED.lock().unwrap() += &(format!($($arguments)*) + "\n")
-        };
-    }
-
-    include!("program.rs");
-
-    pub fn run() {
-        main().unwrap();
-    }
+macro_rules! println {
+    ($($arguments:tt)*) => {
+        *super::PRINTED.lock().unwrap() += &(format!($($arguments)*) + "\n")
+    };
 }
 
-fn blocks(language: &str) -> Vec<&'static str> {
-    let fenced = PAGE.split("```").skip(1).step_by(2);
-    fenced.filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n')).collect()
+macro_rules! program {
+    ($module:ident, $file:literal) => {
+        mod $module {
+            include!($file);
+
+            pub const SOURCE: &str = include_str!($file);
+
+            pub fn run() {
+                main().unwrap();
+            }
+        }
+    };
 }
 
-#[test]
-fn the_program_prints_what_the_page_shows() {
-    assert_eq!(blocks("rust"), [include_str!("program.rs")]);
+program!(readme, "readme.rs");
+program!(tutorial, "program.rs");
+
+fn follow(page: &str, source: &str, run: fn()) {
+    let blocks = |language: &str| -> Vec<&str> {
+        let fenced = page.split("```").skip(1).step_by(2);
+        fenced.filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n')).collect()
+    };
+    assert_eq!(blocks("rust"), [source]);
 
     let project = tempfile::tempdir().unwrap();
     std::env::set_current_dir(&project).unwrap();
@@ -38,6 +43,12 @@ fn the_program_prints_what_the_page_shows() {
         let name = block.lines().next().and_then(|line| line.strip_prefix("# ")).unwrap();
         fs::write(name, block).unwrap();
     }
-    program::run();
-    assert_eq!(blocks("text"), [PRINTED.lock().unwrap().as_str()]);
+    run();
+    assert_eq!(blocks("text"), [std::mem::take(&mut *PRINTED.lock().unwrap())]);
+}
+
+#[test]
+fn the_programs_print_what_the_pages_show() {
+    follow(include_str!("../../../../README.md"), readme::SOURCE, readme::run);
+    follow(include_str!("../../../../docs/tutorial.md"), tutorial::SOURCE, tutorial::run);
 }
