@@ -1,4 +1,5 @@
 //! The Rust side of the bindings' tests. `.ci/bindings` runs these, then the C and C# programs beside them.
 
+mod allocation;
 mod fight;
 mod generated;
