@@ -5,17 +5,18 @@
 mod attribute;
 mod effect;
 mod gear;
-mod names;
+
 
 pub use attribute::Replicate;
 pub(crate) use attribute::*;
 pub(crate) use effect::*;
 pub(crate) use gear::*;
-pub(crate) use names::*;
+
 
 use crate::curve::Curve;
 use crate::dense::Dense;
 use crate::formula::Execution;
+use crate::names::Names;
 use crate::{Num, Table};
 
 #[derive(Clone, Debug, Default)]

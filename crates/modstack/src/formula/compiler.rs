@@ -5,7 +5,7 @@ use super::lexer::first_arguments;
 use super::parser::Parser;
 use super::vocabulary::Vocabulary;
 use super::{Calculation, CalculationProblem, ExecutionBody, Expr, Parsed, Place, Storage, Type};
-use crate::definitions::Names;
+use crate::names::Names;
 
 /// Parses and checks all the formulas of one content.
 pub(crate) struct Compiler<'a> {

@@ -8,7 +8,7 @@ mod operators;
 mod parser;
 mod place;
 mod problem;
-mod query;
+
 mod script;
 mod spelling;
 #[cfg(test)]
@@ -19,9 +19,10 @@ pub(crate) use calculations::{Calculation, CalculationProblem};
 pub(crate) use compiler::{Compiler, args_read};
 pub(crate) use expr::*;
 pub(crate) use operators::truth;
+pub(crate) use parser::{Parser, QueryScope};
 pub(crate) use place::{Place, Type};
 pub(crate) use problem::{Parsed, Problem};
-pub use query::{Query, QueryError, QueryTerm};
+
 pub use script::Side;
 pub(crate) use script::*;
-pub(crate) use vocabulary::{Storage, is_reserved};
+pub(crate) use vocabulary::{Storage, Vocabulary, is_reserved};

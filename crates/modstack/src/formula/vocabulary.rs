@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::calculations::Expansion;
-use crate::definitions::{Names, nearest};
+use crate::names::{Names, nearest};
 
 /// Names compared in search of suggestions, after which errors go without one.
 /// It keeps a large content that is full of errors quick to refuse.
@@ -29,7 +29,7 @@ pub(crate) enum Storage {
     Meta,
 }
 
-pub(super) struct Vocabulary<'a> {
+pub(crate) struct Vocabulary<'a> {
     pub names: &'a Names,
     /// Empty for queries, which neither write nor use `moved`.
     pub storage: Vec<Storage>,

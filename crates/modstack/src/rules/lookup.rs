@@ -2,7 +2,7 @@
 
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::definitions::Names;
+use crate::names::Names;
 use crate::error::Result;
 use crate::*;
 

@@ -8,6 +8,7 @@ mod layout;
 mod lookup;
 mod node_plan;
 mod plan;
+mod query;
 mod straight;
 
 use std::sync::Arc;
@@ -17,6 +18,7 @@ pub(crate) use self::layout::{Layout, NO_LAYOUT};
 pub(crate) use self::lookup::foreign_id;
 pub(crate) use self::node_plan::{Bounds, Recipe};
 pub(crate) use self::plan::Plan;
+pub use self::query::{Query, QueryError, QueryTerm};
 pub(crate) use self::straight::{Ripple, RippleBase, Simple, Straight, Strike};
 use crate::definitions::Definitions;
 

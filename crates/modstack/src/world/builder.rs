@@ -177,7 +177,7 @@ impl WorldBuilder {
     fn expect_native(&mut self, name: &str, is_execution: bool) {
         let natives = self.rules.defs().natives.iter().filter(|native| native.is_execution == is_execution);
         let mut names = natives.map(|native| &*native.name);
-        let nearest = crate::definitions::nearest(name, names.clone());
+        let nearest = crate::names::nearest(name, names.clone());
         if !names.any(|declared| declared == name) {
             let sort = if is_execution { "execution" } else { "calculation" };
             let hint = nearest.map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();

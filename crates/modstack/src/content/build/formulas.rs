@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use super::Builder;
 use crate::content::document::{Document, Node, Value};
 use crate::content::report::Report;
-use crate::definitions::{Definitions, Joins, Names, NativeDef, Site};
+use crate::definitions::{Definitions, Joins, NativeDef, Site};
+use crate::names::Names;
 use crate::formula::{
     Calculation, Compiler, Execution, ExecutionBody, Expr, Formula, NativeCall, Parsed, Place, Problem, Read,
     Storage, Type,

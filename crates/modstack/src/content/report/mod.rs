@@ -7,7 +7,7 @@ use diagnostic::Mark;
 pub use diagnostic::{ContentError, Diagnostic, Severity};
 pub(crate) use source::{Place, Source};
 
-use crate::definitions::nearest;
+use crate::names::nearest;
 use crate::formula::Problem;
 use crate::limits::NAME_BYTES;
 

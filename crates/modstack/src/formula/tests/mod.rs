@@ -6,7 +6,7 @@ mod scripts;
 
 use super::*;
 use crate::Table;
-use crate::definitions::{Name, Names};
+use crate::names::{Name, Names};
 
 const ARMOR: u32 = 0;
 const HEALTH: u32 = 1;

@@ -95,7 +95,7 @@ impl<'a> Arrays<'a> {
 
 /// Other settings have a `Tag` field too, so only a slip of the pen is an error.
 fn is_near_a_key(key: &str) -> bool {
-    key.len() < 64 && crate::definitions::nearest(key, ["GameplayTagList", "GameplayTagRedirects"]).is_some()
+    key.len() < 64 && crate::names::nearest(key, ["GameplayTagList", "GameplayTagRedirects"]).is_some()
 }
 
 /// The names and values in `(Name="value",Other=value)`.

@@ -5,9 +5,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::parser::{Parser, QueryScope};
-use super::vocabulary::Vocabulary;
-use super::{Expr, Place, Problem, Read, Type, What, Who};
+use crate::formula::{Expr, Parser, Place, Problem, QueryScope, Read, Type, Vocabulary, What, Who};
 use crate::ids::sealed::Sealed;
 use crate::{AttributeId, Rules};
 
