@@ -152,7 +152,7 @@ pub fn scope(provinces: usize) -> Runner {
 pub fn scope_read() -> Runner {
     let mut values = vec![Num::ZERO; ENTITIES];
     change_and_read(move |world, entities, power| {
-        black_box(world).values(power, entities, &mut values).unwrap();
+        black_box(world).values(entities, power, &mut values).unwrap();
         values.iter().map(|value| value.raw()).sum()
     })
 }

@@ -20,7 +20,7 @@ fn filling(fill: impl Fn(&Crowd, &mut [Num]) + 'static) -> Runner {
 
 /// Fills a slice with one call.
 pub fn values() -> Runner {
-    filling(|crowd, values| crowd.world.values(crowd.power, &crowd.entities, values).unwrap())
+    filling(|crowd, values| crowd.world.values(&crowd.entities, crowd.power, values).unwrap())
 }
 
 /// Fills it with a call for each entity.

@@ -139,7 +139,7 @@ pub fn month() -> Runner {
                 handles.push(world.add_modifier(holder, Modifier::percent(production, 10)).unwrap());
             }
             world.advance(1).unwrap();
-            world.values(income, &countries, &mut incomes).unwrap();
+            world.values(&countries, income, &mut incomes).unwrap();
             drain(&mut world);
         });
         let checked = world.now().to_int() as usize % COUNTRIES;

@@ -29,11 +29,7 @@ impl StatsError {
 
     /// Whether this happens in a sound game, as a cooldown or a target that has just died does.
     pub(crate) fn is_part_of_play(&self) -> bool {
-        use ErrorKind::*;
-        matches!(
-            self.kind(),
-            Stale | Immune | Requirement | Chance | NoDuration | Overflow | TooSoon | Cooldown | Cost
-        )
+        self.kind().is_by_the_rules() || self.kind() == ErrorKind::Stale
     }
 }
 

@@ -100,6 +100,8 @@ pub struct AmountPassed {
     pub amount: Num,
     /// How much of that absorbs took.
     pub absorbed: Num,
+    /// How far pools moved. The rest is overkill or overhealing.
+    pub moved: Num,
     /// The effect that sent it.
     pub effect: Option<EffectId>,
     /// The actor that caused it, if it is still there.
@@ -116,6 +118,10 @@ pub struct Depleted {
     pub entity: Entity,
     /// The pool.
     pub attribute: AttributeId,
+    /// The effect that emptied it.
+    pub effect: Option<EffectId>,
+    /// The context of the application behind it.
+    pub context: u64,
     /// The actor that caused it, if it is still there.
     pub source: Option<Entity>,
 }
@@ -149,9 +155,9 @@ pub struct ValueChanged {
     /// The attribute.
     pub attribute: AttributeId,
     /// The value before.
-    pub from: Num,
+    pub before: Num,
     /// The value now.
-    pub to: Num,
+    pub after: Num,
 }
 
 pub(crate) fn add_messages(app: &mut App) {
@@ -192,9 +198,8 @@ pub(crate) fn send_with(world: &mut World, buffer: &mut Vec<ModstackEvent>) {
         event,
     }));
     for sent in buffer.iter_mut() {
-        let (subject, source) = parties(sent.event);
-        sent.entity = subject.and_then(|handle| stats.last_entity(handle));
-        sent.source = source.and_then(|handle| stats.entity(handle));
+        sent.entity = sent.event.entity().and_then(|handle| stats.last_entity(handle));
+        sent.source = sent.event.source().and_then(|handle| stats.entity(handle));
         match sent.event {
             Raw::Fault(fault) => log::warn!("{}", fault.describe(stats.rules())),
             Raw::Dropped { count, .. } => {
@@ -212,33 +217,6 @@ pub(crate) fn send_with(world: &mut World, buffer: &mut Vec<ModstackEvent>) {
     }
 }
 
-/// Whom an event happened to, and who caused it.
-fn parties(event: Raw) -> (Option<modstack::Entity>, Option<modstack::Entity>) {
-    match event {
-        Raw::Applied { target: entity, source, .. }
-        | Raw::CueFired { target: entity, source, .. }
-        | Raw::Executed { target: entity, source, .. }
-        | Raw::Passed { entity, source, .. }
-        | Raw::Depleted { entity, source, .. }
-        | Raw::Written { entity, source, .. } => (Some(entity), source),
-        Raw::Stacked { target: entity, .. }
-        | Raw::Inhibited { target: entity, .. }
-        | Raw::Resumed { target: entity, .. }
-        | Raw::Ended { target: entity, .. }
-        | Raw::CueShown { target: entity, .. }
-        | Raw::CueHidden { target: entity, .. }
-        | Raw::ModifierExpired { entity, .. }
-        | Raw::TagGained { entity, .. }
-        | Raw::TagLost { entity, .. }
-        | Raw::Changed { entity, .. }
-        | Raw::Equipped { entity, .. }
-        | Raw::Unequipped { entity, .. }
-        | Raw::TitleChanged { entity, .. }
-        | Raw::AbilityUsed { entity, .. } => (Some(entity), None),
-        _ => (None, None),
-    }
-}
-
 fn announce_typed(world: &mut World, entity: Entity, ModstackEvent { source, event, .. }: ModstackEvent) {
     let mut cue_with = |cue, phase, amount, context| {
         let cue = Cue { entity, cue, phase, source, amount, context };
@@ -249,20 +227,25 @@ fn announce_typed(world: &mut World, entity: Entity, ModstackEvent { source, eve
         Raw::CueFired { cue, amount, context, .. } => cue_with(cue, CuePhase::Fired, amount, context),
         Raw::CueShown { cue, handle, .. } => cue_with(cue, CuePhase::Shown(handle), Num::ZERO, 0),
         Raw::CueHidden { cue, handle, .. } => cue_with(cue, CuePhase::Hidden(handle), Num::ZERO, 0),
-        Raw::Applied { effect, handle, .. } => {
+        Raw::EffectApplied { effect, handle, .. } => {
             announce(world, EffectApplied { entity, effect, handle, source })
         }
-        Raw::Ended { effect, handle, reason, .. } => {
+        Raw::EffectEnded { effect, handle, reason, .. } => {
             announce(world, EffectEnded { entity, effect, handle, reason })
         }
-        Raw::Passed { attribute, amount, absorbed, effect, context, .. } => {
-            announce(world, AmountPassed { entity, attribute, amount, absorbed, effect, source, context });
+        Raw::AmountPassed { attribute, amount, absorbed, moved, effect, context, .. } => {
+            announce(
+                world,
+                AmountPassed { entity, attribute, amount, absorbed, moved, effect, source, context },
+            );
         }
-        Raw::Depleted { attribute, .. } => announce(world, Depleted { entity, attribute, source }),
+        Raw::Depleted { attribute, effect, context, .. } => {
+            announce(world, Depleted { entity, attribute, effect, context, source })
+        }
         Raw::TagGained { tag, .. } => announce(world, TagGained { entity, tag }),
         Raw::TagLost { tag, .. } => announce(world, TagLost { entity, tag }),
-        Raw::Changed { attribute, from, to, .. } => {
-            announce(world, ValueChanged { entity, attribute, from, to })
+        Raw::ValueChanged { attribute, before, after, .. } => {
+            announce(world, ValueChanged { entity, attribute, before, after })
         }
         _ => {}
     }

@@ -44,6 +44,16 @@ impl Modstack {
         self.world.rules()
     }
 
+    /// Replaces the world's state with a save; see [`World::load`]. No Bevy entity is an actor afterwards, so the old
+    /// ones can be despawned at any time, and [`Actor::existing`](crate::Actor::existing) takes over the loaded ones.
+    pub fn load(&mut self, save: &[u8], misfits: Misfits) -> Result<LoadReport> {
+        let report = self.world.load(save, misfits)?;
+        self.handles.clear();
+        self.actors.clear();
+        self.departed.clear();
+        Ok(report)
+    }
+
     /// The modstack entity of an [`Actor`](crate::Actor).
     #[inline]
     pub fn handle(&self, entity: Entity) -> Result<modstack::Entity> {
@@ -166,6 +176,11 @@ impl Modstack {
     /// See [`World::set_base`].
     pub fn set_base(&mut self, entity: Entity, attribute: AttributeId, base: impl Into<Num>) -> Result<()> {
         Ok(self.world.set_base(self.handle(entity)?, attribute, base)?)
+    }
+
+    /// See [`World::add_base`].
+    pub fn add_base(&mut self, entity: Entity, attribute: AttributeId, amount: impl Into<Num>) -> Result<()> {
+        Ok(self.world.add_base(self.handle(entity)?, attribute, amount)?)
     }
 
     /// See [`World::add_modifier`].

@@ -37,14 +37,19 @@ namespace Modstack
         ///  Reads one attribute of `count` entities. After an error, some of `values` may have been written.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_world_values", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status modstack_world_values(RawWorld* world, AttributeId attribute, Entity* entities, nuint count, Num* values);
+        internal static extern Status modstack_world_values(RawWorld* world, Entity* entities, nuint count, AttributeId attribute, Num* values);
 
         /// <summary>
-        ///  An attribute as `effect` would read it in a hit, with the hit-gated modifiers that apply.
-        ///  `effect`, `source` and `target` may each be none.
+        ///  An attribute as an effect would read it during `hit`, with the hit-gated modifiers that apply.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_world_value_for_hit", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status modstack_world_value_for_hit(RawWorld* world, Entity entity, AttributeId attribute, EffectId effect, Entity source, Entity target, Num* value);
+        internal static extern Status modstack_world_value_for_hit(RawWorld* world, Entity entity, AttributeId attribute, RawHit* hit, Num* value);
+
+        /// <summary>
+        ///  A pool's min and max now. Either output may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_pool_bounds", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_pool_bounds(RawWorld* world, Entity entity, AttributeId pool, Num* min, Num* max);
 
         /// <summary>
         ///  An attribute before its modifiers.
@@ -57,6 +62,12 @@ namespace Modstack
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_world_set_base", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status modstack_world_set_base(RawWorld* world, Entity entity, AttributeId attribute, Num @base);
+
+        /// <summary>
+        ///  Adds to a stored base or a pool's amount.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_add_base", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_add_base(RawWorld* world, Entity entity, AttributeId attribute, Num amount);
 
         /// <summary>
         ///  Adds a lasting modifier.
@@ -72,14 +83,19 @@ namespace Modstack
         internal static extern Status modstack_world_remove_modifier(RawWorld* world, ModifierHandle modifier);
 
         /// <summary>
-        ///  Removes every modifier and stack that carries `origin`, on `entity` or, if that is none, anywhere.
-        ///  `removed` may be null.
+        ///  Removes every modifier and stack that carries `origin`, anywhere. `removed` may be null.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_world_remove_origin", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status modstack_world_remove_origin(RawWorld* world, Entity entity, TagId origin_tag, ulong origin_number, uint* removed);
+        internal static extern Status modstack_world_remove_origin(RawWorld* world, Origin* origin, uint* removed);
 
         /// <summary>
-        ///  Raises a `CHANGED` event after each write that changes this value.
+        ///  The same on one entity.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_remove_origin_from", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_remove_origin_from(RawWorld* world, Entity entity, Origin* origin, uint* removed);
+
+        /// <summary>
+        ///  Raises a `VALUE_CHANGED` event after each write that changes this value.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_world_watch", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status modstack_world_watch(RawWorld* world, Entity entity, AttributeId attribute);
@@ -300,10 +316,11 @@ namespace Modstack
         internal static extern Status modstack_world_equip_at(RawWorld* world, ItemHandle item, uint position, ItemHandle* replaced);
 
         /// <summary>
-        ///  Lists the values of its owner that equipping an item would change, and leaves the world as it is.
+        ///  Lists the values of `wearer` that would change if it had this item and equipped it, and leaves the world as it
+        ///  is. The item may be anybody's, and its `requires` is not asked.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "modstack_world_what_if_equip", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status modstack_world_what_if_equip(RawWorld* world, ItemHandle item, Change* changes, nuint capacity, nuint* count);
+        [DllImport(__DllName, EntryPoint = "modstack_world_compare_item", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_compare_item(RawWorld* world, Entity wearer, ItemHandle item, ValueChange* changes, nuint capacity, nuint* count);
 
         /// <summary>
         ///  Takes an item off. Its owner keeps it.
@@ -326,8 +343,8 @@ namespace Modstack
         /// <summary>
         ///  How many pieces of a set an entity wears.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "modstack_world_set_pieces", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status modstack_world_set_pieces(RawWorld* world, Entity entity, SetId set, uint* pieces);
+        [DllImport(__DllName, EntryPoint = "modstack_world_pieces_worn", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_pieces_worn(RawWorld* world, Entity entity, SetId set, uint* pieces);
 
         /// <summary>
         ///  Lets an entity choose a title or a knowledge.
@@ -366,6 +383,12 @@ namespace Modstack
         internal static extern Status modstack_world_ability_status(RawWorld* world, Entity user, AbilityId ability, Entity target, Status* refusal, Num* cooldown);
 
         /// <summary>
+        ///  Sets what is left of a cooldown. With 0, the ability is ready.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_set_cooldown", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_set_cooldown(RawWorld* world, Entity user, AbilityId ability, Num time);
+
+        /// <summary>
         ///  Frees a string that the library handed over, which must not have been changed. Null is no error.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_string_free", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -381,43 +404,43 @@ namespace Modstack
         ///  The number that the caller set for `arg`. Returns `MISSING_ARG` if there is none.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_inputs_arg", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status modstack_inputs_arg(RawInputs* inputs, ArgId arg, Num* value);
+        internal static extern Status modstack_inputs_arg(RawNativeInputs* inputs, ArgId arg, Num* value);
 
         /// <summary>
         ///  Whether one of the effect's tags, or of those that the caller added, is at or beneath `tag`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_inputs_has_tag", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status modstack_inputs_has_tag(RawInputs* inputs, TagId tag, bool* has_tag);
+        internal static extern Status modstack_inputs_has_tag(RawNativeInputs* inputs, TagId tag, bool* has_tag);
 
         /// <summary>
         ///  Executes a `ModstackOp` on an attribute of a `ModstackEffectSide`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_outputs_write", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status modstack_outputs_write(RawOutputs* outputs, uint side, AttributeId attribute, uint op, Num magnitude);
+        internal static extern Status modstack_outputs_write(RawNativeOutputs* outputs, uint side, AttributeId attribute, uint op, Num magnitude);
 
         /// <summary>
         ///  Fires a cue on the target.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_outputs_cue", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status modstack_outputs_cue(RawOutputs* outputs, TagId cue, Num amount);
+        internal static extern Status modstack_outputs_cue(RawNativeOutputs* outputs, TagId cue, Num amount);
 
         /// <summary>
         ///  Queues a follow-up on a `ModstackEffectSide`, with `args` added to this effect's own.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_outputs_apply", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status modstack_outputs_apply(RawOutputs* outputs, EffectId effect, uint side, ArgValue* args, nuint arg_count);
+        internal static extern Status modstack_outputs_apply(RawNativeOutputs* outputs, EffectId effect, uint side, ArgValue* args, nuint arg_count);
 
         /// <summary>
         ///  The target's next draw: at least 0 and less than 1.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_outputs_random", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status modstack_outputs_random(RawOutputs* outputs, Num* draw);
+        internal static extern Status modstack_outputs_random(RawNativeOutputs* outputs, Num* draw);
 
         /// <summary>
         ///  True with this probability. One of 0 or less, or 1 or more, draws nothing.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_outputs_chance", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status modstack_outputs_chance(RawOutputs* outputs, Num probability, bool* is_hit);
+        internal static extern Status modstack_outputs_chance(RawNativeOutputs* outputs, Num probability, bool* is_hit);
 
         /// <summary>
         ///  A whole number, saturating.
@@ -685,6 +708,13 @@ namespace Modstack
         internal static extern Status modstack_world_import(RawWorld* world, byte* bytes, nuint length, uint misfits, Entity* entity, byte** dropped);
 
         /// <summary>
+        ///  Whether a `ModstackStatus` is the game's rules saying no, as with immunity or a cooldown, rather than a mistake.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_status_is_by_the_rules", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        [return: MarshalAs(UnmanagedType.U1)]
+        internal static extern bool modstack_status_is_by_the_rules(uint status);
+
+        /// <summary>
         ///  The message of this thread's latest failure, or an empty string. It is valid until this thread next fails.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_last_error", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -786,6 +816,42 @@ namespace Modstack
         ///  Must be 0.
         /// </summary>
         public uint reserved;
+    }
+
+    /// <summary>
+    ///  A hit to ask about. Start from `modstack_hit`.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct RawHit
+    {
+        /// <summary>
+        ///  The size of this struct, as the caller was compiled.
+        /// </summary>
+        public uint size;
+        /// <summary>
+        ///  Must be 0.
+        /// </summary>
+        public uint reserved;
+        /// <summary>
+        ///  The effect whose tags it has, or none.
+        /// </summary>
+        public EffectId effect;
+        /// <summary>
+        ///  Who deals it, or none.
+        /// </summary>
+        public Entity source;
+        /// <summary>
+        ///  Who takes it, or none.
+        /// </summary>
+        public Entity target;
+        /// <summary>
+        ///  More tags.
+        /// </summary>
+        public TagId* tags;
+        /// <summary>
+        ///  How many tags there are.
+        /// </summary>
+        public nuint tag_count;
     }
 
     /// <summary>
@@ -923,6 +989,8 @@ namespace Modstack
         public TitleId previous_title;
         public Num amount;
         public Num absorbed;
+        public Num moved;
+        public Num level;
         public Num before;
         public Num after;
         public ulong context;
@@ -931,6 +999,8 @@ namespace Modstack
         public uint previous_stacks;
         public uint position;
         public uint ids_changed;
+        public Status refusal;
+        public uint padding;
         public fixed ulong reserved[4];
         public byte* message;
     }
@@ -1047,7 +1117,7 @@ namespace Modstack
     ///  All that a native may look at. It lasts until the callback returns, and later versions may add fields.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
-    internal unsafe partial struct RawInputs
+    internal unsafe partial struct RawNativeInputs
     {
         /// <summary>
         ///  The effect's level.
@@ -1076,7 +1146,7 @@ namespace Modstack
     ///  An output that the rules do not allow is dropped, and raises a `FAULT` event.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
-    internal unsafe partial struct RawOutputs
+    internal unsafe partial struct RawNativeOutputs
     {
     }
 
@@ -1105,6 +1175,10 @@ namespace Modstack
         ///  Passed to the callback. It must outlive the world.
         /// </summary>
         public void* user_data;
+        /// <summary>
+        ///  Room for later versions. Must be 0.
+        /// </summary>
+        public fixed ulong reserved[2];
     }
 
     /// <summary>
@@ -1162,7 +1236,7 @@ namespace Modstack
         /// </summary>
         public uint size;
         /// <summary>
-        ///  1 to raise `EXECUTED` and `WRITTEN` events too, for a combat log.
+        ///  1 to raise `EFFECT_EXECUTED` and `BASE_WRITTEN` events too, for a combat log.
         /// </summary>
         public uint trace;
         /// <summary>
@@ -1412,19 +1486,19 @@ namespace Modstack
         /// <summary>
         ///  The base's formula, when it divides by zero.
         /// </summary>
-        Base = 6,
+        Base = 100,
         /// <summary>
         ///  The attribute's `shape`.
         /// </summary>
-        Shape = 7,
+        Shape = 101,
         /// <summary>
         ///  Its `max`.
         /// </summary>
-        Max = 8,
+        Max = 102,
         /// <summary>
         ///  Its `min`.
         /// </summary>
-        Min = 9,
+        Min = 103,
     }
 
     /// <summary>
@@ -1474,23 +1548,23 @@ namespace Modstack
         /// <summary>
         ///  `effect` from `source` was accepted on `entity`. Unless it is instant, `handle` began with `stacks`.
         /// </summary>
-        Applied = 1,
+        EffectApplied = 1,
         /// <summary>
         ///  `handle` of `effect` on `entity` went from `previous_stacks` to `stacks`.
         /// </summary>
-        Stacked = 2,
+        EffectStacked = 2,
         /// <summary>
         ///  The `while` of `handle`, of `effect` on `entity`, is false.
         /// </summary>
-        Inhibited = 3,
+        EffectInhibited = 3,
         /// <summary>
         ///  The `while` of `handle`, of `effect` on `entity`, is true again.
         /// </summary>
-        Resumed = 4,
+        EffectResumed = 4,
         /// <summary>
         ///  `handle` of `effect` on `entity` is gone, for `reason`.
         /// </summary>
-        Ended = 5,
+        EffectEnded = 5,
         /// <summary>
         ///  `modifier`, of `attribute` on `entity`, reached the end of its duration.
         /// </summary>
@@ -1508,11 +1582,12 @@ namespace Modstack
         /// </summary>
         CueHidden = 9,
         /// <summary>
-        ///  `amount` went through the meta `attribute` of `entity`, with `absorbed`, `source`, `effect` and `context`.
+        ///  `amount` went through the meta `attribute` of `entity`, with `absorbed`, `moved`, `source`, `effect` and
+        ///  `context`.
         /// </summary>
-        Passed = 10,
+        AmountPassed = 10,
         /// <summary>
-        ///  `source` brought the pool `attribute` of `entity` down to its min.
+        ///  `effect` from `source` brought the pool `attribute` of `entity` down to its min, with `context`.
         /// </summary>
         Depleted = 11,
         /// <summary>
@@ -1526,15 +1601,15 @@ namespace Modstack
         /// <summary>
         ///  The watched `attribute` of `entity` went from `before` to `after`.
         /// </summary>
-        Changed = 14,
+        ValueChanged = 14,
         /// <summary>
         ///  When tracing: `effect` from `source` took the base of `attribute` on `entity` from `before` to `after`.
         /// </summary>
-        Written = 15,
+        BaseWritten = 15,
         /// <summary>
         ///  When tracing: `effect` from `source` is about to execute on `entity`.
         /// </summary>
-        Executed = 16,
+        EffectExecuted = 16,
         /// <summary>
         ///  `entity` put `item` on at `position`.
         /// </summary>
@@ -1548,7 +1623,7 @@ namespace Modstack
         /// </summary>
         TitleChanged = 19,
         /// <summary>
-        ///  `entity` paid for `ability`, aimed at `target`.
+        ///  `entity` paid for `ability`, aimed at `target`, at `level`.
         /// </summary>
         AbilityUsed = 20,
         /// <summary>
@@ -1563,6 +1638,10 @@ namespace Modstack
         ///  The buffer was full, and `dropped` later events were lost.
         /// </summary>
         Dropped = 23,
+        /// <summary>
+        ///  The follow-up `effect` from `source` was not applied to `entity`, for `refusal`, with `context`.
+        /// </summary>
+        EffectRefused = 24,
     }
 
     /// <summary>

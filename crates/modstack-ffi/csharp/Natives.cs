@@ -14,9 +14,9 @@ namespace Modstack
     /// <summary>All that a native may look at.</summary>
     public readonly unsafe ref struct NativeInputs
     {
-        readonly RawInputs* raw;
+        readonly RawNativeInputs* raw;
 
-        internal NativeInputs(RawInputs* raw) => this.raw = raw;
+        internal NativeInputs(RawNativeInputs* raw) => this.raw = raw;
 
         /// <summary>The values of its <c>reads</c>, in the order declared. A condition is 1 or 0.</summary>
         public ReadOnlySpan<Num> Reads => new ReadOnlySpan<Num>(raw->reads, (int)raw->read_count);
@@ -44,9 +44,9 @@ namespace Modstack
     /// <summary>What a native execution can do. Its outputs happen in order after it returns.</summary>
     public readonly unsafe ref struct NativeOutputs
     {
-        readonly RawOutputs* raw;
+        readonly RawNativeOutputs* raw;
 
-        internal NativeOutputs(RawOutputs* raw) => this.raw = raw;
+        internal NativeOutputs(RawNativeOutputs* raw) => this.raw = raw;
 
         /// <summary>Executes an operation on an attribute of the target or the source.</summary>
         public void Write(EffectSide side, AttributeId attribute, Op op, Num magnitude) =>
@@ -90,9 +90,9 @@ namespace Modstack
     internal sealed unsafe class NativeTable
     {
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
-        delegate void CalculateCallback(void* code, RawInputs* inputs, Num* result);
+        delegate void CalculateCallback(void* code, RawNativeInputs* inputs, Num* result);
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
-        delegate void ExecuteCallback(void* code, RawInputs* inputs, RawOutputs* outputs);
+        delegate void ExecuteCallback(void* code, RawNativeInputs* inputs, RawNativeOutputs* outputs);
 
         static readonly CalculateCallback Calculator = Calculate;
         static readonly ExecuteCallback Executor = Execute;
@@ -126,19 +126,17 @@ namespace Modstack
         static T Find<T>(void* code) => (T)GCHandle.FromIntPtr((IntPtr)code).Target;
 
         [MonoPInvokeCallback(typeof(CalculateCallback))]
-        static void Calculate(void* code, RawInputs* inputs, Num* result)
+        static void Calculate(void* code, RawNativeInputs* inputs, Num* result)
         {
-            if (Interop.Escaped != null) return;
             try { *result = Find<Calculation>(code)(new NativeInputs(inputs)); }
-            catch (Exception exception) { Interop.Escaped = exception; }
+            catch (Exception exception) { Interop.Escaped ??= exception; }
         }
 
         [MonoPInvokeCallback(typeof(ExecuteCallback))]
-        static void Execute(void* code, RawInputs* inputs, RawOutputs* outputs)
+        static void Execute(void* code, RawNativeInputs* inputs, RawNativeOutputs* outputs)
         {
-            if (Interop.Escaped != null) return;
             try { Find<Execution>(code)(new NativeInputs(inputs), new NativeOutputs(outputs)); }
-            catch (Exception exception) { Interop.Escaped = exception; }
+            catch (Exception exception) { Interop.Escaped ??= exception; }
         }
     }
 }

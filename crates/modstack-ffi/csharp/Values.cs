@@ -38,7 +38,7 @@ namespace Modstack
     }
 
     /// <summary>One attribute's line in a comparison tooltip.</summary>
-    public readonly struct Change
+    public readonly struct ValueChange
     {
         /// <summary>The attribute.</summary>
         public AttributeId Attribute { get; }
@@ -46,6 +46,7 @@ namespace Modstack
         public Num Before { get; }
         /// <summary>What its value would be.</summary>
         public Num After { get; }
+        ulong Reserved { get; }
     }
 
     /// <summary>Where a modifier or an effect came from, so that all of it can be removed at once.</summary>
@@ -111,7 +112,7 @@ namespace Modstack
             (Effect, Source, Level, Stacks) = (effect, source, 1, 1);
 
         /// <summary>The effect.</summary>
-        public EffectId Effect { get; set; }
+        public EffectId Effect { get; }
         /// <summary>The entity that it comes from, or none.</summary>
         public Entity Source { get; set; }
         /// <summary>What its formulas read as <c>level</c>.</summary>

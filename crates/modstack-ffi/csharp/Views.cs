@@ -95,6 +95,12 @@ namespace Modstack
         public Num Amount => raw.amount;
         /// <summary>How much of that absorbs took.</summary>
         public Num Absorbed => raw.absorbed;
+        /// <summary>How far pools moved. The rest is overkill or overhealing.</summary>
+        public Num Moved => raw.moved;
+        /// <summary>The level of the ability used.</summary>
+        public Num Level => raw.level;
+        /// <summary>Why a follow-up was not applied.</summary>
+        public Status Refusal => raw.refusal;
         /// <summary>The number before it changed.</summary>
         public Num Before => raw.before;
         /// <summary>The number after it changed.</summary>

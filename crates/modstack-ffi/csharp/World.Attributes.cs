@@ -14,20 +14,35 @@ namespace Modstack
         }
 
         /// <summary>Reads one attribute of many entities in one call.</summary>
-        public void GetValues(AttributeId attribute, ReadOnlySpan<Entity> entities, Span<Num> into)
+        public void GetValues(ReadOnlySpan<Entity> entities, AttributeId attribute, Span<Num> into)
         {
             if (into.Length < entities.Length) throw new ArgumentException("It is too short.", nameof(into));
             fixed (Entity* first = entities)
             fixed (Num* values = into)
-                Check(modstack_world_values(Raw, attribute, first, (nuint)entities.Length, values));
+                Check(modstack_world_values(Raw, first, (nuint)entities.Length, attribute, values));
         }
 
         /// <summary>An attribute as an effect would read it in a hit. The effect and each side may be none.</summary>
-        public Num ValueForHit(Entity entity, AttributeId attribute, EffectId effect, Entity source, Entity target)
+        public Num ValueForHit(Entity entity, AttributeId attribute, EffectId effect, Entity source, Entity target,
+            ReadOnlySpan<TagId> tags = default)
         {
             Num result;
-            Check(modstack_world_value_for_hit(Raw, entity, attribute, effect, source, target, &result));
+            fixed (TagId* first = tags)
+            {
+                var hit = new RawHit { size = (uint)sizeof(RawHit), effect = effect, source = source, target = target };
+                hit.tags = first;
+                hit.tag_count = (nuint)tags.Length;
+                Check(modstack_world_value_for_hit(Raw, entity, attribute, &hit, &result));
+            }
             return result;
+        }
+
+        /// <summary>A pool's min and max now.</summary>
+        public (Num Min, Num Max) PoolBounds(Entity entity, AttributeId pool)
+        {
+            Num min, max;
+            Check(modstack_world_pool_bounds(Raw, entity, pool, &min, &max));
+            return (min, max);
         }
 
         /// <summary>An attribute before its modifiers.</summary>
@@ -41,6 +56,10 @@ namespace Modstack
         /// <summary>Sets a stored base or a pool's amount, or passes an amount through a meta attribute.</summary>
         public void SetBase(Entity entity, AttributeId attribute, Num value) =>
             Check(modstack_world_set_base(Raw, entity, attribute, value));
+
+        /// <summary>Adds to a stored base or a pool's amount.</summary>
+        public void AddBase(Entity entity, AttributeId attribute, Num amount) =>
+            Check(modstack_world_add_base(Raw, entity, attribute, amount));
 
         /// <summary>How an attribute comes by its value, modifier by modifier.</summary>
         public Explanation Explain(Entity entity, AttributeId attribute)
@@ -67,15 +86,23 @@ namespace Modstack
         public bool RemoveModifier(ModifierHandle modifier) =>
             WasLive(modstack_world_remove_modifier(Raw, modifier));
 
-        /// <summary>Removes all that carries an origin, on one entity or anywhere. Returns how many things.</summary>
-        public int RemoveOrigin(Origin origin, Entity entity = default)
+        /// <summary>Removes all that carries an origin, anywhere. Returns how many things.</summary>
+        public int RemoveOrigin(Origin origin)
         {
             uint count;
-            Check(modstack_world_remove_origin(Raw, entity, origin.Tag, origin.Number, &count));
+            Check(modstack_world_remove_origin(Raw, &origin, &count));
             return (int)Math.Min(count, int.MaxValue);
         }
 
-        /// <summary>Raises a <c>Changed</c> event after each write that changes this value.</summary>
+        /// <summary>The same on one entity.</summary>
+        public int RemoveOriginFrom(Entity entity, Origin origin)
+        {
+            uint count;
+            Check(modstack_world_remove_origin_from(Raw, entity, &origin, &count));
+            return (int)Math.Min(count, int.MaxValue);
+        }
+
+        /// <summary>Raises a <c>ValueChanged</c> event after each write that changes this value.</summary>
         public void Watch(Entity entity, AttributeId attribute) =>
             Check(modstack_world_watch(Raw, entity, attribute));
 

@@ -76,13 +76,13 @@ namespace Modstack
             return status;
         }
 
-        /// <summary>Lists the values of its owner that equipping an item would change, and counts them all.</summary>
-        public Status WhatIfEquip(ItemHandle item, Span<Change> into, out int count)
+        /// <summary>Lists the values of a wearer that equipping anybody's item would change, and counts them all.</summary>
+        public Status CompareItem(Entity wearer, ItemHandle item, Span<ValueChange> into, out int count)
         {
             nuint found = 0;
             Status status;
-            fixed (Change* first = into)
-                status = Attempt(modstack_world_what_if_equip(Raw, item, first, (nuint)into.Length, &found));
+            fixed (ValueChange* first = into)
+                status = Attempt(modstack_world_compare_item(Raw, wearer, item, first, (nuint)into.Length, &found));
             count = (int)found;
             return status;
         }
@@ -97,10 +97,10 @@ namespace Modstack
         public void DiscardItem(ItemHandle item) => Check(modstack_world_discard_item(Raw, item));
 
         /// <summary>How many pieces of a set an entity wears.</summary>
-        public int SetPieces(Entity entity, SetId set)
+        public int PiecesWorn(Entity entity, SetId set)
         {
             uint count;
-            Check(modstack_world_set_pieces(Raw, entity, set, &count));
+            Check(modstack_world_pieces_worn(Raw, entity, set, &count));
             return (int)Math.Min(count, int.MaxValue);
         }
 
@@ -131,6 +131,10 @@ namespace Modstack
         /// <summary>Pays for an ability and applies its effects. With no target, the target is the user.</summary>
         public Status UseAbility(Entity user, AbilityId ability, Entity target = default) =>
             Attempt(modstack_world_use_ability(Raw, user, ability, target));
+
+        /// <summary>Sets what is left of a cooldown. With 0, the ability is ready.</summary>
+        public void SetCooldown(Entity user, AbilityId ability, Num time) =>
+            Check(modstack_world_set_cooldown(Raw, user, ability, time));
 
         /// <summary>What using an ability would return, and what is left of its cooldown.</summary>
         public (Status Status, Num Cooldown) AbilityStatus(Entity user, AbilityId ability, Entity target = default)

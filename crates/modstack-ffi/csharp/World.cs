@@ -48,9 +48,8 @@ namespace Modstack
         // Refusals are part of play, and an exception for each would be garbage.
         Status Attempt(Status status)
         {
-            bool isRefusal = status is Status.Immune or Status.Requirement or Status.Chance or Status.NoDuration
-                or Status.Overflow or Status.Capacity or Status.Equipped or Status.NotEquipped or Status.TooSoon
-                or Status.NotOwned or Status.Cooldown or Status.Cost;
+            bool isRefusal = status == Status.Capacity
+                || (status != Status.Ok && modstack_status_is_by_the_rules((uint)status));
             Check(isRefusal ? Status.Ok : status);
             return status;
         }

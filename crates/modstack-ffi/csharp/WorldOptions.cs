@@ -7,7 +7,7 @@ namespace Modstack
     {
         /// <summary>The seed of the random generator.</summary>
         public ulong Seed { get; set; }
-        /// <summary>Whether to raise <c>Executed</c> and <c>Written</c> events too, for a combat log.</summary>
+        /// <summary>Whether to raise <c>EffectExecuted</c> and <c>BaseWritten</c> events too, for a combat log.</summary>
         public bool Trace { get; set; }
         /// <summary>How many events wait to be read before later ones are dropped.</summary>
         public int EventLimit { get; set; }

@@ -98,15 +98,15 @@ enum ModstackEventKind
   // There are no more events.
   MODSTACK_EVENT_KIND_NONE = 0,
   // `effect` from `source` was accepted on `entity`. Unless it is instant, `handle` began with `stacks`.
-  MODSTACK_EVENT_KIND_APPLIED = 1,
+  MODSTACK_EVENT_KIND_EFFECT_APPLIED = 1,
   // `handle` of `effect` on `entity` went from `previous_stacks` to `stacks`.
-  MODSTACK_EVENT_KIND_STACKED = 2,
+  MODSTACK_EVENT_KIND_EFFECT_STACKED = 2,
   // The `while` of `handle`, of `effect` on `entity`, is false.
-  MODSTACK_EVENT_KIND_INHIBITED = 3,
+  MODSTACK_EVENT_KIND_EFFECT_INHIBITED = 3,
   // The `while` of `handle`, of `effect` on `entity`, is true again.
-  MODSTACK_EVENT_KIND_RESUMED = 4,
+  MODSTACK_EVENT_KIND_EFFECT_RESUMED = 4,
   // `handle` of `effect` on `entity` is gone, for `reason`.
-  MODSTACK_EVENT_KIND_ENDED = 5,
+  MODSTACK_EVENT_KIND_EFFECT_ENDED = 5,
   // `modifier`, of `attribute` on `entity`, reached the end of its duration.
   MODSTACK_EVENT_KIND_MODIFIER_EXPIRED = 6,
   // The cue `tag` fired on `entity`, with `source`, `amount` and `context`.
@@ -115,27 +115,28 @@ enum ModstackEventKind
   MODSTACK_EVENT_KIND_CUE_SHOWN = 8,
   // `handle` on `entity` stopped showing the cue `tag`.
   MODSTACK_EVENT_KIND_CUE_HIDDEN = 9,
-  // `amount` went through the meta `attribute` of `entity`, with `absorbed`, `source`, `effect` and `context`.
-  MODSTACK_EVENT_KIND_PASSED = 10,
-  // `source` brought the pool `attribute` of `entity` down to its min.
+  // `amount` went through the meta `attribute` of `entity`, with `absorbed`, `moved`, `source`, `effect` and
+  // `context`.
+  MODSTACK_EVENT_KIND_AMOUNT_PASSED = 10,
+  // `effect` from `source` brought the pool `attribute` of `entity` down to its min, with `context`.
   MODSTACK_EVENT_KIND_DEPLETED = 11,
   // `entity` now has `tag`.
   MODSTACK_EVENT_KIND_TAG_GAINED = 12,
   // `entity` no longer has `tag`.
   MODSTACK_EVENT_KIND_TAG_LOST = 13,
   // The watched `attribute` of `entity` went from `before` to `after`.
-  MODSTACK_EVENT_KIND_CHANGED = 14,
+  MODSTACK_EVENT_KIND_VALUE_CHANGED = 14,
   // When tracing: `effect` from `source` took the base of `attribute` on `entity` from `before` to `after`.
-  MODSTACK_EVENT_KIND_WRITTEN = 15,
+  MODSTACK_EVENT_KIND_BASE_WRITTEN = 15,
   // When tracing: `effect` from `source` is about to execute on `entity`.
-  MODSTACK_EVENT_KIND_EXECUTED = 16,
+  MODSTACK_EVENT_KIND_EFFECT_EXECUTED = 16,
   // `entity` put `item` on at `position`.
   MODSTACK_EVENT_KIND_EQUIPPED = 17,
   // `entity` took `item` off from `position`.
   MODSTACK_EVENT_KIND_UNEQUIPPED = 18,
   // `entity` wears `title` in place of `previous_title`.
   MODSTACK_EVENT_KIND_TITLE_CHANGED = 19,
-  // `entity` paid for `ability`, aimed at `target`.
+  // `entity` paid for `ability`, aimed at `target`, at `level`.
   MODSTACK_EVENT_KIND_ABILITY_USED = 20,
   // Content did something that has no meaning, and play went on. `message` says what.
   MODSTACK_EVENT_KIND_FAULT = 21,
@@ -143,6 +144,8 @@ enum ModstackEventKind
   MODSTACK_EVENT_KIND_RULES_RELOADED = 22,
   // The buffer was full, and `dropped` later events were lost.
   MODSTACK_EVENT_KIND_DROPPED = 23,
+  // The follow-up `effect` from `source` was not applied to `entity`, for `refusal`, with `context`.
+  MODSTACK_EVENT_KIND_EFFECT_REFUSED = 24,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -206,13 +209,13 @@ enum ModstackLineKind
   // Replaces the result.
   MODSTACK_LINE_KIND_OVERRIDE = 5,
   // The base's formula, when it divides by zero.
-  MODSTACK_LINE_KIND_BASE = 6,
+  MODSTACK_LINE_KIND_BASE = 100,
   // The attribute's `shape`.
-  MODSTACK_LINE_KIND_SHAPE = 7,
+  MODSTACK_LINE_KIND_SHAPE = 101,
   // Its `max`.
-  MODSTACK_LINE_KIND_MAX = 8,
+  MODSTACK_LINE_KIND_MAX = 102,
   // Its `min`.
-  MODSTACK_LINE_KIND_MIN = 9,
+  MODSTACK_LINE_KIND_MIN = 103,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -359,7 +362,7 @@ typedef uint32_t ModstackTable;
 
 // What a native execution can do. It lasts until the callback returns, and then its outputs happen in order.
 // An output that the rules do not allow is dropped, and raises a `FAULT` event.
-typedef struct ModstackOutputs ModstackOutputs;
+typedef struct ModstackNativeOutputs ModstackNativeOutputs;
 
 // Content, checked and compiled. It never changes, so any thread may use it.
 typedef struct ModstackRules ModstackRules;
@@ -391,15 +394,33 @@ typedef struct ModstackEffectId {
   uint64_t bits;
 } ModstackEffectId;
 
-// A group within which modifiers are ranked.
-typedef struct ModstackGroupId {
-  uint64_t bits;
-} ModstackGroupId;
-
 // A tag.
 typedef struct ModstackTagId {
   uint64_t bits;
 } ModstackTagId;
+
+// A hit to ask about. Start from `modstack_hit`.
+typedef struct ModstackHit {
+  // The size of this struct, as the caller was compiled.
+  uint32_t size;
+  // Must be 0.
+  uint32_t reserved;
+  // The effect whose tags it has, or none.
+  struct ModstackEffectId effect;
+  // Who deals it, or none.
+  struct ModstackEntity source;
+  // Who takes it, or none.
+  struct ModstackEntity target;
+  // More tags.
+  const struct ModstackTagId *tags;
+  // How many tags there are.
+  size_t tag_count;
+} ModstackHit;
+
+// A group within which modifiers are ranked.
+typedef struct ModstackGroupId {
+  uint64_t bits;
+} ModstackGroupId;
 
 // Where a modifier or an effect came from, so that all of it can be removed at once.
 typedef struct ModstackOrigin {
@@ -571,6 +592,8 @@ typedef struct ModstackEvent {
   struct ModstackTitleId previous_title;
   struct ModstackNum amount;
   struct ModstackNum absorbed;
+  struct ModstackNum moved;
+  struct ModstackNum level;
   struct ModstackNum before;
   struct ModstackNum after;
   uint64_t context;
@@ -579,6 +602,8 @@ typedef struct ModstackEvent {
   uint32_t previous_stacks;
   uint32_t position;
   uint32_t ids_changed;
+  ModstackStatus refusal;
+  uint32_t padding;
   uint64_t reserved[4];
   const char *message;
 } ModstackEvent;
@@ -643,14 +668,16 @@ typedef struct ModstackItemCopy {
 } ModstackItemCopy;
 
 // One attribute's line in a comparison tooltip.
-typedef struct ModstackChange {
+typedef struct ModstackValueChange {
   // The attribute.
   struct ModstackAttributeId attribute;
   // Its value now.
   struct ModstackNum before;
   // What its value would be.
   struct ModstackNum after;
-} ModstackChange;
+  // Room for later versions.
+  uint64_t reserved;
+} ModstackValueChange;
 
 // A set of items.
 typedef struct ModstackSetId {
@@ -658,7 +685,7 @@ typedef struct ModstackSetId {
 } ModstackSetId;
 
 // All that a native may look at. It lasts until the callback returns, and later versions may add fields.
-typedef struct ModstackInputs {
+typedef struct ModstackNativeInputs {
   // The effect's level.
   struct ModstackNum level;
   // The values of the native's `reads`, in the order declared. A condition is 1 or 0.
@@ -669,7 +696,7 @@ typedef struct ModstackInputs {
   const void *engine;
   // The effect's stacks.
   uint32_t stacks;
-} ModstackInputs;
+} ModstackNativeInputs;
 
 // A file that the game has read itself.
 typedef struct ModstackContentFile {
@@ -699,18 +726,22 @@ typedef struct ModstackNative {
   // Its name in content.
   const char *name;
   // Writes a calculation's value to `result`, which starts at 0.
-  void (*calculation)(void *user_data, const struct ModstackInputs *inputs, struct ModstackNum *result);
+  void (*calculation)(void *user_data, const struct ModstackNativeInputs *inputs, struct ModstackNum *result);
   // Runs an execution.
-  void (*execution)(void *user_data, const struct ModstackInputs *inputs, struct ModstackOutputs *outputs);
+  void (*execution)(void *user_data,
+                    const struct ModstackNativeInputs *inputs,
+                    struct ModstackNativeOutputs *outputs);
   // Passed to the callback. It must outlive the world.
   void *user_data;
+  // Room for later versions. Must be 0.
+  uint64_t reserved[2];
 } ModstackNative;
 
 // A world's options. Start from `modstack_world_options`; 0 is the default of each.
 typedef struct ModstackWorldOptions {
   // The size of this struct, as the caller was compiled.
   uint32_t size;
-  // 1 to raise `EXECUTED` and `WRITTEN` events too, for a combat log.
+  // 1 to raise `EFFECT_EXECUTED` and `BASE_WRITTEN` events too, for a combat log.
   uint32_t trace;
   // The seed of the random generator.
   uint64_t seed;
@@ -749,20 +780,24 @@ ModstackStatus modstack_world_value(const struct ModstackWorld *world,
 
 // Reads one attribute of `count` entities. After an error, some of `values` may have been written.
 ModstackStatus modstack_world_values(const struct ModstackWorld *world,
-                                     struct ModstackAttributeId attribute,
                                      const struct ModstackEntity *entities,
                                      size_t count,
+                                     struct ModstackAttributeId attribute,
                                      struct ModstackNum *values);
 
-// An attribute as `effect` would read it in a hit, with the hit-gated modifiers that apply.
-// `effect`, `source` and `target` may each be none.
+// An attribute as an effect would read it during `hit`, with the hit-gated modifiers that apply.
 ModstackStatus modstack_world_value_for_hit(const struct ModstackWorld *world,
                                             struct ModstackEntity entity,
                                             struct ModstackAttributeId attribute,
-                                            struct ModstackEffectId effect,
-                                            struct ModstackEntity source,
-                                            struct ModstackEntity target,
+                                            const struct ModstackHit *hit,
                                             struct ModstackNum *value);
+
+// A pool's min and max now. Either output may be null.
+ModstackStatus modstack_world_pool_bounds(const struct ModstackWorld *world,
+                                          struct ModstackEntity entity,
+                                          struct ModstackAttributeId pool,
+                                          struct ModstackNum *min,
+                                          struct ModstackNum *max);
 
 // An attribute before its modifiers.
 ModstackStatus modstack_world_base(const struct ModstackWorld *world,
@@ -776,6 +811,12 @@ ModstackStatus modstack_world_set_base(struct ModstackWorld *world,
                                        struct ModstackAttributeId attribute,
                                        struct ModstackNum base);
 
+// Adds to a stored base or a pool's amount.
+ModstackStatus modstack_world_add_base(struct ModstackWorld *world,
+                                       struct ModstackEntity entity,
+                                       struct ModstackAttributeId attribute,
+                                       struct ModstackNum amount);
+
 // Adds a lasting modifier.
 // `handle` may be null.
 ModstackStatus modstack_world_add_modifier(struct ModstackWorld *world,
@@ -787,15 +828,18 @@ ModstackStatus modstack_world_add_modifier(struct ModstackWorld *world,
 ModstackStatus modstack_world_remove_modifier(struct ModstackWorld *world,
                                               struct ModstackModifierHandle modifier);
 
-// Removes every modifier and stack that carries `origin`, on `entity` or, if that is none, anywhere.
-// `removed` may be null.
+// Removes every modifier and stack that carries `origin`, anywhere. `removed` may be null.
 ModstackStatus modstack_world_remove_origin(struct ModstackWorld *world,
-                                            struct ModstackEntity entity,
-                                            struct ModstackTagId origin_tag,
-                                            uint64_t origin_number,
+                                            const struct ModstackOrigin *origin,
                                             uint32_t *removed);
 
-// Raises a `CHANGED` event after each write that changes this value.
+// The same on one entity.
+ModstackStatus modstack_world_remove_origin_from(struct ModstackWorld *world,
+                                                 struct ModstackEntity entity,
+                                                 const struct ModstackOrigin *origin,
+                                                 uint32_t *removed);
+
+// Raises a `VALUE_CHANGED` event after each write that changes this value.
 ModstackStatus modstack_world_watch(struct ModstackWorld *world,
                                     struct ModstackEntity entity,
                                     struct ModstackAttributeId attribute);
@@ -997,12 +1041,14 @@ ModstackStatus modstack_world_equip_at(struct ModstackWorld *world,
                                        uint32_t position,
                                        struct ModstackItemHandle *replaced);
 
-// Lists the values of its owner that equipping an item would change, and leaves the world as it is.
-ModstackStatus modstack_world_what_if_equip(struct ModstackWorld *world,
-                                            struct ModstackItemHandle item,
-                                            struct ModstackChange *changes,
-                                            size_t capacity,
-                                            size_t *count);
+// Lists the values of `wearer` that would change if it had this item and equipped it, and leaves the world as it
+// is. The item may be anybody's, and its `requires` is not asked.
+ModstackStatus modstack_world_compare_item(struct ModstackWorld *world,
+                                           struct ModstackEntity wearer,
+                                           struct ModstackItemHandle item,
+                                           struct ModstackValueChange *changes,
+                                           size_t capacity,
+                                           size_t *count);
 
 // Takes an item off. Its owner keeps it.
 ModstackStatus modstack_world_unequip(struct ModstackWorld *world, struct ModstackItemHandle item);
@@ -1016,10 +1062,10 @@ ModstackStatus modstack_world_hand_item(struct ModstackWorld *world,
 ModstackStatus modstack_world_discard_item(struct ModstackWorld *world, struct ModstackItemHandle item);
 
 // How many pieces of a set an entity wears.
-ModstackStatus modstack_world_set_pieces(const struct ModstackWorld *world,
-                                         struct ModstackEntity entity,
-                                         struct ModstackSetId set,
-                                         uint32_t *pieces);
+ModstackStatus modstack_world_pieces_worn(const struct ModstackWorld *world,
+                                          struct ModstackEntity entity,
+                                          struct ModstackSetId set,
+                                          uint32_t *pieces);
 
 // Lets an entity choose a title or a knowledge.
 ModstackStatus modstack_world_unlock_title(struct ModstackWorld *world,
@@ -1056,6 +1102,12 @@ ModstackStatus modstack_world_ability_status(const struct ModstackWorld *world,
                                              ModstackStatus *refusal,
                                              struct ModstackNum *cooldown);
 
+// Sets what is left of a cooldown. With 0, the ability is ready.
+ModstackStatus modstack_world_set_cooldown(struct ModstackWorld *world,
+                                           struct ModstackEntity user,
+                                           struct ModstackAbilityId ability,
+                                           struct ModstackNum time);
+
 // Frees a string that the library handed over, which must not have been changed. Null is no error.
 void modstack_string_free(char *text);
 
@@ -1063,39 +1115,39 @@ void modstack_string_free(char *text);
 void modstack_bytes_free(uint8_t *bytes, size_t length);
 
 // The number that the caller set for `arg`. Returns `MISSING_ARG` if there is none.
-ModstackStatus modstack_inputs_arg(const struct ModstackInputs *inputs,
+ModstackStatus modstack_inputs_arg(const struct ModstackNativeInputs *inputs,
                                    struct ModstackArgId arg,
                                    struct ModstackNum *value);
 
 // Whether one of the effect's tags, or of those that the caller added, is at or beneath `tag`.
-ModstackStatus modstack_inputs_has_tag(const struct ModstackInputs *inputs,
+ModstackStatus modstack_inputs_has_tag(const struct ModstackNativeInputs *inputs,
                                        struct ModstackTagId tag,
                                        bool *has_tag);
 
 // Executes a `ModstackOp` on an attribute of a `ModstackEffectSide`.
-ModstackStatus modstack_outputs_write(struct ModstackOutputs *outputs,
+ModstackStatus modstack_outputs_write(struct ModstackNativeOutputs *outputs,
                                       uint32_t side,
                                       struct ModstackAttributeId attribute,
                                       uint32_t op,
                                       struct ModstackNum magnitude);
 
 // Fires a cue on the target.
-ModstackStatus modstack_outputs_cue(struct ModstackOutputs *outputs,
+ModstackStatus modstack_outputs_cue(struct ModstackNativeOutputs *outputs,
                                     struct ModstackTagId cue,
                                     struct ModstackNum amount);
 
 // Queues a follow-up on a `ModstackEffectSide`, with `args` added to this effect's own.
-ModstackStatus modstack_outputs_apply(struct ModstackOutputs *outputs,
+ModstackStatus modstack_outputs_apply(struct ModstackNativeOutputs *outputs,
                                       struct ModstackEffectId effect,
                                       uint32_t side,
                                       const struct ModstackArgValue *args,
                                       size_t arg_count);
 
 // The target's next draw: at least 0 and less than 1.
-ModstackStatus modstack_outputs_random(struct ModstackOutputs *outputs, struct ModstackNum *draw);
+ModstackStatus modstack_outputs_random(struct ModstackNativeOutputs *outputs, struct ModstackNum *draw);
 
 // True with this probability. One of 0 or less, or 1 or more, draws nothing.
-ModstackStatus modstack_outputs_chance(struct ModstackOutputs *outputs,
+ModstackStatus modstack_outputs_chance(struct ModstackNativeOutputs *outputs,
                                        struct ModstackNum probability,
                                        bool *is_hit);
 
@@ -1296,6 +1348,9 @@ ModstackStatus modstack_world_import(struct ModstackWorld *world,
                                      struct ModstackEntity *entity,
                                      char **dropped);
 
+// Whether a `ModstackStatus` is the game's rules saying no, as with immunity or a cooldown, rather than a mistake.
+bool modstack_status_is_by_the_rules(uint32_t status);
+
 // The message of this thread's latest failure, or an empty string. It is valid until this thread next fails.
 const char *modstack_last_error(void);
 
@@ -1371,6 +1426,13 @@ static inline ModstackModifier modstack_modifier(ModstackAttributeId attribute, 
   modifier.op = op;
   modifier.magnitude = magnitude;
   return modifier;
+}
+
+// A hit with no tags, source or target.
+static inline ModstackHit modstack_hit(void) {
+  ModstackHit hit = MODSTACK_ZEROED;
+  hit.size = sizeof hit;
+  return hit;
 }
 
 #undef MODSTACK_ZEROED

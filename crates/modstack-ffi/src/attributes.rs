@@ -83,9 +83,9 @@ pub unsafe extern "C" fn modstack_world_value(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn modstack_world_values(
     world: *const World,
-    attribute: AttributeId,
     entities: *const Entity,
     count: usize,
+    attribute: AttributeId,
     values: *mut Num,
 ) -> Status {
     reading(world, |world| {
@@ -97,24 +97,67 @@ pub unsafe extern "C" fn modstack_world_values(
     })
 }
 
-/// An attribute as `effect` would read it in a hit, with the hit-gated modifiers that apply.
-/// `effect`, `source` and `target` may each be none.
+/// A hit to ask about. Start from `modstack_hit`.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct Hit {
+    /// The size of this struct, as the caller was compiled.
+    pub size: u32,
+    /// Must be 0.
+    pub reserved: u32,
+    /// The effect whose tags it has, or none.
+    pub effect: EffectId,
+    /// Who deals it, or none.
+    pub source: Entity,
+    /// Who takes it, or none.
+    pub target: Entity,
+    /// More tags.
+    pub tags: *const TagId,
+    /// How many tags there are.
+    pub tag_count: usize,
+}
+
+impl Hit {
+    unsafe fn get(self) -> Result<modstack::Hit> {
+        if self.reserved != 0 {
+            return Err(Failure::newer("hit"));
+        }
+        let mut hit = modstack::Hit::new();
+        hit = self.effect.optional().into_iter().fold(hit, modstack::Hit::effect);
+        hit = self.source.optional().into_iter().fold(hit, modstack::Hit::source);
+        hit = self.target.optional().into_iter().fold(hit, modstack::Hit::target);
+        Ok(array(self.tags, self.tag_count, "tags")?.iter().fold(hit, |hit, tag| hit.tag(tag.get())))
+    }
+}
+
+/// An attribute as an effect would read it during `hit`, with the hit-gated modifiers that apply.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn modstack_world_value_for_hit(
     world: *const World,
     entity: Entity,
     attribute: AttributeId,
-    effect: EffectId,
-    source: Entity,
-    target: Entity,
+    hit: *const Hit,
     value: *mut Num,
 ) -> Status {
     reading(world, |world| {
-        let mut hit = modstack::Hit::new();
-        hit = effect.optional().into_iter().fold(hit, modstack::Hit::effect);
-        hit = source.optional().into_iter().fold(hit, modstack::Hit::source);
-        hit = target.optional().into_iter().fold(hit, modstack::Hit::target);
+        let hit = growable(hit, "hit")?.get()?;
         required(value, "value")?.set(world.value_for_hit(entity.get(), attribute.get(), &hit)?)
+    })
+}
+
+/// A pool's min and max now. Either output may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn modstack_world_pool_bounds(
+    world: *const World,
+    entity: Entity,
+    pool: AttributeId,
+    min: *mut Num,
+    max: *mut Num,
+) -> Status {
+    reading(world, |world| {
+        let bounds = world.pool_bounds(entity.get(), pool.get())?;
+        optional(min).set(*bounds.start())?;
+        optional(max).set(*bounds.end())
     })
 }
 
@@ -140,6 +183,17 @@ pub unsafe extern "C" fn modstack_world_set_base(
     writing(world, |world| Ok(world.set_base(entity.get(), attribute.get(), base)?))
 }
 
+/// Adds to a stored base or a pool's amount.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn modstack_world_add_base(
+    world: *mut World,
+    entity: Entity,
+    attribute: AttributeId,
+    amount: Num,
+) -> Status {
+    writing(world, |world| Ok(world.add_base(entity.get(), attribute.get(), amount)?))
+}
+
 /// Adds a lasting modifier.
 /// `handle` may be null.
 #[unsafe(no_mangle)]
@@ -163,26 +217,30 @@ pub unsafe extern "C" fn modstack_world_remove_modifier(
     writing(world, |world| Ok(world.remove_modifier(modifier.get())?))
 }
 
-/// Removes every modifier and stack that carries `origin`, on `entity` or, if that is none, anywhere.
-/// `removed` may be null.
+/// Removes every modifier and stack that carries `origin`, anywhere. `removed` may be null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn modstack_world_remove_origin(
     world: *mut World,
+    origin: *const Origin,
+    removed: *mut u32,
+) -> Status {
+    writing(world, |world| optional(removed).set(world.remove_origin(object(origin, "origin")?.get())?))
+}
+
+/// The same on one entity.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn modstack_world_remove_origin_from(
+    world: *mut World,
     entity: Entity,
-    origin_tag: TagId,
-    origin_number: u64,
+    origin: *const Origin,
     removed: *mut u32,
 ) -> Status {
     writing(world, |world| {
-        let origin = Origin { tag: origin_tag, number: origin_number }.get();
-        optional(removed).set(match entity.optional() {
-            Some(entity) => world.remove_origin_from(entity, origin)?,
-            None => world.remove_origin(origin)?,
-        })
+        optional(removed).set(world.remove_origin_from(entity.get(), object(origin, "origin")?.get())?)
     })
 }
 
-/// Raises a `CHANGED` event after each write that changes this value.
+/// Raises a `VALUE_CHANGED` event after each write that changes this value.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn modstack_world_watch(
     world: *mut World,

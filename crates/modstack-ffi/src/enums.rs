@@ -167,13 +167,13 @@ pub enum LineKind {
     /// Replaces the result.
     Override = 5,
     /// The base's formula, when it divides by zero.
-    Base = 6,
+    Base = 100,
     /// The attribute's `shape`.
-    Shape = 7,
+    Shape = 101,
     /// Its `max`.
-    Max = 8,
+    Max = 102,
     /// Its `min`.
-    Min = 9,
+    Min = 103,
 }
 
 impl From<modstack::LineKind> for LineKind {

@@ -13,15 +13,15 @@ pub enum EventKind {
     /// There are no more events.
     None = 0,
     /// `effect` from `source` was accepted on `entity`. Unless it is instant, `handle` began with `stacks`.
-    Applied = 1,
+    EffectApplied = 1,
     /// `handle` of `effect` on `entity` went from `previous_stacks` to `stacks`.
-    Stacked = 2,
+    EffectStacked = 2,
     /// The `while` of `handle`, of `effect` on `entity`, is false.
-    Inhibited = 3,
+    EffectInhibited = 3,
     /// The `while` of `handle`, of `effect` on `entity`, is true again.
-    Resumed = 4,
+    EffectResumed = 4,
     /// `handle` of `effect` on `entity` is gone, for `reason`.
-    Ended = 5,
+    EffectEnded = 5,
     /// `modifier`, of `attribute` on `entity`, reached the end of its duration.
     ModifierExpired = 6,
     /// The cue `tag` fired on `entity`, with `source`, `amount` and `context`.
@@ -30,27 +30,28 @@ pub enum EventKind {
     CueShown = 8,
     /// `handle` on `entity` stopped showing the cue `tag`.
     CueHidden = 9,
-    /// `amount` went through the meta `attribute` of `entity`, with `absorbed`, `source`, `effect` and `context`.
-    Passed = 10,
-    /// `source` brought the pool `attribute` of `entity` down to its min.
+    /// `amount` went through the meta `attribute` of `entity`, with `absorbed`, `moved`, `source`, `effect` and
+    /// `context`.
+    AmountPassed = 10,
+    /// `effect` from `source` brought the pool `attribute` of `entity` down to its min, with `context`.
     Depleted = 11,
     /// `entity` now has `tag`.
     TagGained = 12,
     /// `entity` no longer has `tag`.
     TagLost = 13,
     /// The watched `attribute` of `entity` went from `before` to `after`.
-    Changed = 14,
+    ValueChanged = 14,
     /// When tracing: `effect` from `source` took the base of `attribute` on `entity` from `before` to `after`.
-    Written = 15,
+    BaseWritten = 15,
     /// When tracing: `effect` from `source` is about to execute on `entity`.
-    Executed = 16,
+    EffectExecuted = 16,
     /// `entity` put `item` on at `position`.
     Equipped = 17,
     /// `entity` took `item` off from `position`.
     Unequipped = 18,
     /// `entity` wears `title` in place of `previous_title`.
     TitleChanged = 19,
-    /// `entity` paid for `ability`, aimed at `target`.
+    /// `entity` paid for `ability`, aimed at `target`, at `level`.
     AbilityUsed = 20,
     /// Content did something that has no meaning, and play went on. `message` says what.
     Fault = 21,
@@ -58,6 +59,8 @@ pub enum EventKind {
     RulesReloaded = 22,
     /// The buffer was full, and `dropped` later events were lost.
     Dropped = 23,
+    /// The follow-up `effect` from `source` was not applied to `entity`, for `refusal`, with `context`.
+    EffectRefused = 24,
 }
 
 /// Something that happened. Fields that its `kind` does not name are 0.
@@ -82,6 +85,8 @@ pub struct Event {
     pub previous_title: TitleId,
     pub amount: Num,
     pub absorbed: Num,
+    pub moved: Num,
+    pub level: Num,
     pub before: Num,
     pub after: Num,
     pub context: u64,
@@ -90,114 +95,55 @@ pub struct Event {
     pub previous_stacks: u32,
     pub position: u32,
     pub ids_changed: u32,
+    pub refusal: Status,
+    pub padding: u32,
     pub reserved: [u64; 4],
     pub message: *const c_char,
 }
 
+#[allow(clippy::useless_conversion, reason = "one macro copies fields of every type")]
 fn flatten(event: Engine, it: &mut Event) {
-    match event {
-        Engine::Applied { target, effect, source, handle, stacks, .. } => {
-            (it.kind, it.entity, it.effect, it.source, it.handle, it.stacks) =
-                (EventKind::Applied, target.into(), effect.into(), source.into(), handle.into(), stacks);
-        }
-        Engine::Stacked { target, effect, handle, from, to, .. } => {
-            (it.kind, it.entity, it.effect, it.handle, it.previous_stacks, it.stacks) =
-                (EventKind::Stacked, target.into(), effect.into(), handle.into(), from, to);
-        }
-        Engine::Inhibited { target, effect, handle, .. } => {
-            (it.kind, it.entity, it.effect, it.handle) =
-                (EventKind::Inhibited, target.into(), effect.into(), handle.into());
-        }
-        Engine::Resumed { target, effect, handle, .. } => {
-            (it.kind, it.entity, it.effect, it.handle) =
-                (EventKind::Resumed, target.into(), effect.into(), handle.into());
-        }
-        Engine::Ended { target, effect, handle, reason, .. } => {
-            (it.kind, it.entity, it.effect, it.handle, it.reason) =
-                (EventKind::Ended, target.into(), effect.into(), handle.into(), reason.into());
-        }
-        Engine::ModifierExpired { entity, attribute, handle, .. } => {
-            (it.kind, it.entity, it.attribute, it.modifier) =
-                (EventKind::ModifierExpired, entity.into(), attribute.into(), handle.into());
-        }
-        Engine::CueFired { cue, target, source, amount, context, .. } => {
-            (it.kind, it.entity, it.tag, it.source, it.amount, it.context) =
-                (EventKind::CueFired, target.into(), cue.into(), source.into(), amount.into(), context);
-        }
-        Engine::CueShown { cue, target, handle, .. } => {
-            (it.kind, it.entity, it.tag, it.handle) =
-                (EventKind::CueShown, target.into(), cue.into(), handle.into());
-        }
-        Engine::CueHidden { cue, target, handle, .. } => {
-            (it.kind, it.entity, it.tag, it.handle) =
-                (EventKind::CueHidden, target.into(), cue.into(), handle.into());
-        }
-        Engine::Passed { entity, attribute, amount, absorbed, source, effect, context, .. } => {
-            (it.kind, it.entity, it.attribute, it.amount, it.absorbed, it.source, it.effect, it.context) = (
-                EventKind::Passed,
-                entity.into(),
-                attribute.into(),
-                amount.into(),
-                absorbed.into(),
-                source.into(),
-                effect.into(),
-                context,
-            );
-        }
-        Engine::Depleted { entity, attribute, source, .. } => {
-            (it.kind, it.entity, it.attribute, it.source) =
-                (EventKind::Depleted, entity.into(), attribute.into(), source.into());
-        }
-        Engine::TagGained { entity, tag, .. } => {
-            (it.kind, it.entity, it.tag) = (EventKind::TagGained, entity.into(), tag.into());
-        }
-        Engine::TagLost { entity, tag, .. } => {
-            (it.kind, it.entity, it.tag) = (EventKind::TagLost, entity.into(), tag.into());
-        }
-        Engine::Changed { entity, attribute, from, to, .. } => {
-            (it.kind, it.entity, it.attribute, it.before, it.after) =
-                (EventKind::Changed, entity.into(), attribute.into(), from.into(), to.into());
-        }
-        Engine::Written { entity, attribute, from, to, effect, source, .. } => {
-            (it.kind, it.entity, it.attribute, it.before, it.after, it.effect, it.source) = (
-                EventKind::Written,
-                entity.into(),
-                attribute.into(),
-                from.into(),
-                to.into(),
-                effect.into(),
-                source.into(),
-            );
-        }
-        Engine::Executed { target, effect, source, .. } => {
-            (it.kind, it.entity, it.effect, it.source) =
-                (EventKind::Executed, target.into(), effect.into(), source.into());
-        }
-        Engine::Equipped { entity, item, position, .. } => {
-            (it.kind, it.entity, it.item, it.position) =
-                (EventKind::Equipped, entity.into(), item.into(), position);
-        }
-        Engine::Unequipped { entity, item, position, .. } => {
-            (it.kind, it.entity, it.item, it.position) =
-                (EventKind::Unequipped, entity.into(), item.into(), position);
-        }
-        Engine::TitleChanged { entity, from, to, .. } => {
-            (it.kind, it.entity, it.previous_title, it.title) =
-                (EventKind::TitleChanged, entity.into(), from.into(), to.into());
-        }
-        Engine::AbilityUsed { entity, ability, target, .. } => {
-            (it.kind, it.entity, it.ability, it.target) =
-                (EventKind::AbilityUsed, entity.into(), ability.into(), target.into());
-        }
-        Engine::RulesReloaded { ids_changed, .. } => {
-            (it.kind, it.ids_changed) = (EventKind::RulesReloaded, ids_changed.into());
-        }
-        Engine::Dropped { count, .. } => {
-            (it.kind, it.dropped) = (EventKind::Dropped, count);
-        }
-        Engine::Fault(_) => it.kind = EventKind::Fault,
-        _ => {}
+    /// A field goes to the struct's field of the same name, or to the one after its colon.
+    macro_rules! copy {
+        ($($kind:ident { $($field:ident $(: $place:ident)?),* })*) => {
+            match event {
+                $(Engine::$kind { $($field,)* .. } => {
+                    it.kind = EventKind::$kind;
+                    $(copy!($field $($place)?);)*
+                })*
+                Engine::Fault(_) => it.kind = EventKind::Fault,
+                _ => return,
+            }
+        };
+        ($field:ident) => { it.$field = $field.into() };
+        ($field:ident $place:ident) => { it.$place = $field.into() };
     }
+    copy! {
+        EffectApplied { effect, handle, stacks }
+        EffectRefused { effect, reason: refusal, context }
+        EffectStacked { effect, handle, before: previous_stacks, after: stacks }
+        EffectInhibited { effect, handle }
+        EffectResumed { effect, handle }
+        EffectEnded { effect, handle, reason }
+        ModifierExpired { attribute, handle: modifier }
+        CueFired { cue: tag, amount, context }
+        CueShown { cue: tag, handle }
+        CueHidden { cue: tag, handle }
+        AmountPassed { attribute, amount, absorbed, moved, effect, context }
+        Depleted { attribute, effect, context }
+        TagGained { tag }
+        TagLost { tag }
+        ValueChanged { attribute, before, after }
+        BaseWritten { attribute, before, after, effect }
+        EffectExecuted { effect }
+        Equipped { item, position }
+        Unequipped { item, position }
+        TitleChanged { before: previous_title, after: title }
+        AbilityUsed { ability, target, level }
+        RulesReloaded { ids_changed }
+        Dropped { count: dropped }
+    }
+    (it.entity, it.source) = (event.entity().into(), event.source().into());
 }
 
 /// Takes the oldest unread event. When there is none, its kind is `NONE`.

@@ -57,7 +57,7 @@ struct Owner {
 fn owned(explanation: &modstack::Explanation) -> *mut Explanation {
     let labels = explanation.lines.iter().map(|line| c_string(&line.label));
     let strings: Vec<_> = [c_string(explanation)].into_iter().chain(labels).collect();
-    let line = |(line, label): (&modstack::Line, &CString)| ExplanationLine {
+    let line = |(line, label): (&modstack::ExplanationLine, &CString)| ExplanationLine {
         kind: line.kind.into(),
         status: line.status.into(),
         magnitude: line.magnitude.into(),

@@ -36,18 +36,25 @@ impl From<modstack::ItemCopy> for ItemCopy {
 /// One attribute's line in a comparison tooltip.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Change {
+pub struct ValueChange {
     /// The attribute.
     pub attribute: AttributeId,
     /// Its value now.
     pub before: Num,
     /// What its value would be.
     pub after: Num,
+    /// Room for later versions.
+    pub reserved: u64,
 }
 
-impl From<modstack::Change> for Change {
-    fn from(change: modstack::Change) -> Self {
-        Self { attribute: change.attribute.into(), before: change.before.into(), after: change.after.into() }
+impl From<modstack::ValueChange> for ValueChange {
+    fn from(change: modstack::ValueChange) -> Self {
+        Self {
+            attribute: change.attribute.into(),
+            before: change.before.into(),
+            after: change.after.into(),
+            reserved: 0,
+        }
     }
 }
 
@@ -148,24 +155,18 @@ pub unsafe extern "C" fn modstack_world_equip_at(
     writing(world, |world| optional(replaced).set(world.equip_at(item.get(), position)?))
 }
 
-/// Lists the values of its owner that equipping an item would change, and leaves the world as it is.
+/// Lists the values of `wearer` that would change if it had this item and equipped it, and leaves the world as it
+/// is. The item may be anybody's, and its `requires` is not asked.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn modstack_world_what_if_equip(
+pub unsafe extern "C" fn modstack_world_compare_item(
     world: *mut World,
+    wearer: Entity,
     item: ItemHandle,
-    changes: *mut Change,
+    changes: *mut ValueChange,
     capacity: usize,
     count: *mut usize,
 ) -> Status {
-    writing(world, |world| {
-        let owner = world.item(item.get())?.owner;
-        fill(
-            changes,
-            capacity,
-            count,
-            world.what_if(owner, &[modstack::Command::Equip { item: item.get() }])?,
-        )
-    })
+    writing(world, |world| fill(changes, capacity, count, world.compare_item(wearer.get(), item.get())?))
 }
 
 /// Takes an item off. Its owner keeps it.
@@ -188,13 +189,13 @@ pub unsafe extern "C" fn modstack_world_discard_item(world: *mut World, item: It
 
 /// How many pieces of a set an entity wears.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn modstack_world_set_pieces(
+pub unsafe extern "C" fn modstack_world_pieces_worn(
     world: *const World,
     entity: Entity,
     set: SetId,
     pieces: *mut u32,
 ) -> Status {
-    reading(world, |world| required(pieces, "pieces")?.set(world.set_pieces(entity.get(), set.get())?))
+    reading(world, |world| required(pieces, "pieces")?.set(world.pieces_worn(entity.get(), set.get())?))
 }
 
 /// Lets an entity choose a title or a knowledge.
@@ -264,4 +265,15 @@ pub unsafe extern "C" fn modstack_world_ability_status(
         optional(refusal).set(status.refusal.map_or(Status::Ok, Status::from))?;
         optional(cooldown).set(status.cooldown)
     })
+}
+
+/// Sets what is left of a cooldown. With 0, the ability is ready.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn modstack_world_set_cooldown(
+    world: *mut World,
+    user: Entity,
+    ability: AbilityId,
+    time: Num,
+) -> Status {
+    writing(world, |world| Ok(world.set_cooldown(user.get(), ability.get(), time)?))
 }

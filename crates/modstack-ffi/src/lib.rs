@@ -1,5 +1,6 @@
 //! The C ABI of modstack. `include/modstack.h` and the `*.g.cs` files in `csharp/` are generated from this crate,
-//! and the header gives every type here the prefix `Modstack`.
+//! and the header gives every type here the prefix `Modstack`. The header is the API; the Rust items are not, and
+//! may change in any release.
 //!
 //! # Safety
 //!

@@ -11,7 +11,7 @@ use crate::*;
 /// All that a native may look at. It lasts until the callback returns, and later versions may add fields.
 #[repr(C)]
 #[derive(Debug)]
-pub struct Inputs {
+pub struct NativeInputs {
     /// The effect's level.
     pub level: Num,
     /// The values of the native's `reads`, in the order declared. A condition is 1 or 0.
@@ -27,7 +27,7 @@ pub struct Inputs {
 /// What a native execution can do. It lasts until the callback returns, and then its outputs happen in order.
 /// An output that the rules do not allow is dropped, and raises a `FAULT` event.
 #[derive(Debug)]
-pub struct Outputs(());
+pub struct NativeOutputs(());
 
 /// The code for a calculation or an execution that is declared `native`. Set just one of the two callbacks.
 ///
@@ -40,12 +40,19 @@ pub struct Native {
     pub name: *const c_char,
     /// Writes a calculation's value to `result`, which starts at 0.
     pub calculation:
-        Option<unsafe extern "C" fn(user_data: *mut c_void, inputs: *const Inputs, result: *mut Num)>,
+        Option<unsafe extern "C" fn(user_data: *mut c_void, inputs: *const NativeInputs, result: *mut Num)>,
     /// Runs an execution.
-    pub execution:
-        Option<unsafe extern "C" fn(user_data: *mut c_void, inputs: *const Inputs, outputs: *mut Outputs)>,
+    pub execution: Option<
+        unsafe extern "C" fn(
+            user_data: *mut c_void,
+            inputs: *const NativeInputs,
+            outputs: *mut NativeOutputs,
+        ),
+    >,
     /// Passed to the callback. It must outlive the world.
     pub user_data: *mut c_void,
+    /// Room for later versions. Must be 0.
+    pub reserved: [u64; 2],
 }
 
 thread_local! {
@@ -63,8 +70,8 @@ pub(crate) fn refuse_in_callback() -> Result<()> {
     }
 }
 
-fn calling_back(inputs: &modstack::Inputs<'_>, callback: impl FnOnce(&Inputs)) {
-    let shown = Inputs {
+fn calling_back(inputs: &modstack::NativeInputs<'_>, callback: impl FnOnce(&NativeInputs)) {
+    let shown = NativeInputs {
         level: inputs.level().into(),
         reads: inputs.reads().as_ptr().cast(),
         read_count: inputs.reads().len(),
@@ -79,6 +86,9 @@ fn calling_back(inputs: &modstack::Inputs<'_>, callback: impl FnOnce(&Inputs)) {
 impl Native {
     pub(crate) unsafe fn register(&self, builder: WorldBuilder) -> Result<WorldBuilder> {
         let name = text(self.name, "name")?;
+        if self.reserved != [0; 2] {
+            return Err(Failure::newer("natives"));
+        }
         // An address is `Send`, as the caller promises that its data is.
         let address = self.user_data.expose_provenance();
         let user_data = move || std::ptr::with_exposed_provenance_mut(address);
@@ -100,20 +110,24 @@ impl Native {
     }
 }
 
-unsafe fn engine_inputs<'a>(inputs: *const Inputs) -> Result<&'a modstack::Inputs<'a>> {
+unsafe fn engine_inputs<'a>(inputs: *const NativeInputs) -> Result<&'a modstack::NativeInputs<'a>> {
     object(object(inputs, "inputs")?.engine.cast(), "inputs")
 }
 
 unsafe fn giving(
-    outputs: *mut Outputs,
-    call: impl FnOnce(&mut modstack::Outputs<'_>) -> Result<()>,
+    outputs: *mut NativeOutputs,
+    call: impl FnOnce(&mut modstack::NativeOutputs<'_>) -> Result<()>,
 ) -> Status {
-    guard(|| call(outputs.cast::<modstack::Outputs<'_>>().as_mut().ok_or(Failure::null("outputs"))?))
+    guard(|| call(outputs.cast::<modstack::NativeOutputs<'_>>().as_mut().ok_or(Failure::null("outputs"))?))
 }
 
 /// The number that the caller set for `arg`. Returns `MISSING_ARG` if there is none.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn modstack_inputs_arg(inputs: *const Inputs, arg: ArgId, value: *mut Num) -> Status {
+pub unsafe extern "C" fn modstack_inputs_arg(
+    inputs: *const NativeInputs,
+    arg: ArgId,
+    value: *mut Num,
+) -> Status {
     guard(|| {
         let missing = Failure::Argument(Status::MissingArg, "arg", "was not set for this application");
         required(value, "value")?.set(engine_inputs(inputs)?.arg(arg.get()).ok_or(missing)?)
@@ -123,7 +137,7 @@ pub unsafe extern "C" fn modstack_inputs_arg(inputs: *const Inputs, arg: ArgId, 
 /// Whether one of the effect's tags, or of those that the caller added, is at or beneath `tag`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn modstack_inputs_has_tag(
-    inputs: *const Inputs,
+    inputs: *const NativeInputs,
     tag: TagId,
     has_tag: *mut bool,
 ) -> Status {
@@ -133,7 +147,7 @@ pub unsafe extern "C" fn modstack_inputs_has_tag(
 /// Executes a `ModstackOp` on an attribute of a `ModstackEffectSide`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn modstack_outputs_write(
-    outputs: *mut Outputs,
+    outputs: *mut NativeOutputs,
     side: u32,
     attribute: AttributeId,
     op: u32,
@@ -147,7 +161,11 @@ pub unsafe extern "C" fn modstack_outputs_write(
 
 /// Fires a cue on the target.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn modstack_outputs_cue(outputs: *mut Outputs, cue: TagId, amount: Num) -> Status {
+pub unsafe extern "C" fn modstack_outputs_cue(
+    outputs: *mut NativeOutputs,
+    cue: TagId,
+    amount: Num,
+) -> Status {
     giving(outputs, |outputs| {
         outputs.cue(cue.get(), amount);
         Ok(())
@@ -157,7 +175,7 @@ pub unsafe extern "C" fn modstack_outputs_cue(outputs: *mut Outputs, cue: TagId,
 /// Queues a follow-up on a `ModstackEffectSide`, with `args` added to this effect's own.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn modstack_outputs_apply(
-    outputs: *mut Outputs,
+    outputs: *mut NativeOutputs,
     effect: EffectId,
     side: u32,
     args: *const ArgValue,
@@ -176,14 +194,14 @@ pub unsafe extern "C" fn modstack_outputs_apply(
 
 /// The target's next draw: at least 0 and less than 1.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn modstack_outputs_random(outputs: *mut Outputs, draw: *mut Num) -> Status {
+pub unsafe extern "C" fn modstack_outputs_random(outputs: *mut NativeOutputs, draw: *mut Num) -> Status {
     giving(outputs, |outputs| required(draw, "draw")?.set(outputs.random()))
 }
 
 /// True with this probability. One of 0 or less, or 1 or more, draws nothing.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn modstack_outputs_chance(
-    outputs: *mut Outputs,
+    outputs: *mut NativeOutputs,
     probability: Num,
     is_hit: *mut bool,
 ) -> Status {

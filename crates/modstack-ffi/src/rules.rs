@@ -278,7 +278,7 @@ pub unsafe extern "C" fn modstack_rules_tooltip(
         let tooltip = match table {
             _ if table == Table::Effects as u32 => rules.effect_tooltip(EffectId { bits }.get())?,
             _ if table == Table::Items as u32 => rules.item_tooltip(ItemId { bits }.get())?,
-            _ if table == Table::Sets as u32 => rules.set_tooltip(SetId { bits }.get())?,
+            _ if table == Table::Sets as u32 => rules.item_set_tooltip(SetId { bits }.get())?,
             _ if table == Table::Titles as u32 => rules.title_tooltip(TitleId { bits }.get())?,
             _ if table == Table::Abilities as u32 => rules.ability_tooltip(AbilityId { bits }.get())?,
             _ => return Err(Failure::Argument(Status::Invalid, "table", "has no tooltips")),

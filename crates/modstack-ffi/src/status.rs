@@ -106,6 +106,12 @@ impl From<ErrorKind> for Status {
     }
 }
 
+/// Whether a `ModstackStatus` is the game's rules saying no, as with immunity or a cooldown, rather than a mistake.
+#[unsafe(no_mangle)]
+pub extern "C" fn modstack_status_is_by_the_rules(status: u32) -> bool {
+    ErrorKind::ALL.iter().any(|&kind| kind.is_by_the_rules() && Status::from(kind) as u32 == status)
+}
+
 /// Kept as data, so that a refusal in play allocates nothing unless its message is asked for.
 pub(crate) enum Failure {
     Engine(modstack::Error),

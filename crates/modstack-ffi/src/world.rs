@@ -24,7 +24,7 @@ pub struct World {
 pub struct WorldOptions {
     /// The size of this struct, as the caller was compiled.
     pub size: u32,
-    /// 1 to raise `EXECUTED` and `WRITTEN` events too, for a combat log.
+    /// 1 to raise `EFFECT_EXECUTED` and `BASE_WRITTEN` events too, for a combat log.
     pub trace: u32,
     /// The seed of the random generator.
     pub seed: u64,

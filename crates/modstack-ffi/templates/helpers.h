@@ -43,4 +43,11 @@ static inline ModstackModifier modstack_modifier(ModstackAttributeId attribute, 
   return modifier;
 }
 
+// A hit with no tags, source or target.
+static inline ModstackHit modstack_hit(void) {
+  ModstackHit hit = MODSTACK_ZEROED;
+  hit.size = sizeof hit;
+  return hit;
+}
+
 #undef MODSTACK_ZEROED

@@ -22,7 +22,7 @@ mod wire;
 
 pub use authority::{Authority, ClientId, Settings};
 pub use error::NetError;
-pub use replica::{Buff, Replica, ReplicaEvent};
+pub use replica::{Replica, ReplicaEffect, ReplicaEvent};
 pub use request::{Refusal, Request, RequestId};
 pub use wire::{MAX_PACKET, PROTOCOL_VERSION};
 

@@ -5,7 +5,7 @@
 use std::error::Error;
 
 use modstack::{
-    Application, Content, Entity, Event, Inputs, Num, Op, Outputs, Rules, Side, Spawn, World, num,
+    Application, Content, Entity, Event, NativeInputs, NativeOutputs, Num, Op, Rules, Side, Spawn, World, num,
 };
 
 const GAME: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../games/arpg");
@@ -22,17 +22,20 @@ reads = [
 
 [effects.NativeSwing]
 tags = ["Attack.Melee"]
+cues = ["Cue.Contact"]
 execution = "NativeSwing"
 "#;
 
 /// Looks the ids up once, and gives the code that runs for each blow.
-fn swing(rules: &Rules) -> Result<impl Fn(&Inputs<'_>, &mut Outputs<'_>) + use<>, modstack::Error> {
+fn swing(
+    rules: &Rules,
+) -> Result<impl Fn(&NativeInputs<'_>, &mut NativeOutputs<'_>) + use<>, modstack::Error> {
     let (damage, poise, bleed) =
         (rules.attribute("Damage")?, rules.attribute("Poise")?, rules.attribute("Bleed")?);
     let (parry, block, crit) = (rules.tag("Cue.Parry")?, rules.tag("Cue.Block")?, rules.tag("Cue.Crit")?);
     let staggered = rules.effect("Staggered")?;
 
-    Ok(move |inputs: &Inputs<'_>, outputs: &mut Outputs<'_>| {
+    Ok(move |inputs: &NativeInputs<'_>, outputs: &mut NativeOutputs<'_>| {
         let (defender, attacker) = inputs.reads().split_at(4);
         let &[parrying, block_chance, armor, fire_resist] = defender else { return };
         let &[crit_chance, crit_multiplier, power, fire, impact, laceration] = attacker else { return };

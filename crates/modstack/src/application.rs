@@ -7,6 +7,8 @@ use crate::operation::percent_as_multiplier;
 use crate::{ArgId, AttributeId, EffectId, Entity, GroupId, KindId, Num, Op, TagId};
 
 /// Where a modifier or an effect came from, such as `Building:7`, so that all of it can be removed at once.
+///
+/// Origins match only if they are equal: `Building:7` is not `Building.Market:7`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Origin {

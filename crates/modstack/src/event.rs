@@ -1,13 +1,13 @@
 //! What happened, as data that the game reads after a call.
 
 use crate::{
-    AbilityId, AttributeId, EffectHandle, EffectId, Entity, Fault, ItemHandle, ModifierHandle, Num, TagId,
-    TitleId,
+    AbilityId, AttributeId, EffectHandle, EffectId, Entity, ErrorKind, Fault, ItemHandle, ModifierHandle,
+    Num, TagId, TitleId,
 };
 
 /// Something that happened. Read them with [`World::drain_events`](crate::World::drain_events).
 ///
-/// A `source` may have despawned since it applied the effect.
+/// `entity` is the one that it happened to. A `source` may have despawned since it applied the effect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -15,51 +15,69 @@ use crate::{
 pub enum Event {
     /// An instant effect was accepted, or a new instance (`handle`) began with `stacks` stacks.
     #[non_exhaustive]
-    Applied {
-        target: Entity,
+    EffectApplied {
+        entity: Entity,
         effect: EffectId,
         source: Option<Entity>,
         handle: Option<EffectHandle>,
         stacks: u32,
     },
-    /// An application joined an instance, or it lost some stacks. At the limit, `from` equals `to`.
+    /// A follow-up, such as an ability's effect or a trigger's, was refused. An effect that the game applies
+    /// itself gives its refusal as the call's error instead.
     #[non_exhaustive]
-    Stacked { target: Entity, effect: EffectId, handle: EffectHandle, from: u32, to: u32 },
+    EffectRefused {
+        entity: Entity,
+        effect: EffectId,
+        source: Option<Entity>,
+        reason: ErrorKind,
+        context: u64,
+    },
+    /// An application joined an instance, or it lost some stacks. At the limit, `before` equals `after`.
+    #[non_exhaustive]
+    EffectStacked { entity: Entity, effect: EffectId, handle: EffectHandle, before: u32, after: u32 },
     /// An instance's `while` is false.
     #[non_exhaustive]
-    Inhibited { target: Entity, effect: EffectId, handle: EffectHandle },
+    EffectInhibited { entity: Entity, effect: EffectId, handle: EffectHandle },
     /// An instance's `while` is true again.
     #[non_exhaustive]
-    Resumed { target: Entity, effect: EffectId, handle: EffectHandle },
+    EffectResumed { entity: Entity, effect: EffectId, handle: EffectHandle },
     /// An instance is gone.
     #[non_exhaustive]
-    Ended { target: Entity, effect: EffectId, handle: EffectHandle, reason: EndReason },
+    EffectEnded { entity: Entity, effect: EffectId, handle: EffectHandle, reason: EndReason },
     /// A modifier added by code reached the end of its duration.
     #[non_exhaustive]
     ModifierExpired { entity: Entity, attribute: AttributeId, handle: ModifierHandle },
     /// A one-off cue, with the `context` of the application behind it. `amount` is 0 if it has none.
     #[non_exhaustive]
-    CueFired { cue: TagId, target: Entity, source: Option<Entity>, amount: Num, context: u64 },
+    CueFired { cue: TagId, entity: Entity, source: Option<Entity>, amount: Num, context: u64 },
     /// An instance began to show a cue, on starting or resuming.
     #[non_exhaustive]
-    CueShown { cue: TagId, target: Entity, handle: EffectHandle },
+    CueShown { cue: TagId, entity: Entity, handle: EffectHandle },
     /// An instance stopped showing a cue, on ending or being inhibited.
     #[non_exhaustive]
-    CueHidden { cue: TagId, target: Entity, handle: EffectHandle },
-    /// `amount` went through a meta attribute, and absorbs took `absorbed` of it.
+    CueHidden { cue: TagId, entity: Entity, handle: EffectHandle },
+    /// `amount` went through a meta attribute, such as damage or healing. Absorbs took `absorbed` of it and pools
+    /// `moved` by so much; the rest is overkill or overhealing.
     #[non_exhaustive]
-    Passed {
+    AmountPassed {
         entity: Entity,
         attribute: AttributeId,
         amount: Num,
         absorbed: Num,
+        moved: Num,
         source: Option<Entity>,
         effect: Option<EffectId>,
         context: u64,
     },
     /// A pool came down to its min.
     #[non_exhaustive]
-    Depleted { entity: Entity, attribute: AttributeId, source: Option<Entity> },
+    Depleted {
+        entity: Entity,
+        attribute: AttributeId,
+        source: Option<Entity>,
+        effect: Option<EffectId>,
+        context: u64,
+    },
     /// A tag's count rose from 0. The tags above it get events of their own.
     #[non_exhaustive]
     TagGained { entity: Entity, tag: TagId },
@@ -68,20 +86,20 @@ pub enum Event {
     TagLost { entity: Entity, tag: TagId },
     /// A [watched](crate::World::watch) value changed.
     #[non_exhaustive]
-    Changed { entity: Entity, attribute: AttributeId, from: Num, to: Num },
+    ValueChanged { entity: Entity, attribute: AttributeId, before: Num, after: Num },
     /// A base or a pool's amount changed. Raised only when [tracing](crate::WorldBuilder::trace).
     #[non_exhaustive]
-    Written {
+    BaseWritten {
         entity: Entity,
         attribute: AttributeId,
-        from: Num,
-        to: Num,
+        before: Num,
+        after: Num,
         effect: Option<EffectId>,
         source: Option<Entity>,
     },
     /// An effect is about to execute. Raised only when [tracing](crate::WorldBuilder::trace).
     #[non_exhaustive]
-    Executed { target: Entity, effect: EffectId, source: Option<Entity> },
+    EffectExecuted { entity: Entity, effect: EffectId, source: Option<Entity> },
     /// An item was put on at `position` of its slot, counted from 0.
     #[non_exhaustive]
     Equipped { entity: Entity, item: ItemHandle, position: u32 },
@@ -90,18 +108,62 @@ pub enum Event {
     Unequipped { entity: Entity, item: ItemHandle, position: u32 },
     /// The title or knowledge that an entity wears changed.
     #[non_exhaustive]
-    TitleChanged { entity: Entity, from: Option<TitleId>, to: Option<TitleId> },
-    /// An ability was paid for.
+    TitleChanged { entity: Entity, before: Option<TitleId>, after: Option<TitleId> },
+    /// An ability was paid for, and its effects follow at `level`.
     #[non_exhaustive]
-    AbilityUsed { entity: Entity, ability: AbilityId, target: Entity },
+    AbilityUsed { entity: Entity, ability: AbilityId, target: Entity, level: Num },
     /// Content did something that has no meaning, and play went on.
     Fault(Fault),
-    /// New rules are in force. If `ids_changed`, look every id up again.
+    /// New rules are in force. If `ids_changed`, look every id up again; the events before this one have old ids.
     #[non_exhaustive]
     RulesReloaded { ids_changed: bool },
     /// The buffer was full, and this many later events were lost.
     #[non_exhaustive]
     Dropped { count: u64 },
+}
+
+impl Event {
+    /// The entity that it happened to, unless it concerns the whole world.
+    pub fn entity(&self) -> Option<Entity> {
+        match *self {
+            Event::EffectApplied { entity, .. }
+            | Event::EffectRefused { entity, .. }
+            | Event::EffectStacked { entity, .. }
+            | Event::EffectInhibited { entity, .. }
+            | Event::EffectResumed { entity, .. }
+            | Event::EffectEnded { entity, .. }
+            | Event::EffectExecuted { entity, .. }
+            | Event::ModifierExpired { entity, .. }
+            | Event::CueFired { entity, .. }
+            | Event::CueShown { entity, .. }
+            | Event::CueHidden { entity, .. }
+            | Event::AmountPassed { entity, .. }
+            | Event::Depleted { entity, .. }
+            | Event::TagGained { entity, .. }
+            | Event::TagLost { entity, .. }
+            | Event::ValueChanged { entity, .. }
+            | Event::BaseWritten { entity, .. }
+            | Event::Equipped { entity, .. }
+            | Event::Unequipped { entity, .. }
+            | Event::TitleChanged { entity, .. }
+            | Event::AbilityUsed { entity, .. } => Some(entity),
+            Event::Fault(_) | Event::RulesReloaded { .. } | Event::Dropped { .. } => None,
+        }
+    }
+
+    /// The entity that caused it, for the events that name one.
+    pub fn source(&self) -> Option<Entity> {
+        match *self {
+            Event::EffectApplied { source, .. }
+            | Event::EffectRefused { source, .. }
+            | Event::EffectExecuted { source, .. }
+            | Event::CueFired { source, .. }
+            | Event::AmountPassed { source, .. }
+            | Event::Depleted { source, .. }
+            | Event::BaseWritten { source, .. } => source,
+            _ => None,
+        }
+    }
 }
 
 /// Why an instance ended.
@@ -151,6 +213,18 @@ impl Events {
         } else {
             self.dropped += 1;
         }
+    }
+
+    /// The place that the next event will have, for [`get_mut`](Self::get_mut).
+    #[inline(always)]
+    pub fn next_place(&self) -> usize {
+        self.buffer.len()
+    }
+
+    /// `None` if the event was dropped.
+    #[inline(always)]
+    pub fn get_mut(&mut self, place: usize) -> Option<&mut Event> {
+        self.buffer.get_mut(place)
     }
 
     #[inline]

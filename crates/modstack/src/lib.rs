@@ -1,4 +1,46 @@
-//! Exact, explainable, deterministic game numbers.
+//! Exact, explainable, deterministic game numbers: attributes, modifiers inherited through scopes, effects, damage
+//! pipelines and gear, written by designers as data.
+//!
+//! ```
+//! use modstack::{Application, Event, Rules, Spawn, World, num};
+//!
+//! let rules = Rules::parse(r#"
+//!     attributes = { Strength = 10, Attack = "Strength * 2" }
+//!     effects.Potion = { duration = 5, modifiers = [{ attribute = "Attack", percent = 50 }] }
+//! "#)?;
+//! let (attack, potion) = (rules.attribute("Attack")?, rules.effect("Potion")?);
+//!
+//! let mut world = World::new(&rules)?;
+//! let hero = world.spawn(Spawn::any())?;
+//! world.apply(Application::of(potion), hero)?;
+//! assert_eq!(world.value(hero, attack)?, num!(30));
+//! println!("{}", world.explain(hero, attack)?);
+//!
+//! world.advance(5)?;
+//! assert!(matches!(world.drain_events().last(), Some(Event::EffectEnded { .. })));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | Start with | For |
+//! |---|---|
+//! | [`Rules`] | content, checked and compiled once, and the ids of its names |
+//! | [`World`] | all the state of one game, and every call that reads or changes it |
+//! | [`Num`] | exact decimal numbers |
+//! | [`Application`], [`Modifier`], [`Spawn`] | what to apply, add or spawn |
+//! | [`Event`], [`Explanation`], [`Tooltip`] | what to show the player |
+//! | [`WorldBuilder`] | a seed, a fixed [`Capacity`], natives and hooks |
+//! | [`Command`], [`Snapshot`] | recording, previews and rollback |
+//!
+//! The manual, with the content language, is the `docs` folder of the repository.
+//!
+//! # Features
+//!
+//! | Feature | Default | Adds |
+//! |---|---|---|
+//! | `import` | yes | Unreal curve tables and tag lists, and item sheets as CSV |
+//! | `xlsx` | yes | item sheets as Excel workbooks |
+//! | `save` | yes | saves, replays, entity export and reloading of rules |
+//! | `serde` | through `save` | `Serialize` and `Deserialize` for ids, handles, numbers, commands and events |
 #![forbid(unsafe_code)]
 #![cfg_attr(
     not(feature = "save"),
@@ -46,20 +88,25 @@ pub use content::{Checked, Content, ContentError, Diagnostic, Scenario, Severity
 pub use definitions::Replicate;
 pub use error::{Error, ErrorKind};
 pub use event::{EndReason, Event};
-pub use explain::{Explanation, Line, LineKind, LineStatus};
-pub use extensions::{AfterWrite, Inputs, Outputs, Verdict, Write};
+pub use explain::{Explanation, ExplanationLine, LineKind, LineStatus};
+pub use extensions::{AfterWrite, AttributeWrite, NativeInputs, NativeOutputs, Verdict};
 pub use fault::Fault;
 pub use formula::Side;
-pub use ids::*;
+use ids::Table;
+pub use ids::{
+    AbilityId, ArgId, AttributeId, CurveId, EffectHandle, EffectId, Entity, GroupId, Id, ItemHandle, ItemId,
+    KindId, ModifierHandle, PreparedHandle, RelationId, SetId, SlotId, TagId, TitleId,
+};
 pub use num::{Num, ParseNumError};
 pub use operation::Op;
-pub use rules::{Query, QueryError, QueryTerm, Rules};
 pub use rules::describe::{AttributeRole, RollRange};
+pub use rules::{Query, QueryError, QueryTerm, Rules};
 #[cfg(feature = "save")]
 pub use save::{Divergence, LoadReport, Misfit, Misfits, Recorder, Replay};
 pub use tooltip::{Amount, Stat, StatSlot, StatSubject, Tooltip, TooltipFact, TooltipLine};
 pub use world::{
-    AbilityStatus, ActiveEffect, Capacity, Change, Command, ItemCopy, Outcome, Snapshot, World, WorldBuilder,
+    AbilityStatus, ActiveEffect, Capacity, Command, ItemCopy, Outcome, Snapshot, ValueChange, World,
+    WorldBuilder,
 };
 
 #[cfg(all(doctest, feature = "save"))]

@@ -33,7 +33,7 @@ impl Op {
     ];
 
     /// Its key in content, such as `multiply_additive`.
-    pub const fn key(self) -> &'static str {
+    pub const fn as_str(self) -> &'static str {
         match self {
             Op::Add => "add",
             Op::MultiplyAdditive => "multiply_additive",

@@ -147,7 +147,10 @@ fn an_effect_is_announced_from_start_to_end() {
     );
     app.update();
     assert_eq!(seen::<TagLost>(&app)[0].entity, hero);
-    assert_eq!(seen::<ValueChanged>(&app).iter().map(|it| it.to).collect::<Vec<_>>(), [num!(15), num!(10)]);
+    assert_eq!(
+        seen::<ValueChanged>(&app).iter().map(|it| it.after).collect::<Vec<_>>(),
+        [num!(15), num!(10)]
+    );
     assert!(seen::<ModstackEvent>(&app).iter().all(|it| it.entity == Some(hero)));
 }
 
@@ -219,9 +222,10 @@ fn actors_take_over_the_entities_of_a_save() {
     let (mut app, hero) = game(record::<EffectEnded>);
     apply(&mut app, "Potion", hero);
     let (save, handle) = (stats(&app).world().save(), stats(&app).handle(hero).unwrap());
-    app.world_mut().despawn(hero);
-    app.world_mut().resource_mut::<Modstack>().world_mut().load(&save, Misfits::Refuse).unwrap();
+    app.world_mut().resource_mut::<Modstack>().load(&save, Misfits::Refuse).unwrap();
     let loaded = app.world_mut().spawn(Actor::existing(handle)).id();
+    // `Commands` despawn late, and must not take the loaded entity along.
+    app.world_mut().despawn(hero);
     assert_eq!(value(&app, loaded, "Attack"), num!(15));
     run(&mut app, 12);
     assert_eq!(seen::<EffectEnded>(&app).iter().map(|it| it.entity).collect::<Vec<_>>(), [loaded]);

@@ -23,7 +23,7 @@ impl Show {
         // Each table is its own namespace, so one name may stand for several definitions.
         let found = [
             rules.item(name).map(|item| describe_item(&rules, item)),
-            rules.set(name).map(|set| Ok(rules.set_tooltip(set)?.to_string())),
+            rules.set(name).map(|set| Ok(rules.item_set_tooltip(set)?.to_string())),
             rules.title(name).map(|title| Ok(rules.title_tooltip(title)?.to_string())),
             rules.ability(name).map(|ability| Ok(rules.ability_tooltip(ability)?.to_string())),
             rules.effect(name).map(|effect| Ok(rules.effect_tooltip(effect)?.to_string())),

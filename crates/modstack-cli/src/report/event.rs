@@ -74,71 +74,83 @@ impl<'a> EventReport<'a> {
         let who = |entity: Entity| stage.entity_name(entity);
 
         Some(match *event {
-            Event::Applied { target, effect, source, stacks, .. } => report!(
-                "applied" { entity: who(target), effect: stage.name(effect), source: source.map(who), stacks },
+            Event::EffectApplied { entity, effect, source, stacks, .. } => report!(
+                "effect_applied" { entity: who(entity), effect: stage.name(effect), source: source.map(who), stacks },
                 "{effect}{} applied to {entity}{}",
                 if stacks == 1 { String::new() } else { format!(" ×{stacks}") },
                 clause(" by ", source.filter(|&source| source != entity))
             ),
-            Event::Executed { target, effect, source, .. } => report!(
-                "executed" { entity: who(target), effect: stage.name(effect), source: source.map(who) },
+            Event::EffectRefused { entity, effect, source, reason, .. } => report!(
+                "effect_refused" {
+                    entity: who(entity),
+                    effect: stage.name(effect),
+                    source: source.map(who),
+                    reason: reason.as_str()
+                },
+                "{effect} is not applied to {entity} ({reason})"
+            ),
+            Event::EffectExecuted { entity, effect, source, .. } => report!(
+                "effect_executed" { entity: who(entity), effect: stage.name(effect), source: source.map(who) },
                 "{effect} executes on {entity}"
             ),
-            Event::Stacked { target, effect, from, to, .. } => report!(
-                "stacked" { entity: who(target), effect: stage.name(effect), from, to },
-                "{effect} on {entity}: stacks {from} → {to}"
+            Event::EffectStacked { entity, effect, before, after, .. } => report!(
+                "effect_stacked" { entity: who(entity), effect: stage.name(effect), before, after },
+                "{effect} on {entity}: stacks {before} → {after}"
             ),
-            Event::Inhibited { target, effect, .. } => report!(
-                "inhibited" { entity: who(target), effect: stage.name(effect) },
+            Event::EffectInhibited { entity, effect, .. } => report!(
+                "effect_inhibited" { entity: who(entity), effect: stage.name(effect) },
                 "{effect} on {entity} is inhibited"
             ),
-            Event::Resumed { target, effect, .. } => {
-                report!("resumed" { entity: who(target), effect: stage.name(effect) }, "{effect} on {entity} resumes")
+            Event::EffectResumed { entity, effect, .. } => {
+                report!("effect_resumed" { entity: who(entity), effect: stage.name(effect) }, "{effect} on {entity} resumes")
             }
-            Event::Ended { target, effect, reason, .. } => report!(
-                "ended" { entity: who(target), effect: stage.name(effect), reason: end_word(reason) },
+            Event::EffectEnded { entity, effect, reason, .. } => report!(
+                "effect_ended" { entity: who(entity), effect: stage.name(effect), reason: end_word(reason) },
                 "{effect} on {entity} ends ({reason})"
             ),
             Event::ModifierExpired { entity, attribute, .. } => report!(
                 "modifier_expired" { entity: who(entity), attribute: stage.name(attribute) },
                 "a modifier of {entity}.{attribute} expires"
             ),
-            Event::CueFired { cue, target, source, amount, .. } => report!(
-                "cue_fired" { entity: who(target), cue: stage.name(cue), source: source.map(who), amount },
+            Event::CueFired { cue, entity, source, amount, .. } => report!(
+                "cue_fired" { entity: who(entity), cue: stage.name(cue), source: source.map(who), amount },
                 "cue {cue} on {entity}{}",
                 if amount == Num::ZERO { String::new() } else { format!(" ({amount})") }
             ),
-            Event::CueShown { cue, target, .. } => {
-                report!("cue_shown" { entity: who(target), cue: stage.name(cue) }, "{entity} shows {cue}")
+            Event::CueShown { cue, entity, .. } => {
+                report!("cue_shown" { entity: who(entity), cue: stage.name(cue) }, "{entity} shows {cue}")
             }
-            Event::CueHidden { cue, target, .. } => {
-                report!("cue_hidden" { entity: who(target), cue: stage.name(cue) }, "{entity} stops showing {cue}")
+            Event::CueHidden { cue, entity, .. } => {
+                report!("cue_hidden" { entity: who(entity), cue: stage.name(cue) }, "{entity} stops showing {cue}")
             }
-            Event::Passed { entity, attribute, amount, absorbed, source, effect, .. } => report!(
-                "passed" {
+            Event::AmountPassed { entity, attribute, amount, absorbed, moved, source, effect, .. } => {
+                report!(
+                    "amount_passed" {
+                        entity: who(entity),
+                        attribute: stage.name(attribute),
+                        amount,
+                        absorbed,
+                        moved,
+                        source: source.map(who),
+                        effect: effect.map(|effect| stage.name(effect))
+                    },
+                    "{entity} takes {amount} {attribute}{}{}",
+                    clause(" from ", effect),
+                    if absorbed == Num::ZERO { String::new() } else { format!(", {absorbed} absorbed") }
+                )
+            }
+            Event::BaseWritten { entity, attribute, before, after, effect, source, .. } => report!(
+                "base_written" {
                     entity: who(entity),
                     attribute: stage.name(attribute),
-                    amount,
-                    absorbed,
+                    before,
+                    after,
                     source: source.map(who),
                     effect: effect.map(|effect| stage.name(effect))
                 },
-                "{entity} takes {amount} {attribute}{}{}",
-                clause(" from ", effect),
-                if absorbed == Num::ZERO { String::new() } else { format!(", {absorbed} absorbed") }
-            ),
-            Event::Written { entity, attribute, from, to, effect, source, .. } => report!(
-                "written" {
-                    entity: who(entity),
-                    attribute: stage.name(attribute),
-                    from,
-                    to,
-                    source: source.map(who),
-                    effect: effect.map(|effect| stage.name(effect))
-                },
-                "{entity}.{attribute} {from} → {to} ({}{})",
-                if to < from { "" } else { "+" },
-                to - from
+                "{entity}.{attribute} {before} → {after} ({}{})",
+                if after < before { "" } else { "+" },
+                after - before
             ),
             Event::Depleted { entity, attribute, source, .. } => report!(
                 "depleted" { entity: who(entity), attribute: stage.name(attribute), source: source.map(who) },
@@ -158,14 +170,14 @@ impl<'a> EventReport<'a> {
                 "unequipped" { entity: who(entity), item: stage.item_name(item), position: position + 1 },
                 "{entity} takes off {item}"
             ),
-            Event::TitleChanged { entity, from, to, .. } => report!(
+            Event::TitleChanged { entity, before, after, .. } => report!(
                 "title_changed" {
                     entity: who(entity),
-                    from: from.map(|title| stage.name(title)),
-                    to: to.map(|title| stage.name(title))
+                    before: before.map(|title| stage.name(title)),
+                    after: after.map(|title| stage.name(title))
                 },
                 "{entity} now wears {}",
-                to.unwrap_or("no title")
+                after.unwrap_or("no title")
             ),
             Event::AbilityUsed { entity, ability, target, .. } => report!(
                 "ability_used" { entity: who(entity), ability: stage.name(ability), target: who(target) },
@@ -187,8 +199,10 @@ impl Echoes {
     pub fn is_echo(&mut self, event: &Event) -> bool {
         let just_applied = self.just_applied.take();
         match *event {
-            Event::Executed { target, effect, .. } => return just_applied == Some((target, effect)),
-            Event::Applied { target, effect, handle: None, .. } => self.just_applied = Some((target, effect)),
+            Event::EffectExecuted { entity, effect, .. } => return just_applied == Some((entity, effect)),
+            Event::EffectApplied { entity, effect, handle: None, .. } => {
+                self.just_applied = Some((entity, effect))
+            }
             _ => {}
         }
         false

@@ -160,11 +160,11 @@ impl<'a> Grammar<'a> {
     fn modify(&mut self) -> Parsed<Action> {
         let (entity, attribute) = self.entity_attribute()?;
         let (key, magnitude) = self.words.option()?.ok_or_else(|| self.words.expected("OP=N"))?;
-        let mut modifier = match Op::ALL.iter().find(|op| op.key() == key.text) {
+        let mut modifier = match Op::ALL.iter().find(|op| op.as_str() == key.text) {
             Some(&op) => Modifier::new(attribute, op, magnitude.number()?),
             None if key.text == "percent" => Modifier::percent(attribute, magnitude.number()?),
             None => {
-                return Err(key.unknown("operation", Op::ALL.iter().map(|op| op.key()).chain(["percent"])));
+                return Err(key.unknown("operation", Op::ALL.iter().map(|op| op.as_str()).chain(["percent"])));
             }
         };
         while let Some((key, value)) = self.words.option()? {

@@ -21,7 +21,7 @@ pub struct ExplainRequest {
 /// What tells one line from another over time.
 type LineKey = (String, &'static str, Entity, Option<EffectHandle>, Option<(TagId, u64)>);
 
-fn key(line: &Line) -> LineKey {
+fn key(line: &ExplanationLine) -> LineKey {
     let origin = line.origin.map(|origin| (origin.tag(), origin.number()));
     (line.label.clone(), line.kind.as_str(), line.holder, line.effect, origin)
 }
@@ -51,7 +51,7 @@ impl History {
         }
     }
 
-    fn see_lines(&mut self, frame: usize, lines: &[Line]) {
+    fn see_lines(&mut self, frame: usize, lines: &[ExplanationLine]) {
         let present: HashSet<_> = lines.iter().map(key).collect();
         self.arrivals.retain(|key, _| present.contains(key));
         for key in present {
@@ -76,14 +76,20 @@ pub fn explain(take: &Take, request: ExplainRequest) -> Outcome<Value> {
         let Ok(subject) = take.entity(stage, &request.entity) else { return };
         let history = histories.entry(subject).or_default();
         match note {
-            Note::Event(&Event::Written { entity, attribute: written, from, to, effect, source, .. })
-                if (entity, written) == (subject, attribute) =>
-            {
+            Note::Event(&Event::BaseWritten {
+                entity,
+                attribute: written,
+                before: from,
+                after: to,
+                effect,
+                source,
+                ..
+            }) if (entity, written) == (subject, attribute) => {
                 history.add_write(frame, effect, source, to - from);
             }
-            Note::Event(&Event::Passed { entity, attribute: passed, amount, effect, source, .. })
-                if (entity, passed) == (subject, attribute) =>
-            {
+            Note::Event(&Event::AmountPassed {
+                entity, attribute: passed, amount, effect, source, ..
+            }) if (entity, passed) == (subject, attribute) => {
                 history.add_write(frame, effect, source, amount);
             }
             Note::Settled => {

@@ -102,8 +102,8 @@ fn entry(stage: &Stage, frame: usize, note: Note) -> Option<Entry> {
         Note::Event(event) => {
             let report = EventReport::new(stage, event)?;
             let subject = match *event {
-                Event::Written { entity, attribute, .. }
-                | Event::Passed { entity, attribute, .. }
+                Event::BaseWritten { entity, attribute, .. }
+                | Event::AmountPassed { entity, attribute, .. }
                 | Event::Depleted { entity, attribute, .. }
                 | Event::ModifierExpired { entity, attribute, .. } => subject(entity, attribute),
                 _ => None,

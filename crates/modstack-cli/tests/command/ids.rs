@@ -9,7 +9,10 @@ use crate::support::Folder;
 fn each_language_gets_its_constants() {
     let folder = Folder::new();
     folder.run("ids . --lang rust").exits(0).says(&["pub const STATE_BURNING: TagId", "pub fn check("]);
-    folder.run("ids . --lang c").exits(0).says(&["ModstackItemId ID_ITEM_AXE", "modstack_ids_check("]);
+    folder
+        .run("ids . --lang c")
+        .exits(0)
+        .says(&["ModstackItemId MODSTACK_ID_ITEM_AXE", "modstack_ids_check("]);
     folder.run("ids . --lang csharp").exits(0).says(&["EffectId Rage =>", "void Check("]);
     folder.run("ids . --lang java").exits(2).says(&["rust, c, csharp"]);
 }
@@ -30,5 +33,5 @@ fn the_file_is_written_only_when_the_names_change() {
     folder.write("more.toml", "attributes = { Luck = 1 }");
     folder.run("ids . --lang c --out more.toml").exits(2).says(&["part of the content"]);
     folder.run("ids . --lang c --out ids.h").exits(0);
-    assert!(folder.read("ids.h").contains("ID_ATTRIBUTE_LUCK"));
+    assert!(folder.read("ids.h").contains("MODSTACK_ID_ATTRIBUTE_LUCK"));
 }

@@ -43,8 +43,8 @@ fn an_explanation_as_json() {
 fn json_holds_events_with_their_times_and_the_failure() {
     let folder = Folder::with_scenario("spawn imp\napply Burning to imp\nwait 9\nexpect imp.Health == 1");
     let objects = folder.run("run . --json").exits(1).objects();
-    let writes = objects.iter().filter(|object| object["event"] == "written");
-    let writes: Vec<_> = writes.map(|object| json!([object["time"], object["to"]])).collect();
+    let writes = objects.iter().filter(|object| object["event"] == "base_written");
+    let writes: Vec<_> = writes.map(|object| json!([object["time"], object["after"]])).collect();
     assert_eq!(json!(writes), json!([[0, 90], [1, 80], [2, 70], [3, 60]]));
     let failure = objects.last().unwrap();
     assert_eq!((&failure["type"], &failure["line"]), (&json!("failure"), &json!(6)));

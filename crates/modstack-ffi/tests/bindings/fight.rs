@@ -17,7 +17,7 @@ fn log_events(world: &mut World, log: &mut String) -> Fallible<usize> {
     let events: Vec<_> = world.drain_events().collect();
     for event in &events {
         match event {
-            Event::Passed { entity, amount, context, .. } => {
+            Event::AmountPassed { entity, amount, context, .. } => {
                 writeln!(log, "passed {} {} {context}", entity.to_bits(), amount.raw())?;
             }
             Event::CueFired { cue, amount, .. } => writeln!(log, "cue {} {}", cue.to_bits(), amount.raw())?,

@@ -53,7 +53,7 @@ static void mistakes_change_nothing(void) {
   FAILS(NULL_POINTER, modstack_world_apply(world, NULL, hero, NULL));
   FAILS(NULL_POINTER, modstack_world_restore(world, NULL));
   FAILS(NULL_POINTER, modstack_rules_attribute(rules, NULL, &attack));
-  FAILS(INVALID, modstack_world_values(world, attack, &hero, (size_t)-1, &value));
+  FAILS(INVALID, modstack_world_values(world, &hero, (size_t)-1, attack, &value));
   FAILS(BAD_UTF8, modstack_rules_attribute(rules, "\xff", &attack));
   FAILS(UNKNOWN_NAME, modstack_rules_attribute(rules, "Atack", &attack));
   CHECK(said("did you mean `Attack`"));
@@ -69,6 +69,12 @@ static void mistakes_change_nothing(void) {
   FAILS(INVALID, modstack_num_parse("1,5", &value));
   CHECK(other == NULL && hash() == before);
   IS(value, -1);
+
+  CHECK(modstack_status_is_by_the_rules(MODSTACK_STATUS_IMMUNE) && !modstack_status_is_by_the_rules(MODSTACK_STATUS_STALE));
+  ModstackHit hit = modstack_hit();
+  OK(modstack_world_value_for_hit(world, hero, attack, &hit, &value));
+  IS(value, 10);
+  FAILS(NULL_POINTER, modstack_world_value_for_hit(world, hero, attack, NULL, &value));
 
   OK(modstack_world_despawn(world, hero));
   FAILS(STALE, modstack_world_value(world, hero, attack, &value));
@@ -118,9 +124,9 @@ static void lists_and_events_tell_the_story(void) {
   int expired = 0, faults = 0;
   int64_t peak = 0;
   for (ModstackEvent event; (event = next_event()).kind != MODSTACK_EVENT_KIND_NONE;) {
-    expired += event.kind == MODSTACK_EVENT_KIND_ENDED && event.reason == MODSTACK_END_REASON_EXPIRED;
+    expired += event.kind == MODSTACK_EVENT_KIND_EFFECT_ENDED && event.reason == MODSTACK_END_REASON_EXPIRED;
     faults += event.kind == MODSTACK_EVENT_KIND_FAULT && strstr(event.message, "1 / Armor");
-    if (event.kind == MODSTACK_EVENT_KIND_CHANGED && event.after.millionths > peak) peak = event.after.millionths;
+    if (event.kind == MODSTACK_EVENT_KIND_VALUE_CHANGED && event.after.millionths > peak) peak = event.after.millionths;
   }
   CHECK(expired == 2 && faults == 1 && peak == NUM(20).millionths);
 
@@ -142,7 +148,7 @@ static void snapshots_and_saves_go_back(void) {
   OK(modstack_world_save(world, &save, &length));
 
   drink();
-  CHECK(hash() != before && next_event().kind == MODSTACK_EVENT_KIND_APPLIED);
+  CHECK(hash() != before && next_event().kind == MODSTACK_EVENT_KIND_EFFECT_APPLIED);
   OK(modstack_world_restore(world, snapshot));
   CHECK(hash() == before && next_event().kind == MODSTACK_EVENT_KIND_NONE);
   drink();
@@ -163,7 +169,7 @@ static void snapshots_and_saves_go_back(void) {
   OK(modstack_rules_free(other));
 }
 
-static void meddle(void *user_data, const ModstackInputs *inputs, ModstackNum *result) {
+static void meddle(void *user_data, const ModstackNativeInputs *inputs, ModstackNum *result) {
   ModstackWorld *own = *(ModstackWorld **)user_data;
   FAILS(IN_CALLBACK, modstack_world_advance(own, NUM(1)));
   FAILS(IN_CALLBACK, modstack_world_free(own));
@@ -200,9 +206,10 @@ static void a_native_cannot_use_the_world(void) {
 
 // Programs already built depend on these. An option struct may grow; no other may change.
 _Static_assert(sizeof(void *) != 8 || (sizeof(ModstackWorldOptions) == 64 && sizeof(ModstackApplication) == 88 &&
-                                       sizeof(ModstackModifier) == 72 && sizeof(ModstackEvent) == 208 &&
+                                       sizeof(ModstackModifier) == 72 && sizeof(ModstackEvent) == 232 &&
                                        sizeof(ModstackActiveEffect) == 96 && sizeof(ModstackItemCopy) == 48 &&
-                                       sizeof(ModstackExplanationLine) == 88),
+                                       sizeof(ModstackExplanationLine) == 88 && sizeof(ModstackHit) == 48 &&
+                                       sizeof(ModstackNative) == 48 && sizeof(ModstackValueChange) == 32),
                "the layout of a struct has changed");
 
 int main(void) {

@@ -9,7 +9,7 @@ static int log_events(ModstackWorld *world) {
     ModstackEvent event;
     OK(modstack_world_next_event(world, &event));
     if (event.kind == MODSTACK_EVENT_KIND_NONE) return count;
-    if (event.kind == MODSTACK_EVENT_KIND_PASSED)
+    if (event.kind == MODSTACK_EVENT_KIND_AMOUNT_PASSED)
       printf("passed %" PRIu64 " %" PRId64 " %" PRIu64 "\n", event.entity.bits, event.amount.millionths,
              event.context);
     if (event.kind == MODSTACK_EVENT_KIND_CUE_FIRED)
@@ -36,40 +36,40 @@ static void brawl(void) {
   OK(modstack_world_new(rules, &options, &world));
 
   ModstackEntity knight, witch, ogre, band;
-  ModstackBase level = {ID_ATTRIBUTE_LEVEL, NUM(3)};
-  OK(modstack_world_spawn(world, ID_KIND_WARRIOR, &level, 1, &knight));
-  OK(modstack_world_spawn(world, ID_KIND_MAGE, NULL, 0, &witch));
-  OK(modstack_world_spawn(world, ID_KIND_OGRE, NULL, 0, &ogre));
-  OK(modstack_world_spawn(world, ID_KIND_WARBAND, NULL, 0, &band));
+  ModstackBase level = {MODSTACK_ID_ATTRIBUTE_LEVEL, NUM(3)};
+  OK(modstack_world_spawn(world, MODSTACK_ID_KIND_WARRIOR, &level, 1, &knight));
+  OK(modstack_world_spawn(world, MODSTACK_ID_KIND_MAGE, NULL, 0, &witch));
+  OK(modstack_world_spawn(world, MODSTACK_ID_KIND_OGRE, NULL, 0, &ogre));
+  OK(modstack_world_spawn(world, MODSTACK_ID_KIND_WARBAND, NULL, 0, &band));
 
-  OK(modstack_world_link(world, knight, ID_RELATION_PARTY, band));
-  ModstackApplication aura = modstack_application(ID_EFFECT_DEVOTION_AURA);
+  OK(modstack_world_link(world, knight, MODSTACK_ID_RELATION_PARTY, band));
+  ModstackApplication aura = modstack_application(MODSTACK_ID_EFFECT_DEVOTION_AURA);
   aura.source = knight;
   OK(modstack_world_apply(world, &aura, band, NULL));
   ModstackItemHandle sword;
-  OK(modstack_world_roll_item(world, ID_ITEM_KNIGHT_LONGSWORD, knight, &sword));
+  OK(modstack_world_roll_item(world, MODSTACK_ID_ITEM_KNIGHT_LONGSWORD, knight, &sword));
   OK(modstack_world_equip(world, sword, NULL));
-  OK(modstack_world_unlock_title(world, knight, ID_TITLE_OGRE_HUNTER));
-  OK(modstack_world_choose_title(world, knight, ID_TITLE_OGRE_HUNTER));
-  ModstackModifier blessing = modstack_modifier(ID_ATTRIBUTE_ARMOR, MODSTACK_OP_ADD, modstack_num_from_double(12.5));
+  OK(modstack_world_unlock_title(world, knight, MODSTACK_ID_TITLE_OGRE_HUNTER));
+  OK(modstack_world_choose_title(world, knight, MODSTACK_ID_TITLE_OGRE_HUNTER));
+  ModstackModifier blessing = modstack_modifier(MODSTACK_ID_ATTRIBUTE_ARMOR, MODSTACK_OP_ADD, modstack_num_from_double(12.5));
   blessing.expires = 1;
   blessing.duration = NUM(3);
-  blessing.origin = (ModstackOrigin){ID_TAG_BUFF, 7};
+  blessing.origin = (ModstackOrigin){MODSTACK_ID_TAG_BUFF, 7};
   OK(modstack_world_add_modifier(world, knight, &blessing, NULL));
-  ModstackApplication cast = modstack_application(ID_EFFECT_FIREBALL_HIT);
+  ModstackApplication cast = modstack_application(MODSTACK_ID_EFFECT_FIREBALL_HIT);
   cast.source = witch;
   cast.level = NUM(2);
   cast.context = 9;
   ModstackPreparedHandle fireball;
   OK(modstack_world_prepare(world, &cast, &fireball));
   ModstackExplanation *explanation;
-  OK(modstack_world_explain(world, knight, ID_ATTRIBUTE_ARMOR, &explanation));
+  OK(modstack_world_explain(world, knight, MODSTACK_ID_ATTRIBUTE_ARMOR, &explanation));
   puts(explanation->text);
   OK(modstack_explanation_free(explanation));
 
   for (int round = 0; round < 12; round++) {
-    int struck = modstack_world_use_ability(world, knight, ID_ABILITY_SLASH, ogre) == MODSTACK_STATUS_OK;
-    int answered = modstack_world_use_ability(world, ogre, ID_ABILITY_SLASH, knight) == MODSTACK_STATUS_OK;
+    int struck = modstack_world_use_ability(world, knight, MODSTACK_ID_ABILITY_SLASH, ogre) == MODSTACK_STATUS_OK;
+    int answered = modstack_world_use_ability(world, ogre, MODSTACK_ID_ABILITY_SLASH, knight) == MODSTACK_STATUS_OK;
     if (round == 2) {
       OK(modstack_world_launch(world, fireball, ogre, NULL));
       OK(modstack_world_release(world, fireball));
@@ -78,7 +78,7 @@ static void brawl(void) {
     int events = log_events(world);
     ModstackEntity both[] = {knight, ogre};
     ModstackNum health[2];
-    OK(modstack_world_values(world, ID_ATTRIBUTE_HEALTH, both, 2, health));
+    OK(modstack_world_values(world, both, 2, MODSTACK_ID_ATTRIBUTE_HEALTH, health));
     printf("round %d %d %d %" PRId64 " %" PRId64 "\n", struck, answered, events, health[0].millionths,
            health[1].millionths);
   }
@@ -92,12 +92,12 @@ typedef struct {
   ModstackTagId fire, crit;
 } Ids;
 
-static void ballistics(void *user_data, const ModstackInputs *inputs, ModstackNum *result) {
+static void ballistics(void *user_data, const ModstackNativeInputs *inputs, ModstackNum *result) {
   CHECK(user_data == NULL && inputs->read_count == 2 && inputs->stacks == 1);
   *result = modstack_num_div(modstack_num_mul(inputs->reads[0], inputs->level), inputs->reads[1]);
 }
 
-static void ricochet(void *user_data, const ModstackInputs *inputs, ModstackOutputs *outputs) {
+static void ricochet(void *user_data, const ModstackNativeInputs *inputs, ModstackNativeOutputs *outputs) {
   const Ids *ids = user_data;
   ModstackNum draw, force = NUM(0);
   bool is_fire, is_crit = false;

@@ -16,7 +16,7 @@ static class Fight
         int count = 0;
         for (; world.TryNextEvent(out var next); count++)
         {
-            if (next.Kind == EventKind.Passed)
+            if (next.Kind == EventKind.AmountPassed)
                 Console.WriteLine($"passed {next.Entity.Bits} {next.Amount.Millionths} {next.Context}");
             if (next.Kind == EventKind.CueFired) Console.WriteLine($"cue {next.Tag.Bits} {next.Amount.Millionths}");
         }
@@ -54,7 +54,7 @@ static class Fight
             }
             world.Advance(0.5m);
             int events = LogEvents(world);
-            world.GetValues(Ids.Attributes.Health, new[] { knight, ogre }, health);
+            world.GetValues(new[] { knight, ogre }, Ids.Attributes.Health, health);
             Console.WriteLine($"round {struck} {answered} {events} {health[0].Millionths} {health[1].Millionths}");
         }
         Console.WriteLine($"hash {world.StateHash():x16}");

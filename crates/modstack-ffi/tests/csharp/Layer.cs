@@ -64,14 +64,14 @@ static class Layer
     static void Gear(Rules rules, World world, Entity hero)
     {
         var ring = world.MakeItem(Ids.Items.CopperRing, hero, new Num[] { 4 });
-        var (changes, rolls, items) = (new Change[4], new Num[1], new ItemCopy[2]);
-        Check(world.WhatIfEquip(ring, changes, out int count) == Status.Ok && count == 1);
+        var (changes, rolls, items) = (new ValueChange[4], new Num[1], new ItemCopy[2]);
+        Check(world.CompareItem(hero, ring, changes, out int count) == Status.Ok && count == 1);
         Check(changes[0].Attribute == Ids.Attributes.AttackPower && changes[0].After - changes[0].Before == 4);
         Check(world.GetItemRolls(ring, rolls) == 1 && rolls[0] == 4 && world.ItemTooltip(ring).Contains("+4"));
         Check(world.Equip(ring, 1) == Status.Ok && world.Equip(ring) == Status.Equipped);
         var blade = world.RollItem(Ids.Items.EmberBlade, hero);
         Check(world.GetItems(hero, items) == 2 && items[0].Position == 1 && items[1].Handle == blade);
-        Check(world.Equip(blade) == Status.Ok && world.SetPieces(hero, Ids.Sets.Ember) == 1);
+        Check(world.Equip(blade) == Status.Ok && world.PiecesWorn(hero, Ids.Sets.Ember) == 1);
         Check(world.Equip(world.RollItem(Ids.Items.IronSword, hero), out var replaced) == Status.Ok && replaced == blade);
         Check(world.Unequip(blade) == Status.NotEquipped);
         world.HandItem(ring, world.Spawn());
@@ -103,13 +103,21 @@ static class Layer
         Check(world.Dispel(hero, Ids.Effects.Poison) == 1 && !world.RemoveEffect(poison));
         var events = new List<WorldEvent>();
         while (world.TryNextEvent(out var next)) events.Add(next);
-        Check(events.Any(it => it.Kind == EventKind.Stacked && it.PreviousStacks == 3 && it.Stacks == 2));
+        Check(events.Any(it => it.Kind == EventKind.EffectStacked && it.PreviousStacks == 3 && it.Stacks == 2));
         Check(events.Any(it => it.Reason == EndReason.Dispelled && it.Handle == poison));
-        Check(events.Any(it => it.Kind == EventKind.Changed && it.Before == 4.5m && it.After == 5));
+        Check(events.Any(it => it.Kind == EventKind.ValueChanged && it.Before == 4.5m && it.After == 5));
 
         world.UseAbility(hero, Ids.Abilities.Parry);
         Check(world.AdvanceUntil(0.5m, 100) && world.Now == 0.5m && !world.AdvanceUntil(1000, 0));
         Check(world.AbilityStatus(hero, Ids.Abilities.Parry).Status == Status.Cooldown);
+        world.SetCooldown(hero, Ids.Abilities.Parry, 7);
+        Check(world.AbilityStatus(hero, Ids.Abilities.Parry).Cooldown == 7);
+
+        world.Unwatch(hero, speed);
+        world.AddBase(hero, speed, 1);
+        while (world.TryNextEvent(out var next)) Check(next.Kind != EventKind.ValueChanged);
+        Check(world.Value(hero, speed) == 6);
+        Check(world.PoolBounds(hero, Ids.Attributes.Health) == (0, world.Value(hero, Ids.Attributes.MaxHealth)));
     }
 
     static void Kinship(Rules rules, World world, Entity hero)
@@ -120,7 +128,8 @@ static class Layer
         Check(world.Parent(hero, party) == band && world.GetChildren(band, party, entities) == 1 && entities[0] == hero);
         var haste = world.AddModifier(band, Modifier.Percent(speed, 20));
         world.AddModifier(band, new Modifier(speed, Op.Add, 5) { IsLocal = true, Origin = origin });
-        Check(world.Value(hero, speed) == 6 && world.Value(band, speed) == 12 && world.RemoveOrigin(origin) == 1);
+        Check(world.Value(hero, speed) == 6 && world.Value(band, speed) == 12 && world.RemoveOriginFrom(hero, origin) == 0);
+        Check(world.RemoveOrigin(origin) == 1);
         world.Unlink(hero, party);
         Check(world.Value(hero, speed) == 5 && world.RemoveModifier(haste) && !world.RemoveModifier(haste));
         world.AddTag(band, Ids.Tags.RaceOgre, 3);
@@ -139,6 +148,8 @@ static class Layer
         Check(world.Value(twin, Ids.Attributes.Strength) == 99 && dropped == "" && world.StateHash() != hash);
         world.Restore(snapshot);
         Check(world.StateHash() == hash);
+        world.SetSeed(5);
+        Check(world.StateHash() != hash);
         world.Advance(3);
         Check(world.Load(save) == "" && world.Reload(rules) == "" && world.StateHash() == hash);
     }
@@ -156,7 +167,7 @@ static class Layer
             world.Apply(new EffectApplication(Ids.Effects.ThornPrick), ogre, stackalloc[] { new ArgValue(Ids.Args.Amount, 2) });
             Check(world.UseAbility(hero, Ids.Abilities.Fireball, ogre) == Status.Requirement);
             world.Advance(0.25m);
-            world.GetValues(Ids.Attributes.Health, stackalloc[] { hero, ogre }, values);
+            world.GetValues(stackalloc[] { hero, ogre }, Ids.Attributes.Health, values);
             Check(values[1] == world.Value(ogre, Ids.Attributes.Health) && world.GetEffects(ogre, effects) > 0);
             while (world.TryNextEvent(out _)) { }
             world.Restore(snapshot);

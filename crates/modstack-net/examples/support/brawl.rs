@@ -65,7 +65,7 @@ impl Brawl {
                     ReplicaEvent::Confirmed { .. } => {
                         (tally.confirmed, tally.lull) = (tally.confirmed + 1, 0)
                     }
-                    ReplicaEvent::Rejected { .. } => tally.rejected += 1,
+                    ReplicaEvent::Refused { .. } => tally.rejected += 1,
                     _ => {}
                 }
             }

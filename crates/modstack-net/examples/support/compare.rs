@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 use std::error::Error;
 use std::fmt::Debug;
 
-use modstack::{AbilityId, AttributeId, Entity, Explanation, Line, LineKind, Num, Replicate, TitleId, World};
+use modstack::{
+    AbilityId, AttributeId, Entity, Explanation, ExplanationLine, LineKind, Num, Replicate, TitleId, World,
+};
 use modstack_net::Replica;
 
 type Verdict = Result<(), Box<dyn Error>>;
@@ -109,7 +111,17 @@ fn compare_inside(world: &World, replica: &Replica, entity: Entity) -> Verdict {
 }
 
 fn lines(explanation: &Explanation) -> Vec<String> {
-    let describe = |Line { label, kind, magnitude, holder, origin, stacks, status, change, .. }: &Line| {
+    let describe = |ExplanationLine {
+                        label,
+                        kind,
+                        magnitude,
+                        holder,
+                        origin,
+                        stacks,
+                        status,
+                        change,
+                        ..
+                    }: &ExplanationLine| {
         format!("{label} {kind:?} {magnitude} {holder:?} {origin:?} {stacks} {status:?} {change}")
     };
     let mut lines: Vec<_> = explanation.lines.iter().map(describe).collect();

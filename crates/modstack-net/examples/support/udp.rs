@@ -194,14 +194,14 @@ pub fn fight(duel: &Duel, player: u64) -> Fallible {
         transport.send_packets(&mut client)?;
         for event in replica.drain_events() {
             match event {
-                ReplicaEvent::Changed { entity, attribute, to, .. } if attribute == health => {
+                ReplicaEvent::ValueChanged { entity, attribute, after: to, .. } if attribute == health => {
                     println!(
                         "{} health is {}",
                         if Some(entity) == me { "my" } else { "the foe's" },
                         to.ceil()
                     );
                 }
-                ReplicaEvent::Rejected { refusal, .. } => println!("rejected: {refusal}"),
+                ReplicaEvent::Refused { refusal, .. } => println!("rejected: {refusal}"),
                 _ => {}
             }
         }

@@ -102,6 +102,13 @@ impl Interest {
         marked.into_iter().for_each(|entity| self.mark(entity.index()));
     }
 
+    pub fn revoke_all(&mut self) {
+        for subject in self.subjects.values_mut().filter(|subject| subject.entity != Entity::GLOBAL) {
+            (subject.is_relevant, subject.is_controlled) = (false, false);
+        }
+        self.mark_where(|_| true);
+    }
+
     /// Starts again with a client that knows nothing.
     pub fn forget_told(&mut self) {
         self.subjects.values_mut().for_each(|subject| subject.told = Arc::default());

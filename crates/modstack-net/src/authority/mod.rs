@@ -88,6 +88,12 @@ impl Authority {
         self.change(world, client, entity, |subject| subject.is_controlled = is_controlled)
     }
 
+    /// Takes from every client all that it sees and controls. Call it after loading another game's save, in which
+    /// the same handles name other entities, and then say again who sees and controls what.
+    pub fn revoke_all(&mut self) {
+        self.peers.values_mut().for_each(|peer| peer.interest.revoke_all());
+    }
+
     fn change(
         &mut self,
         world: &World,

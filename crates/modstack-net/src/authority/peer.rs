@@ -88,7 +88,7 @@ impl Peer {
 
     /// `answer` is the place of this client's request, if that raised the event.
     pub fn note(&mut self, event: &Event, answer: Option<u32>) {
-        if let Event::CueFired { cue, target, source, amount, context, .. } = *event
+        if let Event::CueFired { cue, entity: target, source, amount, context, .. } = *event
             && self.is_welcomed
             && self.cues.len() < CUES_PER_UPDATE
             && self.interest.sees(target)

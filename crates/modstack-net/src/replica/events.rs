@@ -21,7 +21,7 @@ pub enum ReplicaEvent {
     Left { entity: Entity },
     /// A value changed.
     #[non_exhaustive]
-    Changed { entity: Entity, attribute: AttributeId, from: Num, to: Num },
+    ValueChanged { entity: Entity, attribute: AttributeId, before: Num, after: Num },
     /// A tag's count rose from 0.
     #[non_exhaustive]
     TagGained { entity: Entity, tag: TagId },
@@ -30,16 +30,16 @@ pub enum ReplicaEvent {
     TagLost { entity: Entity, tag: TagId },
     /// A one-off cue. `source` is `None` if the client cannot see it, and `context` is 0 in a predicted cue.
     #[non_exhaustive]
-    CueFired { cue: TagId, target: Entity, source: Option<Entity>, amount: Num, context: u64 },
+    CueFired { cue: TagId, entity: Entity, source: Option<Entity>, amount: Num, context: u64 },
     /// The first effect that shows this cue has begun to.
     #[non_exhaustive]
-    CueShown { cue: TagId, target: Entity },
+    CueShown { cue: TagId, entity: Entity },
     /// The last effect that showed this cue has stopped.
     #[non_exhaustive]
-    CueHidden { cue: TagId, target: Entity },
+    CueHidden { cue: TagId, entity: Entity },
     /// The worn title changed.
     #[non_exhaustive]
-    TitleChanged { entity: Entity, to: Option<TitleId> },
+    TitleChanged { entity: Entity, after: Option<TitleId> },
     /// A controlled entity put an item on.
     #[non_exhaustive]
     Equipped { entity: Entity, item: ItemHandle, position: u32 },
@@ -51,7 +51,7 @@ pub enum ReplicaEvent {
     Confirmed { request: RequestId },
     /// The server refused a request, and whatever was predicted of it has been undone.
     #[non_exhaustive]
-    Rejected { request: RequestId, refusal: Refusal },
+    Refused { request: RequestId, refusal: Refusal },
     /// The buffer was full, and this many later events were lost.
     #[non_exhaustive]
     Dropped { count: u64 },
@@ -81,11 +81,11 @@ impl Events {
 
     pub fn entered(&mut self, rules: &Rules, entity: Entity, view: &[Fact]) {
         self.push(ReplicaEvent::Entered { entity });
-        shown(rules, view).for_each(|cue| self.push(ReplicaEvent::CueShown { cue, target: entity }));
+        shown(rules, view).for_each(|cue| self.push(ReplicaEvent::CueShown { cue, entity }));
     }
 
     pub fn left(&mut self, rules: &Rules, entity: Entity, view: &[Fact]) {
-        shown(rules, view).for_each(|cue| self.push(ReplicaEvent::CueHidden { cue, target: entity }));
+        shown(rules, view).for_each(|cue| self.push(ReplicaEvent::CueHidden { cue, entity }));
         self.push(ReplicaEvent::Left { entity });
     }
 
@@ -93,17 +93,14 @@ impl Events {
         use ReplicaEvent::*;
         for (_, old, new) in delta::differences(old, new) {
             let event = match (old, new) {
-                (Some(&Fact::Value(it, from)), Some(&Fact::Value(_, to))) => {
-                    id_at(rules, it).map(|attribute| Changed { entity, attribute, from, to })
-                }
+                (Some(&Fact::Value(it, from)), Some(&Fact::Value(_, to))) => id_at(rules, it)
+                    .map(|attribute| ValueChanged { entity, attribute, before: from, after: to }),
                 (None, Some(&Fact::Tag(it, _))) => id_at(rules, it).map(|tag| TagGained { entity, tag }),
                 (Some(&Fact::Tag(it, _)), None) => id_at(rules, it).map(|tag| TagLost { entity, tag }),
-                (_, Some(&Fact::Showing(it))) => id_at(rules, it).map(|cue| CueShown { cue, target: entity }),
-                (Some(&Fact::Showing(it)), _) => {
-                    id_at(rules, it).map(|cue| CueHidden { cue, target: entity })
-                }
-                (_, Some(&Fact::Title(it))) => Some(TitleChanged { entity, to: id_at(rules, it) }),
-                (Some(Fact::Title(_)), None) => Some(TitleChanged { entity, to: None }),
+                (_, Some(&Fact::Showing(it))) => id_at(rules, it).map(|cue| CueShown { cue, entity }),
+                (Some(&Fact::Showing(it)), _) => id_at(rules, it).map(|cue| CueHidden { cue, entity }),
+                (_, Some(&Fact::Title(it))) => Some(TitleChanged { entity, after: id_at(rules, it) }),
+                (Some(Fact::Title(_)), None) => Some(TitleChanged { entity, after: None }),
                 _ => None,
             };
             let unequipped = worn(old).map(|(item, position)| Unequipped { entity, item, position });

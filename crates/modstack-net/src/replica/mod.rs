@@ -17,7 +17,7 @@ use self::clock::Clock;
 use self::connection::Connection;
 use self::events::Events;
 pub use self::events::ReplicaEvent;
-pub use self::reads::Buff;
+pub use self::reads::ReplicaEffect;
 use crate::wire::{self, OPEN_REQUESTS, Terms, Timed};
 use crate::{NetError, Refusal, Request, RequestId, delta};
 
@@ -121,7 +121,7 @@ impl Replica {
 
     /// Asks the server for something, and shows at once what can be foreseen of it. A request that is sure to be
     /// refused, as far as this client knows, is refused here and not sent. Otherwise a
-    /// [`Confirmed`](ReplicaEvent::Confirmed) or [`Rejected`](ReplicaEvent::Rejected) event follows.
+    /// [`Confirmed`](ReplicaEvent::Confirmed) or [`Refused`](ReplicaEvent::Refused) event follows.
     pub fn request(&mut self, request: Request) -> Result<RequestId, Refusal> {
         let entity = request.entity();
         let owned =
@@ -137,7 +137,7 @@ impl Replica {
             cues.push((cue, target));
             self.events.push(ReplicaEvent::CueFired {
                 cue,
-                target,
+                entity: target,
                 source: Some(entity),
                 amount,
                 context: 0,

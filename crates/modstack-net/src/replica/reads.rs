@@ -13,7 +13,7 @@ use crate::delta;
 /// An effect on a controlled entity, as a buff bar shows it. It has no handle, since it may be only predicted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Buff {
+pub struct ReplicaEffect {
     /// Its definition.
     pub effect: EffectId,
     /// The source of its latest application, which the client may not know.
@@ -140,7 +140,7 @@ impl Replica {
     }
 
     /// A controlled entity's effects, oldest first.
-    pub fn effects(&self, entity: Entity) -> impl Iterator<Item = Buff> + '_ {
+    pub fn effects(&self, entity: Entity) -> impl Iterator<Item = ReplicaEffect> + '_ {
         let effects = self.owned.get(&entity).into_iter().flat_map(|owned| owned.mirror.effects());
         effects.map(
             |modstack::ActiveEffect {
@@ -155,7 +155,7 @@ impl Replica {
                  absorb,
                  ..
              }| {
-                Buff { effect, source, level, stacks, remaining, duration, inhibited, held, absorb }
+                ReplicaEffect { effect, source, level, stacks, remaining, duration, inhibited, held, absorb }
             },
         )
     }

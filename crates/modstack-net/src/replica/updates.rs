@@ -64,7 +64,7 @@ impl Replica {
             self.mispredictions += u64::from(open.is_predicted && (refusal.is_some() || differs));
             self.events.push(match refusal {
                 None => ReplicaEvent::Confirmed { request: open.id },
-                Some(refusal) => ReplicaEvent::Rejected { request: open.id, refusal },
+                Some(refusal) => ReplicaEvent::Refused { request: open.id, refusal },
             });
         }
         Ok(())
@@ -78,7 +78,7 @@ impl Replica {
         {
             open.cues.swap_remove(place);
         } else {
-            self.events.push(ReplicaEvent::CueFired { cue, target, source, amount, context });
+            self.events.push(ReplicaEvent::CueFired { cue, entity: target, source, amount, context });
         }
     }
 

@@ -69,7 +69,7 @@ impl Game {
         self.session.run(2);
         assert_eq!(self.replica().open_requests(), 0);
         let refusal =
-            |event| if let ReplicaEvent::Rejected { refusal, .. } = event { Some(refusal) } else { None };
+            |event| if let ReplicaEvent::Refused { refusal, .. } = event { Some(refusal) } else { None };
         self.events().into_iter().filter_map(refusal).collect()
     }
 

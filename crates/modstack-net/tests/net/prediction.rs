@@ -118,7 +118,8 @@ fn a_buff_shorter_than_the_round_trip_does_not_come_back() {
     let mut game = Game::new(RULES, delay(150));
     game.cast("Blink", None).unwrap();
     game.session.run(2);
-    let value = |event| if let ReplicaEvent::Changed { to, .. } = event { Some(to) } else { None };
+    let value =
+        |event| if let ReplicaEvent::ValueChanged { after: to, .. } = event { Some(to) } else { None };
     assert_eq!(game.events().into_iter().filter_map(value).collect::<Vec<_>>(), [num!(501), num!(500)]);
 }
 
@@ -164,7 +165,7 @@ fn the_contact_cue_is_at_once_and_the_damage_follows() {
     game.session.run(2);
     game.cast("Strike", Some(game.foe)).unwrap();
     let events = game.events();
-    assert!(matches!(events[..], [ReplicaEvent::CueFired { target, .. }] if target == game.foe));
+    assert!(matches!(events[..], [ReplicaEvent::CueFired { entity: target, .. }] if target == game.foe));
     assert_eq!(game.cues(&events), ["Cue.Contact 0"]);
     assert_eq!(game.shown(game.foe, "Health"), Some(num!(100)));
 
@@ -257,7 +258,8 @@ fn nothing_is_mispredicted_when_nothing_is_lost_and_nobody_interferes() {
                 history.iter().rfind(|(at, shown)| *at <= session.world.now() && shown[0].is_some())
             {
                 for (attribute, shown) in values().zip(shown).filter(|(_, shown)| shown.is_some()) {
-                    let is_due = session.events.iter().any(|it| matches!(it, modstack::Event::Ended { .. }));
+                    let is_due =
+                        session.events.iter().any(|it| matches!(it, modstack::Event::EffectEnded { .. }));
                     assert!(
                         is_due || *shown == session.world.value(hero, attribute).ok(),
                         "{:?}",

@@ -158,6 +158,21 @@ fn clients_follow_a_server_that_goes_back() {
 }
 
 #[test]
+fn after_another_games_save_nobody_keeps_an_entity_by_its_handle() {
+    let mut game = Game::new(RULES, delay(40));
+    let mut other = modstack::World::new(&game.rules).unwrap();
+    let stranger = other.spawn(Spawn::any()).unwrap();
+    assert_eq!(stranger, game.hero);
+    game.session.world.load(&other.save(), modstack::Misfits::Refuse).unwrap();
+    game.session.authority.revoke_all();
+    game.session.run(2);
+    assert_eq!(game.replica().entities().count(), 0);
+    game.session.control(0, stranger, true);
+    game.session.run(2);
+    compare(&game.session.world, &game.session.clients[0].replica, &[stranger], &[]).unwrap();
+}
+
+#[test]
 fn an_idle_world_sends_nothing() {
     let mut game = Game::new(RULES, delay(150));
     game.apply("Burning", game.foe, game.hero);

@@ -50,11 +50,11 @@ pub(super) fn c(names_hash: u32, listings: &[Listing<'_>]) -> String {
 #include \"modstack.h\"
 
 /* The hash of the names that these ids were generated from. */
-#define ID_NAMES_HASH UINT32_C({names_hash:#010x})
+#define MODSTACK_ID_NAMES_HASH UINT32_C({names_hash:#010x})
 
 /* Fails if these ids are stale for `rules`. Call it when they load. */
 static inline ModstackStatus modstack_ids_check(const ModstackRules *rules) {{
-  return modstack_rules_check_ids(rules, ID_NAMES_HASH);
+  return modstack_rules_check_ids(rules, MODSTACK_ID_NAMES_HASH);
 }}
 "
     );
@@ -63,7 +63,7 @@ static inline ModstackStatus modstack_ids_check(const ModstackRules *rules) {{
         text.push('\n');
         for ((name, bits), constant) in ids.iter().zip(distinct(ids, upper_snake, &[])) {
             text += &format!(
-                "static const Modstack{id}Id ID_{prefix}_{constant} = {{UINT64_C({bits:#018x})}}; /* {name} */\n"
+                "static const Modstack{id}Id MODSTACK_ID_{prefix}_{constant} = {{UINT64_C({bits:#018x})}}; /* {name} */\n"
             );
         }
     }

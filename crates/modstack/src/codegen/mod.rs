@@ -12,7 +12,7 @@ use crate::*;
 pub enum IdLanguage {
     /// Items for `include!` or a module's file, such as `attribute::MAX_HEALTH`.
     Rust,
-    /// A header for C and C++, with constants such as `ID_ATTRIBUTE_MAX_HEALTH`.
+    /// A header for C and C++, with constants such as `MODSTACK_ID_ATTRIBUTE_MAX_HEALTH`.
     C,
     /// A class with properties such as `Ids.Attributes.MaxHealth`.
     CSharp,
@@ -70,7 +70,10 @@ mod tests {
                 IdLanguage::Rust,
                 format!("pub const MAX_HEALTH: AttributeId = AttributeId::from_bits({bits});"),
             ),
-            (IdLanguage::C, format!("ModstackAttributeId ID_ATTRIBUTE_MAX_HEALTH = {{UINT64_C({bits})}};")),
+            (
+                IdLanguage::C,
+                format!("ModstackAttributeId MODSTACK_ID_ATTRIBUTE_MAX_HEALTH = {{UINT64_C({bits})}};"),
+            ),
             (IdLanguage::CSharp, format!("AttributeId MaxHealth => new AttributeId({bits});")),
         ] {
             assert!(rules.generate_ids(language).contains(&line), "{line}");

@@ -6,12 +6,10 @@ mod attribute;
 mod effect;
 mod gear;
 
-
 pub use attribute::Replicate;
 pub(crate) use attribute::*;
 pub(crate) use effect::*;
 pub(crate) use gear::*;
-
 
 use crate::curve::Curve;
 use crate::dense::Dense;

@@ -49,8 +49,8 @@ impl Engine<'_> {
 
     #[inline(always)]
     pub(super) fn announce_applied(&mut self, request: &Request, target: u32, instance: u32) {
-        self.emit(Event::Applied {
-            target: self.state.entities.handle(target),
+        self.emit(Event::EffectApplied {
+            entity: self.state.entities.handle(target),
             effect: self.plan.id(request.effect),
             source: self.state.entities.optional_handle(request.source),
             handle: self.state.instances.optional_handle(instance),

@@ -44,7 +44,7 @@ impl Engine<'_> {
         if self.work.is_tracing {
             let entities = &self.state.entities;
             let (target, source) = (entities.handle(target), entities.optional_handle(request.source));
-            self.emit(Event::Executed { target, effect: self.plan.id(request.effect), source });
+            self.emit(Event::EffectExecuted { entity: target, effect: self.plan.id(request.effect), source });
         }
         match &def.executed[..] {
             [] => {}
@@ -69,7 +69,7 @@ impl Engine<'_> {
     pub fn fire_cue(&mut self, cue: u32, target: u32, source: u32, amount: Num, context: u64) {
         let (target, source) =
             (self.state.entities.handle(target), self.state.entities.optional_handle(source));
-        self.emit(Event::CueFired { cue: self.plan.id(cue), target, source, amount, context });
+        self.emit(Event::CueFired { cue: self.plan.id(cue), entity: target, source, amount, context });
     }
 
     #[inline(never)]

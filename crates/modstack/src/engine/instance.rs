@@ -229,7 +229,13 @@ impl Engine<'_> {
             self.schedule_expiry(index, self.state.stacks[batches].ends - self.state.clock.now);
         }
         let (entity, handle) = (self.state.entities.handle(target), self.state.instances.handle(index));
-        self.emit(Event::Stacked { target: entity, effect: self.plan.id(effect), handle, from, to: stacks });
+        self.emit(Event::EffectStacked {
+            entity,
+            effect: self.plan.id(effect),
+            handle,
+            before: from,
+            after: stacks,
+        });
         self.count_stacks(effect, target, i64::from(stacks) - i64::from(from));
         self.revise(index);
     }

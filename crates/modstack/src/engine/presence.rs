@@ -26,8 +26,8 @@ impl Engine<'_> {
         let (target, effect) = (self.state.entities.handle(instance.target), self.plan.id(instance.effect));
         let handle = self.state.instances.handle(index);
         match (is_active, is_new) {
-            (false, _) => self.emit(Event::Inhibited { target, effect, handle }),
-            (true, false) => self.emit(Event::Resumed { target, effect, handle }),
+            (false, _) => self.emit(Event::EffectInhibited { entity: target, effect, handle }),
+            (true, false) => self.emit(Event::EffectResumed { entity: target, effect, handle }),
             (true, true) => {}
         }
         if has_turned {
@@ -67,9 +67,9 @@ impl Engine<'_> {
             let (cue, target, handle) =
                 (self.plan.id(cue), self.state.entities.handle(entity), self.state.instances.handle(index));
             self.emit(if is_present {
-                Event::CueShown { cue, target, handle }
+                Event::CueShown { cue, entity: target, handle }
             } else {
-                Event::CueHidden { cue, target, handle }
+                Event::CueHidden { cue, entity: target, handle }
             });
         }
     }

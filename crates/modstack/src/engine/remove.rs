@@ -21,7 +21,12 @@ impl Engine<'_> {
         if def.generated_for.is_none() {
             let (target, handle) =
                 (self.state.entities.handle(instance.target), self.state.instances.handle(index));
-            self.emit(Event::Ended { target, effect: self.plan.id(instance.effect), handle, reason });
+            self.emit(Event::EffectEnded {
+                entity: target,
+                effect: self.plan.id(instance.effect),
+                handle,
+                reason,
+            });
         }
         let last_origin = self.state.stacks.last(instance.batches).origin;
         match reason {

@@ -217,7 +217,7 @@ impl Engine<'_> {
         self.state.readers[index].interest = Interest::Watch { last: to, is_queued: false };
         if from != to {
             let (entity, attribute) = (self.state.entities.handle(reader.entity), self.plan.id(reader.node));
-            self.emit(Event::Changed { entity, attribute, from, to });
+            self.emit(Event::ValueChanged { entity, attribute, before: from, after: to });
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::definitions::Resume;
 use crate::dense::NONE;
 use crate::fault::Trouble;
 use crate::state::{Key, Request, Status};
-use crate::{EndReason, ErrorKind, Num, limits};
+use crate::{EndReason, ErrorKind, Event, Num, limits};
 
 /// Where a step stands among the follow-ups of one command or timer.
 #[derive(Clone, Copy, Debug)]
@@ -44,9 +44,16 @@ impl Engine<'_> {
         self.do_chores();
         while let Some(FollowUp { request, target, chain }) = self.work.follow_ups.pop_front() {
             self.work.chain = chain;
-            if self.apply(request, target, false).is_err_and(|refusal| refusal.kind() == ErrorKind::Capacity)
-            {
-                self.fault(Trouble::Capacity { effect: request.effect });
+            match self.apply(request, target, false).map_err(|refusal| refusal.kind()) {
+                Ok(_) => {}
+                Err(ErrorKind::Capacity) => self.fault(Trouble::Capacity { effect: request.effect }),
+                Err(reason) => self.emit(Event::EffectRefused {
+                    entity: self.state.entities.handle(target),
+                    effect: self.plan.id(request.effect),
+                    source: self.state.entities.optional_handle(request.source),
+                    reason,
+                    context: request.context,
+                }),
             }
             self.release_source(request.source);
             self.do_chores();

@@ -10,7 +10,7 @@ use crate::extensions::Hooks;
 use crate::read::{Hit, Scope};
 use crate::rules::{Bounds, Recipe};
 use crate::store::list;
-use crate::{AfterWrite, EffectId, Entity, Error, ErrorKind, Event, Num, Op, Table, Verdict, Write};
+use crate::{AfterWrite, AttributeWrite, EffectId, Entity, Error, ErrorKind, Event, Num, Op, Table, Verdict};
 
 /// The effect behind a write, if one is executing.
 #[derive(Clone, Copy, Debug)]
@@ -101,7 +101,7 @@ impl Engine<'_> {
         else {
             return;
         };
-        let mut write = Write {
+        let mut write = AttributeWrite {
             entity: self.state.entities.handle(entity),
             attribute: self.plan.id(attribute),
             op,
@@ -215,7 +215,14 @@ impl Engine<'_> {
     #[cold]
     fn trace_write(&mut self, entity: u32, attribute: u32, from: Num, to: Num, cause: &Cause<'_>) {
         let (entity, (effect, source)) = (self.state.entities.handle(entity), self.named(cause));
-        self.emit(Event::Written { entity, attribute: self.plan.id(attribute), from, to, effect, source });
+        self.emit(Event::BaseWritten {
+            entity,
+            attribute: self.plan.id(attribute),
+            before: from,
+            after: to,
+            effect,
+            source,
+        });
     }
 
     /// Sends a positive amount through a meta attribute. Returns what the absorbs let through.
@@ -232,8 +239,18 @@ impl Engine<'_> {
         let passed = if has_reactors { self.absorb(entity, attribute, amount, cause) } else { amount };
         let (target, (effect, source), context) =
             (self.state.entities.handle(entity), self.named(cause), cause.context);
-        let (id, absorbed) = (self.plan.id(attribute), amount - passed);
-        self.emit(Event::Passed { entity: target, attribute: id, amount, absorbed, source, effect, context });
+        // The event comes before those of the pools, so `moved` is filled in afterwards.
+        let event = self.work.events.next_place();
+        self.emit(Event::AmountPassed {
+            entity: target,
+            attribute: self.plan.id(attribute),
+            amount,
+            absorbed: amount - passed,
+            moved: Num::ZERO,
+            source,
+            effect,
+            context,
+        });
 
         let mut moved = std::mem::take(&mut self.work.moved);
         let mut left = passed;
@@ -251,8 +268,11 @@ impl Engine<'_> {
             moved.push((pool, (new - old).abs()));
             left -= (new - old).abs();
         }
+        if let Some(Event::AmountPassed { moved, .. }) = self.work.events.get_mut(event) {
+            *moved = passed - left;
+        }
         if let Some(cue) = meta.cue {
-            self.emit(Event::CueFired { cue: self.plan.id(cue), target, source, amount, context });
+            self.emit(Event::CueFired { cue: self.plan.id(cue), entity: target, source, amount, context });
         }
         self.settle_for(cause);
         if cause.hit.is_some() {
@@ -309,13 +329,15 @@ impl Engine<'_> {
 
     #[inline(never)]
     fn announce_each_depletion(&mut self, cause: &Cause<'_>) {
-        let source = self.state.entities.optional_handle(cause.source());
+        let (effect, source) = self.named(cause);
         for position in 0..self.work.depleted.len() {
             let (entity, pool) = self.work.depleted[position];
             self.emit(Event::Depleted {
                 entity: self.state.entities.handle(entity),
                 attribute: self.plan.id(pool),
                 source,
+                effect,
+                context: cause.context,
             });
             self.fire_triggers(
                 entity,

@@ -1,6 +1,6 @@
 //! Builds an explanation with the same steps that compute a value.
 
-use super::{Explanation, Line, LineKind, LineStatus};
+use super::{Explanation, ExplanationLine, LineKind, LineStatus};
 use crate::definitions::{Role, StatOwner};
 use crate::dense::NONE;
 use crate::formula::{Expr, Formula, What};
@@ -10,7 +10,7 @@ use crate::{AttributeId, Entity, Num, Op, Origin, Rules, Table};
 
 /// A modifier's line, with the term that it gives if it counts.
 struct Entry {
-    line: Line,
+    line: ExplanationLine,
     term: Option<Term>,
     seniority: (u64, u16),
 }
@@ -32,7 +32,7 @@ pub(crate) fn explain_edited(
     entity: u32,
     attribute: u32,
     hit: Option<&Hit<'_>>,
-    edit: &dyn Fn(u32, &mut Line) -> bool,
+    edit: &dyn Fn(u32, &mut ExplanationLine) -> bool,
 ) -> Explanation {
     let (plan, state) = (reader.plan, reader.state);
     let (def, base) = (&plan.defs.attributes[attribute], reader.base(entity, attribute, hit));
@@ -86,15 +86,15 @@ pub(crate) fn explain_edited(
         };
         if value != explanation.value || fault {
             let reads = attributes_read(&reader, formula, &Scope::of(entity));
-            explanation.lines.push(Line { reads, ..stage_line(&explanation, kind, value, fault) });
+            explanation.lines.push(ExplanationLine { reads, ..stage_line(&explanation, kind, value, fault) });
             explanation.value = value;
         }
     }
     explanation
 }
 
-fn stage_line(explanation: &Explanation, kind: LineKind, value: Num, fault: bool) -> Line {
-    Line {
+fn stage_line(explanation: &Explanation, kind: LineKind, value: Num, fault: bool) -> ExplanationLine {
+    ExplanationLine {
         label: kind.as_str().to_owned(),
         kind,
         magnitude: value,
@@ -158,7 +158,7 @@ fn apportion(explanation: &mut Explanation, mut entries: Vec<Entry>, reader: &Re
 
 /// A modifier's line, before it is weighed against the others.
 #[cfg(feature = "replica")]
-pub(crate) fn line_of(reader: &mut Reader<'_>, index: u32, record: &Lasting, heir: u32) -> Line {
+pub(crate) fn line_of(reader: &mut Reader<'_>, index: u32, record: &Lasting, heir: u32) -> ExplanationLine {
     entry(reader, index, record, heir, None).line
 }
 
@@ -178,7 +178,7 @@ fn entry(reader: &mut Reader<'_>, index: u32, record: &Lasting, heir: u32, hit: 
     let origin =
         (batches != NONE).then(|| state.stacks.last(batches).origin).filter(|origin| origin.tag != NONE);
     let is_named = |instance: &&Instance| plan.defs.effects[instance.effect].generated_for.is_none();
-    let line = Line {
+    let line = ExplanationLine {
         label: match (instance, origin) {
             (Some(instance), _) => label(reader, instance),
             (None, Some(origin)) => plan.defs.names.display(Table::Tags, origin.tag).to_owned(),

@@ -29,7 +29,7 @@ pub struct Explanation {
     pub reads: Vec<(Entity, AttributeId)>,
     /// A line for each modifier, whether it counts or not, in the order in which they act; then one for each
     /// of `shape`, `max` and `min` that acts. A formula base that divides by zero is marked by a first line.
-    pub lines: Vec<Line>,
+    pub lines: Vec<ExplanationLine>,
     /// What each operation that has active lines comes to, as one magnitude: 1.8 for +80%.
     pub totals: Vec<(Op, Num)>,
     rules: Rules,
@@ -38,7 +38,7 @@ pub struct Explanation {
 /// One line of an [`Explanation`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Line {
+pub struct ExplanationLine {
     /// The display name of its effect, item, set or title. For a modifier that code added, its origin's tag.
     pub label: String,
     /// What it does.
@@ -61,7 +61,7 @@ pub struct Line {
     pub reads: Vec<(Entity, AttributeId)>,
 }
 
-/// What a [`Line`] does.
+/// What a [`ExplanationLine`] does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum LineKind {
@@ -84,7 +84,7 @@ impl LineKind {
     pub const fn as_str(self) -> &'static str {
         match self {
             LineKind::Base => "base",
-            LineKind::Modifier(op) => op.key(),
+            LineKind::Modifier(op) => op.as_str(),
             LineKind::Shape => "shape",
             LineKind::Max => "max",
             LineKind::Min => "min",
@@ -93,7 +93,7 @@ impl LineKind {
     }
 }
 
-/// Whether a [`Line`] counts, and if not, why.
+/// Whether a [`ExplanationLine`] counts, and if not, why.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Explanation, Line, LineKind, LineStatus};
+use super::{Explanation, ExplanationLine, LineKind, LineStatus};
 use crate::{Entity, Num, Op};
 
 /// Label, size, change, and remarks.
@@ -48,7 +48,7 @@ impl Explanation {
         Ok(())
     }
 
-    fn row(&self, line: &Line, indent: &str, name: &dyn Fn(Entity) -> String) -> Row {
+    fn row(&self, line: &ExplanationLine, indent: &str, name: &dyn Fn(Entity) -> String) -> Row {
         let (label, size) = match line.kind {
             LineKind::Modifier(op) if line.stacks > 1 => {
                 (format!("{} ×{}", line.label, line.stacks), size(op, line.magnitude))

@@ -10,7 +10,7 @@ use crate::{AttributeId, EffectId, Entity, Error, ErrorKind, Num, Op, limits};
 /// One operation that an effect executes on an attribute.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Write {
+pub struct AttributeWrite {
     /// The entity written to.
     pub entity: Entity,
     /// The attribute written to.

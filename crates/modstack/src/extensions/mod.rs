@@ -7,18 +7,18 @@ mod natives;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub use hooks::{AfterWrite, Verdict, Write};
+pub use hooks::{AfterWrite, AttributeWrite, Verdict};
 pub(crate) use natives::Output;
-pub use natives::{Inputs, Outputs};
+pub use natives::{NativeInputs, NativeOutputs};
 
 use crate::dense::Dense;
 use crate::error::Result;
 use crate::{Error, ErrorKind, Num, Rules, Table};
 
-type Calculation = Arc<dyn Fn(&Inputs<'_>) -> Num + Send + Sync>;
-type Execution = Arc<dyn Fn(&Inputs<'_>, &mut Outputs<'_>) + Send + Sync>;
-type Before = Arc<dyn Fn(&Write) -> Verdict + Send + Sync>;
-type After = Arc<dyn Fn(&Write, &mut AfterWrite<'_>) + Send + Sync>;
+type Calculation = Arc<dyn Fn(&NativeInputs<'_>) -> Num + Send + Sync>;
+type Execution = Arc<dyn Fn(&NativeInputs<'_>, &mut NativeOutputs<'_>) + Send + Sync>;
+type Before = Arc<dyn Fn(&AttributeWrite) -> Verdict + Send + Sync>;
+type After = Arc<dyn Fn(&AttributeWrite, &mut AfterWrite<'_>) + Send + Sync>;
 
 /// By name, so that it outlives a reload.
 #[derive(Clone, Default)]

@@ -9,7 +9,7 @@ use crate::{ArgId, AttributeId, EffectId, Num, Op, Side, TagId, limits};
 
 /// All that a native calculation or execution may look at.
 #[derive(Clone, Copy)]
-pub struct Inputs<'a> {
+pub struct NativeInputs<'a> {
     pub(crate) plan: &'a Plan,
     pub(crate) store: &'a Notes,
     pub(crate) reads: &'a [Num],
@@ -19,7 +19,7 @@ pub struct Inputs<'a> {
     pub(crate) stacks: u32,
 }
 
-impl Inputs<'_> {
+impl NativeInputs<'_> {
     /// The values of its `reads`, in the order declared. A condition is 1 or 0.
     pub fn reads(&self) -> &[Num] {
         self.reads
@@ -49,9 +49,9 @@ impl Inputs<'_> {
     }
 }
 
-impl std::fmt::Debug for Inputs<'_> {
+impl std::fmt::Debug for NativeInputs<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Inputs")
+        f.debug_struct("NativeInputs")
             .field("reads", &self.reads)
             .field("level", &self.level)
             .finish_non_exhaustive()
@@ -86,14 +86,14 @@ pub(crate) enum Output {
 ///
 /// An output with an id from other rules, a write to a derived attribute, or one past
 /// [`limits::NATIVE_OUTPUTS`] is dropped and reported as a [`Fault`](crate::Fault).
-pub struct Outputs<'a> {
+pub struct NativeOutputs<'a> {
     pub(crate) plan: &'a Plan,
     pub(crate) list: &'a mut Vec<Output>,
     pub(crate) dice: Dice,
     pub(crate) faulted: bool,
 }
 
-impl Outputs<'_> {
+impl NativeOutputs<'_> {
     /// Executes `op` on an attribute of the target or the source.
     pub fn write(&mut self, side: Side, attribute: AttributeId, op: Op, magnitude: impl Into<Num>) {
         let is_writable =
@@ -141,7 +141,7 @@ impl Outputs<'_> {
     }
 }
 
-impl std::fmt::Debug for Outputs<'_> {
+impl std::fmt::Debug for NativeOutputs<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_list().entries(self.list.iter()).finish()
     }

@@ -1,10 +1,13 @@
 //! From the text of formulas and scripts to their checked form.
 
+use std::collections::BTreeMap;
+use std::ops::Range;
+
 use super::calculations::{Uses, check_all};
 use super::lexer::first_arguments;
-use super::parser::Parser;
+use super::parser::{Parser, QueryScope};
 use super::vocabulary::Vocabulary;
-use super::{Calculation, CalculationProblem, ExecutionBody, Expr, Parsed, Place, Storage, Type};
+use super::{Calculation, CalculationProblem, ExecutionBody, Expr, Parsed, Place, Problem, Storage, Type};
 use crate::names::Names;
 
 /// Parses and checks all the formulas of one content.
@@ -63,4 +66,33 @@ impl<'a> Compiler<'a> {
 /// The names in each `arg(…)` of a formula, script or native read, even one with errors.
 pub(crate) fn args_read(text: &str) -> Vec<&str> {
     first_arguments(text, "arg").map(|name| name.text).collect()
+}
+
+/// A query's checked form, the entity names in it by their numbers, and the terms that explain its result.
+pub(crate) struct ParsedQuery {
+    pub expr: Expr,
+    pub ty: Type,
+    pub entities: Vec<String>,
+    pub terms: Vec<(Range<usize>, Expr, Type)>,
+}
+
+/// Parses a formula about the entities for whose names `is_entity` is true. The error is its first problem.
+pub(crate) fn parse_query(
+    names: &Names,
+    text: &str,
+    is_entity: &dyn Fn(&str) -> bool,
+) -> Result<ParsedQuery, Problem> {
+    let mut vocabulary = Vocabulary::new(names, Vec::new());
+    let scope = QueryScope { is_entity, entities: BTreeMap::new(), terms: Vec::new() };
+    // With no calculations in the vocabulary, a failure always has a problem.
+    let (expr, ty, scope) = Parser::new(&mut vocabulary, text, Place::Query)
+        .query(scope)
+        .map_err(|mut problems| problems.swap_remove(0))?;
+    let numbered: BTreeMap<u16, &str> = scope.entities.iter().map(|(&name, &index)| (index, name)).collect();
+    Ok(ParsedQuery {
+        expr,
+        ty,
+        entities: numbered.into_values().map(String::from).collect(),
+        terms: scope.terms,
+    })
 }

@@ -16,13 +16,13 @@ mod tests;
 mod vocabulary;
 
 pub(crate) use calculations::{Calculation, CalculationProblem};
-pub(crate) use compiler::{Compiler, args_read};
+pub(crate) use compiler::{Compiler, args_read, parse_query};
 pub(crate) use expr::*;
 pub(crate) use operators::truth;
-pub(crate) use parser::{Parser, QueryScope};
+
 pub(crate) use place::{Place, Type};
 pub(crate) use problem::{Parsed, Problem};
 
 pub use script::Side;
 pub(crate) use script::*;
-pub(crate) use vocabulary::{Storage, Vocabulary, is_reserved};
+pub(crate) use vocabulary::{Storage, is_reserved};

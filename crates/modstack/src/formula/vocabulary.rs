@@ -29,7 +29,7 @@ pub(crate) enum Storage {
     Meta,
 }
 
-pub(crate) struct Vocabulary<'a> {
+pub(super) struct Vocabulary<'a> {
     pub names: &'a Names,
     /// Empty for queries, which neither write nor use `moved`.
     pub storage: Vec<Storage>,

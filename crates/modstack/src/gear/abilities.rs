@@ -45,7 +45,8 @@ pub(crate) fn assess(
         let cost = evaluate_once(&mut reader, rules, faults, formula, &scope);
         let can_pay = |address| state.cells[address].base - cost >= reader.settled_bounds(*pool, address).min;
         if !state.address(reader.plan, user, *pool).is_some_and(can_pay) {
-            return refusal(ErrorKind::Cost, "the user cannot pay the `cost` of {}");
+            let message = "the user has too little {} to pay the ability's `cost`";
+            return Err(Error::named(ErrorKind::Cost, message, rules, Table::Attributes, *pool));
         }
         owe(*pool, cost);
     }
@@ -53,6 +54,18 @@ pub(crate) fn assess(
 }
 
 impl Outfitter<'_> {
+    pub fn set_cooldown(&mut self, user: u32, ability: u32, time: Num) -> Result<()> {
+        if time < Num::ZERO {
+            return Err(Error::new(ErrorKind::Invalid, "a cooldown cannot be negative"));
+        }
+        if self.gear.cooldowns.get(user, ability).is_none() && !self.gear.claim_detail() {
+            return Err(no_room(NO_DETAILS));
+        }
+        self.gear.cooldowns.set(user, ability, self.engine.state.clock.now + time);
+        self.engine.touch(user);
+        Ok(())
+    }
+
     pub fn use_ability(&mut self, user: u32, ability: u32, target: u32) -> Result<()> {
         let engine = &mut self.engine;
         let def = &engine.plan.defs.abilities[ability];
@@ -77,7 +90,7 @@ impl Outfitter<'_> {
             engine.state.notes.push(&mut request.notes, Key::Arg(*arg), value);
         }
         let (entity, on) = (engine.state.entities.handle(user), engine.state.entities.handle(target));
-        engine.emit(Event::AbilityUsed { entity, ability: engine.plan.id(ability), target: on });
+        engine.emit(Event::AbilityUsed { entity, ability: engine.plan.id(ability), target: on, level });
         engine.touch(user);
         for position in 0..engine.work.costs.len() {
             let (pool, cost) = engine.work.costs[position];

@@ -46,10 +46,16 @@ impl Outfitter<'_> {
             (range.min..=range.max).contains(roll)
                 && (!matches!(stat.subject, Subject::Tag(_)) || roll.floor() == *roll)
         };
-        if given
-            .is_some_and(|rolls| !rolls.iter().zip(self.engine.plan.defs.items[def].rolled_stats()).all(fits))
+        let stats = self.engine.plan.defs.items[def].rolled_stats();
+        if let Some((roll, (place, _, range))) =
+            given.unwrap_or_default().iter().zip(stats).find(|&it| !fits(it))
         {
-            return Err(self.refusal(ErrorKind::Invalid, "a roll for {} is out of its range", def));
+            let (item, RollDef { min, max, .. }) =
+                (self.engine.plan.defs.names.name(Table::Items, def), range);
+            let sort = if (min..=max).contains(&roll) { "a whole count" } else { "in its range" };
+            let message =
+                format!("roll {} for `{item}` is {roll}, which is not {sort} from {min} to {max}", place + 1);
+            return Err(Error::text(ErrorKind::Invalid, message));
         }
         self.check_item_room(ranges.len() as u32)?;
         let mut rolls = NONE;
@@ -82,8 +88,7 @@ impl Outfitter<'_> {
     pub fn equip(&mut self, index: u32, position: Option<u32>) -> Result<u32> {
         let (defs, item) = (&self.engine.plan.defs, self.gear.items[index]);
         let def = &defs.items[item.def];
-        let positions = defs.slots[def.slot];
-        if position.is_some_and(|position| position >= positions) {
+        if position.is_some_and(|position| position >= defs.slots[def.slot]) {
             return Err(self.refusal(ErrorKind::Invalid, "the slot of {} has no such position", item.def));
         }
         if item.position != NONE {
@@ -92,11 +97,18 @@ impl Outfitter<'_> {
         if !self.engine.allows(&def.requires, &Scope::applying(&Request::of(NONE, item.owner), item.owner)) {
             return Err(self.refusal(ErrorKind::Requirement, "the `requires` of {} is false", item.def));
         }
-        let in_slot = || self.gear.worn(item.owner).filter(|(_, worn)| defs.items[worn.def].slot == def.slot);
+        self.put_on(index, position)
+    }
+
+    /// Equips an item that is not worn, whatever its `requires`.
+    pub fn put_on(&mut self, index: u32, position: Option<u32>) -> Result<u32> {
+        let (defs, item) = (&self.engine.plan.defs, self.gear.items[index]);
+        let slot = defs.items[item.def].slot;
+        let in_slot = || self.gear.worn(item.owner).filter(|(_, worn)| defs.items[worn.def].slot == slot);
         let position = position.unwrap_or_else(|| {
             let mut is_taken = [false; crate::limits::POSITIONS as usize];
             in_slot().for_each(|(_, worn)| is_taken[worn.position as usize] = true);
-            (0..positions).find(|&position| !is_taken[position as usize]).unwrap_or(0)
+            (0..defs.slots[slot]).find(|&position| !is_taken[position as usize]).unwrap_or(0)
         });
         let replaced = in_slot().find(|(_, worn)| worn.position == position).map_or(NONE, |(worn, _)| worn);
         self.change_clothes(item.owner, replaced, Some((index, position)))?;

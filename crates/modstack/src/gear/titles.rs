@@ -53,8 +53,8 @@ impl Outfitter<'_> {
             let [from, to] = [wardrobe.title, title].map(|title| (title != NONE).then(|| plan.id(title)));
             self.engine.emit(Event::TitleChanged {
                 entity: self.engine.state.entities.handle(entity),
-                from,
-                to,
+                before: from,
+                after: to,
             });
         }
         self.engine.swap_held(entity, &is_leaving, |_| {});

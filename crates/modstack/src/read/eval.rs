@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::{Extra, Reader, Scope};
 use crate::definitions::Joins;
-use crate::extensions::{Inputs, Native};
+use crate::extensions::{Native, NativeInputs};
 use crate::formula::{Binary, Expr, NativeCall, Read, What, Who, truth};
 use crate::random::Dice;
 use crate::state::Key;
@@ -125,13 +125,20 @@ impl Reader<'_> {
         &mut self,
         call: &NativeCall,
         scope: &Scope<'_>,
-        run: impl FnOnce(&mut Self, &Native, &Inputs<'_>) -> T,
+        run: impl FnOnce(&mut Self, &Native, &NativeInputs<'_>) -> T,
     ) -> T {
         let reads: ArrayVec<Num, { limits::NATIVE_READS }> =
             call.reads.iter().map(|read| self.eval(read, scope)).collect();
         let Scope { effect, notes, level, stacks, .. } = *scope;
-        let inputs =
-            Inputs { plan: self.plan, store: &self.state.notes, reads: &reads, effect, notes, level, stacks };
+        let inputs = NativeInputs {
+            plan: self.plan,
+            store: &self.state.notes,
+            reads: &reads,
+            effect,
+            notes,
+            level,
+            stacks,
+        };
         run(self, &self.aids.extensions.natives[call.native], &inputs)
     }
 }

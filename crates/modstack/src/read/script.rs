@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::{Extra, Reader, Scope};
-use crate::extensions::{Native, Output, Outputs};
+use crate::extensions::{Native, NativeOutputs, Output};
 use crate::formula::{ExecutionBody, Statement};
 
 impl Reader<'_> {
@@ -16,7 +16,7 @@ impl Reader<'_> {
             }
             ExecutionBody::Native(call) => self.call_native(call, scope, |reader, native, inputs| {
                 let dice = *reader.dice(scope.target);
-                let mut outputs = Outputs { plan: reader.plan, list: outputs, dice, faulted: false };
+                let mut outputs = NativeOutputs { plan: reader.plan, list: outputs, dice, faulted: false };
                 if let Native::Execution(execution) = native {
                     execution(inputs, &mut outputs);
                 }

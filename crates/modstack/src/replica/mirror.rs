@@ -78,7 +78,7 @@ impl Mirror {
         };
         for event in self.world.drain_events() {
             match (event, contact) {
-                (Event::CueFired { cue: tag, target, amount, .. }, _) if target == self.local => {
+                (Event::CueFired { cue: tag, entity: target, amount, .. }, _) if target == self.local => {
                     cue(tag, self.original, amount);
                 }
                 // An amount on another entity rests on what this client cannot see of it.
@@ -164,7 +164,7 @@ impl Mirror {
         if !self.guesswork.sight.shows(index) {
             return None;
         }
-        let edit = |modifier, line: &mut Line| self.edit_line(modifier, line);
+        let edit = |modifier, line: &mut ExplanationLine| self.edit_line(modifier, line);
         let mut explanation =
             explain::explain_edited(rules, self.world.reader(), self.local.index, index, None, &edit);
         let renamed = |reads: &mut Vec<(Entity, AttributeId)>| {
@@ -185,7 +185,7 @@ impl Mirror {
         }
         let value = self.world.value(self.local, attribute).ok()?;
         if self.originals.pinned.contains(&index) {
-            explanation.lines.push(Line {
+            explanation.lines.push(ExplanationLine {
                 label: "Hidden".to_owned(),
                 kind: LineKind::Hidden,
                 magnitude: value,
@@ -202,7 +202,7 @@ impl Mirror {
     }
 
     /// Words a modifier's line as the server would. Returns false for a pin, and for one that is hidden.
-    fn edit_line(&self, modifier: u32, line: &mut Line) -> bool {
+    fn edit_line(&self, modifier: u32, line: &mut ExplanationLine) -> bool {
         if !is_of_effect(modifier) {
             let found = self.originals.lines.iter().find(|(index, _)| *index == Some(modifier));
             return found.map(|(_, fact)| *line = self.line_from(fact)).is_some();
@@ -217,8 +217,8 @@ impl Mirror {
             || state.notes.get(instance.notes, told).is_some()
     }
 
-    fn line_from(&self, fact: &LineFact) -> Line {
-        Line {
+    fn line_from(&self, fact: &LineFact) -> ExplanationLine {
+        ExplanationLine {
             label: fact.label.clone(),
             kind: LineKind::Modifier(fact.op),
             magnitude: fact.magnitude,

@@ -2,8 +2,8 @@
 
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::names::Names;
 use crate::error::Result;
+use crate::names::Names;
 use crate::*;
 
 /// The mark that ids carry. It depends on the names alone, so ids outlive a change of numbers.

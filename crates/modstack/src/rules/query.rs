@@ -1,11 +1,11 @@
 //! Formulas that are asked of a world from outside, as scenarios do.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::formula::{Expr, Parser, Place, Problem, QueryScope, Read, Type, Vocabulary, What, Who};
+use crate::formula::{Expr, Problem, Read, Type, What, Who, parse_query};
 use crate::ids::sealed::Sealed;
 use crate::{AttributeId, Rules};
 
@@ -35,16 +35,8 @@ impl Rules {
     /// Parses a formula whose prefixes are `global` and the names for which `is_entity` is true.
     /// It may also read `now`, `cues(Tag)` and `NAME.showing(Tag)`.
     pub fn query(&self, text: &str, is_entity: impl Fn(&str) -> bool) -> Result<Query, QueryError> {
-        let mut vocabulary = Vocabulary::new(&self.defs().names, Vec::new());
-        let scope = QueryScope { is_entity: &is_entity, entities: BTreeMap::new(), terms: Vec::new() };
-        // With no calculations in the vocabulary, a failure always has a problem.
-        let (expr, ty, mut scope) = Parser::new(&mut vocabulary, text, Place::Query)
-            .query(scope)
-            .map_err(|mut problems| QueryError(problems.swap_remove(0)))?;
-
-        let numbered: BTreeMap<u16, &str> =
-            scope.entities.iter().map(|(&name, &index)| (index, name)).collect();
-        let entity_names: Arc<[String]> = numbered.into_values().map(String::from).collect();
+        let mut parsed = parse_query(&self.defs().names, text, &is_entity).map_err(QueryError)?;
+        let entity_names: Arc<[String]> = parsed.entities.into();
         let part = |text: &str, expr, ty| Query {
             expr,
             brand: self.names_hash(),
@@ -54,11 +46,11 @@ impl Rules {
             ty,
             terms: Vec::new(),
         };
-        scope.terms.sort_by_key(|(span, ..)| (span.start, std::cmp::Reverse(span.end)));
+        parsed.terms.sort_by_key(|(span, ..)| (span.start, std::cmp::Reverse(span.end)));
         let mut seen = BTreeSet::new();
-        let terms = scope.terms.into_iter().filter(|(span, ..)| seen.insert(&text[span.clone()]));
+        let terms = parsed.terms.into_iter().filter(|(span, ..)| seen.insert(&text[span.clone()]));
         let terms = terms.map(|(span, expr, ty)| QueryTerm(part(&text[span], expr, ty))).collect();
-        Ok(Query { terms, ..part(text, expr, ty) })
+        Ok(Query { terms, ..part(text, parsed.expr, parsed.ty) })
     }
 }
 

@@ -41,7 +41,8 @@ impl World {
     /// Puts new rules in force and keeps the live state. After an error the old rules stay.
     ///
     /// Bases that still have their default take the new one, as do the tags of kinds. Ids stay valid if no name
-    /// has come or gone; [`Event::RulesReloaded`] says whether they did.
+    /// has come or gone; [`Event::RulesReloaded`] says whether they did. Unread events keep the old ids, so drain
+    /// them first.
     pub fn reload(&mut self, rules: &Rules, misfits: Misfits) -> Result<LoadReport> {
         let image = Capture::new(self, Defaults::Renewed).world();
         let (mut world, report) = self.rebuilt(rules, &image, misfits, Defaults::Renewed)?;

@@ -14,7 +14,7 @@ impl Rules {
     }
 
     /// Each bonus of `set`.
-    pub fn set_tooltip(&self, set: SetId) -> Result<Tooltip> {
+    pub fn item_set_tooltip(&self, set: SetId) -> Result<Tooltip> {
         self.worn_set_tooltip(set, None)
     }
 

@@ -9,12 +9,13 @@ impl World {
     pub fn item_tooltip(&self, item: ItemHandle) -> Result<Tooltip> {
         let copy = self.item(item)?;
         let rolls: Vec<_> = self.item_rolls(item)?.collect();
-        let worn = self.rules().set_of(copy.item)?.map(|set| self.set_pieces(copy.owner, set)).transpose()?;
+        let worn =
+            self.rules().set_of(copy.item)?.map(|set| self.pieces_worn(copy.owner, set)).transpose()?;
         self.rules().copy_tooltip(copy.item, &rolls, worn)
     }
 
     /// Each bonus of `set`, and whether `wearer` has the pieces for it.
-    pub fn set_tooltip(&self, wearer: Entity, set: SetId) -> Result<Tooltip> {
-        self.rules().worn_set_tooltip(set, Some(self.set_pieces(wearer, set)?))
+    pub fn item_set_tooltip(&self, wearer: Entity, set: SetId) -> Result<Tooltip> {
+        self.rules().worn_set_tooltip(set, Some(self.pieces_worn(wearer, set)?))
     }
 }

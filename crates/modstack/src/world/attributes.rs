@@ -1,14 +1,17 @@
 //! Reading, setting, modifying and watching attributes.
 
+use std::ops::RangeInclusive;
+
 use super::{World, stale};
 use crate::dense::NONE;
 use crate::engine::{LooseModifier, no_room};
 use crate::error::Result;
 use crate::read::{self, Extra, Scope};
-use crate::rules::foreign_id;
+use crate::rules::{Recipe, foreign_id};
 use crate::state::NO_GROUP;
 use crate::{
-    AttributeId, Entity, Error, ErrorKind, Explanation, Hit, Modifier, ModifierHandle, Num, Query, TagId,
+    AttributeId, Entity, Error, ErrorKind, Explanation, Hit, Modifier, ModifierHandle, Num, Query, Table,
+    TagId,
 };
 
 impl World {
@@ -44,7 +47,7 @@ impl World {
 
     /// Reads one attribute of many entities into `values`, which must be as long as `entities`.
     /// After an error, some of `values` may have been written.
-    pub fn values(&self, attribute: AttributeId, entities: &[Entity], values: &mut [Num]) -> Result<()> {
+    pub fn values(&self, entities: &[Entity], attribute: AttributeId, values: &mut [Num]) -> Result<()> {
         let attribute = self.attribute(attribute)?;
         if entities.len() != values.len() {
             return Err(Error::new(ErrorKind::Invalid, "`entities` and `values` differ in length"));
@@ -77,6 +80,24 @@ impl World {
     pub fn set_base(&mut self, entity: Entity, attribute: AttributeId, base: impl Into<Num>) -> Result<()> {
         let (entity, attribute, base) = (self.living(entity)?, self.attribute(attribute)?, base.into());
         self.try_command(|engine| engine.set_base(entity, attribute, base))
+    }
+
+    /// Adds to a stored base or a pool's amount, as when gold is earned or spent. Unlike setting the base to
+    /// [`value`](Self::value) plus `amount`, this keeps modifiers out of the base.
+    pub fn add_base(&mut self, entity: Entity, attribute: AttributeId, amount: impl Into<Num>) -> Result<()> {
+        self.set_base(entity, attribute, self.base(entity, attribute)? + amount.into())
+    }
+
+    /// A pool's min and max now, for drawing its bar. An end that it lacks is [`Num::MIN`] or [`Num::MAX`].
+    pub fn pool_bounds(&self, entity: Entity, pool: AttributeId) -> Result<RangeInclusive<Num>> {
+        let (entity, pool, plan) = (self.living(entity)?, self.attribute(pool)?, self.rules.plan());
+        let is_pool = matches!(plan.cells[pool].recipe, Recipe::Pool(_));
+        let Some(address) = self.state.address(plan, entity, pool).filter(|_| is_pool) else {
+            let message = "{} is not one of the entity's pools";
+            return Err(Error::named(ErrorKind::Invalid, message, &self.rules, Table::Attributes, pool));
+        };
+        let bounds = self.reader().settled_bounds(pool, address);
+        Ok(bounds.min..=bounds.max)
     }
 
     /// An attribute as an effect would read it during `hit`, with the hit-gated modifiers that apply.
@@ -173,7 +194,7 @@ impl World {
         Ok(())
     }
 
-    /// Raises [`Event::Changed`](crate::Event::Changed) after each write that changes this value. Watching twice
+    /// Raises [`Event::ValueChanged`](crate::Event::ValueChanged) after each write that changes this value. Watching twice
     /// is watching once. Snapshots and saves keep watches; the state hash leaves them out.
     pub fn watch(&mut self, entity: Entity, attribute: AttributeId) -> Result<()> {
         let (entity, attribute) = (self.living(entity)?, self.attribute(attribute)?);

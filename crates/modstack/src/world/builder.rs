@@ -11,7 +11,10 @@ use crate::extensions::{Extensions, Hooks, Registry};
 use crate::gear::Gear;
 use crate::read::Aids;
 use crate::state::{Sizes, State};
-use crate::{AfterWrite, AttributeId, Error, ErrorKind, Inputs, Num, Outputs, Rules, Verdict, Write};
+use crate::{
+    AfterWrite, AttributeId, AttributeWrite, Error, ErrorKind, NativeInputs, NativeOutputs, Num, Rules,
+    Verdict,
+};
 
 /// How a world was built, which holds for the worlds that replace it on a load or a reload.
 #[derive(Clone, Debug)]
@@ -98,7 +101,7 @@ impl WorldBuilder {
         self
     }
 
-    /// Raises [`Executed`](crate::Event::Executed) and [`Written`](crate::Event::Written) too, for a combat log.
+    /// Raises [`EffectExecuted`](crate::Event::EffectExecuted) and [`BaseWritten`](crate::Event::BaseWritten) too, for a combat log.
     pub fn trace(mut self, is_on: bool) -> Self {
         self.setup.is_tracing = is_on;
         self
@@ -114,7 +117,7 @@ impl WorldBuilder {
     pub fn calculation(
         mut self,
         name: &str,
-        code: impl Fn(&Inputs<'_>) -> Num + Send + Sync + 'static,
+        code: impl Fn(&NativeInputs<'_>) -> Num + Send + Sync + 'static,
     ) -> Self {
         self.expect_native(name, false);
         self.setup.registry.calculations.insert(name.to_owned(), Arc::new(code));
@@ -125,7 +128,7 @@ impl WorldBuilder {
     pub fn execution(
         mut self,
         name: &str,
-        code: impl Fn(&Inputs<'_>, &mut Outputs<'_>) + Send + Sync + 'static,
+        code: impl Fn(&NativeInputs<'_>, &mut NativeOutputs<'_>) + Send + Sync + 'static,
     ) -> Self {
         self.expect_native(name, true);
         self.setup.registry.executions.insert(name.to_owned(), Arc::new(code));
@@ -136,7 +139,7 @@ impl WorldBuilder {
     pub fn before_write(
         mut self,
         attribute: AttributeId,
-        hook: impl Fn(&Write) -> Verdict + Send + Sync + 'static,
+        hook: impl Fn(&AttributeWrite) -> Verdict + Send + Sync + 'static,
     ) -> Self {
         self.hook(attribute, |hooks| hooks.before.push(Arc::new(hook)));
         self
@@ -147,7 +150,7 @@ impl WorldBuilder {
     pub fn after_write(
         mut self,
         attribute: AttributeId,
-        hook: impl Fn(&Write, &mut AfterWrite<'_>) + Send + Sync + 'static,
+        hook: impl Fn(&AttributeWrite, &mut AfterWrite<'_>) + Send + Sync + 'static,
     ) -> Self {
         self.hook(attribute, |hooks| hooks.after.push(Arc::new(hook)));
         self

@@ -46,6 +46,8 @@ pub enum Command {
     UnlockTitle { entity: Entity, title: TitleId },
     ChooseTitle { entity: Entity, title: Option<TitleId> },
     UseAbility { user: Entity, ability: AbilityId, target: Option<Entity> },
+    AddBase { entity: Entity, attribute: AttributeId, amount: Num },
+    SetCooldown { user: Entity, ability: AbilityId, time: Num },
 }
 
 /// What a command's call returned.
@@ -120,6 +122,10 @@ impl World {
             Command::UseAbility { user, ability, target } => {
                 self.use_ability(user, ability, target).map(done)
             }
+            Command::AddBase { entity, attribute, amount } => {
+                self.add_base(entity, attribute, amount).map(done)
+            }
+            Command::SetCooldown { user, ability, time } => self.set_cooldown(user, ability, time).map(done),
         }
     }
 }

@@ -153,8 +153,8 @@ impl World {
 
     /// The living entities, `global` too, whose own state has changed since [`revision`](Self::revision) returned
     /// this number: those that need saving or sending. A value that moves only because of another entity, or
-    /// a timer that merely runs down, is no change. It is an error unless changes are
-    /// [tracked](crate::WorldBuilder::track_changes).
+    /// a timer that merely runs down, is no change; gaining or losing a child is one, if content counts or sums
+    /// children. It is an error unless changes are [tracked](crate::WorldBuilder::track_changes).
     pub fn changed_since(&self, revision: u64) -> Result<impl Iterator<Item = Entity> + '_> {
         if !self.work.journal.is_kept {
             return Err(Error::new(

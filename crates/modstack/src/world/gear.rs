@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::event::Events;
 use crate::gear::assess;
 use crate::state::Key;
-use crate::{AbilityId, Entity, ErrorKind, ItemHandle, ItemId, Num, SetId, TitleId};
+use crate::{AbilityId, Entity, ErrorKind, ItemHandle, ItemId, Num, SetId, TitleId, ValueChange};
 
 /// A copy of an item.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -102,6 +102,20 @@ impl World {
         Ok((replaced != NONE).then(|| self.gear.handle(replaced)))
     }
 
+    /// The values of `wearer` that would change if it had this item and [equipped](Self::equip) it, for a
+    /// comparison tooltip. The item may be anybody's, and its `requires` is not asked. The world stays as it is.
+    pub fn compare_item(&mut self, wearer: Entity, item: ItemHandle) -> Result<Vec<ValueChange>> {
+        let (owner, index) = (self.living(wearer)?, self.copy(item)?);
+        let copy = self.describe_item(index);
+        if copy.owner == wearer && copy.position.is_some() {
+            return Ok(Vec::new());
+        }
+        self.changes_on_trial(wearer, |world| {
+            world.outfit(|outfitter| outfitter.hand(index, owner))?;
+            world.outfit(|outfitter| outfitter.put_on(index, None)).map(drop)
+        })
+    }
+
     /// Takes an item off. Its owner keeps it.
     pub fn unequip(&mut self, item: ItemHandle) -> Result<()> {
         let index = self.copy(item)?;
@@ -121,7 +135,7 @@ impl World {
     }
 
     /// How many pieces of a set an entity wears.
-    pub fn set_pieces(&self, entity: Entity, set: SetId) -> Result<u32> {
+    pub fn pieces_worn(&self, entity: Entity, set: SetId) -> Result<u32> {
         Ok(self.gear.pieces(self.rules.defs(), self.living(entity)?, self.index(set)?))
     }
 
@@ -134,6 +148,14 @@ impl World {
     /// Whether an entity has unlocked a title or a knowledge.
     pub fn owns_title(&self, entity: Entity, title: TitleId) -> Result<bool> {
         Ok(self.gear.titles.get(self.living(entity)?, self.index(title)?).is_some())
+    }
+
+    /// The titles and knowledge that an entity has unlocked, in the order of their names.
+    pub fn titles(&self, entity: Entity) -> Result<Vec<TitleId>> {
+        let unlocked = self.gear.titles.iter(self.living(entity)?);
+        let mut titles: Vec<TitleId> = unlocked.map(|(title, ())| self.rules.id_at(title)).collect();
+        titles.sort_unstable();
+        Ok(titles)
     }
 
     /// Has an entity wear this title or knowledge in place of any other, or none.
@@ -170,6 +192,12 @@ impl World {
             refusal: outcome.err().map(|error| error.kind()),
             cooldown: (end - self.now()).max(Num::ZERO),
         })
+    }
+
+    /// Sets what is left of a cooldown. With 0, the ability is ready.
+    pub fn set_cooldown(&mut self, user: Entity, ability: AbilityId, time: impl Into<Num>) -> Result<()> {
+        let (user, ability, time) = (self.living(user)?, self.index(ability)?, time.into());
+        self.outfit(|outfitter| outfitter.set_cooldown(user, ability, time))
     }
 
     fn checked_use(

@@ -15,7 +15,7 @@ pub use capacity::Capacity;
 pub use command::{Command, Outcome};
 pub use effects::ActiveEffect;
 pub use gear::{AbilityStatus, ItemCopy};
-pub use rewind::{Change, Snapshot};
+pub use rewind::{Snapshot, ValueChange};
 
 pub(crate) use builder::Setup;
 

@@ -33,7 +33,7 @@ impl std::fmt::Debug for Snapshot {
 /// One attribute's line in a comparison tooltip.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Change {
+pub struct ValueChange {
     /// The attribute.
     pub attribute: AttributeId,
     /// Its value now.
@@ -121,10 +121,7 @@ impl World {
     /// Carries out `commands`, shows the world to `look`, and undoes it all, at the cost of what they touch.
     /// It fails with the first refusal. Hooks and natives run as they really would.
     pub fn preview<T>(&mut self, commands: &[Command], look: impl FnOnce(&World) -> T) -> Result<T> {
-        self.on_trial(|world| {
-            commands.iter().try_for_each(|command| world.execute(command).map(drop))?;
-            Ok(look(world))
-        })
+        self.on_trial(|world| world.execute_all(commands).map(|()| look(world)))
     }
 
     /// Undoes whatever `run` does, which must not be to restore, load or start another trial.
@@ -141,17 +138,30 @@ impl World {
         run(trial.world)
     }
 
-    /// The values of `entity` that `commands` would change, such as by equipping an item. See
-    /// [`preview`](Self::preview).
-    pub fn what_if(&mut self, entity: Entity, commands: &[Command]) -> Result<Vec<Change>> {
+    /// The values of `entity` that `commands` would change. See [`preview`](Self::preview), and for an item
+    /// [`compare_item`](Self::compare_item).
+    pub fn what_if(&mut self, entity: Entity, commands: &[Command]) -> Result<Vec<ValueChange>> {
+        self.changes_on_trial(entity, |world| world.execute_all(commands))
+    }
+
+    fn execute_all(&mut self, commands: &[Command]) -> Result<()> {
+        commands.iter().try_for_each(|command| self.execute(command).map(drop))
+    }
+
+    pub(super) fn changes_on_trial(
+        &mut self,
+        entity: Entity,
+        run: impl FnOnce(&mut World) -> Result<()>,
+    ) -> Result<Vec<ValueChange>> {
         let values = |world: &World| -> Result<Vec<_>> {
             world
                 .attributes_of(entity)?
                 .map(|attribute| Ok((attribute, world.value(entity, attribute)?)))
                 .collect()
         };
-        let pairs = values(self)?.into_iter().zip(self.preview(commands, values)??);
-        let changes = pairs.map(|((attribute, before), (_, after))| Change { attribute, before, after });
+        let pairs =
+            values(self)?.into_iter().zip(self.on_trial(|world| run(world).and_then(|()| values(world)))?);
+        let changes = pairs.map(|((attribute, before), (_, after))| ValueChange { attribute, before, after });
         Ok(changes.filter(|change| change.before != change.after).collect())
     }
 }

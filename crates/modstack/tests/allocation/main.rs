@@ -22,14 +22,14 @@ fn read_everything(world: &World) -> Result<(), Error> {
     for entity in world.entities() {
         let hit = Hit::new().effect(rules.effect("Fireball")?).source(entity).target(entity);
         for attribute in world.attributes_of(entity)? {
-            world.values(attribute, &[entity], &mut [Num::ZERO])?;
+            world.values(&[entity], attribute, &mut [Num::ZERO])?;
             black_box([world.base(entity, attribute)?, world.value_for_hit(entity, attribute, &hit)?]);
         }
         black_box(world.effects(entity)?.count() + world.children(entity, rules.relation("army")?)?.count());
         black_box(world.items(entity)?.flat_map(|copy| world.item_rolls(copy.handle).unwrap()).count());
         black_box(world.ability_status(entity, rules.ability("Cast")?, None)?);
         black_box(
-            world.tag_count(entity, rules.tag("State")?)? + world.set_pieces(entity, rules.set("Ember")?)?,
+            world.tag_count(entity, rules.tag("State")?)? + world.pieces_worn(entity, rules.set("Ember")?)?,
         );
     }
     black_box((world.state_hash(), world.changed_since(0)?.count(), world.next_timer()));
@@ -88,8 +88,8 @@ fn a_fixed_world_never_allocates() {
     ];
     (1..).zip(cramped).for_each(|(seed, capacity)| brawl(&rules, capacity, seed, 4_000, &mut seen));
 
-    assert_eq!(seen.commands.len(), 34, "some sort of command never succeeded");
-    assert_eq!(seen.events.len(), 22, "some event but `RulesReloaded` was never raised");
+    assert_eq!(seen.commands.len(), 36, "some sort of command never succeeded");
+    assert_eq!(seen.events.len(), 23, "some event but `RulesReloaded` was never raised");
     let unseen: Vec<_> =
         ErrorKind::ALL.iter().filter(|kind| !seen.refusals.contains(kind)).map(|it| it.as_str()).collect();
     assert_eq!(unseen, ["foreign_id", "unknown_name", "missing_native", "corrupt", "incompatible"]);

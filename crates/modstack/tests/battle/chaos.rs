@@ -60,7 +60,7 @@ impl Chaos {
         if self.modifiers.len() > RECENT {
             return Some(Command::RemoveModifier { modifier: self.modifiers.remove(0) });
         }
-        Some(match self.below(72) {
+        Some(match self.below(74) {
             0..=2 if world.entities().count() < self.population => {
                 let mut spawn = self.id(rules).filter(|_| count > 1).map_or(Spawn::any(), Spawn::of);
                 if let Some(attribute) = self.id(rules).filter(|_| self.below(4) == 0) {
@@ -104,6 +104,8 @@ impl Chaos {
             68 => Command::ChooseTitle { entity, title: self.id(rules).filter(|_| count > 1) },
             69..=70 => Command::UseAbility { user: entity, ability: self.id(rules)?, target: Some(other) },
             71 => Command::SetSeed { seed: self.below(1 << 32) },
+            72 => Command::AddBase { entity, attribute: self.id(rules)?, amount: self.number(30) },
+            73 => Command::SetCooldown { user: entity, ability: self.id(rules)?, time: self.number(3) },
             _ => return None,
         })
     }

@@ -15,6 +15,8 @@ fn unknown_keys_and_words() {
     error("[‸atributes]\nA = 1\n[kinds.k]\nbase = { A = 2 }", "did you mean `attributes`");
     error("‸version = 1", "the keys are `tags`");
     in_effect("‸duraton = 5\ngrants = ['State']", "did you mean `duration`");
+    in_effect("‸stats = []", "did you mean `modifiers`");
+    error("[items.I]\nslot = 'Hand'\n‸modifiers = []", "did you mean `stats`");
     in_effect("duration = 5\n‸perod = 1\nexecution = 'Hit'", "did you mean `period`");
     in_effect("modifiers = [{ ‸atribute = 'Attack', add = 1 }]", "did you mean `attribute`");
     in_effect("modifiers = [{ attribute = 'Attack', ‸mul = 1 }]", "unknown key `mul`");

@@ -127,3 +127,18 @@ fn a_file_that_nothing_imports() {
     let checked = Content::new().file("a.toml", "").file("b.tml", "[attributes]").check().unwrap();
     assert!(matches!(checked.warnings(), [only] if only.file() == "b.tml"));
 }
+
+#[test]
+fn an_ability_that_leaves_out_an_arg_of_its_effect() {
+    let content = |read: &str, args: &str| {
+        format!(
+            "effects.E.modifiers = [{{ attribute = 'Damage', add = '{read}' }}]\n[abilities.‸Cast]\ntarget = ['E']\n{args}"
+        )
+    };
+    warning(&content("arg(Size)", ""), "give `Size` in this ability's `args`");
+    quiet(&content("arg(Size)", "args = { Size = 2 }"));
+    quiet(&content("arg(Size, 1)", ""));
+    let script =
+        "executions.X = 'cue(State, arg(Size))'\neffects.E.execution = 'X'\n[abilities.‸Cast]\nself = ['E']";
+    warning(script, "`E` reads `arg(Size)`");
+}

@@ -44,7 +44,7 @@ fn set_bonuses_light_up_as_pieces_are_worn() {
     for (heading, active_lines) in [("Set bonuses (1/3)", 1), ("Set bonuses (2/3)", 3)] {
         let ring = world.roll_item(rules.item("Band").unwrap(), hero).unwrap();
         world.equip(ring).unwrap();
-        let lines = world.set_tooltip(hero, ember).unwrap().lines;
+        let lines = world.item_set_tooltip(hero, ember).unwrap().lines;
         assert_eq!(lines[0].text, heading);
         assert_eq!(lines.iter().filter(|line| line.active).count(), active_lines);
     }

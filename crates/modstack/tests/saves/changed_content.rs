@@ -112,7 +112,11 @@ fn a_reload_rebuilds_generated_effects_and_keeps_live_state() {
     assert_eq!(world.effect(burning).unwrap().remaining, left);
     assert_eq!(effect_names(&world, hero), ["Regeneration", "Burning", "Frenzy", "Regeneration"]);
     assert!(world.has_tag(hero, rules.tag("Event").unwrap()).unwrap());
-    assert!(world.drain_events().any(|event| matches!(event, Event::Changed { to, .. } if to == num!(37.8))));
+    assert!(
+        world
+            .drain_events()
+            .any(|event| matches!(event, Event::ValueChanged { after: to, .. } if to == num!(37.8)))
+    );
 }
 
 #[test]

@@ -16,8 +16,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     world.advance(6)?;
     for event in world.drain_events() {
         match event {
-            Event::Passed { amount, .. } => println!("A hit for {amount}"),
-            Event::Ended { effect, .. } => println!("{} wore off", rules.name(effect)?),
+            Event::AmountPassed { amount, .. } => println!("A hit for {amount}"),
+            Event::EffectEnded { effect, .. } => println!("{} wore off", rules.name(effect)?),
             _ => {}
         }
     }

@@ -102,6 +102,8 @@ fn commands_with_ids(entity: Entity, names: &Names) -> Vec<Command> {
         Command::Link { child: entity, relation, parent: Entity::GLOBAL },
         Command::Unlink { child: entity, relation },
         Command::SetBase { entity, attribute, base: Num::ONE },
+        Command::AddBase { entity, attribute, amount: Num::ONE },
+        Command::SetCooldown { user: entity, ability: names.id("Shout"), time: Num::ONE },
         Command::AddTag { entity, tag, count: 1 },
         Command::RemoveTag { entity, tag, count: 1 },
         Command::AddModifier { entity, modifier: Modifier::add(attribute, 1) },
@@ -123,8 +125,9 @@ fn reads_with_ids(world: &World, entity: Entity, names: &Names) -> Vec<ErrorKind
     let (attribute, tag, relation) = (names.id("Armor"), names.id("Wet"), names.id("owner"));
     vec![
         refusal(world.value(entity, attribute)),
-        refusal(world.values(attribute, &[entity], &mut [Num::ZERO])),
+        refusal(world.values(&[entity], attribute, &mut [Num::ZERO])),
         refusal(world.base(entity, attribute)),
+        refusal(world.pool_bounds(entity, attribute)),
         refusal(world.explain(entity, attribute)),
         refusal(world.value_for_hit(entity, attribute, &Hit::new())),
         refusal(world.explain_for_hit(entity, attribute, &Hit::new())),
@@ -132,7 +135,7 @@ fn reads_with_ids(world: &World, entity: Entity, names: &Names) -> Vec<ErrorKind
         refusal(world.tag_count(entity, tag)),
         refusal(world.parent(entity, relation)),
         refusal(world.children(entity, relation).map(drop)),
-        refusal(world.set_pieces(entity, names.id("Pair"))),
+        refusal(world.pieces_worn(entity, names.id("Pair"))),
         refusal(world.owns_title(entity, names.id("Hero"))),
         refusal(world.ability_status(entity, names.id("Shout"), None)),
     ]
@@ -256,7 +259,7 @@ fn senseless_arguments_are_refused() {
     ] {
         assert_refused(&mut world, &command, expected);
     }
-    assert_eq!(refusal(world.values(armor, &[entity, rock], &mut [Num::ZERO])), Invalid);
+    assert_eq!(refusal(world.values(&[entity, rock], armor, &mut [Num::ZERO])), Invalid);
 }
 
 #[test]

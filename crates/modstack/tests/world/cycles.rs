@@ -83,7 +83,7 @@ fn an_entity_cannot_become_its_own_ancestor_by_any_mix_of_relations() {
 }
 
 fn applications(world: &World) -> usize {
-    world.clone().drain_events().filter(|event| matches!(event, Event::Applied { .. })).count()
+    world.clone().drain_events().filter(|event| matches!(event, Event::EffectApplied { .. })).count()
 }
 
 #[test]

@@ -108,7 +108,7 @@ fn launch_all_tells_of_each_target_and_carries_on_past_refusals() {
     let refusals = [None, Some(ErrorKind::Immune), Some(ErrorKind::Stale), None, None];
     assert_eq!(outcomes, targets.into_iter().zip(refusals).collect::<Vec<_>>());
     let mut health = [Num::ZERO; 3];
-    world.values(names.id("Health"), &[first, proof, last], &mut health).unwrap();
+    world.values(&[first, proof, last], names.id("Health"), &mut health).unwrap();
     assert_eq!(health, [num!(80), num!(100), num!(90)]);
     assert!(world.drain_events().eq(one_by_one.drain_events()));
 }

@@ -48,16 +48,16 @@ fn a_hit_reports_its_amount_what_absorbs_took_its_cue_and_the_depletion() {
     assert_events!(
         world,
         [
-            Event::Applied { target, effect, source, handle: None, stacks: 1, .. }
+            Event::EffectApplied { entity: target, effect, source, handle: None, stacks: 1, .. }
             if (target, effect, source) == (hero, names.id("Hit"), Some(orc)),
-            Event::Passed { entity, attribute, amount, absorbed, source, effect, context: 77, .. }
+            Event::AmountPassed { entity, attribute, amount, absorbed, moved, source, effect, context: 77, .. }
             if (entity, attribute, amount, absorbed) == (hero, names.id("Damage"), num!(150), num!(20))
-                && (source, effect) == (Some(orc), Some(names.id("Hit"))),
-            Event::CueFired { cue, target, source, amount, context: 77, .. }
+                && (moved, source, effect) == (num!(100), Some(orc), Some(names.id("Hit"))),
+            Event::CueFired { cue, entity: target, source, amount, context: 77, .. }
             if (cue, target, source, amount) == (names.id("Cue.Hit"), hero, Some(orc), num!(150)),
-            Event::Depleted { entity, attribute, source, .. }
-            if (entity, attribute, source) == (hero, names.id("Health"), Some(orc)),
-            Event::Ended { handle, reason: EndReason::Absorbed, .. } if handle == ward,
+            Event::Depleted { entity, attribute, source, effect, context: 77, .. }
+            if (entity, attribute, source, effect) == (hero, names.id("Health"), Some(orc), Some(names.id("Hit"))),
+            Event::EffectEnded { handle, reason: EndReason::Absorbed, .. } if handle == ward,
         ]
     );
 }
@@ -68,7 +68,7 @@ fn a_pool_is_depleted_only_from_above_and_a_set_names_no_source() {
     world.set_base(hero, names.id("Health"), 0).unwrap();
     assert_events!(world, [Event::Depleted { source: None, .. }]);
     world.set_base(hero, names.id("Damage"), 5).unwrap();
-    assert_events!(world, [Event::Passed { source: None, effect: None, .. }, Event::CueFired { .. }]);
+    assert_events!(world, [Event::AmountPassed { source: None, effect: None, .. }, Event::CueFired { .. }]);
 }
 
 #[test]
@@ -78,9 +78,9 @@ fn a_follow_up_carries_the_context() {
     assert_events!(
         world,
         [
-            Event::Applied { .. },
-            Event::Applied { .. },
-            Event::Passed { context: u64::MAX, .. },
+            Event::EffectApplied { .. },
+            Event::EffectApplied { .. },
+            Event::AmountPassed { context: u64::MAX, .. },
             Event::CueFired { context: u64::MAX, .. },
         ]
     );
@@ -90,10 +90,10 @@ fn a_follow_up_carries_the_context() {
 fn presence(world: &mut World, names: &Names) -> Vec<String> {
     let name = |tag| names.0.name::<modstack::TagId>(tag).unwrap();
     let describe = |event| match event {
-        Event::Applied { handle: Some(_), .. } => "applied".to_owned(),
-        Event::Inhibited { .. } => "inhibited".to_owned(),
-        Event::Resumed { .. } => "resumed".to_owned(),
-        Event::Ended { reason, .. } => format!("ended {reason:?}"),
+        Event::EffectApplied { handle: Some(_), .. } => "applied".to_owned(),
+        Event::EffectInhibited { .. } => "inhibited".to_owned(),
+        Event::EffectResumed { .. } => "resumed".to_owned(),
+        Event::EffectEnded { reason, .. } => format!("ended {reason:?}"),
         Event::CueShown { cue, .. } => format!("shown {}", name(cue)),
         Event::CueHidden { cue, .. } => format!("hidden {}", name(cue)),
         Event::TagGained { tag, .. } => format!("+{}", name(tag)),
@@ -148,11 +148,11 @@ fn stacks_are_reported_as_they_come_and_go() {
     assert_events!(
         world,
         [
-            Event::Applied { handle, stacks: 2, .. } if handle == Some(venom),
-            Event::Stacked { from: 2, to: 3, handle, target, .. } if (handle, target) == (venom, hero),
-            Event::Stacked { from: 3, to: 3, .. },
-            Event::Stacked { from: 3, to: 1, .. },
-            Event::Ended { reason: EndReason::Removed, .. },
+            Event::EffectApplied { handle, stacks: 2, .. } if handle == Some(venom),
+            Event::EffectStacked { before: 2, after: 3, handle, entity: target, .. } if (handle, target) == (venom, hero),
+            Event::EffectStacked { before: 3, after: 3, .. },
+            Event::EffectStacked { before: 3, after: 1, .. },
+            Event::EffectEnded { reason: EndReason::Removed, .. },
         ]
     );
 }
@@ -192,7 +192,9 @@ fn each_way_of_ending_gives_its_reason() {
         let instance = world.apply(application, hero).unwrap().unwrap();
         end(&mut world, &names, hero);
         let ends = world.drain_events().filter_map(|event| match event {
-            Event::Ended { target, effect, handle, reason, .. } => Some((target, effect, handle, reason)),
+            Event::EffectEnded { entity: target, effect, handle, reason, .. } => {
+                Some((target, effect, handle, reason))
+            }
             _ => None,
         });
         assert_eq!(ends.collect::<Vec<_>>(), [(hero, names.id(name), instance, expected)]);
@@ -213,7 +215,10 @@ fn a_swap_reports_both_items_and_the_effects_that_they_hold() {
         Event::Unequipped { item: off, position: 1, .. }, Event::Equipped { entity, item: on, position: 1, .. }
     ] if (entity, off, on) == (hero, old, new)));
     assert!(
-        matches!(effects[..], [Event::Applied { .. }, Event::Ended { reason: EndReason::Unequipped, .. }]),
+        matches!(
+            effects[..],
+            [Event::EffectApplied { .. }, Event::EffectEnded { reason: EndReason::Unequipped, .. }]
+        ),
         "{effects:#?}"
     );
 }
@@ -228,7 +233,9 @@ fn a_nameplate_hears_of_each_change_of_title() {
         world.choose_title(hero, title).unwrap();
         assert_events!(
             world,
-            [Event::TitleChanged { entity, from, to, .. } if (entity, from, to) == (hero, worn, title)]
+            [
+                Event::TitleChanged { entity, before: from, after: to, .. } if (entity, from, to) == (hero, worn, title),
+            ]
         );
         assert_eq!(world.title(hero).unwrap(), title);
         worn = title;
@@ -244,9 +251,9 @@ fn an_ability_is_reported_before_its_cues_and_effects() {
         world,
         [
             Event::AbilityUsed { entity, ability, target, .. } if (entity, ability, target) == (hero, names.id("Strike"), orc),
-            Event::CueFired { cue, target, .. } if (cue, target) == (names.id("Cue.Burn"), hero),
-            Event::Applied { target, source, .. } if (target, source) == (orc, Some(hero)),
-            Event::Passed { .. },
+            Event::CueFired { cue, entity: target, .. } if (cue, target) == (names.id("Cue.Burn"), hero),
+            Event::EffectApplied { entity: target, source, .. } if (target, source) == (orc, Some(hero)),
+            Event::AmountPassed { .. },
             Event::CueFired { .. },
         ]
     );
@@ -284,10 +291,10 @@ fn tracing_adds_executions_and_writes() {
     let mut world = World::builder(&names.0).trace(true).build().unwrap();
     let [hero, orc] = spawn(&mut world);
     world.apply(names.effect("Hit").source(orc), hero).unwrap();
-    let traced = |event: &Event| matches!(event, Event::Executed { .. } | Event::Written { .. });
+    let traced = |event: &Event| matches!(event, Event::EffectExecuted { .. } | Event::BaseWritten { .. });
     let events: Vec<_> = world.drain_events().filter(traced).collect();
     assert!(matches!(events[..], [
-        Event::Executed { target, .. }, Event::Written { attribute, from, to, source, .. }
+        Event::EffectExecuted { entity: target, .. }, Event::BaseWritten { attribute, before: from, after: to, source, .. }
     ] if (target, attribute, from, to, source) == (hero, names.id("Health"), num!(100), num!(70), Some(orc))));
 }
 
@@ -303,12 +310,36 @@ fn a_full_buffer_keeps_the_oldest_events_and_counts_the_rest() {
         assert_events!(
             world,
             [
-                Event::Applied { stacks: 1, .. },
-                Event::Applied { stacks: 2, .. },
+                Event::EffectApplied { stacks: 1, .. },
+                Event::EffectApplied { stacks: 2, .. },
                 Event::Dropped { count: 3, .. },
             ]
         );
         assert_events!(world, []);
     }
     assert_eq!(world.effects(hero).unwrap().count(), 10);
+}
+
+#[test]
+fn a_refused_follow_up_says_why() {
+    let (mut world, names, [witch, monk]) = start(
+        r#"
+        tags = ["Curse"]
+        effects.Calm = { duration = 5, immune_to = ["Curse"] }
+        effects.Hex = { duration = 5, tags = ["Curse"] }
+        abilities.Curse = { level = 3, target = ["Hex"] }
+        "#,
+    );
+    world.apply(names.effect("Calm"), monk).unwrap();
+    world.drain_events().for_each(drop);
+    world.use_ability(witch, names.id("Curse"), Some(monk)).unwrap();
+    assert_events!(
+        world,
+        [
+            used @ Event::AbilityUsed { level, .. }
+            if (used.entity(), used.source(), level) == (Some(witch), None, num!(3)),
+            refused @ Event::EffectRefused { effect, reason: modstack::ErrorKind::Immune, .. }
+            if (refused.entity(), refused.source(), effect) == (Some(monk), Some(witch), names.id("Hex")),
+        ]
+    );
 }

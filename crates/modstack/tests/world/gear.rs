@@ -71,7 +71,7 @@ fn copies_keep_their_own_rolls_through_equipping_and_trading() {
         (
             attack,
             world.tag_count(entity, names.id("Dash")).unwrap(),
-            world.set_pieces(entity, names.id("Pair")).unwrap(),
+            world.pieces_worn(entity, names.id("Pair")).unwrap(),
         )
     };
     assert_eq!([poor, fine].map(|item| world.equip(item).unwrap()), [None, None]);
@@ -137,4 +137,67 @@ fn an_abilitys_status_says_why_not_and_for_how_long() {
     assert_eq!(status(&world, Some(ghoul)), (Some(ErrorKind::Cost), Num::ZERO));
     world.set_base(priest, names.id("Mana"), 30).unwrap();
     assert_eq!(status(&world, Some(ghoul)), (None, Num::ZERO));
+}
+
+#[test]
+fn any_item_can_be_compared_with_what_is_worn() {
+    let (mut world, names, [hero, orc]) = start(CONTENT);
+    let mut band = |owner, attack| {
+        let band = world.make_item(names.id("Band"), owner, &[attack, num!(0.5), num!(1)]).unwrap();
+        world.equip(band).unwrap();
+        band
+    };
+    let [worn, _, loot] = [band(hero, num!(1.1)), band(hero, num!(1.1)), band(orc, num!(1.3))];
+    let crown = world.roll_item(names.id("Crown"), orc).unwrap();
+    world.drain_events().for_each(drop);
+    let hash = world.state_hash();
+    let mut compared = |wearer, item| -> Vec<_> {
+        let changes = world.compare_item(wearer, item).unwrap();
+        changes.iter().map(|it| (names.0.name(it.attribute).unwrap(), it.before, it.after)).collect()
+    };
+    assert_eq!(compared(hero, loot), [("Attack", num!(144), num!(168))]);
+    assert_eq!(compared(hero, worn), []);
+    // The orc is below the crown's level, and has a free finger.
+    assert_eq!(compared(orc, crown), []);
+    assert_eq!(compared(hero, crown)[0], ("Attack", num!(144), num!(121)));
+    assert_eq!((world.state_hash(), world.drain_events().len()), (hash, 0));
+}
+
+#[test]
+fn a_cooldown_can_be_set_and_cleared() {
+    let (mut world, names, [hero]) = start(CONTENT);
+    let banish = names.id("Banish");
+    world.add_tag(hero, names.id("Undead"), 1).unwrap();
+    world.set_cooldown(hero, banish, 9).unwrap();
+    world.advance(2).unwrap();
+    let status = world.ability_status(hero, banish, None).unwrap();
+    assert_eq!((status.refusal, status.cooldown), (Some(ErrorKind::Cooldown), num!(7)));
+    assert_eq!(refusal(world.set_cooldown(hero, banish, -1)), ErrorKind::Invalid);
+    for outcome in [Ok(()), Err("the user has too little `Mana` to pay the ability's `cost`".to_owned())] {
+        world.set_cooldown(hero, banish, 0).unwrap();
+        assert_eq!(world.use_ability(hero, banish, None).map_err(|error| error.to_string()), outcome);
+    }
+}
+
+#[test]
+fn unlocked_titles_are_listed_by_name() {
+    let (mut world, names, [hero, orc]) = start(CONTENT);
+    ["Sage", "Hero"].into_iter().for_each(|title| world.unlock_title(hero, names.id(title)).unwrap());
+    assert_eq!(world.titles(hero).unwrap(), [names.id("Hero"), names.id("Sage")]);
+    assert_eq!(world.titles(orc).unwrap(), []);
+}
+
+#[test]
+fn a_bad_roll_is_named_with_its_range() {
+    let (mut world, names, [hero]) = start(CONTENT);
+    let mut complaint =
+        |rolls: [Num; 3]| world.make_item(names.id("Band"), hero, &rolls).unwrap_err().to_string();
+    assert_eq!(
+        complaint([num!(1.1), num!(7), num!(1)]),
+        "roll 2 for `Band` is 7, which is not in its range from 0.5 to 0.52"
+    );
+    assert_eq!(
+        complaint([num!(1.1), num!(0.5), num!(1.5)]),
+        "roll 3 for `Band` is 1.5, which is not a whole count from 1 to 2"
+    );
 }

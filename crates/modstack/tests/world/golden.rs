@@ -20,7 +20,7 @@ fn the_script_alone_executes_or_applies_every_effect() {
     battle::script::fight(&mut world, |_| {}).unwrap();
     let mut unused: BTreeSet<modstack::EffectId> = rules.ids().collect();
     for event in world.drain_events() {
-        if let modstack::Event::Applied { effect, .. } = event {
+        if let modstack::Event::EffectApplied { effect, .. } = event {
             unused.remove(&effect);
         }
     }

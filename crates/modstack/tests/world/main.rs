@@ -1,6 +1,7 @@
 //! The world's Rust API, in what scenarios cannot show.
 
 mod bad_input;
+mod bases;
 #[path = "../battle/mod.rs"]
 mod battle;
 mod cycles;

@@ -3,7 +3,8 @@
 use std::sync::{Arc, Mutex};
 
 use modstack::{
-    AttributeId, ErrorKind, Event, Inputs, Num, Op, Outputs, Side, Verdict, World, WorldBuilder, limits, num,
+    AttributeId, ErrorKind, Event, NativeInputs, NativeOutputs, Num, Op, Side, Verdict, World, WorldBuilder,
+    limits, num,
 };
 
 use crate::{Names, faults, refusal, spawn};
@@ -32,7 +33,7 @@ Cut = { modifiers = [{ attribute = "Damage", add = "level" }, { attribute = "Sho
 
 fn builder(
     names: &Names,
-    blow: impl Fn(&Inputs<'_>, &mut Outputs<'_>) + Send + Sync + 'static,
+    blow: impl Fn(&NativeInputs<'_>, &mut NativeOutputs<'_>) + Send + Sync + 'static,
 ) -> WorldBuilder {
     World::builder(&names.0)
         .calculation("Rally", |inputs| inputs.reads()[0] * num!(100) + inputs.reads()[1] * inputs.level())
@@ -74,7 +75,7 @@ fn a_native_execution_sees_its_reads_args_level_stacks_and_tags() {
     let (args, tags) =
         (["Amount", "Extra"].map(|it| names.id(it)), ["Damage", "Holy", "Wet"].map(|it| names.id(it)));
     let record = seen.clone();
-    let blow = move |inputs: &Inputs<'_>, _: &mut Outputs<'_>| {
+    let blow = move |inputs: &NativeInputs<'_>, _: &mut NativeOutputs<'_>| {
         let (args, tags) = (args.map(|arg| inputs.arg(arg)), tags.map(|tag| inputs.has_tag(tag)));
         *record.lock().unwrap() =
             Some((inputs.reads().to_vec(), args, inputs.level(), inputs.stacks(), tags));
@@ -94,7 +95,7 @@ fn its_writes_scale_with_stacks_and_its_cues_and_args_do_not() {
     let names = Names::of(CONTENT);
     let (damage, health, crit) = (names.id("Damage"), names.id("Health"), names.id("Cue.Crit"));
     let (leech, amount) = (names.id("Leech"), names.id("Amount"));
-    let blow = move |_: &Inputs<'_>, outputs: &mut Outputs<'_>| {
+    let blow = move |_: &NativeInputs<'_>, outputs: &mut NativeOutputs<'_>| {
         outputs.write(Side::Target, damage, Op::Add, 10);
         outputs.write(Side::Target, health, Op::MultiplyCompound, num!(0.5));
         outputs.cue(crit, 7);
@@ -108,7 +109,7 @@ fn its_writes_scale_with_stacks_and_its_cues_and_args_do_not() {
     assert_eq!(world.value(orc, health).unwrap(), num!(20));
     assert_eq!(world.value(hero, names.id("Power")).unwrap(), num!(14));
     assert!(world.drain_events().any(|event| matches!(event,
-        Event::CueFired { cue, target, source, amount, context: 5, .. }
+        Event::CueFired { cue, entity: target, source, amount, context: 5, .. }
             if (cue, target, source, amount) == (crit, orc, Some(hero), num!(7)))));
 }
 
@@ -116,7 +117,7 @@ fn its_writes_scale_with_stacks_and_its_cues_and_args_do_not() {
 fn it_draws_what_a_script_would() {
     let names = Names::of(CONTENT);
     let (armor, power) = (names.id("Armor"), names.id("Power"));
-    let blow = move |_: &Inputs<'_>, outputs: &mut Outputs<'_>| {
+    let blow = move |_: &NativeInputs<'_>, outputs: &mut NativeOutputs<'_>| {
         let first = outputs.random();
         outputs.write(Side::Target, armor, Op::Override, first);
         if outputs.chance(num!(0.5)) {
@@ -141,7 +142,8 @@ fn it_draws_what_a_script_would() {
 fn unsound_outputs_are_dropped_with_one_fault() {
     let names = Names::of(CONTENT);
     let (armor, guard) = (names.id("Armor"), names.id("Guard"));
-    let blow = move |inputs: &Inputs<'_>, outputs: &mut Outputs<'_>| match inputs.level().to_int() {
+    let blow = move |inputs: &NativeInputs<'_>, outputs: &mut NativeOutputs<'_>| match inputs.level().to_int()
+    {
         1 => outputs.write(Side::Target, guard, Op::Add, 1),
         2 => outputs.write(Side::Target, AttributeId::from_bits(u64::MAX), Op::Add, 1),
         _ => (0..100).for_each(|_| outputs.write(Side::Target, armor, Op::Add, 1)),
@@ -172,7 +174,7 @@ fn hooks_adjust_or_veto_a_write_in_the_order_given() {
     assert!(
         !world
             .drain_events()
-            .any(|event| matches!(event, Event::Passed { attribute, .. } if attribute == damage))
+            .any(|event| matches!(event, Event::AmountPassed { attribute, .. } if attribute == damage))
     );
     world.apply(names.effect("Cut").level(26).stacks(2).source(hero).context(8), orc).unwrap();
     world.set_base(orc, damage, 10).unwrap();

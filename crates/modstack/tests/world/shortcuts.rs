@@ -64,7 +64,7 @@ fn values_agree_with_explanations_over_mixed_kinds_and_parents() {
         if modifiers.len() > 3 {
             world.remove_modifier(modifiers.swap_remove(random.usize(..3))).unwrap();
         }
-        world.values(gold, &entities, &mut values).unwrap();
+        world.values(&entities, gold, &mut values).unwrap();
         let explained: Vec<_> =
             entities.iter().map(|&entity| world.explain(entity, gold).unwrap().value).collect();
         assert_eq!(values, explained);

@@ -23,7 +23,9 @@ Store = { pool = true, max = "Tax" }
 
 fn changes(world: &mut World) -> Vec<(Entity, i64, i64)> {
     let change = |event| match event {
-        Event::Changed { entity, from, to, .. } => Some((entity, from.to_int(), to.to_int())),
+        Event::ValueChanged { entity, before: from, after: to, .. } => {
+            Some((entity, from.to_int(), to.to_int()))
+        }
         _ => None,
     };
     world.drain_events().filter_map(change).collect()
@@ -118,7 +120,7 @@ fn changed_since_names_the_entities_whose_own_state_moved() {
         assert_eq!(changed, expected);
     };
     expect(&[town], &|world| world.set_base(town, names.id("Tax"), 12).unwrap());
-    expect(&[town], &|world| world.link(town, names.id("owner"), realm).unwrap());
+    expect(&[town, realm], &|world| world.link(town, names.id("owner"), realm).unwrap());
     expect(&[town], &|world| world.add_tag(town, names.id("Coastal"), 1).unwrap());
     expect(&[realm], &|world| _ = world.apply(names.effect("Boom"), realm).unwrap());
     expect(&[], &|world| world.advance(1).unwrap());

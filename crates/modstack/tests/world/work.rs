@@ -132,7 +132,7 @@ fn threads_that_race_to_refill_the_caches_all_read_the_new_values() {
         let read_all = || {
             let mut yields = [Num::ZERO; PROVINCES];
             assert_eq!(realm.read(realm.country, "Income"), 2 * tax * PROVINCES as i64);
-            realm.world.values(realm.names.id("Yield"), &realm.provinces, &mut yields).unwrap();
+            realm.world.values(&realm.provinces, realm.names.id("Yield"), &mut yields).unwrap();
             assert_eq!(yields, [Num::from_int(2 * tax); PROVINCES]);
         };
         std::thread::scope(|scope| (0..4).for_each(|_| _ = scope.spawn(read_all)));

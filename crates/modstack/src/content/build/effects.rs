@@ -5,6 +5,7 @@ use super::formulas::ExecutionReads;
 use crate::content::document::Node;
 use crate::definitions::*;
 use crate::formula::Place;
+use crate::names::nearest;
 use crate::{Table, limits};
 
 /// An effect's timing. A part is `None` when an error has left it in doubt.

@@ -6,11 +6,11 @@ use super::Builder;
 use crate::content::document::{Document, Node, Value};
 use crate::content::report::Report;
 use crate::definitions::{Definitions, Joins, NativeDef, Site};
-use crate::names::Names;
 use crate::formula::{
     Calculation, Compiler, Execution, ExecutionBody, Expr, Formula, NativeCall, Parsed, Place, Problem, Read,
     Storage, Type,
 };
+use crate::names::Names;
 use crate::{Num, Table, limits};
 
 /// What the effects that run an execution need to know of it.

@@ -21,8 +21,8 @@ pub(super) use cycles::owner;
 use super::document::{Document, Node};
 use super::report::{Report, did_you_mean, listed};
 use crate::definitions::{Definitions, RelationDef};
-use crate::names::Names;
 use crate::formula::{Compiler, Storage};
+use crate::names::Names;
 use crate::rules::graph::Graph;
 use crate::{Num, Table};
 

@@ -48,7 +48,7 @@ impl Builder<'_> {
     /// The operation of a modifier, and the entry that holds its size.
     pub(super) fn operation<'n>(&mut self, modifier: &'n Node<'n>, noun: &str) -> Option<(Op, &'n Node<'n>)> {
         let size = self.one_of(modifier, OPERATIONS, noun)?;
-        let op = Op::ALL.iter().find(|op| op.key() == size.key()).copied().unwrap_or(Op::MultiplyAdditive);
+        let op = Op::ALL.iter().find(|op| op.as_str() == size.key()).copied().unwrap_or(Op::MultiplyAdditive);
         if op == Op::Override {
             self.forbid(modifier, &["group"], "an `override`, which has no neutral value to be ranked from");
         }

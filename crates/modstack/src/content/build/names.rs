@@ -6,9 +6,9 @@ use super::Builder;
 use crate::content::document::{Document, Node, Value, keys};
 use crate::content::report::Report;
 use crate::definitions::TagDef;
-use crate::names::{Name, Names};
 use crate::dense::Dense;
 use crate::formula::{args_read, is_reserved};
+use crate::names::{Name, Names};
 use crate::{Table, limits};
 
 /// The key that holds a table's definitions, and its renames.

@@ -36,7 +36,7 @@ fn a_slot_comes_to_what_its_stats_would_apart() {
             let (attribute, op) = (random.u32(0..2), Op::ALL[random.usize(0..5)]);
             let size = Num::from_raw(random.i64(-200..200) * 10_000);
             let is_percent = op == Op::MultiplyAdditive && random.bool();
-            let key = if is_percent { "percent" } else { op.key() };
+            let key = if is_percent { "percent" } else { op.as_str() };
             let is_rolled = random.bool();
             rolls.extend(is_rolled.then_some(size));
             let written = if is_rolled { "[-2, 2], step = 0.01".to_owned() } else { size.to_string() };

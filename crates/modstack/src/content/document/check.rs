@@ -143,7 +143,11 @@ impl<'a> Checker<'a, '_> {
             return Node { path, key_place: place, place, value: Value::Invalid };
         }
         let names = || record.keys().map(|key| key.name);
-        let meant = self.report.nearest(path.key(), names());
+        // Items and effects have two words for much the same list.
+        let twin = [("stats", "modifiers"), ("modifiers", "stats")]
+            .into_iter()
+            .find(|&(written, twin)| path.key() == written && record.key(twin).is_some());
+        let meant = twin.map(|(_, twin)| twin).or_else(|| self.report.nearest(path.key(), names()));
         let hint = match meant {
             Some(_) => did_you_mean(meant),
             None => format!("; the keys are {}", listed(names(), "and")),

@@ -114,7 +114,7 @@ impl<'a> Resolver<'a, '_> {
             let key = match row.op.value {
                 _ if subject.key() == "tag" && !self.is_tag_count(row) => return Value::Invalid,
                 _ if subject.key() == "tag" => "count",
-                SheetOp::Plain(op) => op.key(),
+                SheetOp::Plain(op) => op.as_str(),
                 SheetOp::Percent => "percent",
             };
             let number = |key, cell: &'a Placed<Num>| {

@@ -7,9 +7,9 @@ use diagnostic::Mark;
 pub use diagnostic::{ContentError, Diagnostic, Severity};
 pub(crate) use source::{Place, Source};
 
-use crate::names::nearest;
 use crate::formula::Problem;
 use crate::limits::NAME_BYTES;
+use crate::names::nearest;
 
 /// Pairs of characters that the searches for nearest names may compare in one run.
 const SUGGESTION_WORK: usize = 200_000_000;

@@ -1,5 +1,6 @@
 //! What is legal but probably wrong. Only content without errors gets here.
 
+mod abilities;
 mod effects;
 mod scripts;
 mod snapshots;
@@ -24,6 +25,9 @@ pub(super) fn find<'f>(
     }
     for (node, execution) in document.section("executions").iter().zip(built.defs.executions.iter()) {
         scripts::check(node, execution, &built.defs, &mut report);
+    }
+    for ability in document.section("abilities") {
+        abilities::check(ability, &built.defs, &mut report);
     }
     quoted_numbers(document, &mut report);
     snapshots::check(document, built, &mut report);

@@ -305,7 +305,7 @@ impl Imagined<'_> {
     }
 
     /// Visits a point on each new dependency, since any new cycle runs through one.
-    fn starts(&self, heirs_of: &mut dyn FnMut(u32, &mut dyn FnMut(u32)), visit: &mut dyn FnMut(Point)) {
+    fn starts(&self, heirs_of: &mut impl FnMut(u32, &mut dyn FnMut(u32)), visit: &mut dyn FnMut(Point)) {
         let (plan, cyclic) = (self.plan, &self.plan.graph.cyclic);
         let reads_heir = |attribute: u32| plan.nodes[attribute].reads_heir_in_knot;
         for (index, &holding) in (0..).zip(self.proposal.coming) {

@@ -12,7 +12,7 @@ mod terms;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-pub(crate) use self::reads::QueryScope;
+pub(super) use self::reads::QueryScope;
 use self::statements::Local;
 use self::terms::Term;
 use super::calculations::Expansion;
@@ -30,7 +30,7 @@ struct Stop;
 
 type Step<T> = Result<T, Stop>;
 
-pub(crate) struct Parser<'p, 'a> {
+pub(super) struct Parser<'p, 'a> {
     vocabulary: &'p mut Vocabulary<'a>,
     text: &'p str,
     place: Place,

@@ -19,7 +19,7 @@ pub(super) const READ_FUNCTIONS: [&str; 11] =
 const WRITTEN_TARGET: Who = Who::Named(u16::MAX);
 
 /// What a query needs beyond other formulas, and what parsing it finds.
-pub(crate) struct QueryScope<'p> {
+pub(in crate::formula) struct QueryScope<'p> {
     pub is_entity: &'p dyn Fn(&str) -> bool,
     /// The entity names used, numbered in order of appearance.
     pub entities: BTreeMap<&'p str, u16>,

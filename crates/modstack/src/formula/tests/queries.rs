@@ -2,6 +2,7 @@ use super::*;
 use crate::Rules;
 use crate::definitions::Definitions;
 use crate::rules::graph::Graph;
+use crate::{Query, QueryError};
 
 fn rules() -> Rules {
     let mut defs = Definitions::default();

@@ -247,7 +247,7 @@ impl<'a> Block<'a> {
             SheetOp::Plain(op) if is_percent => {
                 format!(
                     "is a percentage but the operation is `{}`; write a plain number, or use `percent`",
-                    op.key()
+                    op.as_str()
                 )
             }
             // A workbook stores 20% as 0.2, which is all that is left once the cell loses its format.
@@ -262,7 +262,7 @@ impl<'a> Block<'a> {
     fn op(&self, row: &Row, cell: &Cell) -> Result<SheetOp, Problem> {
         let letters = |word: &str| word.replace([' ', '_', '-'], "").to_lowercase();
         let typed = self.table.text(row, cell)?;
-        let plain = Op::ALL.iter().map(|&op| (op.key(), SheetOp::Plain(op)));
+        let plain = Op::ALL.iter().map(|&op| (op.as_str(), SheetOp::Plain(op)));
         let known = plain.chain([("percent", SheetOp::Percent)]);
         let wanted = if typed == "%" { "percent".into() } else { letters(typed) };
         known.clone().find(|(key, _)| letters(key) == wanted).map(|(_, op)| op).ok_or_else(|| {

@@ -20,7 +20,7 @@ impl Ids {
 
     pub fn modifier(&self, bare: BareModifier) -> Modifier {
         let (attribute, magnitude) = (self.attributes[bare.attribute], num(bare.magnitude));
-        let mut modifier = match Op::ALL.iter().find(|op| op.key() == bare.op.key()) {
+        let mut modifier = match Op::ALL.iter().find(|op| op.as_str() == bare.op.key()) {
             Some(&op) => Modifier::new(attribute, op, magnitude),
             None if bare.op == content::Op::Percent => Modifier::percent(attribute, magnitude),
             None => panic!("the engine has no operation {:?}", bare.op),

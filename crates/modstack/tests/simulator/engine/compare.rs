@@ -121,8 +121,8 @@ impl Subject {
                 agree!(self, linked.map(|parent| handles.id(parent)), parent, "a parent of {name}");
             }
             for (index, &set) in self.ids.sets.iter().enumerate() {
-                let pieces = self.world.set_pieces(entity, set).unwrap();
-                agree!(self, pieces as usize, model.set_pieces(id, index), "the pieces that {name} wears");
+                let pieces = self.world.pieces_worn(entity, set).unwrap();
+                agree!(self, pieces as usize, model.pieces_worn(id, index), "the pieces that {name} wears");
             }
             let title = self.world.title(entity).unwrap().map(|title| place_of(&self.ids.titles, title));
             agree!(self, title, body.title, "the title of {name}");

@@ -122,21 +122,21 @@ impl Subject {
         let translate = |event| {
             let id = |entity| handles.id(entity);
             Some(match event {
-                Event::Applied { target, effect, .. } => {
+                Event::EffectApplied { entity: target, effect, .. } => {
                     Happening::Applied { target: id(target), effect: place_of(&ids.effects, effect) }
                 }
-                Event::Ended { target, effect, reason, .. } => Happening::Ended {
+                Event::EffectEnded { entity: target, effect, reason, .. } => Happening::Ended {
                     target: id(target),
                     effect: place_of(&ids.effects, effect),
                     reason: ending(reason),
                 },
-                Event::CueFired { cue, target, source, amount, .. } => Happening::Cue {
+                Event::CueFired { cue, entity: target, source, amount, .. } => Happening::Cue {
                     tag: place_of(&ids.tags, cue),
                     target: id(target),
                     source: source.map(id),
                     amount: fixed(amount),
                 },
-                Event::Passed { entity, attribute, amount, absorbed, .. } => Happening::Passed {
+                Event::AmountPassed { entity, attribute, amount, absorbed, .. } => Happening::Passed {
                     entity: id(entity),
                     attribute: place_of(&ids.attributes, attribute),
                     amount: fixed(amount),

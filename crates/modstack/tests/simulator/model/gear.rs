@@ -55,7 +55,7 @@ impl Model {
         copies.filter(move |(_, copy)| copy.owner == entity && copy.position.is_some())
     }
 
-    pub fn set_pieces(&self, entity: Id, set: usize) -> usize {
+    pub fn pieces_worn(&self, entity: Id, set: usize) -> usize {
         self.worn(entity).filter(|(_, copy)| self.content.items[copy.item].set == Some(set)).count()
     }
 
@@ -64,7 +64,7 @@ impl Model {
         let mut holders: Vec<Holder> = self.worn(entity).map(|(copy, _)| Holder::Item(copy)).collect();
         for (set, definition) in self.content.sets.iter().enumerate() {
             let bonuses = definition.bonuses.iter().enumerate();
-            let reached = bonuses.filter(|(_, bonus)| bonus.0 <= self.set_pieces(entity, set));
+            let reached = bonuses.filter(|(_, bonus)| bonus.0 <= self.pieces_worn(entity, set));
             holders.extend(reached.map(|(bonus, _)| Holder::Bonus { set, bonus }));
         }
         holders.extend(self.bodies[entity].title.map(Holder::Title));

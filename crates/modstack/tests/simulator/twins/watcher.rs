@@ -88,7 +88,7 @@ impl Watcher {
 impl Told {
     fn hear(&mut self, event: Event) {
         let makes_sense = match event {
-            Event::Changed { entity, attribute, from, to, .. } => {
+            Event::ValueChanged { entity, attribute, before: from, after: to, .. } => {
                 let watched = self.values.iter_mut().find(|value| (value.0, value.1) == (entity, attribute));
                 from != to && watched.is_some_and(|watched| std::mem::replace(&mut watched.2, to) == from)
             }
@@ -105,7 +105,7 @@ impl Told {
 impl Twin for Watcher {
     fn follow(&mut self, step: &mut Step) {
         step.repeat(&mut self.subject, |event| {
-            step.seen.saw_if(matches!(event, Event::Changed { .. }), Feature::WatchedChange);
+            step.seen.saw_if(matches!(event, Event::ValueChanged { .. }), Feature::WatchedChange);
             self.told.hear(event);
         });
         self.told.values.retain(|value| self.subject.world.contains(value.0));
