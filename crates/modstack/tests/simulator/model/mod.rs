@@ -169,6 +169,11 @@ struct FollowUp {
 }
 
 impl Model {
+    /// A copy whose doings do not count towards coverage.
+    pub fn scout(&self) -> Model {
+        Model { seen: Rc::new(Coverage::new()), ..self.clone() }
+    }
+
     pub fn new(content: Rc<Content>, seen: Rc<Coverage>, global_bits: u64) -> Model {
         let mut model = Model {
             content,

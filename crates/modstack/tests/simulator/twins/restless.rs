@@ -3,6 +3,7 @@
 use modstack::{Misfits, Rules, Snapshot, World};
 
 use super::{Step, Twin, builder};
+use crate::action::Action;
 use crate::content::Content;
 use crate::content::names::ATTRIBUTES;
 use crate::coverage::Feature;
@@ -29,6 +30,17 @@ pub struct Restless {
     is_padded: bool,
 }
 
+/// A few actions that will be undone, cut short before one that sets off runaway content.
+fn detour(step: &mut Step) -> Vec<Action> {
+    let actions = step.dice.several(1, 3, |dice| actions::action(dice, step.model, step.handles));
+    let mut scout = step.model.scout();
+    let is_tame = |action: &Action| {
+        _ = scout.perform(action);
+        !scout.gave_up
+    };
+    actions.into_iter().take_while(is_tame).collect()
+}
+
 impl Restless {
     pub fn new(rules: &Rules, content: &Content) -> Restless {
         let subject = Subject::new("restless", builder(rules).build().unwrap(), content);
@@ -39,8 +51,7 @@ impl Restless {
     fn rewind(&mut self, step: &mut Step) {
         step.seen.saw(Feature::Restore);
         self.subject.world.snapshot(&mut self.snapshot);
-        for _ in 0..=step.dice.below(3) {
-            let action = actions::action(step.dice, step.model, step.handles);
+        for action in detour(step) {
             // Refused or not, it is undone.
             self.subject.call(&action, step.handles).ok();
             for &entity in &step.model.living {
@@ -54,9 +65,7 @@ impl Restless {
     /// Tries a few actions that never happen, and reads everything while they are in force.
     fn preview(&mut self, step: &mut Step) {
         let Subject { world, ids, .. } = &mut self.subject;
-        let commands = step.dice.several(1, 3, |dice| {
-            ids.command(&actions::action(dice, step.model, step.handles), step.handles)
-        });
+        let commands: Vec<_> = detour(step).iter().map(|action| ids.command(action, step.handles)).collect();
         let read_all = |world: &World| {
             let reads =
                 world.entities().flat_map(|entity| ids.attributes.iter().map(move |&read| (entity, read)));
