@@ -1,4 +1,4 @@
-//! Lockstep and rollback with [ggrs](::ggrs): every peer runs the whole [`World`], and only inputs travel.
+//! Lockstep and rollback with [ggrs]: every peer runs the whole [`World`], and only inputs travel.
 
 use std::sync::Arc;
 

@@ -1,4 +1,4 @@
-//! Carries the packets of an [`Authority`] and a [`Replica`] over one unreliable [renet](::renet) channel.
+//! Carries the packets of an [`Authority`] and a [`Replica`] over one unreliable [renet] channel.
 //!
 //! The game keeps renet's server, client and transport, and its other channels. The protocol splits, orders and
 //! repeats its own messages, so renet's limits on a message's size and a reliable channel's memory never apply.

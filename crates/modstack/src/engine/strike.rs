@@ -9,18 +9,17 @@ impl State {
     /// Declines, changing nothing, unless the write needs no recomputation and has no consequences.
     #[inline(always)]
     fn strike(&mut self, strike: &Strike, source: u32, target: u32, stacks: u32) -> Option<()> {
-        let place = self.entities.places[target];
         let magnitude = strike.magnitude.value(|operand| {
             let place =
-                if operand.is_of_source { *self.entities.places.get(source as usize)? } else { place };
-            self.cells.find(place, operand.attribute)?.cached(self.cells.epochs[operand.attribute])
+                self.entities.places.get(if operand.is_of_source { source } else { target } as usize)?;
+            self.cells.find(*place, operand.attribute)?.cached(self.cells.epochs[operand.attribute])
         })?;
         let magnitude =
             if strike.scales_with_stacks { strike.op.stacked(magnitude, stacks) } else { magnitude };
         if self.entities[target].readers > 0 {
             return None;
         }
-        let mut row = self.cells.row(place)?;
+        let mut row = self.cells.row(self.entities.places[target])?;
         let bounds = strike.bounds.or_else(|| row.settled_bounds(strike.pool))?;
         let (cell, epoch) = row.get_mut(strike.pool)?;
         let amount = strike.op.executed(cell.base, magnitude).min(bounds.max);
@@ -66,7 +65,7 @@ impl Engine<'_> {
     /// Whether no trace, journal or hook has to hear of writes.
     #[inline(always)]
     pub(super) fn is_unobserved(&self) -> bool {
-        !self.work.is_tracing && !self.work.journal.is_kept && !self.aids.extensions.has_hooks()
+        self.work.is_silent() && !self.aids.extensions.has_hooks()
     }
 
     /// Executes an effect by the short cut, or returns false.

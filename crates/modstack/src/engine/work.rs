@@ -66,6 +66,12 @@ pub(super) fn buffer<T>(limit: Limit) -> Vec<T> {
 }
 
 impl Work {
+    /// Whether no trace or journal has to hear of writes.
+    #[inline(always)]
+    pub fn is_silent(&self) -> bool {
+        !self.is_tracing && !self.journal.is_kept
+    }
+
     pub fn new(plan: &Plan, sizes: &Sizes, events: Events, journal: Journal, is_tracing: bool) -> Self {
         let defs = &plan.defs;
         let pools = plan.layouts.of(crate::dense::NONE).pools.len() as u64;

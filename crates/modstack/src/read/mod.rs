@@ -4,6 +4,7 @@ mod combine;
 mod eval;
 mod gather;
 mod looks;
+mod ripple;
 mod scope;
 mod script;
 mod shortcuts;

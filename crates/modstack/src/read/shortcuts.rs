@@ -2,8 +2,8 @@
 
 use super::combine::apply_sums;
 use crate::dense::NONE;
-use crate::rules::{Bounds, Plan, Ripple, RippleBase, Simple, Straight};
-use crate::state::{Cell, DIRTY, GLOBAL, Modifiers, Place, Row, SEVERAL, State, Sums};
+use crate::rules::{Bounds, Plan, Simple, Straight};
+use crate::state::{Cell, Modifiers, Place, SEVERAL, State, Sums};
 use crate::{Entity, Num};
 
 /// How many uncached inputs deep a short cut goes.
@@ -14,13 +14,15 @@ const DEEPEST: u32 = 6;
 fn add_bucket(modifiers: &Modifiers, bucket: u32, sums: &mut Sums) -> Option<()> {
     if bucket != NONE {
         let bucket = modifiers.buckets.get(bucket).filter(|bucket| bucket.visited == NONE)?;
-        sums.iter_mut().zip(bucket.sums).for_each(|(total, sum)| *total += sum);
+        // Spelt out, since an iterator here is not always inlined.
+        let ([a, b, c, d], [e, f, g, h]) = (*sums, bucket.sums);
+        *sums = [a + e, b + f, c + g, d + h];
     }
     Some(())
 }
 
 #[inline(always)]
-fn bounded(value: Num, bounds: &Option<Bounds>) -> Num {
+pub(super) fn bounded(value: Num, bounds: &Option<Bounds>) -> Num {
     bounds.as_ref().map_or(value, |bounds| bounds.fit(value))
 }
 
@@ -123,77 +125,4 @@ impl State {
         });
         values.iter_mut().zip(found).map(|(value, found)| *value = found).count()
     }
-
-    /// Brings a changed cell, and the few that depend on it, up to date at once or marks them.
-    /// Declines if anything else may have to be told.
-    #[inline(always)]
-    pub fn ripple(&mut self, entity: u32, steps: &[Ripple]) -> Option<()> {
-        if steps.is_empty() || self.entities[entity].readers > 0 {
-            return None;
-        }
-        let place = self.entities.places[entity];
-        // Finding what an entity inherits costs more than leaving it to the next read.
-        let inherits = place.lineage != NONE || self.entities[GLOBAL].buckets != NONE;
-        let (mut row, mut rest, mut previous) = (self.cells.row(place)?, steps, Num::ZERO);
-        // Most attributes are stored, and no other reads them.
-        if let [Ripple { cell, base: RippleBase::Stored, bounds: None }] = steps {
-            let (stored, epoch) = row.get_mut(*cell)?;
-            let mut sums = [0; 4];
-            match add_bucket(&self.modifiers, stored.bucket, &mut sums) {
-                Some(()) if !inherits => stored.set(apply_sums(stored.base, &sums), epoch),
-                _ => *stored.stamp() = DIRTY,
-            }
-            return Some(());
-        }
-        // Cells with no modifiers or bounds, each following the one before, need no more than this.
-        while let [Ripple { cell, base, bounds: None }, later @ ..] = rest
-            && let Some((stored, epoch)) =
-                row.get_mut(*cell).filter(|(stored, _)| stored.bucket == NONE && !inherits)
-            && let Some(value) = match base {
-                RippleBase::Stored => Some(stored.base),
-                RippleBase::OfPrevious(operand) => operand.given(previous),
-                RippleBase::Straight(_) | RippleBase::Unknown => None,
-            }
-        {
-            stored.set(value, epoch);
-            (rest, previous) = (later, value);
-        }
-        if !rest.is_empty() {
-            ripple_on(row, (!inherits).then_some(&self.modifiers), rest);
-        }
-        Some(())
-    }
-}
-
-/// With no `modifiers`, it only marks.
-#[inline(never)]
-fn ripple_on(mut row: Row<'_>, modifiers: Option<&Modifiers>, steps: &[Ripple]) {
-    for Ripple { cell, base, bounds } in steps {
-        let value = modifiers.and_then(|modifiers| {
-            let stored = row.get(*cell)?;
-            let mut value = match base {
-                RippleBase::Stored => stored.base,
-                RippleBase::OfPrevious(operand) => operand.given(row.cached(operand.attribute)?)?,
-                RippleBase::Straight(base) => cached_base(&row, base)?,
-                RippleBase::Unknown => return None,
-            };
-            if stored.bucket != NONE {
-                value = apply_sums(
-                    value,
-                    &modifiers.buckets.get(stored.bucket).filter(|bucket| bucket.visited == NONE)?.sums,
-                );
-            }
-            Some(bounded(value, bounds))
-        });
-        match (row.get_mut(*cell), value) {
-            (Some((stored, epoch)), Some(value)) => stored.set(value, epoch),
-            (Some((stored, _)), None) => *stored.stamp() = DIRTY,
-            (None, _) => {}
-        }
-    }
-}
-
-#[inline(never)]
-fn cached_base(row: &Row<'_>, base: &Straight) -> Option<Num> {
-    base.value(|operand| row.cached(operand.attribute))
 }

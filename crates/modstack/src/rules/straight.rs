@@ -53,7 +53,7 @@ pub(crate) struct Ripple {
 #[repr(u8)]
 pub(crate) enum RippleBase {
     Stored,
-    /// It reads only the cell of the step before.
+    /// It reads only the cell of the step before, and has no bounds.
     OfPrevious(Operand),
     Straight(Straight),
     /// It is left to the next read.
@@ -199,10 +199,11 @@ pub(super) fn ripple(start: u32, nodes: &Dense<NodePlan>, cells: &Dense<CellPlan
     let mut previous = NONE;
     let step = |cell: u32| {
         let (simple, previous) = (cells[cell].simple.as_ref(), std::mem::replace(&mut previous, cell));
+        let bounds = simple.and_then(|simple| simple.bounds);
         let base = match simple.map(|simple| &simple.base) {
             Some(None) => RippleBase::Stored,
             Some(Some(Straight { first, rest }))
-                if rest.is_empty() && first.attribute == previous && previous != NONE =>
+                if rest.is_empty() && bounds.is_none() && first.attribute == previous && previous != NONE =>
             {
                 RippleBase::OfPrevious(*first)
             }
@@ -210,7 +211,7 @@ pub(super) fn ripple(start: u32, nodes: &Dense<NodePlan>, cells: &Dense<CellPlan
             Some(Some(base)) if base.rest.len() < 4 => RippleBase::Straight(base.clone()),
             _ => RippleBase::Unknown,
         };
-        Ripple { cell, base, bounds: simple.and_then(|simple| simple.bounds) }
+        Ripple { cell, base, bounds }
     };
     finished.into_iter().rev().map(step).collect()
 }

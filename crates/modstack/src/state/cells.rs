@@ -189,7 +189,11 @@ impl Cells {
     /// One entity's cells, to change freely. `None` during a trial.
     #[inline(always)]
     pub fn row(&mut self, place: Place) -> Option<Row<'_>> {
-        Some(Row { cells: self.cells.untracked()?, offsets: &self.offsets.0, epochs: &self.epochs, place })
+        let offsets = self.offsets.0.get(place.layout as usize..)?;
+        // With equal lengths, one comparison checks an index into both.
+        let count = offsets.len().min(self.epochs.len());
+        let cells = self.cells.untracked()?.get_mut(place.row as usize..)?;
+        Some(Row { cells, offsets: &offsets[..count], epochs: &(*self.epochs)[..count] })
     }
 }
 
@@ -204,13 +208,12 @@ pub(crate) struct Row<'a> {
     cells: &'a mut [Cell],
     offsets: &'a [u32],
     epochs: &'a [u32],
-    place: Place,
 }
 
 impl Row<'_> {
     #[inline(always)]
     pub fn get(&self, cell: u32) -> Option<&Cell> {
-        self.cells.get(address(self.offsets, self.place, cell)?)
+        self.cells.get(*self.offsets.get(cell as usize)? as usize)
     }
 
     #[inline(always)]
@@ -222,7 +225,7 @@ impl Row<'_> {
     #[inline(always)]
     pub fn get_mut(&mut self, cell: u32) -> Option<(&mut Cell, u32)> {
         Some((
-            self.cells.get_mut(address(self.offsets, self.place, cell)?)?,
+            self.cells.get_mut(*self.offsets.get(cell as usize)? as usize)?,
             *self.epochs.get(cell as usize)?,
         ))
     }
@@ -230,7 +233,7 @@ impl Row<'_> {
     /// For a pool whose bounds are formulas.
     #[inline(always)]
     pub fn settled_bounds(&self, pool: u32) -> Option<Bounds> {
-        self.cells.get(address(self.offsets, self.place, pool)?.checked_add(1)?).map(Cell::bounds)
+        self.cells.get((*self.offsets.get(pool as usize)? as usize).checked_add(1)?).map(Cell::bounds)
     }
 }
 

@@ -19,9 +19,13 @@ impl World {
     #[inline(always)]
     pub fn value(&self, entity: Entity, attribute: AttributeId) -> Result<Num> {
         let (attribute, cells) = (self.attribute(attribute)?, &self.state.cells);
-        let cell = self.state.entities.place_of(entity).and_then(|place| cells.find(place, attribute));
-        let cached = cell.and_then(|cell| cell.cached(*cells.epochs.get(attribute as usize)?));
-        cached.or_else(|| self.computed(entity, attribute)).ok_or_else(|| stale(super::GONE))
+        if let Some(&epoch) = cells.epochs.get(attribute as usize)
+            && let Some(place) = self.state.entities.place_of(entity)
+            && let Some(value) = cells.find(place, attribute).and_then(|cell| cell.cached(epoch))
+        {
+            return Ok(value);
+        }
+        self.computed(entity, attribute).ok_or_else(|| stale(super::GONE))
     }
 
     /// One comparison checks both the id's brand and its index.
@@ -31,6 +35,8 @@ impl World {
         if id.to_bits().wrapping_sub(first) < count { Ok(id.index) } else { Err(foreign_id()) }
     }
 
+    /// Cold, so that a caller's loop keeps its registers for the cached case.
+    #[cold]
     #[inline(never)]
     fn computed(&self, entity: Entity, attribute: u32) -> Option<Num> {
         let (state, place) = (&self.state, self.state.entities.place_of(entity)?);
@@ -79,6 +85,18 @@ impl World {
     #[inline]
     pub fn set_base(&mut self, entity: Entity, attribute: AttributeId, base: impl Into<Num>) -> Result<()> {
         let (entity, attribute, base) = (self.living(entity)?, self.attribute(attribute)?, base.into());
+        let plan = self.rules.plan();
+        if self.work.is_silent()
+            && plan.base_nodes[attribute].is_none()
+            && self.state.ripple_from_stored(entity, &plan.nodes[attribute].ripple, Some(base)).is_some()
+        {
+            return Ok(());
+        }
+        self.set_base_fully(entity, attribute, base)
+    }
+
+    #[inline(never)]
+    fn set_base_fully(&mut self, entity: u32, attribute: u32, base: Num) -> Result<()> {
         self.try_command(|engine| engine.set_base(entity, attribute, base))
     }
 

@@ -103,9 +103,16 @@ impl World {
     fn try_command<T>(&mut self, run: impl FnOnce(&mut Engine<'_>) -> Result<T>) -> Result<T> {
         let World { rules, state, work, aids, .. } = self;
         let mut engine = Engine { rules, plan: rules.plan(), state, work, aids };
-        let value = run(&mut engine).inspect_err(|_| engine.finish())?;
-        engine.finish();
-        Ok(value)
+        match run(&mut engine) {
+            Ok(value) => {
+                engine.finish();
+                Ok(value)
+            }
+            Err(error) => {
+                engine.finish();
+                Err(error)
+            }
+        }
     }
 
     #[inline(always)]
