@@ -151,6 +151,10 @@ pub fn groups() -> Vec<Group> {
         group("month", [Entry::new("month", MODSTACK, games::month)].map(with_samples(21))),
         group("load", allocating(sized("load", &[1_000, 10_000], 12.0, load::load)).map(with_samples(11))),
         group(
+            "load",
+            allocating(sized("load_files", &[1_000, 10_000], 12.0, load::load_files)).map(with_samples(11)),
+        ),
+        group(
             "values",
             [Entry::new("values", MODSTACK, bulk::values), Entry::new("values", LOOP, bulk::value_loop)],
         ),
