@@ -137,5 +137,6 @@ fn read_script(name: &str, reader: io::Result<impl Read>) -> Outcome<String> {
     if text.len() > FILE_BYTES {
         return Err(BadInput::new(format!("{name} is longer than the limit of {FILE_BYTES} bytes")));
     }
-    Ok(text)
+    // A lone CR ends a line too, or an opening comment would hide the whole script.
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }

@@ -66,7 +66,8 @@ fn a_script_reads_the_same_however_it_was_saved() {
     let folder = Folder::new();
     folder.write("utf8.txt", text);
     folder.write("utf16.txt", text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
-    for name in ["utf8.txt", "utf16.txt"] {
+    folder.write("cr.txt", text.replace("\r\n", "\r"));
+    for name in ["utf8.txt", "utf16.txt", "cr.txt"] {
         assert_eq!(folder.run(&format!("run . --quiet --script {name}")).exits(0).stdout, "8\n");
     }
 }

@@ -47,6 +47,7 @@ pub enum Action {
     Link { child: Id, relation: usize, parent: Id },
     Unlink { child: Id, relation: usize },
     SetBase { entity: Id, attribute: usize, base: Fixed },
+    AddBase { entity: Id, attribute: usize, amount: Fixed },
     AddTag { entity: Id, tag: usize, count: u32 },
     RemoveTag { entity: Id, tag: usize, count: u32 },
     AddModifier(Id, BareModifier),
@@ -69,6 +70,7 @@ pub enum Action {
     Unlock { entity: Id, title: usize },
     ChooseTitle { entity: Id, title: Option<usize> },
     Use { user: Id, ability: usize, target: Option<Id> },
+    SetCooldown { user: Id, ability: usize, time: Fixed },
 }
 
 /// What an action that was not refused hands back.
@@ -179,6 +181,13 @@ impl Action {
             Action::Unlink { child, relation } => format!("unlink {} {}", name(child), RELATIONS[relation]),
             Action::SetBase { entity, attribute, base } => {
                 format!("set {}.{} {base}", name(entity), ATTRIBUTES[attribute])
+            }
+            // Scenarios have no words for these two.
+            Action::AddBase { entity, attribute, amount } => {
+                format!("# add_base {}.{} {amount}", name(entity), ATTRIBUTES[attribute])
+            }
+            Action::SetCooldown { user, ability, time } => {
+                format!("# set_cooldown {} {} {time}", name(user), names::ability(ability))
             }
             Action::AddTag { entity, tag, count } => format!("tag {} {} {count}", name(entity), TAGS[tag]),
             Action::RemoveTag { entity, tag, count } => {

@@ -15,9 +15,9 @@ macro_rules! features {
 
 features! {
     // Commands that succeeded.
-    SetSeed Spawn Despawn Link Unlink SetBase AddTag RemoveTag AddModifier RemoveModifier Apply Prepare Launch
+    SetSeed Spawn Despawn Link Unlink SetBase AddBase AddTag RemoveTag AddModifier RemoveModifier Apply Prepare Launch
     Release RemoveEffect RemoveStacks SetLevel Dispel RemoveOrigin RemoveOriginFrom Advance RollItem MakeItem
-    Equip EquipAt Unequip Hand Discard Unlock ChooseTitle Use
+    Equip EquipAt Unequip Hand Discard Unlock ChooseTitle Use SetCooldown
     // Refusals.
     Stale Invalid Derived MissingSource MissingArg Immune Requirement Chance NoDuration Overflow Equipped
     NotEquipped TooSoon NotOwned Cooldown Cost CycleByApply CycleByLink CycleByGear
@@ -69,6 +69,7 @@ impl Coverage {
             Action::Link { .. } => Feature::Link,
             Action::Unlink { .. } => Feature::Unlink,
             Action::SetBase { .. } => Feature::SetBase,
+            Action::AddBase { .. } => Feature::AddBase,
             Action::AddTag { .. } => Feature::AddTag,
             Action::RemoveTag { .. } => Feature::RemoveTag,
             Action::AddModifier(..) => Feature::AddModifier,
@@ -94,6 +95,7 @@ impl Coverage {
             Action::Unlock { .. } => Feature::Unlock,
             Action::ChooseTitle { .. } => Feature::ChooseTitle,
             Action::Use { .. } => Feature::Use,
+            Action::SetCooldown { .. } => Feature::SetCooldown,
         });
     }
 

@@ -73,6 +73,11 @@ impl Ids {
                 attribute: self.attributes[attribute],
                 base: num(base),
             },
+            Action::AddBase { entity, attribute, amount } => Command::AddBase {
+                entity: of(entity),
+                attribute: self.attributes[attribute],
+                amount: num(amount),
+            },
             Action::AddTag { entity, tag, count } => {
                 Command::AddTag { entity: of(entity), tag: self.tags[tag], count }
             }
@@ -131,6 +136,9 @@ impl Ids {
                 ability: self.abilities[ability],
                 target: target.map(of),
             },
+            Action::SetCooldown { user, ability, time } => {
+                Command::SetCooldown { user: of(user), ability: self.abilities[ability], time: num(time) }
+            }
         }
     }
 }

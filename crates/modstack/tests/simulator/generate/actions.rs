@@ -79,7 +79,8 @@ fn about_entities(dice: &mut Dice, model: &Model) -> Option<Action> {
         4..6 => Action::Despawn(entity),
         6..14 => Action::Link { child: entity, relation, parent: other },
         14..16 => Action::Unlink { child: entity, relation },
-        16..28 => Action::SetBase { entity, attribute: dice.below(ATTRIBUTES.len()), base: amount(dice) },
+        16..19 => Action::AddBase { entity, attribute: dice.below(ATTRIBUTES.len()), amount: amount(dice) },
+        19..28 => Action::SetBase { entity, attribute: dice.below(ATTRIBUTES.len()), base: amount(dice) },
         28..34 => Action::AddTag { entity, tag, count },
         _ => {
             let held =
@@ -205,6 +206,10 @@ fn about_gear(dice: &mut Dice, model: &Model) -> Option<Action> {
         21..24 => Action::Unlock { entity, title },
         24..27 if !model.bodies[entity].unlocked.contains(&title) => Action::Unlock { entity, title },
         24..29 => Action::ChooseTitle { entity, title: dice.maybe(75, |_| title) },
+        29 | 30 => {
+            let time = Fixed::whole(dice.pick(&[-1, 0, 0, 1, 3]));
+            Action::SetCooldown { user: entity, ability: dice.below(content.abilities.len()), time }
+        }
         _ => {
             let target = dice.maybe(70, |dice| self::entity(dice, model));
             Action::Use { user: entity, ability: dice.below(content.abilities.len()), target }

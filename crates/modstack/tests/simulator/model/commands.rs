@@ -45,6 +45,10 @@ impl Model {
                 self.check_settable(self.alive(entity)?, attribute)?;
                 self.write(entity, attribute, Op::Override, base);
             }
+            Action::AddBase { entity, attribute, amount } => {
+                self.check_settable(self.alive(entity)?, attribute)?;
+                self.write(entity, attribute, Op::Add, amount);
+            }
             Action::AddTag { entity, tag, count } => self.retag(self.alive(entity)?, tag, count as i32),
             Action::RemoveTag { entity, tag, count } => self.retag(self.alive(entity)?, tag, -(count as i32)),
             Action::AddModifier(entity, modifier) => return self.add_modifier(self.alive(entity)?, modifier),
@@ -105,6 +109,14 @@ impl Model {
             Action::ChooseTitle { entity, title } => self.choose_title(self.alive(entity)?, title)?,
             Action::Use { user, ability, target } => {
                 self.use_ability(self.alive(user)?, ability, self.alive(target.unwrap_or(user))?)?;
+            }
+            Action::SetCooldown { user, ability, time } => {
+                self.alive(user)?;
+                if time < Fixed::ZERO {
+                    return Err("invalid");
+                }
+                self.bodies[user].cooldowns.retain(|&(other, _)| other != ability);
+                self.bodies[user].cooldowns.push((ability, self.now.plus(time)));
             }
         }
         Ok(Made::Nothing)
