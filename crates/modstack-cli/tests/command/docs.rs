@@ -56,10 +56,10 @@ fn follow(page: &str) {
                 sessions += 1;
             }
             ("toml", snippet) => {
-                let (name, snippet) =
+                let (name, body) =
                     snippet.strip_prefix("# ").expect("a file's name").split_once('\n').unwrap();
                 if folder.path().join(name).exists() {
-                    assert!(folder.read(name).contains(snippet), "{name} does not hold:\n{snippet}");
+                    assert!(folder.read(name).contains(body), "{name} does not hold:\n{body}");
                 } else {
                     folder.write(name, snippet);
                 }

@@ -20,7 +20,10 @@ fn a_recording_replays_without_its_previews() {
 fn a_changed_number_is_found_at_the_first_step_that_it_touches() {
     let folder = recorded();
     folder.write("rules.toml", RULES.replace("add = 10", "add = 11"));
-    folder.run("replay . fight.replay").exits(1).says(&["content has changed", "step 6 differs"]);
+    folder
+        .run("replay . fight.replay")
+        .exits(1)
+        .says(&["content has changed", "step 6 differs from the recording: apply Burning to entity 2"]);
 }
 
 #[test]

@@ -6,6 +6,7 @@
 mod capture;
 mod envelope;
 mod format;
+mod narration;
 mod replay;
 mod report;
 mod restore;

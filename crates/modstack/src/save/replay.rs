@@ -44,6 +44,7 @@ pub struct Divergence {
     pub step: usize,
     /// Its command.
     pub command: Option<Command>,
+    in_words: Option<String>,
     /// The state hash that was recorded, if one was at this step.
     pub recorded: Option<u64>,
     /// The one that it led to now.
@@ -117,6 +118,7 @@ impl Replay {
             return Ok(Some(Divergence {
                 step: 0,
                 command: None,
+                in_words: None,
                 recorded: Some(self.0.first_hash),
                 replayed: world.state_hash(),
             }));
@@ -139,6 +141,7 @@ impl Replay {
                 return Ok(Some(Divergence {
                     step,
                     command: Some(command.clone()),
+                    in_words: Some(super::narration::narrate(command, &world.rules)),
                     recorded: *hash,
                     replayed: world.state_hash(),
                 }));
@@ -150,8 +153,8 @@ impl Replay {
 
 impl fmt::Display for Divergence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.command {
-            Some(command) => write!(f, "step {} differs from the recording: {command:?}", self.step),
+        match &self.in_words {
+            Some(command) => write!(f, "step {} differs from the recording: {command}", self.step),
             None => f.write_str("the starting state differs from the recording"),
         }
     }

@@ -46,6 +46,7 @@ fn a_syntax_error_is_reported_once() {
     );
     error("[attributes]\nA = ‸Attack * 2\nB = 1", "quote");
     error("[effects.E]\nduration = ‸infinite", "in quotes");
+    error("[attributes]\nA = ‸“B”", "curly");
     error("[attributes]\nGr‸öße = 1", "in quotes");
     assert_eq!(errors_of(&Content::new().file("a.toml", "[attributes]\nA = 1,5\nB = 20%")).len(), 2);
 }

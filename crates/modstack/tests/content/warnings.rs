@@ -142,3 +142,22 @@ fn an_ability_that_leaves_out_an_arg_of_its_effect() {
         "executions.X = 'cue(State, arg(Size))'\neffects.E.execution = 'X'\n[abilities.‸Cast]\nself = ['E']";
     warning(script, "`E` reads `arg(Size)`");
 }
+
+#[test]
+fn a_negative_amount_on_a_meta_attribute() {
+    warning("[effects.E]\nmodifiers = [{ attribute = 'Damage', ‸add = -10 }]", "only amounts above 0");
+    quiet(
+        "[effects.E]\nmodifiers = [{ attribute = 'Attack', add = -10 }, { attribute = 'Damage', add = 10 }]",
+    );
+}
+
+#[test]
+fn a_roll_written_as_a_subtraction() {
+    let item = |add: &str| {
+        format!("slots.Belt = 1\n[items.I]\nslot = 'Belt'\nstats = [{{ attribute = 'Attack', {add} }}]")
+    };
+    warning(&item("‸add = '2-10'"), "giving -8; a roll is `[2, 10]`");
+    for add in ["add = [2, 10]", "add = '-10'", "add = '10 - 2'", "add = '2 - level'"] {
+        quiet(&item(add));
+    }
+}

@@ -47,8 +47,13 @@ pub(super) fn parse<'a>(source: &'a Arc<Source>, report: &mut Report) -> Option<
             let place = source.at(span);
             let is_bare_word =
                 place.text().starts_with(char::is_alphabetic) && error.message().starts_with("invalid");
-            let hint =
-                if is_bare_word { "; put text, and any key with other characters, in quotes" } else { "" };
+            let hint = match place.text().chars().next() {
+                Some('“' | '”' | '„' | '‘' | '’' | '«') => {
+                    "; these quotes are curly, so type straight ones"
+                }
+                _ if is_bare_word => "; put text, and any key with other characters, in quotes",
+                _ => "",
+            };
             report.error(place, format!("this is not valid TOML: {}{hint}", error.message()));
         }
     }

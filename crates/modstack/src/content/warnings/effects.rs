@@ -10,6 +10,7 @@ const MULTIPLIERS: [&str; 4] = ["percent", "multiply_additive", "divide_additive
 pub(super) fn check(effect: &Node, defs: &Definitions, report: &mut Report) {
     for modifier in effect.each("modifiers") {
         multiplier(effect, modifier, defs, report);
+        negative_amount(modifier, defs, report);
     }
     for modifier in effect.each("modifiers").iter().chain(effect.each("scoped")) {
         if let Some(priority) = modifier.get("priority").filter(|_| !modifier.has("override")) {
@@ -70,5 +71,14 @@ fn multiplier(effect: &Node, modifier: &Node, defs: &Definitions, report: &mut R
         _ => return None,
     };
     report.warn(size, message);
+    Some(())
+}
+
+fn negative_amount(modifier: &Node, defs: &Definitions, report: &mut Report) -> Option<()> {
+    let size = modifier.get("add").filter(|size| size.number().is_some_and(|amount| amount < Num::ZERO))?;
+    let name = modifier.word("attribute")?;
+    if let Role::Meta(_) = defs.attributes[defs.names.find(Table::Attributes, name)?].role {
+        report.warn(size, format!("`{name}` is a meta attribute, which passes on only amounts above 0"));
+    }
     Some(())
 }

@@ -7,7 +7,7 @@ mod snapshots;
 mod unused;
 
 use super::build::{Built, owner};
-use super::document::Document;
+use super::document::{Document, Value};
 use super::report::{Diagnostic, Report, Severity, Source, listed};
 use crate::Num;
 
@@ -30,6 +30,7 @@ pub(super) fn find<'f>(
         abilities::check(ability, &built.defs, &mut report);
     }
     quoted_numbers(document, &mut report);
+    quoted_ranges(document, &mut report);
     snapshots::check(document, built, &mut report);
     possible_cycles(document, built, &mut report);
     unused::check(document, built, &mut report);
@@ -48,6 +49,21 @@ fn quoted_numbers(document: &Document, report: &mut Report) {
                 "a number in quotes is a formula, so this base can never be set; drop the quotes to store it";
             report.warn(attribute, message);
         }
+    }
+}
+
+fn quoted_ranges(document: &Document, report: &mut Report) {
+    for item in document.section("items") {
+        item.walk(&mut |node| {
+            if let Value::Code(code) = &node.value
+                && let Some((low, high)) = code.split_once('-')
+                && let (Ok(low), Ok(high)) = (low.trim().parse::<Num>(), high.trim().parse::<Num>())
+                && low < high
+            {
+                let message = format!("this subtracts, giving {}; a roll is `[{low}, {high}]`", low - high);
+                report.warn(node, message);
+            }
+        });
     }
 }
 

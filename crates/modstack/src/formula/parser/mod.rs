@@ -155,7 +155,10 @@ impl<'p, 'a> Parser<'p, 'a> {
             "!" => Some("write `not`"),
             "=" => Some("compare with `==`"),
             "^" | "**" => Some("write `pow(x, y)`"),
-            "%" => Some("there is no `%`: write 20% as `0.2`, and a remainder as `x - y * floor(x / y)`"),
+            "%" => Some(
+                "there is no `%`: write 20% as `20` under the key `percent` and as `0.2` elsewhere, \
+                 and a remainder as `x - y * floor(x / y)`",
+            ),
             "?" => Some("write `if(condition, a, b)`"),
             "\"" | "'" => Some("names in formulas take no quotes"),
             _ => None,

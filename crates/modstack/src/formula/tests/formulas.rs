@@ -97,6 +97,7 @@ fn mistakes_are_named() {
         ("if(true, 1, false)", "expected a number"),
         ("if(1 < 2 < 3, 1, 2)", "chained"),
         ("if(true && true, 1, 2)", "write `and`"),
+        ("50%", "`20` under the key `percent`"),
         ("min(1)", "2 or more"),
         ("clamp(1, 2, 3, 4)", "not 4"),
         ("source.min(1, 2)", "no prefix"),
