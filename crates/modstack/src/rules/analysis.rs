@@ -20,7 +20,7 @@ pub(super) struct HitCost {
 
 impl Graph {
     /// One cycle from each knot among attribute formulas. Each node depends on the next, and the last on the first.
-    pub fn attribute_cycles(&self, _defs: &Definitions) -> Vec<Vec<Node>> {
+    pub fn attribute_cycles(&self) -> Vec<Vec<Node>> {
         // `global` has every attribute, and there `global.X` is plain `X`.
         let on_one_entity = |edge: &Edge| match self.subjects[edge.to] {
             Subject::Via(relation, _) => relation == self.global_relation,
@@ -36,10 +36,11 @@ impl Graph {
     }
 
     /// A cycle that `effect` makes on its target with no other effect's help, ordered as above.
-    pub fn self_cycle(&self, _defs: &Definitions, effect: u32) -> Option<Vec<Node>> {
+    pub fn self_cycle(&self, effect: u32, is_target_the_source: bool) -> Option<Vec<Node>> {
         let mut own = BTreeMap::<Node, Vec<Node>>::new();
         for &(from, edge) in &self.effect_edges[effect] {
-            if edge.cause != Cause::Effect(effect, Whose::Source) && self.rank[from] == self.rank[edge.to] {
+            let is_on_target = is_target_the_source || edge.cause != Cause::Effect(effect, Whose::Source);
+            if is_on_target && self.rank[from] == self.rank[edge.to] {
                 own.entry(from).or_default().push(edge.to);
             }
         }

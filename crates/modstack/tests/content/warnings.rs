@@ -161,3 +161,10 @@ fn a_roll_written_as_a_subtraction() {
         quiet(&item(add));
     }
 }
+
+#[test]
+fn a_stat_that_feeds_itself_through_its_source() {
+    let title = |read: &str| format!("[titles.‸T]\nstats = [{{ attribute = 'Attack', add = '{read}' }}]");
+    warning(&title("source.Power"), "always refused");
+    quiet(&title("base(source.Attack)"));
+}

@@ -13,7 +13,7 @@ const STEPS_SHOWN: usize = 40;
 
 pub(super) fn check(document: &Document, defs: &Definitions, graph: &Graph, report: &mut Report) {
     let attributes = document.section("attributes");
-    let cycles = graph.attribute_cycles(defs);
+    let cycles = graph.attribute_cycles();
     for cycle in &cycles {
         let first = cycle.iter().find_map(|&node| match graph.subjects[node] {
             Subject::Value(attribute) | Subject::DerivedBase(attribute) => attributes.get(attribute as usize),
@@ -29,7 +29,7 @@ pub(super) fn check(document: &Document, defs: &Definitions, graph: &Graph, repo
     let reported: BTreeSet<_> = cycles.iter().flatten().map(|&node| graph.rank[node]).collect();
     let is_new = |cycle: &Vec<_>| !cycle.iter().any(|&node| reported.contains(&graph.rank[node]));
     for effect in 0..defs.effects.count() {
-        if let Some(cycle) = graph.self_cycle(defs, effect).filter(is_new) {
+        if let Some(cycle) = graph.self_cycle(effect, false).filter(is_new) {
             let (owner, path) = (owner(document, defs, effect), path(&cycle, defs, graph));
             report.error(
                 owner.key_place,

@@ -33,6 +33,7 @@ pub(super) fn find<'f>(
     quoted_ranges(document, &mut report);
     snapshots::check(document, built, &mut report);
     possible_cycles(document, built, &mut report);
+    unwearable(document, built, &mut report);
     unused::check(document, built, &mut report);
     for name in idle_files {
         let message =
@@ -80,5 +81,15 @@ fn possible_cycles(document: &Document, built: &Built, report: &mut Report) {
             format!("{names}{others} can form a cycle together; the command that would close it is refused"),
         );
         report.also(second.key_place, "also in the cycle");
+    }
+}
+
+fn unwearable(document: &Document, built: &Built, report: &mut Report) {
+    for (effect, def) in built.defs.effects.indexed() {
+        if def.generated_for.is_some() && built.graph.self_cycle(effect, true).is_some() {
+            let message = "the wearer is the `source` of these stats, so they make a cycle and are always refused; \
+                           read `base(…)` or `snapshot(…)` instead";
+            report.warn(owner(document, &built.defs, effect), message);
+        }
     }
 }
