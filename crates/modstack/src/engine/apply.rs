@@ -18,17 +18,22 @@ impl Engine<'_> {
     /// Returns the instance, or `NONE` for an instant effect. Takes over the request's notes.
     #[inline(always)]
     pub fn apply(&mut self, request: Request, target: u32, is_prepared: bool) -> Result<u32> {
-        let plan = &self.plan.effects[request.effect];
-        if plan.only_executes
-            && request.notes == NONE
-            && (request.source != NONE || !plan.needs.source)
-            && (!plan.is_tagged || self.state.entities[target].immunities == 0)
-        {
+        if self.only_executes(&request, target) {
             self.announce_applied(&request, target, NONE);
             self.execute(&request, target);
             return Ok(NONE);
         }
         self.apply_fully(request, target, is_prepared)
+    }
+
+    /// Whether an application cannot be refused, and does nothing but execute.
+    #[inline(always)]
+    pub(super) fn only_executes(&self, request: &Request, target: u32) -> bool {
+        let plan = &self.plan.effects[request.effect];
+        plan.only_executes
+            && request.notes == NONE
+            && (request.source != NONE || !plan.needs.source)
+            && (!plan.is_tagged || self.state.entities[target].immunities == 0)
     }
 
     #[inline(never)]

@@ -2,13 +2,17 @@
 
 use super::Engine;
 use crate::Num;
+use crate::dense::NONE;
 use crate::rules::{Plan, Strike};
-use crate::state::{Alarm, State};
+use crate::state::{Alarm, Request, State};
 
 impl State {
     /// Declines, changing nothing, unless the write needs no recomputation and has no consequences.
     #[inline(always)]
     fn strike(&mut self, strike: &Strike, source: u32, target: u32, stacks: u32) -> Option<()> {
+        if self.entities[target].readers > 0 {
+            return None;
+        }
         let magnitude = strike.magnitude.value(|operand| {
             let place =
                 self.entities.places.get(if operand.is_of_source { source } else { target } as usize)?;
@@ -16,9 +20,6 @@ impl State {
         })?;
         let magnitude =
             if strike.scales_with_stacks { strike.op.stacked(magnitude, stacks) } else { magnitude };
-        if self.entities[target].readers > 0 {
-            return None;
-        }
         let mut row = self.cells.row(self.entities.places[target])?;
         let bounds = strike.bounds.or_else(|| row.settled_bounds(strike.pool))?;
         let (cell, epoch) = row.get_mut(strike.pool)?;
@@ -66,6 +67,17 @@ impl Engine<'_> {
     #[inline(always)]
     pub(super) fn is_unobserved(&self) -> bool {
         self.work.is_silent() && !self.aids.extensions.has_hooks()
+    }
+
+    /// Carries out a whole application by the short cut, or returns false. It leaves nothing to finish.
+    #[inline(always)]
+    pub fn apply_as_strike(&mut self, request: &Request, target: u32) -> bool {
+        let is_done = self.only_executes(request, target)
+            && self.try_strike(request.effect, request.source, target, request.stacks);
+        if is_done {
+            self.announce_applied(request, target, NONE);
+        }
+        is_done
     }
 
     /// Executes an effect by the short cut, or returns false.

@@ -50,6 +50,14 @@ impl World {
     ) -> Result<Option<EffectHandle>> {
         let target = self.living(target)?;
         let request = self.request(application.borrow())?;
+        if self.engine().apply_as_strike(&request, target) {
+            return Ok(None);
+        }
+        self.apply_fully(request, target)
+    }
+
+    #[inline(never)]
+    fn apply_fully(&mut self, request: Request, target: u32) -> Result<Option<EffectHandle>> {
         self.try_command(|engine| {
             engine.apply(request, target, false).map(|index| engine.state.instances.optional_handle(index))
         })

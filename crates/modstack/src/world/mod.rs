@@ -101,8 +101,7 @@ impl World {
     /// The same, but a success is not carried past the end of the step in a `Result`, which is large.
     #[inline(always)]
     fn try_command<T>(&mut self, run: impl FnOnce(&mut Engine<'_>) -> Result<T>) -> Result<T> {
-        let World { rules, state, work, aids, .. } = self;
-        let mut engine = Engine { rules, plan: rules.plan(), state, work, aids };
+        let mut engine = self.engine();
         match run(&mut engine) {
             Ok(value) => {
                 engine.finish();
@@ -113,6 +112,12 @@ impl World {
                 Err(error)
             }
         }
+    }
+
+    #[inline(always)]
+    fn engine(&mut self) -> Engine<'_> {
+        let World { rules, state, work, aids, .. } = self;
+        Engine { rules, plan: rules.plan(), state, work, aids }
     }
 
     #[inline(always)]
