@@ -3,6 +3,17 @@
 use crate::Table;
 use crate::dense::Dense;
 
+/// Many scripts write their letters with combining marks, which `is_alphanumeric` leaves out.
+pub(crate) fn continues_name(c: char) -> bool {
+    c.is_alphanumeric() || unicode_ident::is_xid_continue(c)
+}
+
+/// Whether `name` starts with a letter and is segments joined by dots. Its length is not checked.
+pub(crate) fn is_well_formed(name: &str) -> bool {
+    let is_segment = |segment: &str| !segment.is_empty() && segment.chars().all(continues_name);
+    name.starts_with(char::is_alphabetic) && name.split('.').all(is_segment)
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Name {
     pub name: Box<str>,

@@ -335,5 +335,5 @@ impl<'a> Grammar<'a> {
 fn is_plain_name(text: &str) -> bool {
     text.len() <= limits::NAME_BYTES
         && text.starts_with(char::is_alphabetic)
-        && text.chars().all(|letter| letter.is_alphanumeric() || letter == '_')
+        && text.chars().all(|letter| letter.is_alphanumeric() || unicode_ident::is_xid_continue(letter))
 }

@@ -119,3 +119,8 @@ fn deep_nesting_is_refused() {
         .exits(2)
         .says(&["<stdin>:65", "nested 64 deep"]);
 }
+
+#[test]
+fn an_entity_may_have_combining_marks_in_its_name() {
+    assert_eq!(prints("spawn योद्धा Strength=4\nprint योद्धा.Attack"), ["8"]);
+}

@@ -7,6 +7,8 @@ use winnow::error::EmptyError;
 use winnow::prelude::*;
 use winnow::token::{any, one_of, take_till, take_while};
 
+use crate::names::continues_name;
+
 type Lexed<T> = Result<T, EmptyError>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,11 +61,6 @@ fn blank<'t>(input: &mut &'t str) -> Lexed<&'t str> {
     repeat::<_, _, (), _, _>(0.., alt((take_while(1.., char::is_whitespace).void(), comment)))
         .take()
         .parse_next(input)
-}
-
-/// Many scripts write their letters with combining marks, which `is_alphanumeric` leaves out.
-fn continues_name(c: char) -> bool {
-    c.is_alphanumeric() || unicode_ident::is_xid_continue(c)
 }
 
 fn word(input: &mut &str) -> Lexed<()> {

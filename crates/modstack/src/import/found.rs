@@ -133,3 +133,9 @@ fn column_letters(mut column: u32) -> String {
     }
     letters
 }
+
+/// The offset just past each LF, CRLF or lone CR.
+pub(crate) fn line_breaks(text: &[u8]) -> impl Iterator<Item = usize> {
+    (1..=text.len())
+        .filter(|&end| text[end - 1] == b'\n' || text[end - 1] == b'\r' && text.get(end) != Some(&b'\n'))
+}

@@ -142,3 +142,18 @@ fn one_run_reports_each_faulty_row_up_to_a_hundred() {
     let count = |rows: usize| with_mins(",", &vec!["x"; rows]).unwrap_err().diagnostics().len();
     assert_eq!((count(3), count(5_000)), (3, 101));
 }
+
+#[test]
+fn combining_marks_are_part_of_a_name() {
+    let rules = sheet(&format!("{HEADER}शस्त्र,Weapon,,Attack,add,2,\nดาบ ไม้,Weapon,,Attack,add,1,")).unwrap();
+    assert!(rules.item("शस्त्र").is_ok() && rules.item("ดาบ_ไม้").is_ok(), "{:?}", item_lines(&rules));
+    assert!(sheet(&format!("{HEADER}Axe ⚔\u{FE0F},Weapon,,Attack,add,2,")).unwrap().item("Axe_").is_ok());
+}
+
+#[test]
+fn a_lone_cr_ends_a_line_in_an_error() {
+    let text = format!("{HEADER}Axe,Weapon,,Attack,add,2,\nBow,Weapon,,Atack,add,1,").replace('\n', "\r");
+    let error = sheet(&text).unwrap_err();
+    assert_eq!((error.diagnostics()[0].line(), error.diagnostics()[0].column()), (3, 13));
+    assert!(!error.to_string().contains("Axe"), "{error}");
+}

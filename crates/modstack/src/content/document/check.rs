@@ -13,6 +13,7 @@ use super::shape::{Record, Shape};
 use crate::Num;
 use crate::content::report::{Place, Report, Severity, Source, did_you_mean, listed};
 use crate::limits::NAME_BYTES;
+use crate::names::is_well_formed;
 
 type Toml<'a> = Spanned<DeValue<'a>>;
 
@@ -250,16 +251,10 @@ pub(crate) fn is_whole(number: Num) -> bool {
     number.raw() % Num::ONE.raw() == 0
 }
 
-/// Many scripts write their letters with combining marks, which `is_alphanumeric` leaves out.
-pub(crate) fn continues_name(c: char) -> bool {
-    c.is_alphanumeric() || unicode_ident::is_xid_continue(c)
-}
-
 fn check_name(name: &str) -> Result<(), String> {
-    let is_segment = |segment: &str| !segment.is_empty() && segment.chars().all(continues_name);
     if name.len() > NAME_BYTES {
         Err(format!("a name may be {NAME_BYTES} bytes long, and this one is {}", name.len()))
-    } else if name.starts_with(char::is_alphabetic) && name.split('.').all(is_segment) {
+    } else if is_well_formed(name) {
         Ok(())
     } else {
         Err(format!(

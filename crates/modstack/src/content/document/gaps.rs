@@ -18,7 +18,7 @@ impl<'a> Gaps<'a> {
     }
 
     pub fn add_text(&mut self, text: &'a str) {
-        self.words.extend(text.split(|c| !super::continues_name(c)));
+        self.words.extend(text.split(|c| !crate::names::continues_name(c)));
     }
 
     pub fn is_empty(&self) -> bool {

@@ -10,7 +10,7 @@ mod syntax;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-pub(super) use check::{continues_name, is_whole};
+pub(super) use check::is_whole;
 pub(super) use gaps::Gaps;
 pub(super) use node::{Node, Path, Step, Value};
 use toml::Spanned;

@@ -55,9 +55,8 @@ impl Source {
     }
 
     fn line_starts(&self) -> &[usize] {
-        self.line_starts.get_or_init(|| {
-            std::iter::once(0).chain(self.text.match_indices('\n').map(|(at, _)| at + 1)).collect()
-        })
+        let starts = || std::iter::once(0).chain(import::line_breaks(self.text.as_bytes())).collect();
+        self.line_starts.get_or_init(starts)
     }
 
     /// The line that holds `offset`, from 1.
@@ -89,7 +88,7 @@ impl Source {
         let line_start = self.line_starts()[self.line(bytes.start) as usize - 1];
         let from = self.text.floor_char_boundary(line_start.max(bytes.start.saturating_sub(SHOWN)));
         let window = &self.text[from..self.text.floor_char_boundary(bytes.start + SHOWN)];
-        let shown = window.split('\n').next().unwrap_or_default().trim_end_matches('\r');
+        let shown = window.split(['\r', '\n']).next().unwrap_or_default();
         let span = (bytes.start - from).min(shown.len())..(bytes.end - from).min(shown.len());
         Excerpt { text: shown, span, starts_line: from == line_start }
     }

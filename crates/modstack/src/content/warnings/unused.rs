@@ -6,9 +6,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::content::build::Built;
-use crate::content::document::{Document, Node, continues_name};
+use crate::content::document::{Document, Node};
 use crate::content::report::Report;
 use crate::definitions::Role;
+use crate::names::continues_name;
 
 /// The most prefixes before an attribute's name, as in `hit.source.Attack`.
 const PREFIXES: usize = 2;

@@ -3,8 +3,8 @@
 use csv_core::{ReadFieldResult, ReaderBuilder};
 
 use super::table::{Budget, Cell, CellKind, Row, Table};
-use super::text::{line_breaks, range_in, unpadded};
-use crate::import::{Place, Problem};
+use super::text::{range_in, unpadded};
+use crate::import::{Place, Problem, line_breaks};
 
 /// The comma is last because a line with decimal commas can pass for a comma-separated one.
 const SEPARATORS: [u8; 3] = [b'\t', b';', b','];

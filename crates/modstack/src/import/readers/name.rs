@@ -5,15 +5,10 @@ use unicode_normalization::UnicodeNormalization;
 use super::text::quoted;
 use crate::import::{ImportedName, Place, Problem};
 use crate::limits;
-
-fn in_segment(character: char) -> bool {
-    character.is_alphanumeric() || character == '_'
-}
+use crate::names::{continues_name, is_well_formed};
 
 pub(super) fn is_valid(name: &str) -> bool {
-    name.len() <= limits::NAME_BYTES
-        && name.starts_with(char::is_alphabetic)
-        && name.split('.').all(|segment| !segment.is_empty() && segment.chars().all(in_segment))
+    name.len() <= limits::NAME_BYTES && is_well_formed(name)
 }
 
 /// A name that refers to something in the content.
@@ -24,7 +19,7 @@ pub(super) fn reference(typed: &str, place: Place) -> Result<ImportedName, Probl
             format!("{} is longer than {} bytes", quoted(typed), limits::NAME_BYTES),
         ));
     }
-    // Some systems store `é` as `e` and an accent, which is no letter by itself.
+    // Some systems store `é` as `e` and an accent, which would be another name.
     let typed: String = typed.nfc().collect();
     Ok(ImportedName { cleaned: cleaned(&typed), typed, place })
 }
@@ -48,7 +43,9 @@ fn cleaned(typed: &str) -> String {
     let mut in_run = false;
     for (at, character) in typed.char_indices() {
         let separates = character == '.' && at > 0 && at + 1 < typed.len() && !name.ends_with('.');
-        let stays = in_segment(character) || separates;
+        // A mark that follows a symbol, as in an emoji, goes with it.
+        let is_stray_mark = in_run && !character.is_alphanumeric() && character != '_';
+        let stays = continues_name(character) && !is_stray_mark || separates;
         if stays {
             name.push(character);
         } else if !in_run {

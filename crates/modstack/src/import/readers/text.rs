@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use crate::import::{Place, Problem};
+use crate::import::{Place, Problem, line_breaks};
 
 const RESAVE: &str = "save the file as UTF-8 (in a spreadsheet, `CSV UTF-8`)";
 
@@ -23,12 +23,6 @@ pub(super) fn decode(bytes: &[u8]) -> Result<String, Problem> {
         let line = 1 + line_breaks(&error.as_bytes()[..error.utf8_error().valid_up_to()]).count();
         Problem::of_file(format!("line {line} is not UTF-8; {RESAVE}"))
     })
-}
-
-/// The offset just past each LF, CRLF or lone CR.
-pub(super) fn line_breaks(text: &[u8]) -> impl Iterator<Item = usize> {
-    (1..=text.len())
-        .filter(|&end| text[end - 1] == b'\n' || text[end - 1] == b'\r' && text.get(end) != Some(&b'\n'))
 }
 
 /// Without the spaces around it, those that cannot be seen included.
