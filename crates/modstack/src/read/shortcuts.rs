@@ -119,10 +119,20 @@ impl State {
             return 0;
         };
         let cells = self.cells.column(first, attribute);
-        let found = entities.iter().map_while(|&entity| {
-            let place = self.entities.place_of(entity).filter(|place| place.layout == first.layout)?;
-            read(place, cells.get(place.row as usize)?)
-        });
-        values.iter_mut().zip(found).map(|(value, found)| *value = found).count()
+        let (places, count) = (&*self.entities.places, entities.len().min(values.len()));
+        // A plain loop, since a chain of iterators is not always inlined and then keeps its state in memory.
+        for index in 0..count {
+            let entity = entities[index];
+            if let Some(&place) = places.get(entity.index as usize)
+                && (place.serial, place.layout) == (entity.serial, first.layout)
+                && let Some(cell) = cells.get(place.row as usize)
+                && let Some(value) = read(place, cell)
+            {
+                values[index] = value;
+            } else {
+                return index;
+            }
+        }
+        count
     }
 }
