@@ -53,7 +53,7 @@ pub fn load_files(count: usize) -> Runner {
 
 fn compile(texts: Vec<String>, count: usize) -> Runner {
     let add = |content: Content, (index, text): (usize, &String)| {
-        content.file(&format!("{index}.toml"), text.as_str())
+        content.file(format!("{index}.toml"), text.as_str())
     };
     Runner::staged(move |meter| {
         let mut rules = None;
