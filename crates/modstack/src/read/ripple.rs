@@ -62,7 +62,7 @@ fn with_own(modifiers: &Modifiers, bucket: u32, base: Num) -> Option<Num> {
     if bucket == NONE {
         return Some(base);
     }
-    Some(apply_sums(base, &modifiers.buckets.get(bucket).filter(|bucket| bucket.visited == NONE)?.sums))
+    Some(apply_sums(base, modifiers.complete_sums(bucket)?))
 }
 
 /// Goes quickly for as long as each cell has no modifiers and follows the one before, which has this `value`.

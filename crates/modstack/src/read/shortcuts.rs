@@ -13,9 +13,8 @@ const DEEPEST: u32 = 6;
 #[inline(always)]
 fn add_bucket(modifiers: &Modifiers, bucket: u32, sums: &mut Sums) -> Option<()> {
     if bucket != NONE {
-        let bucket = modifiers.buckets.get(bucket).filter(|bucket| bucket.visited == NONE)?;
         // Spelt out, since an iterator here is not always inlined.
-        let ([a, b, c, d], [e, f, g, h]) = (*sums, bucket.sums);
+        let ([a, b, c, d], [e, f, g, h]) = (*sums, *modifiers.complete_sums(bucket)?);
         *sums = [a + e, b + f, c + g, d + h];
     }
     Some(())
@@ -119,12 +118,11 @@ impl State {
             return 0;
         };
         let cells = self.cells.column(first, attribute);
-        let (places, count) = (&*self.entities.places, entities.len().min(values.len()));
+        let count = entities.len().min(values.len());
         // A plain loop, since a chain of iterators is not always inlined and then keeps its state in memory.
         for index in 0..count {
-            let entity = entities[index];
-            if let Some(&place) = places.get(entity.index as usize)
-                && (place.serial, place.layout) == (entity.serial, first.layout)
+            if let Some(place) = self.entities.place_of(entities[index])
+                && place.layout == first.layout
                 && let Some(cell) = cells.get(place.row as usize)
                 && let Some(value) = read(place, cell)
             {

@@ -212,8 +212,13 @@ pub(crate) struct Row<'a> {
 
 impl Row<'_> {
     #[inline(always)]
+    fn offset(&self, cell: u32) -> Option<usize> {
+        Some(*self.offsets.get(cell as usize)? as usize)
+    }
+
+    #[inline(always)]
     pub fn get(&self, cell: u32) -> Option<&Cell> {
-        self.cells.get(*self.offsets.get(cell as usize)? as usize)
+        self.cells.get(self.offset(cell)?)
     }
 
     #[inline(always)]
@@ -224,16 +229,13 @@ impl Row<'_> {
     /// The cell, with its node's epoch.
     #[inline(always)]
     pub fn get_mut(&mut self, cell: u32) -> Option<(&mut Cell, u32)> {
-        Some((
-            self.cells.get_mut(*self.offsets.get(cell as usize)? as usize)?,
-            *self.epochs.get(cell as usize)?,
-        ))
+        Some((self.cells.get_mut(self.offset(cell)?)?, *self.epochs.get(cell as usize)?))
     }
 
     /// For a pool whose bounds are formulas.
     #[inline(always)]
     pub fn settled_bounds(&self, pool: u32) -> Option<Bounds> {
-        self.cells.get((*self.offsets.get(pool as usize)? as usize).checked_add(1)?).map(Cell::bounds)
+        self.cells.get(self.offset(pool)?.checked_add(1)?).map(Cell::bounds)
     }
 }
 

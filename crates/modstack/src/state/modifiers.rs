@@ -188,6 +188,12 @@ impl Modifiers {
         self.list(self.buckets[bucket].summed).chain(self.list(self.buckets[bucket].visited))
     }
 
+    /// A bucket's sums, unless it has modifiers that must be visited.
+    #[inline(always)]
+    pub fn complete_sums(&self, bucket: u32) -> Option<&Sums> {
+        self.buckets.get(bucket).filter(|bucket| bucket.visited == NONE).map(|bucket| &bucket.sums)
+    }
+
     pub fn buckets_from(&self, first: u32) -> impl Iterator<Item = (u32, &Bucket)> {
         list::iter(&self.buckets, first, |bucket| bucket.links.next)
     }
