@@ -1,6 +1,6 @@
 //! The sword swing of `games/arpg` as a native execution, checked blow by blow against the script.
 //!
-//! Run it with `cargo run --example native_swing`.
+//! Run it with `cargo run -p modstack --example native_swing`.
 
 use std::error::Error;
 

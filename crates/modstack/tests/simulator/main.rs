@@ -4,7 +4,7 @@
 //! A long run, from a seed of your choice:
 //!
 //! ```text
-//! SIMULATOR_SEED=1000 SIMULATOR_STEPS=10000000 cargo test --release --test simulator -- --nocapture
+//! SIMULATOR_SEED=1000 SIMULATOR_STEPS=10000000 cargo test --release -p modstack --test simulator -- --nocapture
 //! ```
 //!
 //! A run is a series of episodes with consecutive seeds. A failure prints the seed of its episode, with the
