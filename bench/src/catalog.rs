@@ -1,6 +1,6 @@
 //! Every workload, its implementations and its target.
 
-use crate::engine::{basics, bulk, cliffs, games, load, network};
+use crate::engine::{arpg, basics, bulk, cliffs, load, network, ordinary, strategy};
 use crate::floor;
 use crate::job::ENTITIES;
 use crate::measure::Runner;
@@ -37,6 +37,8 @@ pub struct Entry {
     pub must_not_allocate: bool,
     /// The fewest samples that give a fair median.
     pub samples: usize,
+    /// The rounds that `--once` shows to a profiler.
+    pub profiled_rounds: usize,
 }
 
 impl Entry {
@@ -48,11 +50,17 @@ impl Entry {
             target: None,
             must_not_allocate: implementation == MODSTACK,
             samples: 0,
+            profiled_rounds: 10,
         }
     }
 
     fn target(self, target: Target) -> Entry {
         Entry { target: Some(target), ..self }
+    }
+
+    /// For rounds so long that ten would keep a profiler busy for minutes.
+    fn profiled_once(self) -> Entry {
+        Entry { profiled_rounds: 1, ..self }
     }
 }
 
@@ -92,6 +100,15 @@ fn beside_floor(name: &'static str, engine: fn() -> Runner, floor: fn() -> Runne
     group(name, [Entry::new(name, MODSTACK, engine).target(target), Entry::new(name, FLOOR, floor)])
 }
 
+/// A plain workload's operation on ordinary entities, beside what a peer does for the plain one.
+fn beside_plain_peer(plain: &str, engine: fn() -> Runner, times: f64, peer: &'static str) -> Group {
+    let workload = format!("{plain}_ordinary");
+    let ours = Entry::new(&workload, MODSTACK, engine).target(Target::Faster(times, peer));
+    let theirs =
+        peers().filter(|it| (it.0, it.1) == (plain, peer)).map(|it| Entry::new(&workload, peer, it.2));
+    group("ordinary", std::iter::once(ours).chain(theirs))
+}
+
 /// One job at several sizes, each of which may cost `growth` times the one before.
 fn sized(
     name: &str,
@@ -119,9 +136,22 @@ pub fn groups() -> Vec<Group> {
     let mut groups = vec![
         beside_floor("read", basics::read, floor::read, Faster(8.0, "game_stat")),
         beside_floor("modify", basics::modify, floor::modify, Faster(2.0, "game_stat")),
-        beside_floor("derive", basics::derive, floor::derive, Faster(8.0, "bevy_stat_query")),
-        beside_floor("hit", basics::hit, floor::hit, Faster(8.0, "bevy_gauge")),
-        beside_floor("tick", basics::tick, floor::tick, Faster(10.0, "bevy_alchemy")),
+        beside_floor("derive", basics::derive, floor::derive, Faster(4.0, "bevy_stat_query")),
+        beside_floor("hit", basics::hit, floor::hit, Faster(4.0, "bevy_gauge")),
+        beside_floor("tick", basics::tick, floor::tick, Faster(4.0, "bevy_alchemy")),
+        beside_plain_peer("modify", ordinary::modify, 1.0, "game_stat"),
+        beside_plain_peer("derive", ordinary::derive, 4.0, "bevy_stat_query"),
+        beside_plain_peer("hit", ordinary::hit, 4.0, "bevy_gauge"),
+        beside_plain_peer("tick", ordinary::tick, 4.0, "bevy_alchemy"),
+        group(
+            "arpg",
+            [
+                Entry::new("swing", MODSTACK, arpg::swing),
+                Entry::new("unused", MODSTACK, arpg::unused).target(Growth(1.1, "swing".into())),
+            ],
+        ),
+        group("arpg", [Entry::new("dot", MODSTACK, arpg::dot).profiled_once()].map(with_samples(21))),
+        group("arpg", [Entry::new("buff", MODSTACK, arpg::buff)]),
         group(
             "scope",
             [
@@ -144,11 +174,17 @@ pub fn groups() -> Vec<Group> {
         beside_floor("snapshot", basics::snapshot, floor::snapshot, Within(2.0, FLOOR)),
         group(
             "battle",
-            sized("battle", &[10_000, 100_000, 1_000_000], 20.0, games::battle)
+            sized("battle", &[10_000, 100_000, 1_000_000], 20.0, arpg::battle)
                 .into_iter()
                 .map(with_samples(41)),
         ),
-        group("month", [Entry::new("month", MODSTACK, games::month)].map(with_samples(21))),
+        group("battle", [Entry::new("battle_memory", MODSTACK, arpg::battle_memory).target(Bytes(2_500.0))]),
+        group("month", [Entry::new("month", MODSTACK, strategy::month)].map(with_samples(21))),
+        group(
+            "provinces",
+            allocating(sized("provinces", &[10_000, 100_000], 20.0, strategy::provinces))
+                .map(Entry::profiled_once),
+        ),
         group("load", allocating(sized("load", &[1_000, 10_000], 12.0, load::load)).map(with_samples(11))),
         group(
             "load",

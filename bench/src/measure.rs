@@ -171,11 +171,10 @@ pub fn interleaved(entries: &[Entry]) -> Vec<(&Entry, Cost)> {
     entries.iter().zip(samplers.into_iter().map(Sampler::cost)).collect()
 }
 
-/// Runs one round to warm up and ten under [`profiled`]. Returns the operations in those ten.
+/// Runs one round to warm up and a fixed number under [`profiled`]. Returns the operations in those.
 pub fn once(entry: &Entry) -> usize {
-    const ROUNDS: usize = 10;
     let Runner::Timed { operations, mut run } = (entry.set_up)() else { return 0 };
     run(1, &mut Meter::default());
-    run(ROUNDS, &mut Meter { is_profiled: true, ..Meter::default() });
-    ROUNDS * operations
+    run(entry.profiled_rounds, &mut Meter { is_profiled: true, ..Meter::default() });
+    entry.profiled_rounds * operations
 }

@@ -27,8 +27,12 @@ pub fn memory() -> Runner {
 
 /// Adds a ninth modifier, reads, removes it and reads.
 pub fn modify() -> Runner {
-    let Crowd { mut world, entities, power } = Crowd::new(&Crowd::rules(), 1);
-    let entity = entities[0];
+    let Crowd { world, entities, .. } = Crowd::new(&Crowd::rules(), 1);
+    modify_on(world, entities[0])
+}
+
+pub(super) fn modify_on(mut world: World, entity: Entity) -> Runner {
+    let power = world.rules().attribute("Power").unwrap();
     let [without, with] = [0, job::EXTRA].map(|extra| Num::from(job::modified(job::base(0) + extra)));
     Runner::repeat(BATCH, move || {
         for _ in 0..BATCH {
@@ -42,18 +46,22 @@ pub fn modify() -> Runner {
     })
 }
 
+pub(super) const CHAIN: [&str; 4] = [
+    "Vitality = 10",
+    "MaxHealth = '50 + Vitality * 10'",
+    "Toughness = 'MaxHealth * 2 + 5'",
+    "Threat = 'Toughness * 3 - 1'",
+];
+
 /// Sets a base and reads the end of a chain of three formulas.
 pub fn derive() -> Runner {
-    let chain = [
-        "Vitality = 10",
-        "MaxHealth = '50 + Vitality * 10'",
-        "Toughness = 'MaxHealth * 2 + 5'",
-        "Threat = 'Toughness * 3 - 1'",
-    ];
-    let rules = rules(&chain, "");
-    let [vitality, threat] = ["Vitality", "Threat"].map(|name| rules.attribute(name).unwrap());
-    let mut world = World::new(&rules).unwrap();
+    let mut world = World::new(&rules(&CHAIN, "")).unwrap();
     let entity = world.spawn(Spawn::any()).unwrap();
+    derive_on(world, entity)
+}
+
+pub(super) fn derive_on(mut world: World, entity: Entity) -> Runner {
+    let [vitality, threat] = ["Vitality", "Threat"].map(|name| world.rules().attribute(name).unwrap());
     Runner::repeat(BATCH, move || {
         for base in 0..BATCH as i32 {
             let world = black_box(&mut world);
@@ -75,9 +83,13 @@ pub fn hit() -> Runner {
         ],
         "effects.Hit.modifiers = [{ attribute = 'Health', add = '-source.Attack * 100 / (100 + Defense)' }]",
     );
-    let (hit, health) = (rules.effect("Hit").unwrap(), rules.attribute("Health").unwrap());
     let mut world = World::new(&rules).unwrap();
     let [attacker, defender] = [(); 2].map(|()| world.spawn(Spawn::any()).unwrap());
+    hit_on(world, attacker, defender)
+}
+
+pub(super) fn hit_on(mut world: World, attacker: Entity, defender: Entity) -> Runner {
+    let (hit, health) = (world.rules().effect("Hit").unwrap(), world.rules().attribute("Health").unwrap());
     Runner::repeat(BATCH, move || {
         world.set_base(defender, health, job::HEALTH).unwrap();
         for _ in 0..BATCH {
@@ -97,9 +109,15 @@ pub fn tick() -> Runner {
         period = 1
         modifiers = [{ attribute = 'Health', add = -1 }]",
     );
-    let (poison, health) = (rules.effect("Poison").unwrap(), rules.attribute("Health").unwrap());
-    let (mut world, mut clock) = (World::new(&rules).unwrap(), Clock::default());
-    let entities: Vec<_> = (0..ENTITIES).map(|_| world.spawn(Spawn::any()).unwrap()).collect();
+    let mut world = World::new(&rules).unwrap();
+    let entities = (0..ENTITIES).map(|_| world.spawn(Spawn::any()).unwrap()).collect();
+    tick_on(world, entities)
+}
+
+pub(super) fn tick_on(mut world: World, entities: Vec<Entity>) -> Runner {
+    let (poison, health) =
+        (world.rules().effect("Poison").unwrap(), world.rules().attribute("Health").unwrap());
+    let mut clock = Clock::default();
     for frame in 0..FRAMES {
         clock.next_frame(&mut world);
         for &entity in entities.iter().skip(frame).step_by(FRAMES) {

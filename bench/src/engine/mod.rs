@@ -1,15 +1,19 @@
 //! modstack's side of each workload: content, the public API, and a default world that grows.
 
+pub mod arpg;
 pub mod basics;
 pub mod bulk;
 pub mod cliffs;
-pub mod games;
 pub mod load;
 pub mod network;
+pub mod ordinary;
+pub mod strategy;
+mod unused;
 
 use std::hint::black_box;
+use std::path::Path;
 
-use modstack::{AttributeId, Entity, Event, Modifier, Num, Rules, Spawn, World};
+use modstack::{AttributeId, Content, Entity, Event, Modifier, Num, Rules, Spawn, World};
 
 use crate::job::{self, ATTRIBUTES, FRAMES};
 
@@ -19,6 +23,16 @@ fn rules(attributes: &[&str], rest: &str) -> Rules {
         (attributes.len()..ATTRIBUTES).map(|index| format!("Other{index} = 10\n")).collect();
     let text = format!("{rest}\n[attributes]\n{}\n{padding}", attributes.join("\n"));
     Rules::parse(&text).unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// The content of an example game.
+fn game(name: &str) -> Content {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../games").join(name);
+    Content::read(folder).unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn compile(content: &Content) -> Rules {
+    content.compile().unwrap_or_else(|error| panic!("{error}"))
 }
 
 /// A world of entities with eight modifiers on `Power`.
