@@ -1,8 +1,11 @@
 //! Every workload, its implementations and its target.
 
-use crate::engine::{arpg, basics, bulk, cliffs, load, network, ordinary, strategy};
-use crate::floor;
-use crate::job::ENTITIES;
+use crate::engine::arpg::{self, WorldArmy};
+use crate::engine::{basics, bulk, cliffs, load, network, ordinary, strategy};
+use crate::fight::twins::{Twins, checked};
+use crate::fight::workloads::{battle, battle_memory, buff, dot, swing};
+use crate::floor::{self, arpg::HandArmy};
+use crate::job::{ENTITIES, FRAMES};
 use crate::measure::Runner;
 
 /// The implementation that the targets are about.
@@ -129,11 +132,15 @@ fn allocating(entries: Vec<Entry>) -> impl Iterator<Item = Entry> {
     entries.into_iter().map(|entry| Entry { must_not_allocate: false, ..entry })
 }
 
+fn with_samples(samples: usize) -> impl Fn(Entry) -> Entry {
+    move |entry| Entry { samples, ..entry }
+}
+
 /// The whole benchmark.
 pub fn groups() -> Vec<Group> {
     use Target::{Bytes, Faster, Growth, Within};
-    let with_samples = |samples| move |entry| Entry { samples, ..entry };
-    let mut groups = vec![
+    let mut groups = arpg_groups();
+    groups.extend([
         beside_floor("read", basics::read, floor::read, Faster(8.0, "game_stat")),
         beside_floor("modify", basics::modify, floor::modify, Faster(2.0, "game_stat")),
         beside_floor("derive", basics::derive, floor::derive, Faster(4.0, "bevy_stat_query")),
@@ -143,15 +150,6 @@ pub fn groups() -> Vec<Group> {
         beside_plain_peer("derive", ordinary::derive, 4.0, "bevy_stat_query"),
         beside_plain_peer("hit", ordinary::hit, 4.0, "bevy_gauge"),
         beside_plain_peer("tick", ordinary::tick, 4.0, "bevy_alchemy"),
-        group(
-            "arpg",
-            [
-                Entry::new("swing", MODSTACK, arpg::swing),
-                Entry::new("unused", MODSTACK, arpg::unused).target(Growth(1.1, "swing".into())),
-            ],
-        ),
-        group("arpg", [Entry::new("dot", MODSTACK, arpg::dot).profiled_once()].map(with_samples(21))),
-        group("arpg", [Entry::new("buff", MODSTACK, arpg::buff)]),
         group(
             "scope",
             [
@@ -172,13 +170,6 @@ pub fn groups() -> Vec<Group> {
         ),
         beside_floor("memory", basics::memory, floor::memory, Bytes(1_000.0)),
         beside_floor("snapshot", basics::snapshot, floor::snapshot, Within(2.0, FLOOR)),
-        group(
-            "battle",
-            sized("battle", &[10_000, 100_000, 1_000_000], 20.0, arpg::battle)
-                .into_iter()
-                .map(with_samples(41)),
-        ),
-        group("battle", [Entry::new("battle_memory", MODSTACK, arpg::battle_memory).target(Bytes(2_500.0))]),
         group("month", [Entry::new("month", MODSTACK, strategy::month)].map(with_samples(21))),
         group(
             "provinces",
@@ -204,9 +195,42 @@ pub fn groups() -> Vec<Group> {
         group("threads", sized("threads", &[1, 2], 1.0, bulk::threads)),
         group("network", [Entry::new("update_bytes", MODSTACK, network::update_bytes).target(Bytes(600.0))]),
         group("network", allocating(sized("update", &[1_000, 10_000, 100_000], 3.0, network::update))),
-    ];
+    ]);
     groups.extend(cliff_groups());
     groups
+}
+
+/// The action RPG. Before a floor is measured, it plays its workload beside modstack.
+fn arpg_groups() -> Vec<Group> {
+    let (world, hand, twins) = (WorldArmy::default, HandArmy::default, Twins::default);
+    let mut battles =
+        sized("battle", &[ENTITIES, 100_000, 1_000_000], 20.0, move |count| battle(world(), count));
+    let floor = move || checked(battle(twins(), ENTITIES), 4 * FRAMES, battle(hand(), ENTITIES));
+    battles.insert(1, Entry::new("battle_10000", FLOOR, floor));
+    let swings = [
+        Entry::new("swing", MODSTACK, move || swing(world())),
+        Entry::new("swing", FLOOR, move || checked(swing(twins()), 5, swing(hand()))),
+        Entry::new("unused", MODSTACK, arpg::unused).target(Target::Growth(1.1, "swing".into())),
+    ];
+    let dots = [
+        Entry::new("dot", MODSTACK, move || dot(world())),
+        Entry::new("dot", FLOOR, move || checked(dot(twins()), 5, dot(hand()))),
+    ];
+    let buffs = [
+        Entry::new("buff", MODSTACK, move || buff(world())),
+        Entry::new("buff", FLOOR, move || checked(buff(twins()), 1, buff(hand()))),
+    ];
+    let memories = [
+        Entry::new("battle_memory", MODSTACK, arpg::battle_memory).target(Target::Bytes(2_500.0)),
+        Entry::new("battle_memory", FLOOR, move || battle_memory(hand)),
+    ];
+    vec![
+        group("arpg", swings),
+        group("arpg", dots.map(Entry::profiled_once).map(with_samples(21))),
+        group("arpg", buffs),
+        group("battle", battles.into_iter().map(with_samples(41))),
+        group("battle", memories),
+    ]
 }
 
 /// Each cliff at two sizes, one ten times the other.

@@ -36,11 +36,6 @@ pub const SNAPSHOT_ENTITIES: usize = 1_000;
 /// A prime, so that multiplying by it shuffles a count of entities without repeats.
 pub const SCATTER: usize = 7_919;
 
-/// Swings between two refills of the defender in `swing`. It outlives this many, even if all are critical.
-pub const BOUT: usize = 5;
-/// The doses of poison on each fighter in `dot`, which is the most that the game allows.
-pub const DOSES: u32 = 5;
-
 /// An entity's base of the attribute that is read.
 pub fn base(entity: usize) -> i32 {
     100 + (entity % 10) as i32

@@ -3,6 +3,7 @@
 mod allocator;
 mod catalog;
 mod engine;
+mod fight;
 mod floor;
 mod job;
 mod measure;

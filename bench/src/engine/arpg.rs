@@ -1,183 +1,169 @@
-//! The fighters of `games/arpg`: one operation at a time, and all of them together in a battle.
+//! The fighters of `games/arpg`, in a world.
 
-use std::hint::black_box;
-
-use modstack::{Application, AttributeId, EffectId, Entity, Num, Rules, World};
+use modstack::{
+    Application, AttributeId, EffectHandle, EffectId, EndReason, Entity, Event, Num, Rules, TagId, World,
+};
 
 use super::{Clock, compile, drain, game, unused};
-use crate::job::{BATCH, BOUT, DOSES, ENTITIES, FRAMES, SCATTER};
+use crate::fight::event::{self, Name};
+use crate::fight::{Army, Stat, workloads};
 use crate::measure::Runner;
 
-fn arpg() -> Rules {
-    compile(&game("arpg"))
-}
-
-/// Geared fighters: warriors at even indices, and rangers at odd ones.
-struct Army {
+/// An army that modstack runs.
+pub struct WorldArmy {
     world: World,
     clock: Clock,
     fighters: Vec<Entity>,
     swing: EffectId,
     poison: EffectId,
     buff: EffectId,
-    health: AttributeId,
-    max_health: AttributeId,
-    poise: AttributeId,
-    attack_power: AttributeId,
+    stats: [AttributeId; Stat::ALL.len()],
 }
 
-impl Army {
-    /// They arrive over `frames` frames, which spreads their recovery timers over those frames of each second.
-    fn new(rules: &Rules, count: usize, frames: usize) -> Army {
-        let (mut world, mut clock) = (World::new(rules).unwrap(), Clock::default());
-        let kinds = ["warrior", "ranger"].map(|name| rules.kind(name).unwrap());
-        // Three pieces of the Viper set make each hit poison.
-        let gear = ["Iron_Sword", "Chain_Mail", "Viper_Hood", "Viper_Grips", "Viper_Treads"];
-        let gear = gear.map(|name| rules.item(name).unwrap());
-        let [health, max_health, poise, bleed, attack_power] =
-            ["Health", "MaxHealth", "Poise", "Bleed", "AttackPower"]
-                .map(|name| rules.attribute(name).unwrap());
-        let mut fighters = Vec::with_capacity(count);
-        for index in 0..count {
-            if index % count.div_ceil(frames) == 0 {
-                clock.next_frame(&mut world);
-            }
-            let fighter = world.spawn(kinds[index % 2]).unwrap();
-            for item in gear {
-                let copy = world.roll_item(item, fighter).unwrap();
-                world.equip(copy).unwrap();
-            }
-            // Uneven meters keep the whole army from staggering or bleeding in the same second.
-            world.set_base(fighter, poise, 1 + (index % 47) as i32).unwrap();
-            world.set_base(fighter, bleed, (index % 97) as i32).unwrap();
-            fighters.push(fighter);
-        }
+impl Default for WorldArmy {
+    fn default() -> WorldArmy {
+        WorldArmy::new(&compile(&game("arpg")))
+    }
+}
+
+impl WorldArmy {
+    fn new(rules: &Rules) -> WorldArmy {
         let [swing, poison, buff] =
             ["SwordSwing", "Poison", "Emboldened"].map(|name| rules.effect(name).unwrap());
-        Army { world, clock, fighters, swing, poison, buff, health, max_health, poise, attack_power }
+        let stats = Stat::ALL.map(|stat| rules.attribute(&format!("{stat:?}")).unwrap());
+        let world = World::new(rules).unwrap();
+        WorldArmy { world, clock: Clock::default(), fighters: Vec::new(), swing, poison, buff, stats }
     }
 
-    /// After four seconds every fighter is buffed, and doses of poison end as fast as they arrive.
-    fn in_battle(rules: &Rules, count: usize) -> Army {
-        let mut army = Army::new(rules, count, FRAMES);
-        (0..4 * FRAMES).for_each(|_| army.frame());
-        army
-    }
-
-    /// Each fighter has a turn once a second: it swings, heals if it is low, and now and then buffs itself.
-    fn frame(&mut self) {
-        let Army { world, clock, fighters, .. } = self;
-        for index in (clock.frame % FRAMES..fighters.len()).step_by(FRAMES) {
-            let (fighter, foe) = (fighters[index], fighters[(index * SCATTER + 1) % fighters.len()]);
-            world.apply(Application::of(self.swing).source(fighter), foe).unwrap();
-            let full = world.value(fighter, self.max_health).unwrap();
-            if world.value(fighter, self.health).unwrap() < full * modstack::num!(0.7) {
-                world.set_base(fighter, self.health, full).unwrap();
-            }
-            if (clock.frame / FRAMES + index / FRAMES).is_multiple_of(4) {
-                world.apply(Application::of(self.buff).source(fighter), fighter).unwrap();
-            }
-        }
-        clock.next_frame(world);
-    }
-
-    /// Looks at one fighter, which must be poisoned, buffed and alive.
-    fn check(&self) {
-        let fighter = self.fighters[self.clock.frame * SCATTER % self.fighters.len()];
-        for effect in [self.poison, self.buff] {
-            assert!(self.world.effects(fighter).unwrap().any(|active| active.effect == effect));
-        }
-        assert!(self.world.value(fighter, self.health).unwrap() > Num::ZERO);
+    /// The waiting events as the floor would give them. It panics at one that the floor cannot give.
+    pub fn take_events(&mut self) -> Vec<(u32, event::Event)> {
+        use Name::*;
+        use event::Event::*;
+        let rules = self.world.rules();
+        let effects = [SwordSwing, Poison, Emboldened, Staggered, RegainPoise, Haemorrhage];
+        let effects = effects.map(|name| (rules.effect(&format!("{name:?}")).unwrap(), name));
+        let cues = [Contact, Hit, Block, Crit, Poison, Haemorrhage];
+        let cues = cues.map(|name| (rules.tag(&format!("Cue.{name:?}")).unwrap(), name));
+        let states = [("State", State), ("State.Staggered", Staggered)];
+        let states: [(TagId, Name); 2] = states.map(|(tag, name)| (rules.tag(tag).unwrap(), name));
+        let pools = [(Stat::Poise, Poise), (Stat::Bleed, Bleed)]
+            .map(|(pool, name)| (self.stats[pool as usize], name));
+        let damage = rules.attribute("Damage").unwrap();
+        let number = |entity: Option<Entity>| Some(self.fighters.binary_search(&entity?).ok()? as u32);
+        let translate = |event: Event| {
+            let source = number(event.source());
+            let what = match event {
+                Event::EffectApplied { effect, stacks, .. } => {
+                    Applied { effect: name(&effects, effect)?, source: source?, stacks }
+                }
+                Event::EffectStacked { effect, before, after, .. } => {
+                    Stacked { effect: name(&effects, effect)?, before, after }
+                }
+                Event::EffectEnded { effect, reason: EndReason::Expired, .. } => {
+                    Expired(name(&effects, effect)?)
+                }
+                Event::EffectEnded { effect, reason: EndReason::Removed, .. } => {
+                    Removed(name(&effects, effect)?)
+                }
+                Event::AmountPassed { attribute, effect, amount, moved, .. } if attribute == damage => {
+                    let (amount, moved) = (amount.raw(), moved.raw());
+                    Damaged { effect: name(&effects, effect?)?, source: source?, amount, moved }
+                }
+                Event::Depleted { attribute, effect, .. } => Depleted {
+                    pool: name(&pools, attribute)?,
+                    effect: name(&effects, effect?)?,
+                    source: source?,
+                },
+                Event::CueFired { cue, amount, .. } => {
+                    CueFired { cue: name(&cues, cue)?, source: source?, amount: amount.raw() }
+                }
+                Event::CueShown { cue, .. } => CueShown(name(&cues, cue)?),
+                Event::CueHidden { cue, .. } => CueHidden(name(&cues, cue)?),
+                Event::TagGained { tag, .. } => TagGained(name(&states, tag)?),
+                Event::TagLost { tag, .. } => TagLost(name(&states, tag)?),
+                _ => return None,
+            };
+            Some((number(event.entity())?, what))
+        };
+        let events = self.world.drain_events();
+        events.map(|event| translate(event).unwrap_or_else(|| panic!("the floor has no {event:?}"))).collect()
     }
 }
 
-/// A ranger's swing at a warrior.
-pub fn swing() -> Runner {
-    swing_under(&arpg())
+fn name<Id: PartialEq>(names: &[(Id, Name)], id: Id) -> Option<Name> {
+    names.iter().find(|(known, _)| *known == id).map(|&(_, name)| name)
 }
 
-/// The same, in a game that defines a thousand more effects.
+impl Army for WorldArmy {
+    type Buff = Option<EffectHandle>;
+
+    fn enlist(&mut self) {
+        let kind = self.world.rules().kind(["warrior", "ranger"][self.fighters.len() % 2]).unwrap();
+        let fighter = self.world.spawn(kind).unwrap();
+        for name in ["Iron_Sword", "Chain_Mail", "Viper_Hood", "Viper_Grips", "Viper_Treads"] {
+            let item = self.world.roll_item(self.world.rules().item(name).unwrap(), fighter).unwrap();
+            self.world.equip(item).unwrap();
+        }
+        self.fighters.push(fighter);
+    }
+
+    #[inline]
+    fn swing(&mut self, attacker: usize, defender: usize) {
+        let swing = Application::of(self.swing).source(self.fighters[attacker]);
+        self.world.apply(swing, self.fighters[defender]).unwrap();
+    }
+
+    fn poison(&mut self, source: usize, target: usize, doses: u32) {
+        let poison = Application::of(self.poison).source(self.fighters[source]).stacks(doses);
+        self.world.apply(poison, self.fighters[target]).unwrap();
+    }
+
+    #[inline]
+    fn embolden(&mut self, fighter: usize) -> Self::Buff {
+        let fighter = self.fighters[fighter];
+        self.world.apply(Application::of(self.buff).source(fighter), fighter).unwrap()
+    }
+
+    #[inline]
+    fn remove(&mut self, buff: Self::Buff) {
+        self.world.remove_effect(buff.unwrap()).unwrap();
+    }
+
+    #[inline]
+    fn value(&self, fighter: usize, stat: Stat) -> i64 {
+        self.world.value(self.fighters[fighter], self.stats[stat as usize]).unwrap().raw()
+    }
+
+    #[inline]
+    fn set(&mut self, fighter: usize, pool: Stat, amount: i64) {
+        self.world
+            .set_base(self.fighters[fighter], self.stats[pool as usize], Num::from_raw(amount))
+            .unwrap();
+    }
+
+    fn is_poisoned_and_buffed(&self, fighter: usize) -> bool {
+        let has = |effect| {
+            self.world.effects(self.fighters[fighter]).unwrap().any(|active| active.effect == effect)
+        };
+        has(self.poison) && has(self.buff)
+    }
+
+    fn advance(&mut self) {
+        self.clock.advance(&mut self.world);
+    }
+
+    fn read_events(&mut self) {
+        drain(&mut self.world);
+    }
+}
+
+/// `swing`, in a game that defines a thousand more effects.
 pub fn unused() -> Runner {
-    swing_under(&compile(&game("arpg").file("unused.toml", unused::effects(1_000))))
+    workloads::swing(WorldArmy::new(&compile(&game("arpg").file("unused.toml", unused::effects(1_000)))))
 }
 
-fn swing_under(rules: &Rules) -> Runner {
-    let Army { mut world, fighters, swing, health, max_health, poise, .. } = Army::new(rules, 2, 1);
-    let (warrior, ranger) = (fighters[0], fighters[1]);
-    let full = world.value(warrior, max_health).unwrap();
-    Runner::repeat(BATCH, move || {
-        for _ in 0..BATCH / BOUT {
-            world.set_base(warrior, health, full).unwrap();
-            world.set_base(warrior, poise, 50).unwrap();
-            for _ in 0..BOUT {
-                black_box(&mut world).apply(Application::of(swing).source(ranger), warrior).unwrap();
-            }
-            drain(&mut world);
-        }
-        let left = world.value(warrior, health).unwrap();
-        assert!(Num::ZERO < left && left < full);
-    })
-}
-
-/// One tick of poison on each fighter. They all recover on one frame, which is not measured, and tick on the rest.
-pub fn dot() -> Runner {
-    let Army { mut world, mut clock, fighters, poison, health, max_health, .. } =
-        Army::new(&arpg(), ENTITIES, 1);
-    let doses = move |foe| Application::of(poison).source(foe).stacks(DOSES);
-    let foes: Vec<_> = (0..ENTITIES).map(|index| fighters[(index * SCATTER + 1) % ENTITIES]).collect();
-    for frame in 0..FRAMES - 1 {
-        clock.next_frame(&mut world);
-        for index in (frame..ENTITIES).step_by(FRAMES - 1) {
-            world.apply(doses(foes[index]), fighters[index]).unwrap();
-        }
-    }
-    Runner::metered(ENTITIES, move |seconds, meter| {
-        for _ in 0..seconds {
-            for (&fighter, &foe) in fighters.iter().zip(&foes) {
-                world.apply(doses(foe), fighter).unwrap();
-                world.set_base(fighter, health, world.value(fighter, max_health).unwrap()).unwrap();
-            }
-            clock.next_frame(&mut world);
-            meter.time(|| (1..FRAMES).for_each(|_| clock.next_frame(&mut world)));
-            for &fighter in &fighters {
-                let lost = world.value(fighter, max_health).unwrap() - world.value(fighter, health).unwrap();
-                assert_eq!(lost, Num::from(2 * DOSES as i32));
-            }
-        }
-    })
-}
-
-/// Emboldens a warrior, reads, removes the effect and reads.
-pub fn buff() -> Runner {
-    let Army { mut world, fighters, buff, attack_power, .. } = Army::new(&arpg(), 1, 1);
-    let warrior = fighters[0];
-    Runner::repeat(BATCH, move || {
-        for _ in 0..BATCH {
-            let world = black_box(&mut world);
-            let handle = world.apply(Application::of(buff).source(warrior), warrior).unwrap().unwrap();
-            assert!(world.value(warrior, attack_power).unwrap() == Num::from(44));
-            world.remove_effect(handle).unwrap();
-            assert!(world.value(warrior, attack_power).unwrap() == Num::from(40));
-        }
-        drain(&mut world);
-    })
-}
-
-/// One frame of a battle.
-pub fn battle(fighters: usize) -> Runner {
-    let mut army = Army::in_battle(&arpg(), fighters);
-    Runner::metered(1, move |frames, meter| {
-        meter.time(|| (0..frames).for_each(|_| army.frame()));
-        army.check();
-    })
-}
-
-/// The world of `battle_10000`.
+/// The rules are shared among worlds, so they are not weighed.
 pub fn battle_memory() -> Runner {
-    let rules = arpg();
-    Runner::weigh(ENTITIES, || {
-        let army = Army::in_battle(&rules, ENTITIES);
-        army.check();
-        army.world
-    })
+    let rules = compile(&game("arpg"));
+    workloads::battle_memory(|| WorldArmy::new(&rules))
 }

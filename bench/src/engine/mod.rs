@@ -88,9 +88,13 @@ struct Clock {
 }
 
 impl Clock {
-    fn next_frame(&mut self, world: &mut World) {
+    fn advance(&mut self, world: &mut World) {
         self.frame += 1;
         world.advance(Num::from_raw(millionths(self.frame as i64) / FRAMES as i64) - world.now()).unwrap();
+    }
+
+    fn next_frame(&mut self, world: &mut World) {
+        self.advance(world);
         drain(world);
     }
 }

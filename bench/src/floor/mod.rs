@@ -1,5 +1,8 @@
 //! Hand-written arrays of millionths, each doing one workload and nothing else.
 
+pub mod arpg;
+mod fighter;
+
 use std::hint::black_box;
 
 use crate::job::{self, ATTRIBUTES, BATCH, ENTITIES, FRAMES};
