@@ -8,6 +8,7 @@ pub(crate) enum Interpolation {
     Linear,
     Step,
     Cubic,
+    UnrealCubic,
 }
 
 #[derive(Clone, Debug)]
@@ -28,10 +29,10 @@ impl Curve {
         let next = self.points.partition_point(|point| point.0 <= x);
         let segment = next.saturating_sub(1);
         let (x0, y0) = self.points[segment];
-        let Some(&(x1, y1)) = self.points.get(next).filter(|point| x > x0 && point.1 != y0) else {
-            return y0;
-        };
+        let Some(&(x1, y1)) = self.points.get(next).filter(|_| x > x0) else { return y0 };
         match self.interpolation {
+            Interpolation::UnrealCubic => self.unreal_cubic(segment, x),
+            _ if y1 == y0 => y0,
             Interpolation::Step => y0,
             Interpolation::Linear => {
                 // The weights total less than 2⁶⁴, so this cannot overflow.
@@ -69,12 +70,40 @@ impl Curve {
         let share = times(times(times(start >> 1, t), u), u)
             + times(times(times((3 << 126) - (end >> 1), t), t), u)
             + times(times(t >> 2, t), t);
-        let climbed = times(rise.unsigned_abs() << 64, share) as i128;
-        let y = (i128::from(y0.raw()) << 62) + climbed * rise.signum();
-        // The steps above lose a few low bits. The slack lets an exact half round away from zero.
-        let slack = 1 << 6;
-        Num::from_magnitude(y < 0, (y.unsigned_abs() + (1 << 61) + slack) >> 62)
+        moved(y0, part_of(rise, share))
     }
+
+    /// The Hermite spline whose tangent is level at the curve's ends, and elsewhere runs parallel to the line
+    /// between a point's two neighbours. `x` is strictly inside the segment.
+    fn unreal_cubic(&self, segment: usize, x: Num) -> Num {
+        let ((x0, y0), (x1, y1)) = (self.points[segment], self.points[segment + 1]);
+        let run = gap(x0, x1).unsigned_abs();
+        let t = fraction(gap(x0, x).unsigned_abs(), run);
+        let u = t.wrapping_neg();
+        // What the tangent at a point climbs over this segment, times t·u and the nearness of that point.
+        let pull = |point: usize, nearness: u128| {
+            let before = point.checked_sub(1).map(|index| &self.points[index]);
+            before.zip(self.points.get(point + 1)).map_or(0, |(before, after)| {
+                let reach = fraction(run, gap(before.0, after.0).unsigned_abs());
+                part_of(gap(before.1, after.1), times(times(times(reach >> 2, t), u), nearness))
+            })
+        };
+        let eased = times(times(times(3 << 126, t), t), u) + times(times(t >> 2, t), t);
+        moved(y0, part_of(gap(y0, y1), eased) + pull(segment, u) - pull(segment + 1, t))
+    }
+}
+
+/// A share, with 126 bits after the point, of some millionths. The result has 62 bits after the point.
+fn part_of(millionths: i128, share: u128) -> i128 {
+    times(millionths.unsigned_abs() << 64, share) as i128 * millionths.signum()
+}
+
+/// `start` plus a total of results of [`part_of`], rounded.
+fn moved(start: Num, change: i128) -> Num {
+    let y = (i128::from(start.raw()) << 62) + change;
+    // Shares lose a few low bits. The slack lets an exact half round away from zero.
+    let slack = 1 << 6;
+    Num::from_magnitude(y < 0, (y.unsigned_abs() + (1 << 61) + slack) >> 62)
 }
 
 fn gap(from: Num, to: Num) -> i128 {
@@ -116,6 +145,52 @@ mod tests {
         let hill = curve(&[(0, 0), (1, 1), (2, 4), (3, 0)], Interpolation::Cubic);
         let halfway = [num!(0.5), num!(1.5), num!(2.5)].map(|x| hill.at(x));
         assert_eq!(halfway, [num!(0.4375), num!(2.6875), num!(2.5)]);
+    }
+
+    #[test]
+    fn unreal_tangents_are_level_at_the_ends_and_may_overshoot() {
+        assert_eq!(curve(&[(0, 0), (10, 100)], Interpolation::UnrealCubic).at(num!(2.5)), num!(15.625));
+        // The tangents are 0, 2 and 0, so the level segment bulges.
+        let ledge = curve(&[(0, 0), (1, 10), (5, 10)], Interpolation::UnrealCubic);
+        assert_eq!(
+            [num!(0.5), num!(1), num!(3), num!(9)].map(|x| ledge.at(x)),
+            [num!(4.75), num!(10), num!(11), num!(10)]
+        );
+    }
+
+    #[test]
+    fn unreal_cubic_agrees_with_a_bezier_in_floats() {
+        let mut rng = fastrand::Rng::with_seed(5);
+        let float = |number: Num| number.raw() as f64;
+        for _ in 0..5_000 {
+            let points: std::collections::BTreeMap<_, _> =
+                (0..4).map(|_| (any_num(&mut rng), any_num(&mut rng))).collect();
+            let points = Vec::from_iter(points);
+            let Some(segment) = rng.choice(0..points.len() - 1) else { continue };
+            let ((x0, y0), (x1, y1)) = (points[segment], points[segment + 1]);
+            let x = Num::from_raw(rng.i64(x0.raw()..=x1.raw()));
+            let slope = |at: usize| match (at.checked_sub(1), points.get(at + 1)) {
+                (Some(before), Some(after)) => {
+                    gap(points[before].1, after.1) as f64 / gap(points[before].0, after.0) as f64
+                }
+                _ => 0.0,
+            };
+            let run = gap(x0, x1) as f64;
+            let (t, third) = (gap(x0, x) as f64 / run, run / 3.0);
+            let mut hull = vec![
+                float(y0),
+                float(y0) + slope(segment) * third,
+                float(y1) - slope(segment + 1) * third,
+                float(y1),
+            ];
+            let tolerance = 0.5 + hull.iter().map(|y| y.abs()).sum::<f64>() * 1e-14;
+            while hull.len() > 1 {
+                hull = hull.windows(2).map(|pair| pair[0] + (pair[1] - pair[0]) * t).collect();
+            }
+            let curve = Curve::new(points, Interpolation::UnrealCubic);
+            let expected = hull[0].clamp(float(Num::MIN), float(Num::MAX));
+            assert!((float(curve.at(x)) - expected).abs() <= tolerance, "{curve:?} at {x}");
+        }
     }
 
     #[test]

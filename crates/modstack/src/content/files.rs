@@ -79,14 +79,15 @@ impl Content {
                 .error(Source::new(&name_of(root), String::new()).whole(), "this folder has no .toml files");
         }
         for path in paths {
+            content.check_name_is_free(&path, &mut report);
             match read_bounded(&path) {
                 Ok(bytes) => content.insert(&path, true, Ok(&bytes)),
                 Err(error) => cannot_read(&mut report, &path, error),
             }
         }
-        report.finish()?;
-        for (name, path) in content.imports_by_name() {
-            if !content.files.contains_key(&name) {
+        for path in content.imported_paths() {
+            content.check_name_is_free(&path, &mut report);
+            if !content.files.contains_key(&name_of(&path)) {
                 // Opening a pipe or a device could wait for ever.
                 let is_special = path.metadata().is_ok_and(|metadata| !metadata.is_file());
                 let bytes =
@@ -94,16 +95,29 @@ impl Content {
                 content.insert(&path, false, bytes.as_deref().map_err(io::Error::to_string));
             }
         }
-        Ok(content)
+        report.finish().map(|()| content)
+    }
+
+    /// Paths that differ only in bytes that are not UTF-8, or as `a\b` and `a/b`, get the same name.
+    fn check_name_is_free(&self, path: &Path, report: &mut Report) {
+        let name = name_of(path);
+        if let Some(other) = self.files.get(&name).map(|file| &file.path)
+            && other.canonicalize().ok() != path.canonicalize().ok()
+        {
+            let message =
+                format!("the files {other:?} and {path:?} would both be called `{name}`; rename one");
+            report.error(Source::new(&name, String::new()).whole(), message);
+        }
     }
 
     /// The names under which the files so far expect their imports, for an engine that fetches files itself.
     pub fn imports(&self) -> Vec<String> {
-        self.imports_by_name().into_keys().collect()
+        let names: BTreeSet<_> = self.imported_paths().iter().map(|path| name_of(path)).collect();
+        names.into_iter().collect()
     }
 
-    fn imports_by_name(&self) -> BTreeMap<String, PathBuf> {
-        let mut paths = BTreeMap::new();
+    fn imported_paths(&self) -> BTreeSet<PathBuf> {
+        let mut paths = BTreeSet::new();
         for file in self.files.values() {
             if let Body::Toml { source, .. } = &file.body
                 && source.text.contains("import")
@@ -111,7 +125,7 @@ impl Content {
                 let mut document = Document::default();
                 document.add_file(source, &mut Report::default());
                 let written = imports::requests(&document).map(|request| beside(&file.path, request.path));
-                paths.extend(written.map(|path| (name_of(&path), path)));
+                paths.extend(written);
             }
         }
         paths

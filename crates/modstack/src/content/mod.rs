@@ -64,7 +64,7 @@ impl Content {
     pub fn check(&self) -> Result<Checked, ContentError> {
         let (rules, (warnings, scenarios)) = self.compile_and(|document, built, imports| {
             let idle_files = self.data_files().filter(|name| !imports.includes(name));
-            (warnings::find(document, built, idle_files), scenarios(document))
+            (warnings::find(document, built, idle_files, imports.warnings.clone()), scenarios(document))
         })?;
         Ok(Checked { rules, warnings, scenarios, files: self.paths() })
     }
@@ -86,6 +86,7 @@ impl Content {
         match build::build(&document, &mut report) {
             Some(mut built) if report.count() == 0 => {
                 built.defs.fingerprint = fingerprint::of(&document, &built.defs);
+                imports.add_respelt_renames(&mut built.defs);
                 let seen = inspect(&document, &built, &imports);
                 drop(document);
                 Ok((Rules::compile(built.defs, built.graph), seen))

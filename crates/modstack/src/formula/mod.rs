@@ -21,7 +21,7 @@ pub(crate) use expr::*;
 pub(crate) use operators::truth;
 
 pub(crate) use place::{Place, Type};
-pub(crate) use problem::{Parsed, Problem};
+pub(crate) use problem::{Parsed, Problem, dice_as_roll};
 
 pub use script::Side;
 pub(crate) use script::*;

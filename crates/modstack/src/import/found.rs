@@ -11,11 +11,13 @@ use crate::{Num, Op};
 pub(crate) struct Imported<T> {
     pub found: T,
     pub problems: Vec<Problem>,
+    /// What was read, but perhaps not as it was meant.
+    pub warnings: Vec<Problem>,
     /// The decoded text that [`Place::bytes`] points into. Empty for a workbook.
     pub text: String,
 }
 
-/// An error in a file. The message does not repeat the place.
+/// An error or a warning about a file. The message does not repeat the place.
 #[derive(Clone, Debug)]
 pub(crate) struct Problem {
     pub message: String,
@@ -64,7 +66,8 @@ pub(crate) struct ImportedCurve {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct TagList {
-    /// Valid names. They may repeat, and their parents are left implied.
+    /// As typed and in the file's order. Each is valid once cleaned, which keeps its dots. They may repeat, and
+    /// their parents are left implied.
     pub tags: Vec<Placed<String>>,
     /// Each old name, with the name at the end of its chain of redirects. That tag may be declared in another
     /// file, or nowhere.
@@ -77,6 +80,7 @@ pub(crate) struct SheetItem {
     pub name: ImportedName,
     pub slot: ImportedName,
     pub set: Option<ImportedName>,
+    pub requires: Option<Placed<String>>,
     pub stats: Vec<SheetStat>,
 }
 
@@ -93,6 +97,8 @@ pub(crate) struct SheetStat {
     pub max: Option<Placed<Num>>,
     /// Set only on a rolled stat, and then above 0.
     pub step: Option<Placed<Num>>,
+    pub when: Option<Placed<String>>,
+    pub group: Option<ImportedName>,
 }
 
 /// A word of the `op` column.

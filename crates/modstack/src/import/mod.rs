@@ -3,11 +3,13 @@
 //! Each reader is a pure function of a file's name and bytes. It settles the format, the headers and the
 //! numbers, and leaves it to the loader to look names up in the content.
 
+mod cleaning;
 #[cfg_attr(not(feature = "import"), allow(dead_code))]
 mod found;
 #[cfg(feature = "import")]
 mod readers;
 
+pub(crate) use cleaning::cleaned;
 pub(crate) use found::*;
 #[cfg(feature = "import")]
 pub(crate) use readers::{curves, items, tags};
@@ -18,7 +20,7 @@ pub(crate) use unavailable::{curves, items, tags};
 mod unavailable {
     use super::*;
 
-    pub fn curves(_file: &str, _bytes: &[u8]) -> Imported<Vec<ImportedCurve>> {
+    pub fn curves(_file: &str, _bytes: &[u8], _tabs: &[&str]) -> Imported<Vec<ImportedCurve>> {
         refusal()
     }
 
@@ -26,7 +28,7 @@ mod unavailable {
         refusal()
     }
 
-    pub fn items(_file: &str, _bytes: &[u8]) -> Imported<Vec<SheetItem>> {
+    pub fn items(_file: &str, _bytes: &[u8], _tabs: &[&str]) -> Imported<Vec<SheetItem>> {
         refusal()
     }
 

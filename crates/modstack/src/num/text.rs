@@ -21,7 +21,9 @@ impl ParseNumError {
     const fn message(self) -> &'static str {
         match self {
             ParseNumError::Invalid => "not a decimal number such as 12, -0.5 or 1e6",
-            ParseNumError::OutOfRange => "number out of range: the largest is 9223372036854.775807",
+            ParseNumError::OutOfRange => {
+                "number out of range: numbers run from -9223372036854.775808 to 9223372036854.775807"
+            }
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Each mistake gives one error, at its place.
 
-use crate::error;
+use crate::{error, errors_of, with_common};
 
 fn in_effect(keys: &str, words: &str) {
     error(&format!("[effects.E]\n{keys}"), words);
@@ -242,4 +242,23 @@ fn renames() {
     error("[renames.attributes]\n‸Power = 'Attack'", "still defined");
     error("[renames.attributes]\nOld = ‸'Atack'", "did you mean `Attack`");
     error("[renames.‸effect]\nOld = 'Zap'", "did you mean `effects`");
+}
+
+#[test]
+fn slips_are_called_what_they_are() {
+    error("[items.I]\nslot = 'Hand'\n‸tags = ['State']", "in an item; to give the wearer a tag");
+    error("[titles.T]\n‸tags = ['State']", "in a title; to give the wearer a tag");
+    error("[abilities.A]\n‸tags = ['State']", "put them on the ability's effects");
+    error("attributes.A = { base = 1, ‸tags = ['State'] }", "in an attribute; the keys are");
+    error("[attributes.A]\n‸tags = ['Big']", "above the file's first [header]");
+    error("attributes.A = '1 + ‸2d6'", "dice are written `roll(2, 6)`");
+    error("attributes.A = '‸d20 + 1'", "dice are written `roll(1, 20)`");
+    error("effects.E.tags = [‸'In Combat']", "did you mean `In_Combat`?");
+    error("[attributes]\nA‸\u{A0}= 1", "a no-break space (U+00A0)");
+    error("[attributes]\n'A' =‸\u{A0}1", "a no-break space");
+    error("[attributes]\n‸\u{3000}A = 1", "an unusual space");
+    error("[attributes]\nA‸\u{200B} = 1", "an invisible character");
+    error("attributes.A = ‸1e13", "from -9223372036854.775808 to 9223372036854.775807");
+    let bare = errors_of(&with_common("attributes.A = 2d6"));
+    assert!(matches!(&bare[..], [only] if only.message().contains("`\"roll(2, 6)\"`")), "{bare:?}");
 }

@@ -77,3 +77,29 @@ fn links_are_followed_once() {
     link("nowhere".as_ref(), "lost.toml");
     assert!(Rules::load(inside.path()).unwrap_err().to_string().contains("lost.toml"));
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn two_files_that_would_get_one_name_are_an_error() {
+    use std::ffi::OsStr;
+    use std::os::unix::ffi::OsStrExt;
+
+    let assert_refused = |folder: &TempDir| {
+        let error = Content::read(folder.path()).unwrap_err().to_string();
+        assert!(error.contains("would both be called"), "{error}");
+    };
+    assert_refused(&folder(&[("a/b.toml", ""), ("a\\b.toml", "")]));
+    let import = "import.curves = ['c.csv']";
+    assert_refused(&folder(&[
+        ("a/b/x.toml", import),
+        ("a/b/c.csv", ""),
+        ("a\\b/y.toml", import),
+        ("a\\b/c.csv", ""),
+    ]));
+
+    let odd = folder(&[]);
+    fs::write(odd.path().join(OsStr::from_bytes(b"\xFE.toml")), "attributes.A = 1").unwrap();
+    assert!(Rules::load(odd.path()).unwrap().attribute("A").is_ok());
+    fs::write(odd.path().join(OsStr::from_bytes(b"\xFF.toml")), "attributes.B = 1").unwrap();
+    assert_refused(&odd);
+}

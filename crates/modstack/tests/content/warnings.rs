@@ -168,3 +168,125 @@ fn a_stat_that_feeds_itself_through_its_source() {
     warning(&title("source.Power"), "always refused");
     quiet(&title("base(source.Attack)"));
 }
+
+const PRICK: &str = "effects.Prick.modifiers = [{ attribute = 'Damage', add = 'arg(N)' }]\n";
+
+#[test]
+fn a_trigger_that_leaves_out_an_arg() {
+    let content = |applied: &str, args: &str| {
+        format!(
+            "{PRICK}effects.Relay = {{ duration = 1, on_expire = ['Prick'] }}\n\
+             executions.Gives = 'apply(Prick, target, N = 1)'\neffects.Giver.execution = 'Gives'\n\
+             executions.Omits = 'apply(Relay, source)'\neffects.Omitter.execution = 'Omits'\n\
+             [effects.E]\nduration = 1\n\
+             triggers = [{{ on = 'depleted', attribute = 'Health', ‸apply = '{applied}', args = {{ {args} }} }}]"
+        )
+    };
+    warning(
+        &content("Prick", ""),
+        "`Prick` reads `arg(N)`, so it is always refused; give `N` in this trigger's",
+    );
+    warning(&content("Relay", ""), "`Prick`, which follows `Relay`, reads `arg(N)`");
+    warning(&content("Omitter", ""), "`Prick`, which follows `Omitter`, reads `arg(N)`");
+    quiet(&content("Omitter", "N = 2"));
+    quiet(&content("Giver", ""));
+}
+
+#[test]
+fn a_follow_up_of_an_ability_or_a_held_effect_that_lacks_an_arg() {
+    let relay = format!(
+        "{PRICK}effects.Relay = {{ duration = 'infinite', on_apply = ['Prick', 'Relay2'] }}\neffects.Relay2 = {{}}\n"
+    );
+    warning(&format!("{relay}abilities.‸A.self = ['Relay']"), "give `N` in this ability's");
+    warning(&format!("{relay}kinds.k.effects = [‸'Relay']"), "give `N` a default");
+    quiet(&relay);
+}
+
+#[test]
+fn a_scenario_whose_command_leaves_a_follow_up_without_a_source_or_an_arg() {
+    let content = |command: &str| {
+        format!(
+            "{PRICK}effects.Strike.execution = 'Hit'\neffects.Fuse = {{ duration = 2, on_expire = ['Strike', 'Prick'] }}\n\
+             executions.Wary = 'if exists(source) {{ apply(Strike, target) }}'\neffects.Wary.execution = 'Wary'\n\
+             scenarios.‸s = '{command}'"
+        )
+    };
+    warning(&content("apply Fuse to a arg.N=1 # from b"), "`Strike`, which follows `Fuse`, needs a source");
+    warning(&content("apply Fuse to a from b"), "`Prick`, which follows `Fuse`, reads `arg(N)`");
+    for command in
+        ["apply Fuse to a from b arg.N=1", "apply Wary to a", "refused missing_source: apply Strike to a"]
+    {
+        quiet(&content(command));
+    }
+}
+
+#[test]
+fn an_effect_that_is_held_twice() {
+    warning(
+        "kinds.a.effects = ['Aura']\nkinds.b = { extends = 'a', effects = [‸'Aura'] }",
+        "also comes from `a`",
+    );
+    warning(
+        "kinds.a.effects = ['Aura']\nkinds.b.extends = 'a'\nkinds.c = { extends = 'b', effects = [‸'Aura'] }",
+        "from `b`",
+    );
+    warning("titles.T.effects = ['Aura', ‸'Aura']", "held twice");
+    quiet("kinds.a.effects = ['Aura']\nkinds.b.effects = ['Aura']\nkinds.c.extends = 'a'");
+}
+
+#[test]
+fn a_condition_that_waits_on_a_source_that_may_despawn() {
+    let effect = |keys| format!("[effects.E]\nduration = 'infinite'\n{keys}");
+    warning(&effect("‸until = 'source.Health == 0'"), "`not exists(source) or`");
+    warning(&effect("‸while = 'source.has(State)'"), "`exists(source) and`");
+    for keys in [
+        "until = 'not exists(source) or source.Health == 0'",
+        "until = 'Health < snapshot(source.Attack)'",
+        "while = 'exists(source) and source.has(State)'",
+        "while = 'source.has(State)'\nuntil = 'not exists(source)'",
+        "while = 'source.has(State)'\n[kinds.k]\neffects = ['E']",
+    ] {
+        quiet(&effect(keys));
+    }
+}
+
+const TICKS: &str = "duration = 10\nperiod = 1\nmodifiers = [{ attribute = 'Damage', add = 1 }]";
+
+#[test]
+fn an_effect_that_can_multiply_itself() {
+    for keys in [
+        "duration = 1\non_expire = ['E', 'E']".to_owned(),
+        "duration = 1\non_expire = ['F', 'G']\n[effects.F]\non_apply = ['E']\n[effects.G]\non_apply = ['E']".into(),
+        "duration = 10\nperiod = 1\nexecution = 'X'\n[executions]\nX = 'apply(E, target)'".into(),
+        "duration = 1\non_expire = ['F']\n[effects.F]\nexecution = 'X'\n[executions]\nX = 'apply(E, target); apply(E, source)'".into(),
+        format!("{TICKS}\ntriggers = [{{ on = 'taken', attribute = 'Damage', apply = 'E' }}]"),
+        format!("{TICKS}\n[effects.P]\nduration = 1\ntriggers = [{{ on = 'dealt', attribute = 'Damage', apply = 'E', to = 'other' }}]"),
+    ] {
+        warning(&format!("[effects.‸E]\n{keys}"), "`E` can multiply itself");
+        quiet(&format!("[effects.E]\nstacking = {{}}\n{keys}"));
+        quiet(&format!("[effects.E]\nrequires = 'stacks(E) < 5'\n{keys}"));
+    }
+}
+
+#[test]
+fn an_effect_that_only_renews_itself_does_not_multiply() {
+    for keys in [
+        "duration = 1\non_expire = ['E', 'Zap', 'Zap']\non_remove = ['E']".to_owned(),
+        "duration = 1\non_expire = ['F']\n[effects.F]\nexecution = 'X'\n\
+         [executions]\nX = 'if chance(0.5) { apply(E, source); return }; apply(E, target)'".into(),
+        "duration = 'infinite'\ntags = ['State']\ntriggers = [{ on = 'depleted', attribute = 'Health', apply = 'F' }]\n\
+         [effects.F]\nduration = 60\nremoves = ['State']\non_expire = ['E']".into(),
+        format!("{TICKS}\n[effects.P]\nduration = 1\ntriggers = [{{ on = 'taken', attribute = 'Damage', apply = 'E', when = 'hit.has(Class)' }}]"),
+    ] {
+        quiet(&format!("[effects.E]\n{keys}"));
+    }
+}
+
+#[test]
+fn an_effect_that_renews_itself_faster_than_any_period() {
+    warning("effects.E = { ‸duration = 0.000001, on_expire = ['E'] }", "floods the world with timers");
+    quiet("effects.E = { duration = 0.001, on_expire = ['E'] }");
+    quiet(
+        "effects.E = { duration = 0.000001, on_expire = ['F'] }\neffects.F = { duration = 1, on_expire = ['E'] }",
+    );
+}

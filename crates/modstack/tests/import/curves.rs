@@ -1,6 +1,6 @@
 use modstack::{Content, ContentError, CurveId, Rules, num};
 
-use crate::{assert_error, import, resaved};
+use crate::{assert_error, assert_warnings, import, importing, resaved};
 
 fn csv(text: &str) -> Result<Rules, ContentError> {
     import("curves", "curves.csv", text)
@@ -104,4 +104,43 @@ fn mistakes_in_json_are_named() {
     assert_error(json(r#"[{"Name": "A", "1": null}]"#), &["`null` is not a number"]);
     assert_error(json(r#"[{"Name": "A", "1": "1,250"}]"#), &["`1,250` is not a number"]);
     assert_error(json(&format!("{}{}", "[".repeat(100_000), "]".repeat(100_000))), &["a curve is an object"]);
+}
+
+#[test]
+fn a_curve_that_unreal_may_have_packed_to_the_left_gets_a_warning() {
+    let csv = |text| importing("curves = ['c.csv']", "c.csv", text);
+    assert_warnings(
+        &csv("---,1,2,3,40\nLong,1,2,3,4\nShort,10,400\n"),
+        &[(3, "packs every other curve's values")],
+    );
+    assert_warnings(&csv("---,1,2,3,40,,\nLong,1,2,3,4\nShort,10,,,400\nEarly,1,2,,\n"), &[]);
+    let json = |short| {
+        let text = format!(
+            "[{{\"Name\": \"Short\", {short}}},\n{{\"Name\": \"Long\", \"1\": 1, \"2\": 2, \"40\": 3}}]"
+        );
+        importing("curves = ['c.json']", "c.json", text)
+    };
+    assert_warnings(&json(r#""1": 10, "2": 400"#), &[(1, "`Short` has fewer keys than `Long`")]);
+    assert_warnings(&json(r#""1": 10, "40": 400"#), &[]);
+}
+
+#[test]
+fn unreal_cubic_gives_unreals_value() {
+    let entry = "curves = [{ file = 'c.csv', interpolation = 'unreal_cubic' }]";
+    let rules = importing(entry, "c.csv", "---,0,10\nA,0,100").compile().unwrap();
+    assert_eq!(rules.curve_at(rules.curve("A").unwrap(), num!(2.5)).unwrap(), num!(15.625));
+}
+
+#[test]
+fn a_data_table_gets_one_error() {
+    let header = "---,BaseValue,MinValue,MaxValue,DerivedAttributeInfo,bCanStack\n";
+    for rows in ["Set.Health,100,0,150,,False\nSet.Mana,5,0,9,,False", "Set.Health,100,,,None,False"] {
+        assert_error(csv(&format!("{header}{rows}")), &["an Unreal attribute table", "`[attributes]`"]);
+    }
+    let rows = r#"[{"Name": "A", "BaseValue": 1, "bCanStack": false}, {"Name": "B", "BaseValue": 2}]"#;
+    assert_error(json(rows), &["an Unreal attribute table"]);
+    assert_error(
+        csv("---,Damage,Range\nBow,5,30\nAxe,9,1"),
+        &["`Damage` is not a number", "numbers for keys"],
+    );
 }

@@ -1,6 +1,6 @@
 use modstack::{ContentError, Rules, num};
 
-use crate::{assert_error, import, item_lines, resaved};
+use crate::{assert_error, assert_warnings, import, importing, item_lines, resaved};
 
 const HEADER: &str = "item,slot,set,stat,op,min,max\n";
 
@@ -156,4 +156,40 @@ fn a_lone_cr_ends_a_line_in_an_error() {
     let error = sheet(&text).unwrap_err();
     assert_eq!((error.diagnostics()[0].line(), error.diagnostics()[0].column()), (3, 13));
     assert!(!error.to_string().contains("Axe"), "{error}");
+}
+
+#[test]
+fn when_group_and_requires_are_read_as_those_keys() {
+    let typed = "[items.Axe]\nslot = 'Weapon'\nrequires = 'Strength >= 8'\nstats = [\
+                 { attribute = 'Attack', add = 5, when = 'has(Class.Warrior)' },\
+                 { attribute = 'Armor', add = 2, group = 'Snares', when = 'true' }]";
+    let expected = Rules::parse(&format!("{}{typed}", crate::GAME)).unwrap().fingerprint();
+    let text = "item,slot,stat,min,When,GROUP,requires\nAxe,Weapon,Attack,5,has(Class.Warrior),,\n\
+                ,,Armor,2,TRUE,snares,Strength >= 8\nAxe,,,,,,Strength>=8\n";
+    assert_eq!(sheet(text).unwrap().fingerprint(), expected);
+}
+
+#[test]
+fn mistakes_in_when_group_and_requires_name_their_cell() {
+    for (rows, place, cause) in [
+        ("Axe,Weapon,Attack,5,Strenth > 1,,", "row 2, column E", "did you mean `Strength`"),
+        ("Axe,Weapon,Attack,5,,Snare,", "row 2, column F", "did you mean `Snares`"),
+        ("Axe,Weapon,Ability.Dash,1,Armor > 1,,", "row 2, column E", "means nothing on a `tag` stat"),
+        ("Axe,Weapon,Attack,5,,,Armor > 1\n,,Armor,1,,,Armor > 2", "row 3, column G", "join them with `and`"),
+        ("Axe,Weapon,Attack,5,,,\n,,,,Armor > 1,,", "row 3, column C", "`stat` is empty"),
+    ] {
+        assert_error(sheet(&format!("item,slot,stat,min,when,group,requires\n{rows}")), &[place, cause]);
+    }
+}
+
+#[test]
+fn a_column_that_looks_like_a_key_but_is_not_read_gets_a_warning() {
+    let with = |header| {
+        importing("items = ['i.csv']", "i.csv", format!("item,slot,stat,min,{header}\nAxe,Weapon,Attack,5,1"))
+    };
+    assert_warnings(&with("Priority"), &[(1, "an item that needs `priority` belongs in TOML")]);
+    assert_warnings(&with("Required"), &[(1, "did you mean `requires`?")]);
+    assert_warnings(&with("Condition"), &[(1, "did you mean `when`?")]);
+    assert_warnings(&with("# loot group"), &[]);
+    assert_warnings(&with("Notes"), &[]);
 }

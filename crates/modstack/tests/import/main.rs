@@ -15,14 +15,30 @@ const GAME: &str = r#"
 tags = ["Class.Warrior", "Ability.Dash"]
 attributes = { Attack = 10, Armor = 0, Strength = 5 }
 slots = { Weapon = 1, Ring = 2 }
+groups = { Snares = { weights = [1] } }
 sets = { Ember = { bonuses = [] } }
 traits = { Primary = { "Class.Warrior" = "Strength" } }
 "#;
 
 /// Compiles content that lists `file` under `key` in `[import]`.
 fn import(key: &str, file: &str, bytes: impl AsRef<[u8]>) -> Result<Rules, ContentError> {
-    let game = format!("{GAME}\n[import]\n{key} = [\"{file}\"]\n");
-    Content::new().file("game.toml", game).file(file, bytes.as_ref()).compile()
+    importing(&format!("{key} = ['{file}']"), file, bytes).compile()
+}
+
+/// Content with one file, and `entries` under `[import]`.
+fn importing(entries: &str, file: &str, bytes: impl AsRef<[u8]>) -> Content {
+    Content::new().file("game.toml", format!("{GAME}\n[import]\n{entries}\n")).file(file, bytes)
+}
+
+/// Asserts that the imported files have a warning for each of `expected`, with that line and those words.
+#[track_caller]
+fn assert_warnings(content: &Content, expected: &[(u32, &str)]) {
+    let checked = content.check().unwrap();
+    let found: Vec<_> = checked.warnings().iter().filter(|warning| warning.file() != "game.toml").collect();
+    assert_eq!(found.len(), expected.len(), "{found:#?}");
+    for (warning, (line, words)) in found.iter().zip(expected) {
+        assert!(warning.line() == *line && warning.message().contains(words), "{warning}");
+    }
 }
 
 /// Asserts that there is one error, and that it says each of `parts`.

@@ -3,7 +3,7 @@ use std::io::{Cursor, Write};
 use modstack::{ContentError, Rules, limits};
 use zip::write::SimpleFileOptions;
 
-use crate::{assert_error, import, item_lines};
+use crate::{assert_error, assert_warnings, import, importing, item_lines};
 
 /// Style 1 is a percentage, 2 a date, 3 a custom percentage, and 4 a plain number with `%` as decoration.
 const STYLES: &str = r#"<styleSheet>
@@ -163,4 +163,53 @@ fn a_curve_table_may_be_a_workbook() {
     let rules = import("curves", "curves.xlsx", workbook(&[tab(&[",1@0,5@0", "Damage,10@0,30@0"])])).unwrap();
     let points = rules.curve_points(rules.curve("Damage").unwrap()).unwrap();
     assert_eq!(points, [(1.into(), 10.into()), (5.into(), 30.into())]);
+}
+
+#[test]
+fn tab_chooses_the_tabs_that_hold_curves() {
+    let book = workbook(&[
+        tab(&["---,1,3", "A,10,30"]),
+        tab(&["Growth,1.1", "Base,40"]),
+        tab(&["---,1,3", "B,10,30"]),
+    ]);
+    let content = |entries: &str| importing(&format!("curves = [{entries}]"), "c.xlsx", &book);
+    let at_2 = |entries| {
+        let rules = content(entries).compile().unwrap();
+        let line =
+            |curve| format!("{}={}", rules.name(curve).unwrap(), rules.curve_at(curve, 2.into()).unwrap());
+        rules.ids().map(line).collect::<Vec<_>>()
+    };
+    assert_eq!(at_2("{ file = 'c.xlsx', tab = 'tab1' }"), ["A=20"]);
+    assert_eq!(at_2("{ file = 'c.xlsx', tab = ['Tab3', 'Tab1'] }"), ["A=20", "B=20"]);
+    let apart =
+        "{ file = 'c.xlsx', tab = 'Tab1' }, { file = 'c.xlsx', tab = 'Tab3', interpolation = 'step' }";
+    assert_eq!(at_2(apart), ["A=20", "B=10"]);
+    assert_warnings(&content("'c.xlsx'"), &[(1, "name those that do with `tab`")]);
+    for (entries, cause) in [
+        ("{ file = 'c.xlsx', tab = 'Tab9' }", "no tab `Tab9`; the tabs are `Tab1`, `Tab2`, `Tab3`"),
+        ("{ file = 'c.xlsx', tab = [] }", "from 1 to 256 names"),
+        ("{ file = 'c.xlsx', tab = 1 }", "expected a string"),
+        ("{ file = 'c.xlsx', tab = 'Tab1' }, { file = 'c.xlsx', tab = ['Tab3', 'TAB1'] }", "imported twice"),
+        ("{ file = 'c.xlsx', tab = 'Tab1' }, 'c.xlsx'", "imported twice"),
+    ] {
+        assert_error(content(entries).compile(), &[cause]);
+    }
+    let inputs = workbook(&[tab(&["---,1", "A,10"]), tab(&["Input,Value", "Growth,1.1"])]);
+    assert_error(import("curves", "c.xlsx", inputs), &["tab `Tab2`", "with `tab` in the import"]);
+}
+
+#[test]
+fn tab_chooses_the_tabs_that_hold_items() {
+    let book = workbook(&[
+        tab(&[HEADER, "Axe,Weapon,Attack,,1"]),
+        tab(&[HEADER, "Axe,Weapon,Attack,,2"]),
+        tab(&["Notes"]),
+    ]);
+    let chosen = |tab: &str| {
+        importing(&format!("items = [{{ file = 'i.xlsx', tab = {tab} }}]"), "i.xlsx", &book).compile()
+    };
+    assert_eq!(item_lines(&chosen("'Tab2'").unwrap()), ["Axe: Axe | Slot: Weapon | +2 Attack"]);
+    assert_error(chosen("['Tab1', 'Tab3']"), &["the tab `Tab3` has no header row"]);
+    let text = importing("items = [{ file = 'i.csv', tab = 'Tab1' }]", "i.csv", HEADER);
+    assert_error(text.compile(), &["this file is text"]);
 }

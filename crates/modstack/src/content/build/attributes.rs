@@ -127,6 +127,7 @@ impl Builder<'_> {
             let interpolation = match node.word("interpolation") {
                 Some("step") => Interpolation::Step,
                 Some("cubic") => Interpolation::Cubic,
+                Some("unreal_cubic") => Interpolation::UnrealCubic,
                 _ => Interpolation::Linear,
             };
             self.defs.curves.add(Curve::new(points, interpolation));

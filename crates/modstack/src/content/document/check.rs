@@ -118,7 +118,7 @@ impl<'a> Checker<'a, '_> {
                 (None, Some(shape)) => self.named(&mut entries, path, place, toml, shape),
                 (None, None) => {
                     has_unknown_key = true;
-                    entries.push(self.unknown_key(&parent, path, place, toml, record));
+                    entries.push(self.unknown_key(node, path, place, toml, record));
                 }
             }
         }
@@ -134,13 +134,16 @@ impl<'a> Checker<'a, '_> {
     /// Reports a key, and stands in for the one that was meant.
     fn unknown_key(
         &mut self,
-        parent: &Rc<Path<'a>>,
+        table: &Node<'a>,
         path: Path<'a>,
         place: Place<'a>,
         toml: Toml<'a>,
         record: &Record,
     ) -> Node<'a> {
-        if self.is_stray_tag_list(&path, place, &toml) {
+        let parent = Rc::new(table.path.clone());
+        let advice = advice_on_tags(record).filter(|_| path.key() == "tags");
+        let is_under_header = !table.place.text().starts_with('{');
+        if advice.is_none() && is_under_header && self.is_stray_tag_list(&path, place, &toml) {
             return Node { path, key_place: place, place, value: Value::Invalid };
         }
         let names = || record.keys().map(|key| key.name);
@@ -149,9 +152,11 @@ impl<'a> Checker<'a, '_> {
             .into_iter()
             .find(|&(written, twin)| path.key() == written && record.key(twin).is_some());
         let meant = twin.map(|(_, twin)| twin).or_else(|| self.report.nearest(path.key(), names()));
-        let hint = match meant {
-            Some(_) => did_you_mean(meant),
-            None => format!("; the keys are {}", listed(names(), "and")),
+        let meant = meant.filter(|_| advice.is_none());
+        let hint = match (advice, meant) {
+            (Some(advice), _) => format!("; {advice}"),
+            (None, Some(_)) => did_you_mean(meant),
+            (None, None) => format!("; the keys are {}", listed(names(), "and")),
         };
         let message = format!("unknown key `{}` in {}{hint}", path.key(), record.noun);
         self.report.add(Severity::Error, place, parent.label(), message);
@@ -236,8 +241,20 @@ impl<'a> Checker<'a, '_> {
     }
 }
 
+/// What to write on a definition that has no `tags`, though one could expect it to.
+fn advice_on_tags(record: &Record) -> Option<&'static str> {
+    if record.key("stats").is_some() {
+        Some("to give the wearer a tag, put `{ tag = \"Name\" }` in `stats`")
+    } else if record.key("cost").is_some() {
+        Some("put them on the ability's effects, or test the user's tags in `requires`")
+    } else {
+        record.key("bonuses").map(|_| "a set has one `tag`, and its `bonuses` can give more in their `stats`")
+    }
+}
+
 fn number<'a>(digits: &str, written: &str, shape: Shape) -> Result<Value<'a>, String> {
-    let out_of_range = |_| format!("`{written}` is out of range: numbers lie within ±9223372036854.775807");
+    let out_of_range =
+        |_| format!("`{written}` is out of range: numbers run from {} to {}", Num::MIN, Num::MAX);
     let number: Num = digits.parse().map_err(out_of_range)?;
     if let Shape::Whole(min, max) = shape
         && !(is_whole(number) && (Num::from_int(min)..=Num::from_int(max)).contains(&number))
@@ -257,8 +274,10 @@ fn check_name(name: &str) -> Result<(), String> {
     } else if is_well_formed(name) {
         Ok(())
     } else {
+        let cleaned = crate::import::cleaned(name);
+        let hint = did_you_mean(is_well_formed(&cleaned).then_some(&cleaned));
         Err(format!(
-            "`{name}` is not a name: a name starts with a letter, and has only letters, digits and `_` between its dots"
+            "`{name}` is not a name: a name starts with a letter, and has only letters, digits and `_` between its dots{hint}"
         ))
     }
 }

@@ -8,8 +8,11 @@ const NAMES: Shape = List(&Name);
 const COUNT: Shape = Whole(1, u32::MAX as i64);
 const TAG_COUNT: Shape = Whole(0, u32::MAX as i64);
 const PRIORITY: Shape = Whole(i32::MIN as i64, i32::MAX as i64);
-const INTERPOLATION: Key =
-    key("interpolation", Word(&["linear", "step", "cubic"]), "How values between points are found.");
+const INTERPOLATION: Key = key(
+    "interpolation",
+    Word(&["linear", "step", "cubic", "unreal_cubic"]),
+    "How values between points are found.",
+);
 const DISPLAYED: &[Key] = &[key("name", Text, "Free text, shown in place of the definition's name.")];
 
 #[rustfmt::skip]
@@ -241,12 +244,21 @@ const ABILITY: Record = Record::new("an ability", &[&[
 #[rustfmt::skip]
 const IMPORT: Record = Record::new("the imports", &[&[
     key("curves", List(&Shorthand(&CURVE_TABLE, "file")), "Unreal curve tables, as CSV or JSON."),
-    key("tags", List(&Text), "Unreal tag lists."),
-    key("items", List(&Text), "Item sheets, as CSV or xlsx."),
+    key("tags", List(&Shorthand(&TAG_LIST, "file")), "Unreal tag lists."),
+    key("items", List(&Shorthand(&ITEM_SHEET, "file")), "Item sheets, as CSV or xlsx."),
 ]]);
 
-const CURVE_TABLE: Record =
-    Record::new("a curve table", &[&[required("file", Text, "Its path."), INTERPOLATION]]);
+const PATH: Key = required("file", Text, "Its path.");
+const TAB: Key =
+    key("tab", OneOrMany(&Text), "The workbook's tabs to read. The default is all that have the headers.");
+const CURVE_TABLE: Record = Record::new("a curve table", &[&[PATH, TAB, INTERPOLATION]]);
+const ITEM_SHEET: Record = Record::new("an item sheet", &[&[PATH, TAB]]);
+
+#[rustfmt::skip]
+const TAG_LIST: Record = Record::new("a tag list", &[&[
+    PATH,
+    key("fold_case", Bool, "Gives tags that differ only in letter case their first spelling, as Unreal does."),
+]]);
 
 const fn renamed(table: &'static str) -> Key {
     key(table, Map(&Name), "Each old name, with the name that it has now.")

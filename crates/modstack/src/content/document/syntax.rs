@@ -9,6 +9,7 @@ use toml::de::{DeTable, DeValue};
 use toml_parser::lexer::TokenKind;
 
 use crate::content::report::{Report, Source};
+use crate::formula::dice_as_roll;
 use crate::limits::NESTING;
 
 /// Begins a key that stands in for a repeated one.
@@ -44,7 +45,27 @@ pub(super) fn parse<'a>(source: &'a Arc<Source>, report: &mut Report) -> Option<
             let mut line_starts = rest.match_indices('\n').map(|(at, _)| at + 1);
             let fresh = line_starts.find(|&at| starts_afresh(&rest[at..]));
             echo_ends = fresh.map_or(usize::MAX, |at| span.end + at);
+            if let Some((at, character)) = unseen_character(&source.text, span.start) {
+                let what = match character {
+                    '\u{A0}' | '\u{2007}' | '\u{202F}' => "a no-break space",
+                    _ if character.is_whitespace() => "an unusual space",
+                    _ => "an invisible character",
+                };
+                let code = u32::from(character);
+                let message = format!(
+                    "this is not valid TOML: here is {what} (U+{code:04X}); delete it, or type a plain space"
+                );
+                report.error(source.at(at..at + character.len_utf8()), message);
+                continue;
+            }
             let place = source.at(span);
+            if let Some(roll) = dice_as_roll(word_at(&source.text, place.range().map_or(0, |it| it.start))) {
+                report.error(
+                    place,
+                    format!("this is not valid TOML: dice are a formula in quotes, `\"{roll}\"`"),
+                );
+                continue;
+            }
             let is_bare_word =
                 place.text().starts_with(char::is_alphabetic) && error.message().starts_with("invalid");
             let hint = match place.text().chars().next() {
@@ -58,6 +79,28 @@ pub(super) fn parse<'a>(source: &'a Arc<Source>, report: &mut Report) -> Option<
         }
     }
     None
+}
+
+/// The first character that looks like a space or like nothing, outside strings and comments, on the line of `at`.
+fn unseen_character(text: &str, at: usize) -> Option<(usize, char)> {
+    let start = text.get(..at)?.rfind('\n').map_or(0, |end| end + 1);
+    let line = text[start..].lines().next()?;
+    let is_unseen = |c: char| {
+        !c.is_ascii() && c.is_whitespace()
+            || matches!(c, '\u{AD}' | '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FEFF}')
+    };
+    toml_parser::Source::new(line).lex().filter(|token| token.kind() == TokenKind::Atom).find_map(|token| {
+        let span = token.span();
+        let (offset, character) =
+            line.get(span.start()..span.end())?.char_indices().find(|&(_, c)| is_unseen(c))?;
+        Some((start + span.start() + offset, character))
+    })
+}
+
+/// The letters and digits around `at`.
+fn word_at(text: &str, at: usize) -> &str {
+    let start = text[..at].trim_end_matches(char::is_alphanumeric).len();
+    text[start..].split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default()
 }
 
 fn starts_afresh(text: &str) -> bool {

@@ -1,76 +1,85 @@
 //! `[import]`: reads other tools' files, and adds what they hold to the document as if it had been typed there.
 
 mod sheet;
+mod tags;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
 use super::Content;
 use super::document::{Document, Node, Path, Step, Value};
-use super::report::{Place, Report, Source};
-use crate::import::{self, Imported, ImportedCurve, ImportedName, SheetItem, TagList};
+use super::report::{Place, Report, Severity, Source};
+use crate::definitions::Definitions;
+use crate::import::{self, Imported, ImportedCurve, ImportedName, SheetItem};
+use crate::limits::WORKBOOK_TABS;
 
 /// One entry of `[import]`.
 pub(super) struct Request<'d> {
     pub path: &'d str,
     list: &'d str,
     node: &'d Node<'d>,
-    interpolation: Option<&'d str>,
+    entry: &'d Node<'d>,
 }
 
 #[derive(Default)]
 pub(super) struct Imports {
     curves: Vec<(Arc<Source>, Vec<ImportedCurve>, Option<String>)>,
-    tags: Vec<(Arc<Source>, TagList)>,
+    tags: Vec<tags::List>,
+    spelt_tags: Vec<tags::Spelt>,
     sheets: Vec<(Arc<Source>, Vec<SheetItem>)>,
     files: BTreeSet<String>,
     /// The lists of `[import]` that could not be read in full.
     incomplete: BTreeSet<String>,
+    pub warnings: Report,
 }
 
 pub(super) fn requests<'d>(document: &'d Document<'d>) -> impl Iterator<Item = Request<'d>> {
     document.section("import").iter().flat_map(|list| {
         list.children().iter().filter_map(|entry| {
             let node = entry.get("file").unwrap_or(entry);
-            Some(Request {
-                path: node.text()?,
-                list: list.key(),
-                node,
-                interpolation: entry.word("interpolation"),
-            })
+            Some(Request { path: node.text()?, list: list.key(), node, entry })
         })
     })
 }
 
 pub(super) fn read(content: &Content, document: &Document, report: &mut Report) -> Imports {
-    let is_whole = |list: &Node| list.is_sound() && list.children().iter().all(Node::is_sound);
+    let is_whole = |list: &Node| {
+        let mut is_valid = true;
+        list.walk(&mut |node| is_valid &= !node.is_invalid());
+        is_valid
+    };
     let incomplete =
         document.section("import").iter().filter(|list| !is_whole(list)).map(|list| list.key().to_owned());
     let mut imports = Imports { incomplete: incomplete.collect(), ..Imports::default() };
-    let mut seen = BTreeSet::new();
-    for request in requests(document) {
+    let mut taken = BTreeMap::<_, Taken>::new();
+    for request in requests(document).filter(Request::is_sound) {
         let (name, bytes) = content.imported(&request.node.place.source.name, request.path);
+        let tabs: Vec<_> = request.entry.each("tab").iter().filter_map(Node::text).collect();
         let before = report.count();
         match (bytes, request.list) {
             (Err(reason), _) => {
                 report.at_value(request.node, format!("cannot import `{name}`: {reason}"));
             }
-            (_, list) if !seen.insert((list, name.clone())) => {
+            _ if request.entry.has("tab") && !(1..=WORKBOOK_TABS).contains(&tabs.len()) => {
+                report.at_value(request.entry, format!("`tab` takes from 1 to {WORKBOOK_TABS} names"));
+            }
+            (_, list) if !taken.entry((list, name.clone())).or_default().take(&tabs) => {
                 if list != "tags" {
                     report.at_value(request.node, format!("`{name}` is imported twice"));
                 }
             }
             (Ok(bytes), "curves") => {
-                let (source, curves) = imports.accept(&name, import::curves(&name, bytes), report);
-                imports.curves.push((source, curves, request.interpolation.map(str::to_owned)));
+                let (source, curves) = imports.accept(&name, import::curves(&name, bytes, &tabs), report);
+                imports.curves.push((source, curves, request.entry.word("interpolation").map(str::to_owned)));
             }
             (Ok(bytes), "tags") => {
-                let list = imports.accept(&name, import::tags(&name, bytes), report);
-                imports.tags.push(list);
+                let (source, found) = imports.accept(&name, import::tags(&name, bytes), report);
+                let folds_case = request.entry.flag("fold_case") == Some(true);
+                imports.tags.push(tags::List { source, found, folds_case });
             }
             (Ok(bytes), _) => {
-                let sheet = imports.accept(&name, import::items(&name, bytes), report);
+                let sheet = imports.accept(&name, import::items(&name, bytes, &tabs), report);
                 imports.sheets.push(sheet);
             }
         }
@@ -78,7 +87,35 @@ pub(super) fn read(content: &Content, document: &Document, report: &mut Report) 
             imports.incomplete.insert(request.list.to_owned());
         }
     }
+    imports.spelt_tags = tags::spell(&imports.tags, document, report, &mut imports.warnings);
     imports
+}
+
+impl Request<'_> {
+    /// Reading the wrong tabs would bury the error in `tab` under others.
+    fn is_sound(&self) -> bool {
+        self.entry.get("tab").is_none_or(Node::is_sound)
+    }
+}
+
+/// What the entries so far have asked of one file.
+#[derive(Default)]
+struct Taken {
+    is_whole: bool,
+    tabs: BTreeSet<String>,
+}
+
+impl Taken {
+    /// Returns whether all of `tabs`, or the whole file if there are none, was still free.
+    fn take(&mut self, tabs: &[&str]) -> bool {
+        let tabs: BTreeSet<_> = tabs.iter().map(|tab| tab.trim().to_lowercase()).collect();
+        let is_free = !self.is_whole
+            && self.tabs.len() < WORKBOOK_TABS
+            && if tabs.is_empty() { self.tabs.is_empty() } else { tabs.is_disjoint(&self.tabs) };
+        self.is_whole |= tabs.is_empty();
+        self.tabs.extend(tabs);
+        is_free
+    }
 }
 
 impl Imports {
@@ -89,7 +126,16 @@ impl Imports {
             let place = problem.place.as_ref().map_or(source.whole(), |place| source.imported(place));
             report.error(place, problem.message.as_str());
         }
+        for warning in &imported.warnings {
+            let place = warning.place.as_ref().map_or(source.whole(), |place| source.imported(place));
+            self.warnings.add(Severity::Warning, place, String::new(), warning.message.clone());
+        }
         (source, imported.found)
+    }
+
+    /// Call it once the fingerprint is taken, which covers a redirect's old name as it was typed.
+    pub fn add_respelt_renames(&self, defs: &mut Definitions) {
+        tags::add_respelt_renames(&self.spelt_tags, defs);
     }
 
     pub fn includes(&self, file: &str) -> bool {
@@ -103,15 +149,16 @@ impl Imports {
             }
         }
         let (tags, renames, curves) = (section("tags"), section("renames"), section("curves"));
-        for (source, list) in &self.tags {
-            let declared =
-                list.tags.iter().map(|tag| leaf(&tags, "", source.imported(&tag.place), text(&tag.value)));
-            document.add("tags", declared);
+        for (tags::List { source, found, .. }, spelt) in self.tags.iter().zip(&self.spelt_tags) {
+            let declared = found.tags.iter().zip(&spelt.tags);
+            document.add(
+                "tags",
+                declared.map(|(tag, name)| leaf(&tags, "", source.imported(&tag.place), text(name))),
+            );
             let redirects = branch(&renames, "tags".into(), source.whole(), |path| {
-                let redirects = list
-                    .renames
-                    .iter()
-                    .map(|(old, new)| leaf(path, &old.value, source.imported(&old.place), text(&new.value)));
+                let redirects = (found.renames.iter().zip(&spelt.renames)).map(|((old, _), (_, new))| {
+                    leaf(path, &old.value, source.imported(&old.place), text(new))
+                });
                 Value::table(redirects.collect())
             });
             document.add("renames", [redirects]);

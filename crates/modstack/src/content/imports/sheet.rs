@@ -33,6 +33,7 @@ pub(super) fn items<'a>(
     let stats = Meanings::new("attribute, trait or tag", stats);
     let (slots, sets) =
         (Meanings::new("slot", defined("slot", "slots")), Meanings::new("set", defined("set", "sets")));
+    let groups = Meanings::new("group", defined("group", "groups"));
 
     let (section, mut items) = (section("items"), Vec::new());
     for (source, sheet) in sheets {
@@ -41,11 +42,13 @@ pub(super) fn items<'a>(
             definition(&section, source, &item.name, |path| {
                 let mut entries = vec![resolver.name(path, &item.slot, &slots)];
                 entries.extend(item.set.iter().map(|set| resolver.name(path, set, &sets)));
+                entries.extend(item.requires.iter().map(|code| resolver.code(path, "requires", code)));
                 entries.extend((!item.stats.is_empty()).then(|| {
                     branch(path, "stats".into(), source.imported(&item.name.place), |list| {
                         let rows = item.stats.iter().enumerate();
                         Value::List(
-                            rows.map(|(index, row)| resolver.stat(list, index, row, &stats)).collect(),
+                            rows.map(|(index, row)| resolver.stat(list, index, row, &stats, &groups))
+                                .collect(),
                         )
                     })
                 }));
@@ -107,7 +110,18 @@ impl<'a> Resolver<'a, '_> {
         leaf(parent, "", place, Value::Invalid)
     }
 
-    fn stat(&mut self, list: &Rc<Path<'a>>, index: usize, row: &'a SheetStat, stats: &Meanings) -> Node<'a> {
+    fn code(&self, parent: &Rc<Path<'a>>, key: &'a str, cell: &'a Placed<String>) -> Node<'a> {
+        leaf(parent, key, self.source.imported(&cell.place), Value::Code(cell.value.as_str().into()))
+    }
+
+    fn stat(
+        &mut self,
+        list: &Rc<Path<'a>>,
+        index: usize,
+        row: &'a SheetStat,
+        stats: &Meanings,
+        groups: &Meanings,
+    ) -> Node<'a> {
         let source = self.source;
         branch(list, Step::Index(index), source.imported(&row.stat.place), |path| {
             let subject = self.name(path, &row.stat, stats);
@@ -124,9 +138,11 @@ impl<'a> Resolver<'a, '_> {
             if let Some(max) = &row.max {
                 size.value = Value::List(vec![number("", &row.min), number("", max)]);
             }
-            Value::table(
-                [subject, size].into_iter().chain(row.step.iter().map(|step| number("step", step))).collect(),
-            )
+            let mut entries = vec![subject, size];
+            entries.extend(row.step.iter().map(|step| number("step", step)));
+            entries.extend(row.when.iter().map(|code| self.code(path, "when", code)));
+            entries.extend(row.group.iter().map(|group| self.name(path, group, groups)));
+            Value::table(entries)
         })
     }
 

@@ -16,7 +16,7 @@ const SUGGESTION_WORK: usize = 200_000_000;
 /// Characters of a message, which may quote any amount of a user's text.
 const MESSAGE_CHARS: usize = 2_000;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Report {
     diagnostics: Vec<Diagnostic>,
     suggestion_work: usize,

@@ -1,8 +1,12 @@
 //! Keys of an effect that are unlikely to do what their writer wanted.
 
-use crate::content::document::Node;
+use std::collections::BTreeSet;
+
+use super::held::holders;
+use crate::content::document::{Document, Node};
 use crate::content::report::Report;
-use crate::definitions::{Definitions, Role};
+use crate::definitions::{Definitions, Duration, Role};
+use crate::formula::{Expr, Formula, Read, What, Who};
 use crate::{Num, Table};
 
 const MULTIPLIERS: [&str; 4] = ["percent", "multiply_additive", "divide_additive", "multiply_compound"];
@@ -53,6 +57,38 @@ pub(super) fn check(effect: &Node, defs: &Definitions, report: &mut Report) {
                 "`expiry` does nothing on independent stacks, each of which ends by its own timer",
             );
         }
+    }
+}
+
+/// Conditions that wait for the source to change, which it never does once it has despawned.
+pub(super) fn lost_sources(document: &Document, defs: &Definitions, report: &mut Report) {
+    let reads = |condition: &Option<Formula>, wanted: fn(What) -> bool| {
+        let is_wanted =
+            |expr: &Expr| matches!(*expr, Expr::Read(Read { who: Who::Source, what }) if wanted(what));
+        condition.as_ref().is_some_and(|condition| condition.expr.any(&is_wanted))
+    };
+    // A held effect's source is its target, so neither outlives the other.
+    let held: BTreeSet<_> =
+        holders(document).flat_map(|it| it.each("effects")).filter_map(Node::text).collect();
+    for (node, def) in document.section("effects").iter().zip(defs.effects.iter()) {
+        let tests_existence = |condition| reads(condition, |what| what == What::Exists);
+        let (key, outcome, remedy) = if tests_existence(&def.until) {
+            continue;
+        } else if reads(&def.until, |_| true) {
+            ("until", "may never turn true", "not exists(source) or")
+        } else if reads(&def.active_while, |_| true)
+            && !tests_existence(&def.active_while)
+            && matches!(def.duration, Duration::Infinite)
+            && !held.contains(node.key())
+        {
+            ("while", "may stay true for ever", "exists(source) and")
+        } else {
+            continue;
+        };
+        let message = format!(
+            "a source that despawns is remembered as it last was, so this `{key}` {outcome}; start it with `{remedy}`"
+        );
+        report.warn(node.get(key).unwrap_or(node), message);
     }
 }
 

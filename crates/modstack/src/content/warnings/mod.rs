@@ -1,7 +1,9 @@
 //! What is legal but probably wrong. Only content without errors gets here.
 
-mod abilities;
 mod effects;
+mod follow_ups;
+mod held;
+mod runaways;
 mod scripts;
 mod snapshots;
 mod unused;
@@ -14,21 +16,23 @@ use crate::Num;
 /// The effects of one possible cycle that a message names.
 const EFFECTS_SHOWN: usize = 12;
 
+/// `report` holds the warnings about imported files.
 pub(super) fn find<'f>(
     document: &Document,
     built: &Built,
     idle_files: impl Iterator<Item = &'f str>,
+    mut report: Report,
 ) -> Vec<Diagnostic> {
-    let mut report = Report::default();
     for effect in document.section("effects") {
         effects::check(effect, &built.defs, &mut report);
     }
     for (node, execution) in document.section("executions").iter().zip(built.defs.executions.iter()) {
         scripts::check(node, execution, &built.defs, &mut report);
     }
-    for ability in document.section("abilities") {
-        abilities::check(ability, &built.defs, &mut report);
-    }
+    follow_ups::check(document, &built.defs, &mut report);
+    runaways::check(document, &built.defs, &mut report);
+    held::check(document, &built.defs, &mut report);
+    effects::lost_sources(document, &built.defs, &mut report);
     quoted_numbers(document, &mut report);
     quoted_ranges(document, &mut report);
     snapshots::check(document, built, &mut report);

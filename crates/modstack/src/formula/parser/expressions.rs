@@ -115,7 +115,10 @@ impl Parser<'_, '_> {
     fn number(&mut self) -> Step<Term> {
         let token = self.take();
         let number = token.text.parse::<Num>().map_err(|error| {
-            self.report(Problem::new(token.span(), format!("cannot read `{:.40}`: {error}", token.text)));
+            self.report(
+                Problem::new(token.span(), format!("cannot read `{:.40}`: {error}", token.text))
+                    .or_dice(token.text),
+            );
         });
         self.leaf(number.ok().map(Expr::Const), Type::Number, token.start)
     }

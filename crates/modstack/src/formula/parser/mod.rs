@@ -217,7 +217,8 @@ impl<'p, 'a> Parser<'p, 'a> {
 
     fn unknown<'n>(&mut self, noun: &str, name: Token, candidates: impl Iterator<Item = &'n str>) {
         let nearest = self.vocabulary.suggester.nearest(name.text, candidates);
-        self.report(Problem::new(name.span(), format!("unknown {noun} `{}`", name.text)).suggest(nearest));
+        let problem = Problem::new(name.span(), format!("unknown {noun} `{}`", name.text));
+        self.report(if noun == "attribute" { problem.or_dice(name.text) } else { problem }.suggest(nearest));
     }
 
     /// Takes the name of one of `table`'s entries.

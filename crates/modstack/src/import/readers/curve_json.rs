@@ -42,19 +42,54 @@ pub(super) fn read(text: &str, problems: &mut Problems) -> Result<Vec<ImportedCu
         ))
     })?;
     let lines = Lines::new(text);
+    if let Some(problem) = rows.first().and_then(|row| other_table(row.get(), &lines)) {
+        return Err(problem);
+    }
     let curves = rows.iter().filter_map(|row| {
         let curve = read_curve(row.get(), &lines, problems);
         problems.note(curve)
     });
-    Ok(curves.collect())
+    let curves: Vec<_> = curves.collect();
+    warn_of_packed(&curves, problems);
+    Ok(curves)
+}
+
+/// The one problem of a data table, whose rows have named fields in place of keys.
+fn other_table(object: &str, lines: &Lines) -> Option<Problem> {
+    let Entries(entries) = serde_json::from_str(object).ok()?;
+    let keys = entries.iter().map(|(key, _)| (key.get(), content(key)));
+    let keys: Vec<_> = keys.filter(|(_, key)| !is_name(key)).collect();
+    let (written, first) =
+        keys.first().filter(|_| keys.iter().all(|(_, key)| number::plain(key).is_err()))?;
+    let advice = curve_table::advice(keys.iter().map(|(_, key)| key.as_str()));
+    Some(Problem::at(&lines.place(written), format!("{} is not a number; {advice}", quoted(first))))
+}
+
+/// Unreal gives a shorter curve the first keys of the longest. A curve with any others was typed by someone.
+fn warn_of_packed(curves: &[ImportedCurve], problems: &mut Problems) {
+    let Some(longest) = curves.iter().rev().max_by_key(|curve| curve.points.len()) else { return };
+    for curve in curves.iter().filter(|curve| curve.points.len() < longest.points.len()) {
+        if curve.points.iter().zip(&longest.points).all(|(ours, theirs)| ours.0 == theirs.0) {
+            let message = format!(
+                "the curve {} has fewer keys than {}. {}; correct its keys, or give it a value at the last one",
+                quoted(&curve.name.typed),
+                quoted(&longest.name.typed),
+                curve_table::PACKED
+            );
+            problems.warn(Problem::at(&curve.name.place, message));
+        }
+    }
+}
+
+fn is_name(key: &str) -> bool {
+    unpadded(key).eq_ignore_ascii_case("name")
 }
 
 fn read_curve(object: &str, lines: &Lines, problems: &mut Problems) -> Result<ImportedCurve, Problem> {
     let fail = |part: &str, message: String| Problem::at(&lines.place(part), message);
     let Entries(entries) = serde_json::from_str(object)
         .map_err(|_| fail(object, "a curve is an object with `Name` and its keys".into()))?;
-    let (names, entries): (Vec<_>, Vec<_>) =
-        entries.into_iter().partition(|(key, _)| unpadded(&content(key)).eq_ignore_ascii_case("name"));
+    let (names, entries): (Vec<_>, Vec<_>) = entries.into_iter().partition(|(key, _)| is_name(&content(key)));
     let name = match names[..] {
         [(_, name)] if name.get().starts_with('"') => {
             name::definition(unpadded(&content(name)), lines.place(name.get()))?

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::number::{Numbers, looks_like_number};
-use super::table::{Cell, Row, Table};
+use super::table::{Cell, CellKind, Row, Table};
 use super::text::quoted;
 use super::{Problems, name};
 use crate::Num;
@@ -12,14 +12,53 @@ use crate::import::{ImportedCurve, ImportedName, Problem};
 /// What Unreal writes above the names.
 const CORNER: &str = "---";
 
+/// Why a curve with fewer values than the longest cannot be trusted.
+pub(super) const PACKED: &str = "Unreal exports only the keys of its longest curve and packs every other curve's \
+                                 values to the left, so these may belong to other keys";
+
 pub(super) fn read(tables: &[Table], problems: &mut Problems) -> Result<Vec<ImportedCurve>, Problem> {
-    let mut curves = None;
+    let mut found = Vec::new();
     for table in tables {
-        if let Some(header) = find_header(table) {
-            read_rows(table, header, curves.get_or_insert_default(), problems);
+        match find_header(table) {
+            Some(header) => found.push((table, header)),
+            None => {
+                table.lacks("row of keys, such as `---,1,2,3`").into_iter().for_each(|it| problems.push(it))
+            }
         }
     }
-    curves.ok_or_else(|| Problem::of_file("no row of keys was found; a curve table starts like `---,1,2,3`"))
+    if found.is_empty() && problems.is_empty() {
+        let headers = tables.iter().filter_map(|table| table.rows.first()).flat_map(|row| &row.cells);
+        let advice = advice(headers.map(|cell| &*cell.text));
+        return Err(Problem::of_file(format!("no row of keys was found; {advice}")));
+    }
+    let has_corner = |&(table, header): &(&Table, usize)| &*table.rows[header].first().text == CORNER;
+    let (any_has_corner, mut curves) = (found.iter().any(has_corner), Vec::new());
+    for entry @ &(table, header) in &found {
+        let before = problems.listed.len();
+        read_rows(table, header, &mut curves, problems);
+        if found.len() == 1 || table.is_chosen || has_corner(entry) {
+            continue;
+        }
+        let advice = "if this tab holds no curves, name those that do with `tab` in the import";
+        if let Some(first) = problems.listed.get_mut(before) {
+            first.message += &format!("; {advice}");
+        } else if any_has_corner {
+            let row = &table.rows[header];
+            let message =
+                format!("this row is read as keys, though it lacks the `{CORNER}` of other tabs; {advice}");
+            problems.warn(table.problem(row, row.first(), message));
+        }
+    }
+    Ok(curves)
+}
+
+/// What to tell someone whose table has these words in place of keys.
+pub(super) fn advice<'a>(mut headers: impl Iterator<Item = &'a str>) -> &'static str {
+    if headers.any(|header| header.eq_ignore_ascii_case("BaseValue")) {
+        "this is an Unreal attribute table, not a curve table, so write its bases and bounds under `[attributes]`"
+    } else {
+        "a curve table has numbers for keys, as in `---,1,2,3`"
+    }
 }
 
 /// The first row that is mostly numbers after its first cell.
@@ -58,6 +97,14 @@ fn read_rows(table: &Table, header: usize, curves: &mut Vec<ImportedCurve>, prob
             format!("{} looks like a curve, but no row of keys stands above it", quoted(&corner.text));
         return problems.push(table.problem(header, corner, message));
     }
+    if let Some(first) = right_of(header, names).next()
+        && first.kind == CellKind::Text
+        && !right_of(header, names).any(looks_like_number)
+    {
+        let advice = advice(header.cells.iter().map(|cell| &*cell.text));
+        let message = format!("{} is not a number; {advice}", quoted(&first.text));
+        return problems.push(table.problem(header, first, message));
+    }
     let numbers = Numbers::new(table, rows.iter().flat_map(|row| right_of(row, names)));
     let number = |row: &Row, cell: &Cell| {
         let number = numbers.read(row, cell)?;
@@ -90,6 +137,13 @@ fn read_rows(table: &Table, header: usize, curves: &mut Vec<ImportedCurve>, prob
         if row.last().column == names {
             problems
                 .push(Problem::at(&name.place, format!("the curve {} has no values", quoted(&name.typed))));
+        } else if table.separator.is_some() && row.fields < header.last().column {
+            let message = format!(
+                "the row {} has fewer fields than the header. {PACKED}; put each under its key, with an empty \
+                 cell for each key that it lacks",
+                quoted(&name.typed)
+            );
+            problems.warn(Problem::at(&name.place, message));
         }
         let points = right_of(row, names).filter_map(|cell| {
             let key = keys

@@ -13,7 +13,7 @@ const SEPARATORS: [u8; 3] = [b'\t', b';', b','];
 pub(super) fn read(text: &str, find_header: fn(&Table) -> Option<usize>) -> Result<Table, Problem> {
     let used = |separator: &u8| *separator == b',' || text.as_bytes().contains(separator);
     let attempts = SEPARATORS.into_iter().filter(used).map(|separator| {
-        let mut table = Table { separator: Some(separator), tab: None, rows: Vec::new() };
+        let mut table = Table { separator: Some(separator), tab: None, is_chosen: false, rows: Vec::new() };
         let outcome = split(text, separator, &mut table.rows);
         let header = find_header(&table).map(|index| table.rows[index].number);
         let widest = table.rows.iter().map(|row| row.cells.len()).max();

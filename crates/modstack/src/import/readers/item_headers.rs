@@ -1,13 +1,18 @@
 //! The header row of an item sheet.
 
+use super::Problems;
 use super::table::{Cell, Row, Table};
 use super::text::quoted;
 use crate::import::Problem;
 
 const REQUIRED: [&str; 4] = ["item", "slot", "stat", "min"];
 const OPTIONAL: [&str; 4] = ["set", "op", "max", "step"];
+/// Optional too, but common as words, so that a header which only resembles one may be the designer's own.
+const QUALIFIERS: [&str; 3] = ["when", "requires", "group"];
+/// Keys of an item or a stat that only TOML can give.
+const UNREAD: [&str; 3] = ["effects", "priority", "inherit"];
 
-pub(super) const EXPECTED: &str = "an item sheet has the headers `item`, `slot`, `stat` and `min`, and may have `set`, `op`, `max` and `step`";
+pub(super) const EXPECTED: &str = "an item sheet has the headers `item`, `slot`, `stat` and `min`, and may have `set`, `op`, `max`, `step`, `when`, `group` and `requires`";
 
 /// Which column holds what.
 pub(super) struct Columns {
@@ -19,6 +24,9 @@ pub(super) struct Columns {
     pub op: Option<u32>,
     pub max: Option<u32>,
     pub step: Option<u32>,
+    pub when: Option<u32>,
+    pub group: Option<u32>,
+    pub requires: Option<u32>,
 }
 
 fn under<'a>(row: &'a Row, header: &str) -> impl Iterator<Item = &'a Cell> {
@@ -40,10 +48,33 @@ pub(super) fn find(table: &Table) -> Option<usize> {
 }
 
 impl Columns {
-    pub fn read(table: &Table, row: &Row) -> Result<Columns, Problem> {
-        let is_known = |cell: &Cell| {
-            REQUIRED.iter().chain(&OPTIONAL).any(|header| cell.text.eq_ignore_ascii_case(header))
+    pub fn read(table: &Table, row: &Row, problems: &mut Problems) -> Result<Columns, Problem> {
+        for header in UNREAD {
+            if let Some(cell) = under(row, header).next() {
+                let message = format!(
+                    "this column is not read: an item that needs `{header}` belongs in TOML, and a column of your own \
+                     needs another header"
+                );
+                problems.warn(table.problem(row, cell, message));
+            }
+        }
+        // Other columns are the designer's own, but a misspelt header must not pass for one.
+        let slip_for = |header: &str| {
+            let is_known = |cell: &Cell| {
+                let mut known = REQUIRED.iter().chain(&OPTIONAL).chain(&QUALIFIERS);
+                cell.text.starts_with('#') && QUALIFIERS.contains(&header)
+                    || known.any(|header| cell.text.eq_ignore_ascii_case(header))
+            };
+            let cell = row.cells.iter().find(|cell| !is_known(cell) && resembles(&cell.text, header))?;
+            let message = format!("unknown header {}; did you mean `{header}`?", quoted(&cell.text));
+            Some(table.problem(row, cell, message))
         };
+        for header in QUALIFIERS.into_iter().filter(|header| under(row, header).next().is_none()) {
+            if let Some(mut slip) = slip_for(header) {
+                slip.message += " If the column is your own, start its header with `#`";
+                problems.warn(slip);
+            }
+        }
         let optional = |header: &str| {
             let mut cells = under(row, header);
             match (cells.next(), cells.next()) {
@@ -51,17 +82,8 @@ impl Columns {
                 (_, Some(second)) => {
                     Err(table.problem(row, second, format!("two columns have the header `{header}`")))
                 }
-                // Other columns are the designer's own, but a misspelt header must not pass for one.
-                (None, None) => {
-                    match row.cells.iter().find(|cell| !is_known(cell) && resembles(&cell.text, header)) {
-                        Some(cell) => {
-                            let message =
-                                format!("unknown header {}; did you mean `{header}`?", quoted(&cell.text));
-                            Err(table.problem(row, cell, message))
-                        }
-                        None => Ok(None),
-                    }
-                }
+                (None, None) if QUALIFIERS.contains(&header) => Ok(None),
+                (None, None) => slip_for(header).map_or(Ok(None), Err),
             }
         };
         let required = |header: &str| {
@@ -78,6 +100,9 @@ impl Columns {
             op: optional("op")?,
             max: optional("max")?,
             step: optional("step")?,
+            when: optional("when")?,
+            group: optional("group")?,
+            requires: optional("requires")?,
         })
     }
 }
@@ -88,6 +113,8 @@ fn resembles(typed: &str, header: &str) -> bool {
         "op" => &["operation", "operator", "ops", "po"],
         "min" => &["minimum"],
         "max" => &["maximum"],
+        "when" => &["condition", "conditions"],
+        "requires" => &["require", "required", "requirement", "requirements"],
         _ => &[],
     };
     let typed = typed.to_lowercase();

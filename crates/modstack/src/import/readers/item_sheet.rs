@@ -15,6 +15,7 @@ struct Draft {
     name: ImportedName,
     slot: Option<ImportedName>,
     set: Option<ImportedName>,
+    requires: Option<Placed<String>>,
     stats: Vec<SheetStat>,
 }
 
@@ -37,14 +38,20 @@ struct Block<'a> {
 pub(super) fn read(tables: &[Table], problems: &mut Problems) -> Result<Vec<SheetItem>, Problem> {
     let sheets: Vec<_> =
         tables.iter().filter_map(|table| Some((table, item_headers::find(table)?))).collect();
-    if sheets.is_empty() {
+    for table in tables.iter().filter(|table| table.is_chosen && item_headers::find(table).is_none()) {
+        let header = format!("header row; {}", item_headers::EXPECTED);
+        table.lacks(&header).into_iter().for_each(|problem| problems.push(problem));
+    }
+    if sheets.is_empty() && problems.is_empty() {
         return Err(Problem::of_file(format!("no header row was found; {}", item_headers::EXPECTED)));
     }
     let mut drafts = Drafts::default();
     for (table, start) in sheets {
         let mut current = None;
         for rows in table.rows[start..].chunk_by(|_, next| !item_headers::is_header(next)) {
-            let Some(block) = problems.note(Block::new(table, &rows[0], &rows[1..])) else { continue };
+            let columns = Columns::read(table, &rows[0], problems);
+            let Some(columns) = problems.note(columns) else { continue };
+            let block = Block::new(table, &rows[0], columns, &rows[1..]);
             for row in rows[1..].iter().filter(|row| !row.is_remark()) {
                 block.read_row(row, &mut current, &mut drafts, problems);
             }
@@ -53,9 +60,9 @@ pub(super) fn read(tables: &[Table], problems: &mut Problems) -> Result<Vec<Shee
     if drafts.items.is_empty() && problems.is_empty() {
         return Err(Problem::of_file("the sheet has headers but no items"));
     }
-    let items = drafts.items.into_iter().filter_map(|Draft { name, slot, set, stats }| {
+    let items = drafts.items.into_iter().filter_map(|Draft { name, slot, set, requires, stats }| {
         let no_slot = || Problem::at(&name.place, format!("the item {} has no slot", quoted(&name.typed)));
-        Some(SheetItem { slot: problems.note(slot.ok_or_else(no_slot))?, name, set, stats })
+        Some(SheetItem { slot: problems.note(slot.ok_or_else(no_slot))?, name, set, requires, stats })
     });
     Ok(items.collect())
 }
@@ -72,7 +79,7 @@ impl Drafts {
     fn find_or_add(&mut self, name: ImportedName) -> Result<usize, Problem> {
         let index = *self.by_name.entry(name.cleaned.to_lowercase()).or_insert(self.items.len());
         let Some(Draft { name: first, .. }) = self.items.get(index) else {
-            self.items.push(Draft { name, slot: None, set: None, stats: Vec::new() });
+            self.items.push(Draft { name, slot: None, set: None, requires: None, stats: Vec::new() });
             return Ok(index);
         };
         let (typed, place) = (quoted(&name.typed), &first.place);
@@ -96,16 +103,15 @@ fn words(name: &str) -> Vec<String> {
 }
 
 impl<'a> Block<'a> {
-    fn new(table: &'a Table, header: &'a Row, rows: &'a [Row]) -> Result<Self, Problem> {
-        let columns = Columns::read(table, header)?;
+    fn new(table: &'a Table, header: &'a Row, columns: Columns, rows: &'a [Row]) -> Self {
         let numeric = [Some(columns.min), columns.max, columns.step];
         let cells = rows.iter().flat_map(|row| numeric.into_iter().filter_map(|column| row.cell(column?)));
         let is_regular = rows.iter().any(|row| row.fields == header.fields);
-        Ok(Self { table, header, columns, numbers: Numbers::new(table, cells), is_regular })
+        Self { table, header, columns, numbers: Numbers::new(table, cells), is_regular }
     }
 
     fn read_row(&self, row: &Row, above: &mut Option<Above>, drafts: &mut Drafts, problems: &mut Problems) {
-        let Columns { item, slot, stat, min, set, op, max, step } = self.columns;
+        let Columns { item, slot, stat, min, set, op, max, step, when, group, requires } = self.columns;
         if let Some(cell) = row.cell(item) {
             let name = self
                 .table
@@ -120,8 +126,8 @@ impl<'a> Block<'a> {
         let filled = |columns: &[Option<u32>]| {
             columns.iter().any(|column| column.is_some_and(|column| row.cell(column).is_some()))
         };
-        let has_stat = filled(&[Some(stat), Some(min), op, max, step]);
-        if !has_stat && !filled(&[Some(item), Some(slot), set]) {
+        let has_stat = filled(&[Some(stat), Some(min), op, max, step, when, group]);
+        if !has_stat && !filled(&[Some(item), Some(slot), set, requires]) {
             return;
         }
         let draft = match above {
@@ -138,6 +144,7 @@ impl<'a> Block<'a> {
         let aligned = problems.note(self.check_alignment(row)).is_some();
         problems.note(self.settle(row, Some(slot), &mut draft.slot, "slot"));
         problems.note(self.settle(row, set, &mut draft.set, "set"));
+        problems.note(self.settle_requires(row, &mut draft.requires));
         if has_stat && aligned {
             draft.stats.extend(problems.note(self.stat(row)));
         }
@@ -204,6 +211,33 @@ impl<'a> Block<'a> {
         Err(Problem::at(&given.place, message))
     }
 
+    fn condition(&self, row: &Row, column: Option<u32>) -> Result<Option<Placed<String>>, Problem> {
+        let Some(cell) = column.and_then(|column| row.cell(column)) else { return Ok(None) };
+        // A spreadsheet turns `true` and `false` into capitals.
+        let value = match self.table.text(row, cell)? {
+            text @ ("TRUE" | "FALSE") => text.to_lowercase(),
+            text => text.to_owned(),
+        };
+        Ok(Some(Placed { value, place: self.table.place(row, cell) }))
+    }
+
+    fn settle_requires(&self, row: &Row, known: &mut Option<Placed<String>>) -> Result<(), Problem> {
+        let Some(given) = self.condition(row, self.columns.requires)? else { return Ok(()) };
+        let first = known.get_or_insert_with(|| given.clone());
+        if first
+            .value
+            .split_whitespace()
+            .flat_map(str::chars)
+            .eq(given.value.split_whitespace().flat_map(str::chars))
+        {
+            return Ok(());
+        }
+        let (here, there) = (quoted(&given.value), quoted(&first.value));
+        let message =
+            format!("this item requires {here} here but {there} at {}; join them with `and`", first.place);
+        Err(Problem::at(&given.place, message))
+    }
+
     fn stat(&self, row: &Row) -> Result<SheetStat, Problem> {
         let required = |column: u32, header: &str| {
             let missing =
@@ -237,7 +271,8 @@ impl<'a> Block<'a> {
         if let Some(step) = step.as_ref().filter(|step| step.value <= Num::ZERO) {
             return Err(Problem::at(&step.place, "`step` must be above 0"));
         }
-        Ok(SheetStat { stat, op, min, max, step })
+        let group = optional(self.columns.group).map(|cell| self.name(row, cell)).transpose()?;
+        Ok(SheetStat { stat, op, min, max, step, when: self.condition(row, self.columns.when)?, group })
     }
 
     fn amount(&self, row: &Row, cell: &Cell, op: SheetOp) -> Result<Placed<Num>, Problem> {

@@ -20,12 +20,14 @@ use table::Table;
 /// Past this many, a file is the wrong sort of file and more messages would not help.
 const MOST_PROBLEMS: usize = 100;
 
-/// Reads a curve table, as CSV, JSON or xlsx.
-pub(crate) fn curves(file: &str, bytes: &[u8]) -> Imported<Vec<ImportedCurve>> {
+/// Reads a curve table, as CSV, JSON or xlsx. With no `tabs`, all of a workbook's are searched.
+pub(crate) fn curves(file: &str, bytes: &[u8], tabs: &[&str]) -> Imported<Vec<ImportedCurve>> {
     read(file, bytes, |source, problems| {
         let curves = match source {
-            Source::Text(text) if has_extension(file, "json") => curve_json::read(text, problems)?,
-            _ => curve_table::read(&source.tables(curve_table::first_row_of_numbers)?, problems)?,
+            Source::Text(text) if has_extension(file, "json") && tabs.is_empty() => {
+                curve_json::read(text, problems)?
+            }
+            _ => curve_table::read(&source.tables(tabs, curve_table::first_row_of_numbers)?, problems)?,
         };
         curve_table::distinct(curves, problems)
     })
@@ -39,9 +41,11 @@ pub(crate) fn tags(file: &str, bytes: &[u8]) -> Imported<TagList> {
     })
 }
 
-/// Reads an item sheet, as CSV or xlsx.
-pub(crate) fn items(file: &str, bytes: &[u8]) -> Imported<Vec<SheetItem>> {
-    read(file, bytes, |source, problems| item_sheet::read(&source.tables(item_headers::find)?, problems))
+/// Reads an item sheet, as CSV or xlsx. With no `tabs`, all of a workbook's are searched.
+pub(crate) fn items(file: &str, bytes: &[u8], tabs: &[&str]) -> Imported<Vec<SheetItem>> {
+    read(file, bytes, |source, problems| {
+        item_sheet::read(&source.tables(tabs, item_headers::find)?, problems)
+    })
 }
 
 #[derive(Clone, Copy)]
@@ -52,11 +56,14 @@ enum Source<'a> {
 
 impl Source<'_> {
     /// `find_header` tells which separator is the right one, by the row at which it makes the table start.
-    fn tables(self, find_header: fn(&Table) -> Option<usize>) -> Result<Vec<Table>, Problem> {
+    fn tables(self, tabs: &[&str], find_header: fn(&Table) -> Option<usize>) -> Result<Vec<Table>, Problem> {
         match self {
+            Source::Text(_) if !tabs.is_empty() => {
+                Err(Problem::of_file("`tab` chooses among a workbook's tabs, and this file is text"))
+            }
             Source::Text(text) => Ok(vec![delimited::read(text, find_header)?]),
             #[cfg(feature = "xlsx")]
-            Source::Workbook(bytes) => workbook::read(bytes),
+            Source::Workbook(bytes) => workbook::read(bytes, tabs),
             #[cfg(not(feature = "xlsx"))]
             Source::Workbook(_bytes) => {
                 Err(Problem::of_file("reading a workbook needs modstack's `xlsx` feature"))
@@ -91,13 +98,19 @@ fn read<T: Default>(
     if problems.left_out > 0 {
         problems.listed.push(Problem::of_file(format!("{} more errors in this file", problems.left_out)));
     }
-    Imported { found, problems: problems.listed, text }
+    if problems.warnings_left_out > 0 {
+        let more = format!("{} more warnings in this file", problems.warnings_left_out);
+        problems.warnings.push(Problem::of_file(more));
+    }
+    Imported { found, problems: problems.listed, warnings: problems.warnings, text }
 }
 
 #[derive(Default)]
 struct Problems {
     listed: Vec<Problem>,
     left_out: usize,
+    warnings: Vec<Problem>,
+    warnings_left_out: usize,
 }
 
 impl Problems {
@@ -106,6 +119,14 @@ impl Problems {
             self.listed.push(problem);
         } else {
             self.left_out += 1;
+        }
+    }
+
+    fn warn(&mut self, warning: Problem) {
+        if self.warnings.len() < MOST_PROBLEMS {
+            self.warnings.push(warning);
+        } else {
+            self.warnings_left_out += 1;
         }
     }
 

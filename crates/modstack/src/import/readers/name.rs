@@ -3,9 +3,9 @@
 use unicode_normalization::UnicodeNormalization;
 
 use super::text::quoted;
-use crate::import::{ImportedName, Place, Problem};
+use crate::import::{ImportedName, Place, Problem, cleaned};
 use crate::limits;
-use crate::names::{continues_name, is_well_formed};
+use crate::names::is_well_formed;
 
 pub(super) fn is_valid(name: &str) -> bool {
     name.len() <= limits::NAME_BYTES && is_well_formed(name)
@@ -35,23 +35,4 @@ pub(super) fn definition(typed: &str, place: Place) -> Result<ImportedName, Prob
             format!("{} cannot be a name: a name starts with a letter", quoted(typed)),
         ))
     }
-}
-
-/// A dot stays only where it has a segment on each side.
-fn cleaned(typed: &str) -> String {
-    let mut name = String::with_capacity(typed.len());
-    let mut in_run = false;
-    for (at, character) in typed.char_indices() {
-        let separates = character == '.' && at > 0 && at + 1 < typed.len() && !name.ends_with('.');
-        // A mark that follows a symbol, as in an emoji, goes with it.
-        let is_stray_mark = in_run && !character.is_alphanumeric() && character != '_';
-        let stays = continues_name(character) && !is_stray_mark || separates;
-        if stays {
-            name.push(character);
-        } else if !in_run {
-            name.push('_');
-        }
-        in_run = !stays;
-    }
-    name
 }

@@ -10,6 +10,8 @@ pub(super) struct Table {
     /// `None` in a workbook.
     pub separator: Option<u8>,
     pub tab: Option<Arc<str>>,
+    /// Whether the import names this tab, so that it must not be passed over.
+    pub is_chosen: bool,
     pub rows: Vec<Row>,
 }
 
@@ -58,6 +60,12 @@ impl Table {
 
     pub fn problem(&self, row: &Row, cell: &Cell, message: impl Into<String>) -> Problem {
         Problem::at(&self.place(row, cell), message)
+    }
+
+    /// The problem of a chosen tab that lacks its header.
+    pub fn lacks(&self, what: &str) -> Option<Problem> {
+        let tab = self.tab.as_ref().filter(|_| self.is_chosen)?;
+        Some(Problem::of_file(format!("the tab `{tab}` has no {what}")))
     }
 
     pub fn text<'a>(&self, row: &Row, cell: &'a Cell) -> Result<&'a str, Problem> {

@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::text::{Lines, quoted, unpadded};
+use super::text::{Lines, quoted, range_in, unpadded};
 use super::{Problems, name};
-use crate::import::{Placed, Problem, TagList};
+use crate::import::{Placed, Problem, TagList, cleaned};
+use crate::limits::NAME_BYTES;
 
 /// The entries of one of a config file's arrays, by name, each with the name it leads to.
 type Array<'a> = BTreeMap<&'a str, &'a str>;
@@ -41,10 +42,9 @@ pub(super) fn read(text: &str, problems: &mut Problems) -> Result<TagList, Probl
         let new = problems.note(new.ok_or_else(|| Problem::at(&lines.place(old), message())))?;
         Some((placed(old), placed(new)))
     });
-    Ok(TagList {
-        tags: tags.into_keys().chain(restricted.into_keys()).map(placed).collect(),
-        renames: renames.collect(),
-    })
+    let mut tags: Vec<_> = tags.into_keys().chain(restricted.into_keys()).collect();
+    tags.sort_by_key(|tag| range_in(text, tag).start);
+    Ok(TagList { tags: tags.into_iter().map(placed).collect(), renames: renames.collect() })
 }
 
 /// The part of a line that is wrong, and why.
@@ -83,8 +83,10 @@ impl<'a> Arrays<'a> {
             if array.get(from) == Some(&to) {
                 array.remove(from);
             }
-        } else if !retires && !name::is_valid(to) {
-            let rule = "a tag starts with a letter, and has letters, digits and `_` between its dots";
+        } else if !retires && (to.split('.').any(str::is_empty) || !name::is_valid(&cleaned(to))) {
+            let rule = format!(
+                "a tag starts with a letter, has something on each side of a dot, and is at most {NAME_BYTES} bytes long"
+            );
             return Err((to, format!("{} cannot be a tag: {rule}", quoted(to))));
         } else if !retires && *array.entry(from).or_insert(to) != to {
             return Err((from, format!("{} is already redirected to {}", quoted(from), quoted(array[from]))));

@@ -2,7 +2,7 @@
 //!
 //! Cells are streamed, so memory follows the cells that exist and not the range that a tab claims.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Cursor, Read};
 
 use calamine::{DataRef, Reader, SheetType, Xlsx};
@@ -17,7 +17,8 @@ type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 /// By row and column, both from 0.
 type Cells = BTreeMap<u32, BTreeMap<u32, (Box<str>, CellKind)>>;
 
-pub(super) fn read(bytes: &[u8]) -> Result<Vec<Table>, Problem> {
+/// Reads the `chosen` tabs, or all if there are none.
+pub(super) fn read(bytes: &[u8], chosen: &[&str]) -> Result<Vec<Table>, Problem> {
     check_unpacked_size(bytes)?;
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
     let worksheets = workbook.sheets_metadata().iter().filter(|tab| tab.typ == SheetType::WorkSheet);
@@ -25,8 +26,24 @@ pub(super) fn read(bytes: &[u8]) -> Result<Vec<Table>, Problem> {
     if names.len() > limits::WORKBOOK_TABS {
         return Err(Problem::of_file(format!("the workbook has more than {} tabs", limits::WORKBOOK_TABS)));
     }
+    let chosen: BTreeSet<_> = chosen.iter().map(|tab| find_tab(&names, tab)).collect::<Result<_, _>>()?;
     let mut budget = Budget::default();
-    names.iter().map(|name| read_tab(&mut workbook, name, &mut budget)).collect()
+    let wanted = names.iter().filter(|name| chosen.is_empty() || chosen.contains(name));
+    let read = |name: &String| {
+        let rows = read_tab(&mut workbook, name, &mut budget)?;
+        Ok(Table { separator: None, tab: Some(name.as_str().into()), is_chosen: !chosen.is_empty(), rows })
+    };
+    wanted.map(read).collect()
+}
+
+/// Spreadsheets ignore the letter case of a tab's name, and hide its padding.
+fn find_tab<'n>(names: &'n [String], wanted: &str) -> Result<&'n String, Problem> {
+    let plain = |name: &str| unpadded(name).to_lowercase();
+    let loosely = || names.iter().find(|name| plain(name) == plain(wanted));
+    names.iter().find(|name| *name == wanted).or_else(loosely).ok_or_else(|| {
+        let names: Vec<_> = names.iter().map(|name| quoted(name)).collect();
+        Problem::of_file(format!("there is no tab {}; the tabs are {}", quoted(wanted), names.join(", ")))
+    })
 }
 
 fn damaged(error: impl std::fmt::Display) -> Problem {
@@ -47,7 +64,7 @@ fn check_unpacked_size(bytes: &[u8]) -> Result<(), Problem> {
     Ok(())
 }
 
-fn read_tab(workbook: &mut Workbook, name: &str, budget: &mut Budget) -> Result<Table, Problem> {
+fn read_tab(workbook: &mut Workbook, name: &str, budget: &mut Budget) -> Result<Vec<Row>, Problem> {
     let mut cells = Cells::new();
     read_values(workbook, name, &mut cells, budget)?;
     mark_uncalculated(workbook, name, &mut cells, budget)?;
@@ -61,7 +78,7 @@ fn read_tab(workbook: &mut Workbook, name: &str, budget: &mut Budget) -> Result<
         });
         Row { number: row + 1, fields: 0, cells: cells.collect() }
     });
-    Ok(Table { separator: None, tab: Some(name.into()), rows: rows.collect() })
+    Ok(rows.collect())
 }
 
 fn read_values(

@@ -1,0 +1,174 @@
+//! Follow-ups that are sure to lack an arg or a source. Their refusal fails no command, so it is easily missed.
+//!
+//! What a game's code gives to an effect is unknown. So the search starts where content says all that is given:
+//! at abilities, triggers, held effects and a scenario's `apply`.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use super::held::holders;
+use crate::Table;
+use crate::content::document::{Document, Node};
+use crate::content::report::Report;
+use crate::definitions::{Definitions, EffectDef};
+use crate::dense::Dense;
+use crate::formula::{Execution, Expr, Formula, Read, Side, Statement, What, Who};
+
+/// Needs that may be handed from one effect to another in one run. Any left over go unreported.
+const WORK: usize = 2_000_000;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Need {
+    Source,
+    Arg(u32),
+}
+
+/// For each effect, what it or its follow-ups need, each with the nearest effect that does.
+struct Needs<'d> {
+    defs: &'d Definitions,
+    /// After the effects come the executions, which many effects may share.
+    of: Dense<BTreeMap<Need, Option<u32>>>,
+}
+
+pub(super) fn check(document: &Document, defs: &Definitions, report: &mut Report) {
+    let needs = Needs::new(defs);
+    let gives = |args: &[(u32, Formula)], need| match need {
+        Need::Source => true,
+        Need::Arg(arg) => args.binary_search_by_key(&arg, |given| given.0).is_ok(),
+    };
+    for (node, def) in document.section("abilities").iter().zip(defs.abilities.iter()) {
+        let mut effects = def.on_self.iter().chain(&def.on_target);
+        if let Some((problem, arg)) =
+            effects.find_map(|&it| needs.unmet(it, |need, _| gives(&def.args, need)))
+        {
+            report.warn(node, format!("{problem}; give `{arg}` in this ability's `args`"));
+        }
+    }
+    for (node, def) in document.section("effects").iter().zip(defs.effects.iter()) {
+        for (node, trigger) in node.each("triggers").iter().zip(&def.triggers) {
+            if let Some((problem, arg)) = needs.unmet(trigger.apply, |need, _| gives(&trigger.args, need)) {
+                let message =
+                    format!("{problem}; give `{arg}` in this trigger's `args`, which are all that it gets");
+                report.warn(node.get("apply").unwrap_or(node), message);
+            }
+        }
+    }
+    for entry in holders(document).flat_map(|holder| holder.each("effects")) {
+        let effect = entry.text().and_then(|name| defs.names.find(Table::Effects, name));
+        if let Some((problem, arg)) = effect.and_then(|it| needs.unmet(it, |need, _| gives(&[], need))) {
+            report.warn(entry, format!("{problem}; a held effect has no args, so give `{arg}` a default"));
+        }
+    }
+    for scenario in document.section("scenarios") {
+        for line in scenario.text().unwrap_or_default().lines() {
+            check_command(scenario, line, &needs, report);
+        }
+    }
+}
+
+fn check_command(scenario: &Node, line: &str, needs: &Needs, report: &mut Report) -> Option<()> {
+    let words: Vec<_> = line.split('#').next()?.split_whitespace().collect();
+    let ["apply", effect, "to", _, options @ ..] = &words[..] else { return None };
+    let names = &needs.defs.names;
+    let effect = names.find(Table::Effects, effect)?;
+    let args: Vec<_> =
+        options.iter().filter_map(|it| Some(it.strip_prefix("arg.")?.split_once('=')?.0)).collect();
+    // If the effect itself lacks something, the command fails and says so.
+    let (problem, _) = needs.unmet(effect, |need, needer| match need {
+        _ if needer == effect => true,
+        Need::Source => options.first() == Some(&"from"),
+        Need::Arg(arg) => args.contains(&names.name(Table::Args, arg)),
+    })?;
+    report.warn(scenario, format!("{problem} after `{}`, which gives none", words.join(" ")));
+    Some(())
+}
+
+impl<'d> Needs<'d> {
+    fn new(defs: &'d Definitions) -> Self {
+        let scripts = defs.effects.count();
+        let count = scripts + defs.executions.count();
+        // For each effect or execution, those that lead to it, each with what it supplies on the way.
+        let mut leaders: Dense<Vec<(u32, Vec<Need>)>> = Dense::filled(Vec::new(), count);
+        let mut pending = VecDeque::new();
+        for (effect, def) in defs.effects.indexed() {
+            let mut note = |need| pending.push_back((effect, need, Some(effect)));
+            def.formulas().for_each(|formula| read_by(&formula.expr, &mut note));
+            for next in handed_on(def).chain(def.executions.iter().map(|execution| scripts + execution)) {
+                leaders[next].push((effect, Vec::new()));
+            }
+        }
+        for (script, execution) in (scripts..).zip(defs.executions.iter()) {
+            let mut note = |need| pending.push_back((script, need, None));
+            execution.exprs(|expr| read_by(expr, &mut note));
+            let checked = tests_for_source(execution).then_some(Need::Source);
+            execution.statements(|statement| {
+                if let Statement::Write { side: Side::Source, .. }
+                | Statement::Apply { side: Side::Source, .. } = statement
+                {
+                    note(Need::Source);
+                }
+                if let Statement::Apply { effect, args, .. } = statement {
+                    leaders[*effect]
+                        .push((script, args.iter().map(|arg| Need::Arg(arg.0)).chain(checked).collect()));
+                }
+            });
+        }
+        let (mut of, mut work) = (Dense::filled(BTreeMap::new(), count), 0);
+        while let Some((at, need, needer)) = pending.pop_front() {
+            // What an execution needs is a need of the effect that runs it.
+            let needer = needer.or((at < scripts).then_some(at));
+            if of[at].contains_key(&need) {
+                continue;
+            }
+            of[at].insert(need, needer);
+            work += leaders[at].len();
+            for (leader, supplied) in leaders[at].iter().take_while(|_| work <= WORK) {
+                if !supplied.contains(&need) {
+                    pending.push_back((*leader, need, needer));
+                }
+            }
+        }
+        Needs { defs, of }
+    }
+
+    /// Describes the first need of `effect` that is not given, and names its arg. `is_given` is told who has the need.
+    fn unmet(&self, effect: u32, is_given: impl Fn(Need, u32) -> bool) -> Option<(String, &'d str)> {
+        let mut needs = self.of[effect].iter().map(|(&need, needer)| (need, needer.unwrap_or(effect)));
+        let (need, needer) = needs.find(|&(need, needer)| !is_given(need, needer))?;
+        let [first, name] = [effect, needer].map(|effect| self.defs.names.name(Table::Effects, effect));
+        let subject = if needer == effect {
+            format!("`{name}`")
+        } else {
+            format!("`{name}`, which follows `{first}`,")
+        };
+        Some(match need {
+            Need::Source => (format!("{subject} needs a source, so it is always refused"), ""),
+            Need::Arg(arg) => {
+                let arg = self.defs.names.name(Table::Args, arg);
+                (format!("{subject} reads `arg({arg})`, so it is always refused"), arg)
+            }
+        })
+    }
+}
+
+/// The effects that its keys queue with its own source and args.
+fn handed_on(def: &EffectDef) -> impl Iterator<Item = u32> {
+    let overflow = def.stacking.iter().flat_map(|stacking| &stacking.overflow);
+    def.on_apply.iter().chain(&def.on_expire).chain(&def.on_remove).chain(overflow).copied()
+}
+
+fn read_by(expr: &Expr, note: &mut impl FnMut(Need)) {
+    expr.walk(&mut |expr| match *expr {
+        Expr::Arg { arg, default: None } => note(Need::Arg(arg)),
+        Expr::Read(read) | Expr::Snapshot(read) if read.who == Who::Source && read.what != What::Exists => {
+            note(Need::Source);
+        }
+        _ => {}
+    });
+}
+
+fn tests_for_source(execution: &Execution) -> bool {
+    let mut tests = false;
+    execution
+        .exprs(|expr| tests |= expr.any(&|it| matches!(it, Expr::Read(Read { what: What::Exists, .. }))));
+    tests
+}

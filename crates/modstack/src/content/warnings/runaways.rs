@@ -1,0 +1,196 @@
+//! Effects that lead back to themselves: more than once, so that their number can grow without end, or at once.
+
+use std::collections::BTreeSet;
+
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::DiGraph;
+
+use super::EFFECTS_SHOWN;
+use crate::content::document::Document;
+use crate::content::report::{Report, listed};
+use crate::definitions::{Definitions, Duration, EffectDef, Occasion, Role, TriggerDef};
+use crate::dense::Dense;
+use crate::formula::{ExecutionBody, Expr, Read, Statement, What};
+use crate::{Num, limits};
+
+/// Stands for any count above one.
+const MANY: u32 = 2;
+
+/// Its nodes are the effects, then the executions, then the attributes, which lead to what their triggers apply.
+struct Offspring<'d> {
+    defs: &'d Definitions,
+    first_execution: u32,
+    first_attribute: u32,
+}
+
+pub(super) fn check(document: &Document, defs: &Definitions, report: &mut Report) {
+    let nodes = document.section("effects");
+    let first_execution = defs.effects.count();
+    let offspring =
+        Offspring { defs, first_execution, first_attribute: first_execution + defs.executions.count() };
+    let (rings, ring_of) = rings(offspring.first_attribute + defs.attributes.count(), offspring.edges());
+    for (index, ring) in (0..).zip(&rings) {
+        let is_in_ring = |node| u32::from(ring_of[node] == index);
+        let effects: Vec<_> = ring.iter().filter_map(|&effect| nodes.get(effect as usize)).collect();
+        if let Some(first) = effects.first()
+            && ring.iter().any(|&node| offspring.count(node, is_in_ring) >= MANY)
+        {
+            let others = listed(effects[1..].iter().take(EFFECTS_SHOWN).map(|effect| effect.key()), "and");
+            let through = if others.is_empty() { others } else { format!(" through {others}") };
+            let message = format!(
+                "`{}` can multiply itself{through}: each application can lead to more than one other, without end; \
+                 give it `stacking` if it lasts, or break the loop",
+                first.key()
+            );
+            report.warn(first, message);
+        }
+    }
+    restless(document, defs, report);
+}
+
+/// An effect that brings itself back on expiry acts as a period does, without a period's lower limit.
+fn restless(document: &Document, defs: &Definitions, report: &mut Report) {
+    let is_brief = |def: &EffectDef| {
+        let brief = Num::from_raw(1)..limits::SHORTEST_PERIOD;
+        matches!(&def.duration, Duration::Timed(time) if matches!(time.expr, Expr::Const(time) if brief.contains(&time)))
+    };
+    let at_once = defs.effects.indexed().flat_map(|(effect, def)| {
+        let soon = def.on_expire.iter().filter(move |_| is_brief(def));
+        def.on_apply.iter().chain(soon).map(move |&next| (effect, next))
+    });
+    let (_, ring_of) = rings(defs.effects.count(), at_once);
+    for (node, (effect, def)) in document.section("effects").iter().zip(defs.effects.indexed()) {
+        if is_brief(def) && def.on_expire.iter().any(|&next| ring_of[next] == ring_of[effect]) {
+            let message = format!(
+                "`{}` comes back each time it expires, and lasts less than {}, so it floods the world with timers; \
+                 lengthen it, or use a `period`",
+                node.key(),
+                limits::SHORTEST_PERIOD
+            );
+            report.warn(node.get("duration").unwrap_or(node), message);
+        }
+    }
+}
+
+/// The sorted sets of nodes that all lead to each other, and the set of each node.
+fn rings(count: u32, edges: impl IntoIterator<Item = (u32, u32)>) -> (Vec<Vec<u32>>, Dense<u32>) {
+    let mut graph = DiGraph::<(), ()>::new();
+    for _ in 0..count {
+        graph.add_node(());
+    }
+    graph.extend_with_edges(edges);
+    let (mut rings, mut ring_of) = (Vec::new(), Dense::filled(0, count));
+    for (index, component) in (0..).zip(kosaraju_scc(&graph)) {
+        let mut ring: Vec<_> = component.into_iter().map(|node| node.index() as u32).collect();
+        ring.sort_unstable();
+        ring.iter().for_each(|&node| ring_of[node] = index);
+        rings.push(ring);
+    }
+    (rings, ring_of)
+}
+
+impl Offspring<'_> {
+    fn edges(&self) -> Vec<(u32, u32)> {
+        let mut edges = Vec::new();
+        for from in 0..self.first_attribute {
+            self.count(from, |to| {
+                edges.push((from, to));
+                0
+            });
+        }
+        // A condition, a chance or a rest is how a trigger is kept from answering its own effect.
+        let is_unguarded =
+            |it: &&TriggerDef| it.when.is_none() && it.chance.is_none() && it.cooldown.is_none();
+        for trigger in self.defs.effects.iter().flat_map(|def| &def.triggers).filter(is_unguarded) {
+            if let Occasion::Taken(meta) | Occasion::Dealt(meta) = trigger.on {
+                edges.push((self.first_attribute + meta, trigger.apply));
+            }
+        }
+        edges
+    }
+
+    /// The most that one turn of `node` can lead to, of the nodes that `weigh` gives 1.
+    fn count(&self, node: u32, mut weigh: impl FnMut(u32) -> u32) -> u32 {
+        if node < self.first_execution {
+            return self.of_effect(node, &mut weigh);
+        }
+        match self.defs.executions.get((node - self.first_execution) as usize).map(|it| &it.body) {
+            Some(ExecutionBody::Script { statements, .. }) => self.of_block(statements, 0, &mut weigh),
+            // Nothing says that one entity holds several of an attribute's triggers.
+            _ => 0,
+        }
+    }
+
+    fn of_effect(&self, effect: u32, weigh: &mut dyn FnMut(u32) -> u32) -> u32 {
+        let def = &self.defs.effects[effect];
+        if self.refuses_repeats(def) {
+            return 0;
+        }
+        let mut total = |nodes: &mut dyn Iterator<Item = u32>| nodes.map(&mut *weigh).sum::<u32>();
+        let overflow = def.stacking.iter().flat_map(|stacking| &stacking.overflow);
+        let on_apply = total(&mut def.on_apply.iter().chain(overflow).copied());
+        // However often it is applied, there is one instance to tick, trigger and end.
+        if def.stacking.is_some() || !def.is_instant() && self.ends(def, def) {
+            return on_apply;
+        }
+        let writes = def.executed.iter().filter_map(|modifier| self.channel(modifier.attribute));
+        let mut executed =
+            def.executions.iter().map(|execution| self.first_execution + execution).chain(writes);
+        let executed = total(&mut executed) * if def.periodic.is_some() { MANY } else { 1 };
+        let [on_expire, on_remove] =
+            [&def.on_expire, &def.on_remove].map(|list| total(&mut list.iter().copied()));
+        let (mut repeated, mut last) = (0, 0);
+        for trigger in &def.triggers {
+            let weight = weigh(trigger.apply);
+            if def.until.is_some() || self.ends(&self.defs.effects[trigger.apply], def) {
+                last = last.max(weight);
+            } else {
+                repeated += weight * MANY;
+            }
+        }
+        on_apply + executed + repeated + on_expire.max(last + on_remove)
+    }
+
+    /// `after` is the count for what follows the block.
+    fn of_block(&self, statements: &[Statement], after: u32, weigh: &mut dyn FnMut(u32) -> u32) -> u32 {
+        statements.iter().rev().fold(after, |after, statement| match statement {
+            Statement::Return => 0,
+            Statement::Apply { effect, .. } => after + weigh(*effect),
+            Statement::Write { attribute, .. } => after + self.channel(*attribute).map_or(0, &mut *weigh),
+            Statement::If { then, otherwise, .. } => {
+                self.of_block(then, after, weigh).max(self.of_block(otherwise, after, weigh))
+            }
+            Statement::SetLocal(..) | Statement::Cue { .. } => after,
+        })
+    }
+
+    fn channel(&self, attribute: u32) -> Option<u32> {
+        matches!(self.defs.attributes[attribute].role, Role::Meta(_))
+            .then_some(self.first_attribute + attribute)
+    }
+
+    /// Whether applying `remover` ends the instances of `def`.
+    fn ends(&self, remover: &EffectDef, def: &EffectDef) -> bool {
+        let carried = def.tags.iter().copied().chain(def.grants.iter().map(|grant| grant.tag));
+        self.any_within(carried, &remover.removes)
+    }
+
+    /// Whether it is immune to itself, or its `requires` looks at something that each round can change.
+    fn refuses_repeats(&self, def: &EffectDef) -> bool {
+        let counts_rounds = |expr: &Expr| match *expr {
+            Expr::Read(Read { what: What::Has(tag) | What::Count(tag), .. }) => {
+                self.any_within(def.grants.iter().map(|grant| grant.tag), &[tag])
+            }
+            Expr::Read(Read { what: What::Stacks(_) | What::Remaining(_), .. }) | Expr::Arg { .. } => true,
+            _ => false,
+        };
+        def.requires.as_ref().is_some_and(|requires| requires.expr.any(&counts_rounds))
+            || self.any_within(def.tags.iter().copied(), &def.immune_to)
+    }
+
+    fn any_within(&self, tags: impl Iterator<Item = u32>, ancestors: &[u32]) -> bool {
+        let ancestors: BTreeSet<_> = ancestors.iter().collect();
+        !ancestors.is_empty()
+            && tags.flat_map(|tag| self.defs.tag_and_parents(tag)).any(|tag| ancestors.contains(&tag))
+    }
+}
