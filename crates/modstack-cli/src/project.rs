@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use modstack::{Content, Rules};
+use modstack::{Content, ContentError, Rules};
 
 use crate::output::{BadInput, Outcome};
 use crate::scenario::{Problem, Script, Source, suggestion};
@@ -17,9 +17,11 @@ pub struct Project {
 
 impl Project {
     pub fn load(path: &Path) -> Outcome<Project> {
-        let checked = Content::read(path)
-            .and_then(|content| content.check())
-            .map_err(|error| BadInput(error.to_string().trim_end().to_owned()))?;
+        Project::check(&Content::read(path)?)
+    }
+
+    pub fn check(content: &Content) -> Outcome<Project> {
+        let checked = content.check()?;
         let rules = checked.rules().clone();
         let (mut scenarios, mut problems) = (Vec::new(), Vec::new());
         for scenario in checked.scenarios() {
@@ -58,6 +60,12 @@ impl Project {
             });
             BadInput::new(format!("unknown scenario `{name}`{hint}"))
         })
+    }
+}
+
+impl From<ContentError> for BadInput {
+    fn from(error: ContentError) -> BadInput {
+        BadInput(error.to_string().trim_end().to_owned())
     }
 }
 

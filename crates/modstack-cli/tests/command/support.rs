@@ -147,8 +147,12 @@ impl Folder {
 
     /// Starts a command that runs until it is stopped. Its two outputs are read as one.
     pub fn start(&self, arguments: &str) -> Running {
+        self.start_in("", arguments)
+    }
+
+    pub fn start_in(&self, subfolder: &str, arguments: &str) -> Running {
         let (reader, writer) = std::io::pipe().unwrap();
-        let mut command = modstack(self.path(), arguments);
+        let mut command = modstack(&self.path().join(subfolder), arguments);
         let child =
             command.stdin(Stdio::null()).stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap();
         let (sender, lines) = channel();
