@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use crate::output::{Outcome, Output, Status};
 use crate::project::Project;
-use crate::scenario::{Limits, Settings, Unobserved, play};
+use crate::report::LostFollowUps;
+use crate::scenario::{Limits, Settings, play};
 use crate::watch::{Load, once_or_watching};
 
 #[derive(clap::Args)]
@@ -44,7 +45,8 @@ impl Test {
     fn test(&self, project: &Project, tally: &mut Tally, output: &mut Output) -> Outcome {
         let mut status = Status::Fine;
         for script in &project.scenarios {
-            match play(&project.rules, script, &Settings::new(self.limits), &mut Unobserved)?.failure {
+            let mut lost = LostFollowUps::default();
+            match play(&project.rules, script, &Settings::new(self.limits), &mut lost)?.failure {
                 None => {
                     tally.passed += 1;
                     output.line(format_args!("ok      {}", script.name));
@@ -55,6 +57,7 @@ impl Test {
                     output.line(format_args!("FAILED  {}\n\n{failure}\n", script.name));
                 }
             }
+            lost.warnings().for_each(|warning| output.aside(warning));
             output.flush();
         }
         Ok(status)

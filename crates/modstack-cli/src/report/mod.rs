@@ -2,8 +2,10 @@
 
 mod event;
 mod json;
+mod lost;
 mod timeline;
 
 pub use event::{Echoes, EventReport};
 pub use json::{Exact, ExplanationReport, Record};
+pub use lost::LostFollowUps;
 pub use timeline::{JsonTimeline, QuietTimeline, TextTimeline, printed};

@@ -10,12 +10,13 @@ mod play;
 mod problem;
 mod script;
 mod settings;
+mod spaced;
 mod stage;
 mod words;
 
 pub use failure::Failure;
 pub use names::{Slot, Sort};
-pub use observer::{Note, Observer, Unobserved};
+pub use observer::{Note, Observer};
 pub use parse::Source;
 pub use play::play;
 pub use problem::{Problem, suggestion};

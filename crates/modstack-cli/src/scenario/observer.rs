@@ -31,11 +31,3 @@ pub trait Observer {
     /// Breaking ends the scenario where it stands, without failing it.
     fn note(&mut self, stage: &Stage, note: Note) -> ControlFlow<()>;
 }
-
-pub struct Unobserved;
-
-impl Observer for Unobserved {
-    fn note(&mut self, _: &Stage, _: Note) -> ControlFlow<()> {
-        ControlFlow::Continue(())
-    }
-}

@@ -7,6 +7,7 @@ use modstack::{ErrorKind, Rules, limits};
 use super::grammar::Grammar;
 use super::problem::{Mistake, Problem};
 use super::script::{Place, Rounds, Script, Step, StepKind};
+use super::spaced::respelt;
 use super::words::{Parsed, Word, Words};
 
 /// Each unknown name costs a search for the nearest one, so reading stops after this many mistakes.
@@ -46,7 +47,10 @@ impl Script {
             };
 
             let mut grammar = Grammar { rules, names: &mut self.names, words };
-            let mut kind = grammar.step().inspect_err(|_| grammar.salvage_name(code.text));
+            let mut kind = grammar.step().map_err(|mistake| {
+                grammar.salvage_name(code.text);
+                respelt(&mistake, &whole_line[..code.span().end], rules).unwrap_or(mistake)
+            });
             match verb.text {
                 "repeat" | "preview" => {
                     let unclosed = verb.mistake(format!("this `{}` has no `end`", verb.text));

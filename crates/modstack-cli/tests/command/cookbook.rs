@@ -38,3 +38,9 @@ fn each_recipe_passes_with_the_basics_alone() {
         folder.run("test .").exits(0).says(&["1 passed, 0 failed"]);
     }
 }
+
+#[test]
+fn the_recipes_give_no_warnings() {
+    ran(&mut modstack(&repository(), "check games/cookbook")).exits(0).says(&[" 0 warnings"]);
+    assert_eq!(ran(&mut modstack(&repository(), "test games/cookbook")).exits(0).stderr, "");
+}

@@ -55,3 +55,44 @@ fn the_timer_limit_spans_waits_previews_and_reloads() {
     Folder::with_scenario(scenario).run("test . --max-timers 1000").exits(0);
     failure(scenario, "--max-timers 999").says(&["it.toml:9", "limit of 999 timers"]);
 }
+
+#[test]
+fn test_warns_of_follow_ups_that_lacked_an_arg_or_a_source_and_still_passes() {
+    let folder = Folder::with_scenario(
+        "spawn a\nrepeat 3\napply Fuse to a\nend\nwait 2\napply Fuse to a from a arg.N=1\nwait 2",
+    );
+    folder.write(
+        "fuse.toml",
+        "effects.Fuse = { duration = 1, on_apply = ['Fizz', 'Dud'], on_expire = ['Bang'] }\n\
+         effects.Dud.requires = false\n\
+         effects.Fizz.modifiers = [{ attribute = 'Damage', add = 'arg(N)' }]\n\
+         effects.Bang.modifiers = [{ attribute = 'Damage', add = 'source.Attack' }]",
+    );
+    let ran = folder.run("test .").exits(0).says(&["1 passed, 0 failed"]);
+    assert_eq!(
+        ran.stderr,
+        "warning: it.toml:5: apply Fuse to a\n  the follow-up `Fizz` was refused 3 times (`missing_arg`)\n\
+         warning: it.toml:7: wait 2\n  the follow-up `Bang` was refused 3 times (`missing_source`)\n"
+    );
+}
+
+#[test]
+fn a_name_typed_as_several_words_gets_its_spelling() {
+    for (line, typed, name) in [
+        ("give Ember Blade to a as it", "Ember Blade", "Ember_Blade"),
+        ("give \"King's Old Axe\" to a as it", "King's Old Axe", "King_s_Old_Axe"),
+        ("give Axe of Woe to a as it", "Axe of Woe", "Axe_of_Woe"),
+        ("tag a Zone.Hub-D1", "Zone.Hub-D1", "Zone.Hub_D1"),
+        ("set a.Max Mana 5", "Max Mana", "Max_Mana"),
+        ("expect a.wears(Ember Blade)", "Ember Blade", "Ember_Blade"),
+    ] {
+        let folder = Folder::with_scenario(&format!("spawn a\n{line}"));
+        let items = ["Ember_Blade", "King_s_Old_Axe", "Axe_of_Woe"]
+            .map(|item| format!("items.{item}.slot = 'Hand'\n"));
+        folder.write(
+            "more.toml",
+            format!("tags = ['Zone.Hub_D1']\nattributes.Max_Mana = 1\n{}", items.concat()),
+        );
+        folder.run("check .").exits(2).says(&[&format!("write `{typed}` as `{name}`")]);
+    }
+}
