@@ -120,6 +120,7 @@ mod tests {
         let mut twins = pair();
         for frame in 0..1_000 {
             if frame < 200 && frame % 35 == 0 {
+                twins.set(0, Stat::Health, twins.value(0, Stat::MaxHealth));
                 twins.embolden(1);
                 twins.swing(1, 0);
             }
