@@ -1,5 +1,12 @@
 //! What happened, as data that the game reads after a call.
 
+#[cfg(feature = "replica")]
+pub(crate) mod followers;
+mod queue;
+#[cfg(feature = "replica")]
+pub(crate) mod retraction;
+
+pub(crate) use self::queue::Events;
 use crate::{
     AbilityId, AttributeId, EffectHandle, EffectId, Entity, ErrorKind, Fault, ItemHandle, ModifierHandle,
     Num, TagId, TitleId,
@@ -115,6 +122,7 @@ pub enum Event {
     /// Content did something that has no meaning, and play went on.
     Fault(Fault),
     /// New rules are in force. If `ids_changed`, look every id up again; the events before this one have old ids.
+    /// It is raised even if the buffer is full.
     #[non_exhaustive]
     RulesReloaded { ids_changed: bool },
     /// The buffer was full, and this many later events were lost.
@@ -189,61 +197,4 @@ pub enum EndReason {
     Unequipped,
     /// Its target despawned.
     Despawned,
-}
-
-/// The events not yet read, up to a limit.
-#[derive(Debug, Default)]
-pub(crate) struct Events {
-    buffer: Vec<Event>,
-    limit: usize,
-    dropped: u64,
-    /// How many have been read, which gives each event a number.
-    read: u64,
-}
-
-impl Events {
-    pub fn new(limit: usize, reserve: bool) -> Self {
-        Self { buffer: Vec::with_capacity(if reserve { limit + 1 } else { 0 }), limit, dropped: 0, read: 0 }
-    }
-
-    #[inline(always)]
-    pub fn push(&mut self, event: Event) {
-        if self.buffer.len() < self.limit {
-            self.buffer.push(event);
-        } else {
-            self.dropped += 1;
-        }
-    }
-
-    /// The place that the next event will have, for [`get_mut`](Self::get_mut).
-    #[inline(always)]
-    pub fn next_place(&self) -> usize {
-        self.buffer.len()
-    }
-
-    /// `None` if the event was dropped.
-    #[inline(always)]
-    pub fn get_mut(&mut self, place: usize) -> Option<&mut Event> {
-        self.buffer.get_mut(place)
-    }
-
-    #[inline]
-    pub fn drain(&mut self) -> std::vec::Drain<'_, Event> {
-        if self.dropped > 0 {
-            self.buffer.push(Event::Dropped { count: std::mem::take(&mut self.dropped) });
-        }
-        self.read += self.buffer.len() as u64;
-        self.buffer.drain(..)
-    }
-
-    /// The number of the first event not yet read, and those events.
-    #[cfg(feature = "replica")]
-    pub fn unread(&self) -> (u64, &[Event]) {
-        (self.read, &self.buffer)
-    }
-
-    pub fn copy_from(&mut self, other: &Events) {
-        self.buffer.clone_from(&other.buffer);
-        (self.dropped, self.read) = (other.dropped, other.read);
-    }
 }
