@@ -35,6 +35,7 @@ impl World {
     pub fn load(&mut self, save: &[u8], misfits: Misfits) -> Result<LoadReport> {
         let (world, report) =
             self.rebuilt(&self.rules, &envelope::open(Sort::World, save)?, misfits, Defaults::Kept)?;
+        self.work.events.discard();
         self.replace_with(world);
         Ok(report)
     }
@@ -46,10 +47,9 @@ impl World {
     /// them first.
     pub fn reload(&mut self, rules: &Rules, misfits: Misfits) -> Result<LoadReport> {
         let image = Capture::new(self, Defaults::Renewed).world();
-        let (mut world, report) = self.rebuilt(rules, &image, misfits, Defaults::Renewed)?;
+        let (world, report) = self.rebuilt(rules, &image, misfits, Defaults::Renewed)?;
         let reloaded = Event::RulesReloaded { ids_changed: rules.names_hash() != self.rules.names_hash() };
-        let events: Vec<_> = self.drain_events().chain([reloaded]).chain(world.drain_events()).collect();
-        events.into_iter().for_each(|event| world.work.events.push(event));
+        self.work.events.push_past_limit(reloaded);
         self.replace_with(world);
         Ok(report)
     }
@@ -105,6 +105,7 @@ impl World {
     }
 
     fn replace_with(&mut self, mut world: World) {
+        world.work.events.succeed(&mut self.work.events);
         world.work.journal.copy_from(&self.work.journal);
         world.work.timers_fired = self.work.timers_fired;
         world.touch_all();

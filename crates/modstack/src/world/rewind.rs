@@ -96,7 +96,7 @@ impl World {
         }
         self.state.copy_from(&copied.state);
         self.gear.copy_from(&copied.gear);
-        self.work.events.drain();
+        self.work.events.discard();
         self.touch_all();
         Ok(())
     }

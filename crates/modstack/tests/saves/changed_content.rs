@@ -158,3 +158,27 @@ fn an_effect_gets_the_clocks_that_it_has_gained() {
     assert_eq!(value(&world, Entity::GLOBAL, "Gold"), num!(3));
     assert_eq!(world.effect(tax).unwrap_err().kind(), ErrorKind::Stale);
 }
+
+#[test]
+fn a_full_event_queue_still_tells_of_each_reload() {
+    let rules = Rules::parse("effects.Ping = {}").unwrap();
+    let mut world = World::builder(&rules).event_limit(2).build().unwrap();
+    let hero = world.spawn(Spawn::any()).unwrap();
+    for (pings, content) in [(5, "effects.Ping = {}"), (1, "effects = { Ping = {}, Pong = {} }")] {
+        (0..pings)
+            .for_each(|_| _ = world.apply(Application::of(rules.effect("Ping").unwrap()), hero).unwrap());
+        world.reload(&Rules::parse(content).unwrap(), Misfits::Refuse).unwrap();
+    }
+    let events: Vec<_> = world.drain_events().collect();
+    let is_right = matches!(
+        events[..],
+        [
+            Event::EffectApplied { .. },
+            Event::EffectApplied { .. },
+            Event::RulesReloaded { ids_changed: false, .. },
+            Event::RulesReloaded { ids_changed: true, .. },
+            Event::Dropped { count: 4, .. },
+        ]
+    );
+    assert!(is_right, "{events:?}");
+}
