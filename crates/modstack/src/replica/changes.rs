@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use crate::World;
 use crate::dense::NONE;
 use crate::error::Result;
 use crate::rules::graph::{Node, Whose};
 use crate::state::{Alertness, GLOBAL, Interest};
-use crate::{Event, World};
 
 /// How far a world has been followed.
 #[derive(Debug)]
@@ -16,7 +16,6 @@ pub struct Tracker {
     epochs: Vec<u32>,
     /// The nodes that some lasting modifier reads on its source.
     read_on_sources: BTreeSet<Node>,
-    next_event: u64,
 }
 
 impl Tracker {
@@ -25,20 +24,11 @@ impl Tracker {
         world.changed_since(0).map(drop)?;
         let lasting = world.rules.plan().effects.iter().flat_map(|effect| &effect.lasting);
         let inputs = lasting.flat_map(|it| &it.inputs).filter(|input| input.whose == Whose::Source);
-        let (read, unread) = world.work.events.unread();
         Ok(Tracker {
             revision: world.revision(),
             epochs: world.state.cells.epochs.to_vec(),
             read_on_sources: inputs.map(|input| input.node).collect(),
-            next_event: read + unread.len() as u64,
         })
-    }
-
-    /// The events that are new since the last call, and that the game has not drained.
-    pub fn new_events<'w>(&mut self, world: &'w World) -> &'w [Event] {
-        let (read, unread) = world.work.events.unread();
-        let seen = std::mem::replace(&mut self.next_event, read + unread.len() as u64).saturating_sub(read);
-        unread.get(seen as usize..).unwrap_or(unread)
     }
 
     /// The indices of the entities whose facts may differ since the last call, despawned ones included.

@@ -9,9 +9,6 @@ use crate::error::Result;
 use crate::state::{GLOBAL, Key, is_of_effect};
 use crate::*;
 
-/// Follow-ups can renew each other without end, and a client must not hang on them.
-const TIMERS_PER_STEP: u64 = 10_000;
-
 /// An owned entity in a world of its own, on which requests are tried ahead of the server.
 /// All handles that it takes and gives are the server's.
 #[derive(Debug)]
@@ -45,13 +42,20 @@ impl Mirror {
         Ok(Mirror { guesswork: guesswork.clone(), world, local, original: entity, originals })
     }
 
-    /// Lets time pass up to `time`, if that lies ahead. Returns whether anything expired.
-    pub fn advance_to(&mut self, time: Num) -> bool {
+    /// Lets time pass up to `time`, if that lies ahead, spending `timers` on those that are due. Returns whether
+    /// anything expired.
+    pub fn advance_to(&mut self, time: Num, timers: &mut u64) -> bool {
         let fired = self.world.timers_fired();
         // Whatever is left undone here, the server's next update brings.
-        _ = self.world.advance_until(time, TIMERS_PER_STEP);
+        _ = self.world.advance_until(time, *timers);
         self.world.drain_events().for_each(drop);
+        *timers -= self.world.timers_fired() - fired;
         self.world.timers_fired() != fired
+    }
+
+    /// Whether a timer that is due by `time` has yet to fire.
+    pub fn is_behind(&self, time: Num) -> bool {
+        self.world.next_timer().is_some_and(|due| due <= time)
     }
 
     /// Tries a request, and tells `cue` of each tag, target and amount that it fires. `target` has the public
@@ -111,10 +115,7 @@ impl Mirror {
 
     fn use_ability(&mut self, ability: AbilityId, target: Option<&[Fact]>) -> Result<()> {
         let Some(facts) = target else { return self.world.use_ability(self.local, ability, None) };
-        let stand_in = self.world.command(|engine| {
-            let index = engine.spawn(kind_in(facts), &[])?;
-            self.guesswork.install_public(engine, index, facts).map(|()| engine.state.entities.handle(index))
-        })?;
+        let stand_in = stand_in(&self.guesswork, &mut self.world, facts)?;
         let outcome = self.world.use_ability(self.local, ability, Some(stand_in));
         self.world.despawn(stand_in).and(outcome)
     }
@@ -152,9 +153,12 @@ impl Mirror {
         })
     }
 
-    /// As [`World::ability_status`], with no target.
-    pub fn ability_status(&self, ability: AbilityId) -> Result<AbilityStatus> {
-        self.world.ability_status(self.local, ability, None)
+    /// As [`World::ability_status`], given the public facts of a target that is not the entity itself.
+    pub fn ability_status(&self, ability: AbilityId, target: Option<&[Fact]>) -> Result<AbilityStatus> {
+        let Some(facts) = target else { return self.world.ability_status(self.local, ability, None) };
+        let mut world = self.world.clone();
+        let stand_in = stand_in(&self.guesswork, &mut world, facts)?;
+        world.ability_status(self.local, ability, Some(stand_in))
     }
 
     /// As [`World::explain`], with one last line for all that is hidden. `None` if the attribute itself is.
@@ -231,4 +235,12 @@ impl Mirror {
             reads: Vec::new(),
         }
     }
+}
+
+/// Spawns what a client knows of another entity.
+fn stand_in(guesswork: &Guesswork, world: &mut World, facts: &[Fact]) -> Result<Entity> {
+    world.command(|engine| {
+        let index = engine.spawn(kind_in(facts), &[])?;
+        guesswork.install_public(engine, index, facts).map(|()| engine.state.entities.handle(index))
+    })
 }

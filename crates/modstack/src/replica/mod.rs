@@ -18,6 +18,8 @@ pub use guesswork::Guesswork;
 pub use mirror::Mirror;
 pub use sight::Sight;
 
+pub use crate::event::followers::{CueCursor, Detour};
+pub use crate::event::retraction::{Retraction, Subject};
 use crate::{Id, Rules};
 
 /// The id at a place in its table, if there is one.
