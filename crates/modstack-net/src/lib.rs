@@ -26,6 +26,9 @@ pub use replica::{Replica, ReplicaEffect, ReplicaEvent};
 pub use request::{Refusal, Request, RequestId};
 pub use wire::{MAX_PACKET, PROTOCOL_VERSION};
 
+/// The default for the timers of one tick. Effects can renew each other all but endlessly, and a game must not hang.
+const TIMER_LIMIT: u64 = 1_000_000;
+
 #[cfg(all(doctest, feature = "renet", feature = "ggrs"))]
 #[doc = include_str!("../../../docs/networking.md")]
 struct Manual;

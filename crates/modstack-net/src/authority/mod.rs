@@ -9,7 +9,7 @@ mod settings;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use modstack::replica::{Sight, Tracker};
+use modstack::replica::{CueCursor, Sight, Tracker};
 use modstack::{Entity, Error, Event, Num, World};
 
 use self::interest::{Captures, Interest, Subject};
@@ -24,12 +24,13 @@ pub type ClientId = u64;
 /// Stands beside the server's [`World`]: carries out clients' requests on it, and tells each what it may see.
 ///
 /// In each tick, [`receive`](Self::receive) packets, [`advance`](Self::advance) in place of `World::advance`, run the
-/// game, taking events through [`drain_events`](Self::drain_events), and [`send`](Self::send).
+/// game, and [`send`](Self::send).
 #[derive(Debug)]
 pub struct Authority {
     settings: Settings,
     sight: Sight,
     tracker: Tracker,
+    cues: CueCursor,
     peers: BTreeMap<ClientId, Peer>,
     sessions: u32,
     /// The world's time when it was last seen.
@@ -43,6 +44,7 @@ impl Authority {
             settings,
             sight: Sight::new(world.rules()),
             tracker: Tracker::new(world)?,
+            cues: CueCursor::new(world),
             peers: BTreeMap::new(),
             sessions: 0,
             now: world.now(),
@@ -120,11 +122,15 @@ impl Authority {
     ///
     /// `veto` is asked about each request that its client has the right to make, before the rules are. It refuses
     /// one with a number of the game's own, which the client gets as [`Refusal::Vetoed`](crate::Refusal::Vetoed).
+    ///
+    /// If more timers are due than the [limit](Settings::timer_limit), the tick ends after the last that fits, with
+    /// an [`ErrorKind::Capacity`](modstack::ErrorKind::Capacity) that names the next one's effect. The world is sound,
+    /// and the next tick carries on from its time, with the requests that were left.
     pub fn advance(
         &mut self,
         world: &mut World,
         time: impl Into<Num>,
-        mut veto: impl FnMut(&World, ClientId, &Request) -> Result<(), u32>,
+        veto: impl FnMut(&World, ClientId, &Request) -> Result<(), u32>,
     ) -> Result<(), Error> {
         self.follow(world)?;
         let (terms, end) = (Terms::of(world.rules()), world.now() + time.into());
@@ -132,41 +138,54 @@ impl Authority {
             return world.advance_until(end, 0);
         }
         self.peers.values_mut().for_each(|peer| peer.admit_requests(terms, world.now(), &self.settings));
+        let outcome = self.play_until(world, end, veto);
+        self.note_cues(world, None);
+        self.now = world.now();
+        outcome
+    }
+
+    fn play_until(
+        &mut self,
+        world: &mut World,
+        end: Num,
+        mut veto: impl FnMut(&World, ClientId, &Request) -> Result<(), u32>,
+    ) -> Result<(), Error> {
+        let last_timer = world.timers_fired().saturating_add(self.settings.timer_limit);
         while let Some((due, client)) = self.next_request().filter(|&(due, _)| due <= end) {
-            world.advance_until(due.max(world.now()), u64::MAX)?;
-            self.note_events(world, None);
+            world.advance_until(due.max(world.now()), last_timer - world.timers_fired())?;
+            self.note_cues(world, None);
             let answer = self.peers.get_mut(&client).and_then(|peer| {
                 peer.inbox.serve(world, &peer.interest, &self.settings, |world, request| {
                     veto(world, client, request)
                 })
             });
-            self.note_events(world, answer.map(|answer| (client, answer)));
+            self.note_cues(world, answer.map(|answer| (client, answer)));
         }
-        world.advance_until(end, u64::MAX)?;
-        self.note_events(world, None);
-        self.now = end;
-        Ok(())
+        world.advance_until(end, last_timer - world.timers_fired())
     }
 
     fn next_request(&self) -> Option<(Num, ClientId)> {
         self.peers.iter().filter_map(|(&client, peer)| Some((peer.inbox.next_due()?, client))).min()
     }
 
-    fn note_events(&mut self, world: &World, cause: Option<(ClientId, u32)>) {
-        for event in self.tracker.new_events(world).iter().filter(|it| matches!(it, Event::CueFired { .. })) {
+    fn note_cues(&mut self, world: &World, cause: Option<(ClientId, u32)>) {
+        let (rules, terms) = (world.rules(), Terms::of(world.rules()));
+        // A cue from before a reload may have an id that means nothing now.
+        let is_current =
+            |event: &Event| matches!(*event, Event::CueFired { cue, .. } if rules.name(cue).is_ok());
+        for event in self.cues.take(world).into_iter().filter(is_current) {
             for (&client, peer) in &mut self.peers {
-                peer.note(event, cause.filter(|cause| cause.0 == client).map(|cause| cause.1));
+                peer.note(terms, &event, cause.filter(|cause| cause.0 == client).map(|cause| cause.1));
             }
         }
     }
 
-    /// [`World::drain_events`], once the cues among them have been noted for the clients. Draining the world
-    /// directly loses the cues fired since this authority last saw it.
+    /// The same as [`World::drain_events`]. Clients get their cues whichever of the two the game calls.
     pub fn drain_events<'w>(
         &mut self,
         world: &'w mut World,
     ) -> impl ExactSizeIterator<Item = Event> + use<'w> {
-        self.note_events(world, None);
+        self.note_cues(world, None);
         world.drain_events()
     }
 
@@ -178,6 +197,8 @@ impl Authority {
         }
         if world.rules().fingerprint() != self.sight.rules().fingerprint() {
             (self.tracker, self.sight) = (Tracker::new(world)?, Sight::new(world.rules()));
+            // The old tracker's changes are gone, and a client needs them if its rules come back.
+            self.peers.values_mut().for_each(|peer| peer.interest.mark_where(|_| true));
         }
         Ok(())
     }
@@ -193,7 +214,7 @@ impl Authority {
         mut send: impl FnMut(ClientId, Vec<u8>),
     ) -> Result<(), Error> {
         self.follow(world)?;
-        self.note_events(world, None);
+        self.note_cues(world, None);
         let (changed, terms) = (self.tracker.changed(world), Terms::of(world.rules()));
         let mut captures = Captures::new(world, &self.sight);
         for (&client, peer) in &mut self.peers {

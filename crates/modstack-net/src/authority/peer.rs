@@ -87,9 +87,10 @@ impl Peer {
     }
 
     /// `answer` is the place of this client's request, if that raised the event.
-    pub fn note(&mut self, event: &Event, answer: Option<u32>) {
+    pub fn note(&mut self, server: Terms, event: &Event, answer: Option<u32>) {
         if let Event::CueFired { cue, entity: target, source, amount, context, .. } = *event
             && self.is_welcomed
+            && self.terms == Some(server)
             && self.cues.len() < CUES_PER_UPDATE
             && self.interest.sees(target)
         {

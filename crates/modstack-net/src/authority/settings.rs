@@ -10,11 +10,18 @@ pub struct Settings {
     pub(super) burst: u32,
     pub(super) margin: Num,
     pub(super) patience: Num,
+    pub(super) timer_limit: u64,
 }
 
 impl Default for Settings {
     fn default() -> Settings {
-        Settings { requests_per_second: 30, burst: 30, margin: num!(0.05), patience: num!(0.5) }
+        Settings {
+            requests_per_second: 30,
+            burst: 30,
+            margin: num!(0.05),
+            patience: num!(0.5),
+            timer_limit: crate::TIMER_LIMIT,
+        }
     }
 }
 
@@ -34,5 +41,10 @@ impl Settings {
     /// the end of a cooldown. The default is 0.5. With 0, as a turn-based game needs, none waits.
     pub fn patience(self, patience: impl Into<Num>) -> Settings {
         Settings { patience: patience.into().max(Num::ZERO), ..self }
+    }
+
+    /// The most timers that one [`advance`](crate::Authority::advance) fires. The default is 1,000,000.
+    pub fn timer_limit(self, timer_limit: u64) -> Settings {
+        Settings { timer_limit, ..self }
     }
 }

@@ -52,6 +52,10 @@ pub enum ReplicaEvent {
     /// The server refused a request, and whatever was predicted of it has been undone.
     #[non_exhaustive]
     Refused { request: RequestId, refusal: Refusal },
+    /// A controlled entity had more timers due than the [limit](crate::Replica::set_timer_limit), so it is shown as
+    /// of an earlier moment than [`now`](crate::Replica::now).
+    #[non_exhaustive]
+    TimerLimitReached { entity: Entity },
     /// The buffer was full, and this many later events were lost.
     #[non_exhaustive]
     Dropped { count: u64 },

@@ -21,6 +21,9 @@ pub use self::reads::ReplicaEffect;
 use crate::wire::{self, OPEN_REQUESTS, Terms, Timed};
 use crate::{NetError, Refusal, Request, RequestId, delta};
 
+/// The default for one entity. A replica may play the same stretch of time again with each update.
+const TIMER_LIMIT: u64 = 10_000;
+
 /// What the server has said of an entity.
 #[derive(Debug)]
 struct Known {
@@ -65,6 +68,7 @@ pub struct Replica {
     open: VecDeque<Open>,
     requests: u64,
     mispredictions: u64,
+    timer_limit: u64,
     events: Events,
 }
 
@@ -82,8 +86,15 @@ impl Replica {
             open: VecDeque::new(),
             requests: 0,
             mispredictions: 0,
+            timer_limit: TIMER_LIMIT,
             events: Events::default(),
         }
+    }
+
+    /// Sets the most timers that one controlled entity fires in one [`advance`](Self::advance), request or update.
+    /// The default is 10,000. Past it comes [`ReplicaEvent::TimerLimitReached`].
+    pub fn set_timer_limit(&mut self, limit: u64) {
+        self.timer_limit = limit;
     }
 
     /// Takes one packet from the server. One that gives an error is ignored, unless it sets [`failure`](Self::failure).
@@ -112,9 +123,13 @@ impl Replica {
     pub fn advance(&mut self, time: impl Into<Num>) {
         self.clock.advance(time.into().max(Num::ZERO));
         for (&entity, owned) in &mut self.owned {
-            if owned.mirror.advance_to(self.clock.predicted) {
+            let mut timers = self.timer_limit;
+            if owned.mirror.advance_to(self.clock.predicted, &mut timers) {
                 let old = std::mem::replace(&mut owned.view, owned.mirror.view());
                 self.events.changed(&self.rules, entity, &old, &owned.view);
+            }
+            if owned.mirror.is_behind(self.clock.predicted) {
+                self.events.push(ReplicaEvent::TimerLimitReached { entity });
             }
         }
     }
@@ -131,8 +146,8 @@ impl Replica {
         }
         let target =
             facts_of(&self.known, request.target().unwrap_or(entity)).ok_or(Refusal::UnknownTarget)?;
-        let mut cues = Vec::new();
-        owned.mirror.advance_to(self.clock.predicted);
+        let (mut cues, mut timers) = (Vec::new(), self.timer_limit);
+        owned.mirror.advance_to(self.clock.predicted, &mut timers);
         let outcome = owned.mirror.predict(&request.command(), target, |cue, target, amount| {
             cues.push((cue, target));
             self.events.push(ReplicaEvent::CueFired {

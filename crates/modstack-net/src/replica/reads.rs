@@ -163,7 +163,18 @@ impl Replica {
     /// Whether a controlled entity can use an ability on itself now, and what is left of the cooldown. Of an ability
     /// that is not predicted, only the cooldown is known.
     pub fn ability_status(&self, entity: Entity, ability: AbilityId) -> Option<AbilityStatus> {
-        self.owned.get(&entity)?.mirror.ability_status(ability).ok()
+        self.owned.get(&entity)?.mirror.ability_status(ability, None).ok()
+    }
+
+    /// As [`ability_status`](Self::ability_status), for a use on `target`. `None` if the target is not known, too.
+    pub fn ability_status_on(
+        &self,
+        entity: Entity,
+        ability: AbilityId,
+        target: Entity,
+    ) -> Option<AbilityStatus> {
+        let facts = Some(facts_of(&self.known, target)?).filter(|_| target != entity);
+        self.owned.get(&entity)?.mirror.ability_status(ability, facts).ok()
     }
 
     /// How a controlled entity's attribute comes by its value. All that rests on hidden values is one last line, of

@@ -127,14 +127,18 @@ impl Replica {
         let global = facts_of(&self.known, Entity::GLOBAL).unwrap_or_default();
         let mut mirror = Mirror::new(&self.guesswork, self.clock.confirmed, entity, facts, global)
             .map_err(|_| NetError::Malformed)?;
+        let mut timers = self.timer_limit;
         for open in self.open.iter().filter(|open| open.timed.request.entity() == entity) {
-            mirror.advance_to(open.timed.at);
+            mirror.advance_to(open.timed.at, &mut timers);
             if let Some(target) = facts_of(&self.known, open.timed.request.target().unwrap_or(entity)) {
                 // If it no longer succeeds here, the server's answer will say why.
                 _ = mirror.predict(&open.timed.request.command(), target, |_, _, _| {});
             }
         }
-        mirror.advance_to(self.clock.predicted);
+        mirror.advance_to(self.clock.predicted, &mut timers);
+        if mirror.is_behind(self.clock.predicted) {
+            self.events.push(ReplicaEvent::TimerLimitReached { entity });
+        }
         if let Some(former) = self.owned.insert(entity, Owned { view: mirror.view(), mirror }) {
             views.insert(entity, Some(former.view));
         }

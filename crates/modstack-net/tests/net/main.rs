@@ -1,6 +1,9 @@
 //! Tests over a seeded in-memory link, and over UDP on loopback.
 
 mod guards;
+mod hosting;
+#[cfg(feature = "ggrs")]
+mod late_inputs;
 mod prediction;
 #[cfg(feature = "ggrs")]
 mod rollback;

@@ -289,3 +289,33 @@ fn a_game_whose_clock_stands_still_is_served() {
     assert_eq!(game.refusals(), []);
     assert_eq!(game.real(game.hero, "Speed"), num!(550));
 }
+
+#[test]
+fn an_abilitys_status_can_be_asked_for_a_target() {
+    let content = r#"
+        tags = ["Foe"]
+        attributes.Armour = { base = 5, replicate = "all" }
+        abilities.Smite = { cooldown = 3, requires = "target.has(Foe) and target.Armour < 9" }
+    "#;
+    let mut game = Game::new(content, delay(40));
+    let (hero, foe, smite) = (game.hero, game.foe, game.rules.ability("Smite").unwrap());
+    let refusal = |game: &mut Game, target| {
+        game.session.run(1);
+        let status = game.replica().ability_status_on(hero, smite, target).unwrap();
+        assert_eq!(
+            status.refusal,
+            game.session.world.ability_status(hero, smite, Some(target)).unwrap().refusal
+        );
+        status.refusal
+    };
+    let unmet = Some(modstack::ErrorKind::Requirement);
+    assert_eq!(refusal(&mut game, foe), unmet);
+    game.session.world.add_tag(foe, game.rules.tag("Foe").unwrap(), 1).unwrap();
+    assert_eq!([refusal(&mut game, foe), refusal(&mut game, hero)], [None, unmet]);
+    game.cast("Smite", Some(foe)).unwrap();
+    assert_eq!(refusal(&mut game, foe), Some(modstack::ErrorKind::Cooldown));
+    game.set(foe, "Armour", 9);
+    assert_eq!(refusal(&mut game, foe), unmet);
+    let stranger = game.session.world.spawn(Spawn::any()).unwrap();
+    assert_eq!(game.replica().ability_status_on(hero, smite, stranger), None);
+}

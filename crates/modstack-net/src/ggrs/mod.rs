@@ -1,9 +1,14 @@
 //! Lockstep and rollback with [ggrs]: every peer runs the whole [`World`], and only inputs travel.
 
+mod history;
+
 use std::sync::Arc;
 
 use ::ggrs::{Config, Frame, GameStateCell, GgrsRequest, InputStatus};
-use modstack::{Command, Error, Num, Snapshot, World};
+use modstack::replica::Detour;
+use modstack::{Command, Error, Event, Num, Snapshot, World};
+
+use self::history::History;
 
 /// A frame of a world and of the game's own state `G`. Make it the `State` of your ggrs `Config`.
 #[derive(Clone, Debug)]
@@ -16,30 +21,64 @@ pub struct Saved<G = ()> {
 #[derive(Debug)]
 pub struct Rollback {
     step: Num,
-    frame: Frame,
-    newest: Frame,
+    timer_limit: u64,
     rollbacks: u64,
     commands: Vec<Command>,
+    history: History,
+    detour: Detour,
 }
 
 impl Rollback {
     /// For a new session, each of whose frames lasts `step` in game time.
     pub fn new(step: impl Into<Num>) -> Rollback {
-        Rollback { step: step.into(), frame: 0, newest: 0, rollbacks: 0, commands: Vec::new() }
+        Rollback {
+            step: step.into(),
+            timer_limit: crate::TIMER_LIMIT,
+            rollbacks: 0,
+            commands: Vec::new(),
+            history: History::default(),
+            detour: Detour::default(),
+        }
+    }
+
+    /// The most timers that one frame fires. The default is 1,000,000. It must be the same on every peer.
+    #[must_use]
+    pub fn timer_limit(self, timer_limit: u64) -> Rollback {
+        Rollback { timer_limit, ..self }
     }
 
     /// Carries out the requests of one `advance_frame`. `game` is whatever else must be rolled back, or `()`.
     ///
     /// For each frame, `decide` turns the players' inputs into commands. It must depend on its arguments alone. The
-    /// commands are executed, a refused one being skipped on every peer alike, and time advances. A frame that
-    /// is played again raises no events, so drain the world after each call and nothing sounds twice.
+    /// commands are executed, a refused one being skipped on every peer alike, and time advances.
+    ///
+    /// Frames that are played again raise only what differs: first the opposites of the lasting changes that were
+    /// guessed wrongly, then the events that are new. See also [`drain_mispredicted`](Self::drain_mispredicted).
+    ///
+    /// A frame that reaches the [timer limit](Self::timer_limit) ends early, on every peer alike. The other requests
+    /// are carried out before its [`ErrorKind::Capacity`](modstack::ErrorKind::Capacity) is returned, so the session
+    /// can go on.
     pub fn handle<C: Config<State = Saved<G>>, G: Clone>(
+        &mut self,
+        requests: Vec<GgrsRequest<C>>,
+        world: &mut World,
+        game: &mut G,
+        decide: impl FnMut(&World, &mut G, &[(C::Input, InputStatus)], &mut Vec<Command>),
+    ) -> Result<(), Error> {
+        self.detour.begin(world);
+        let outcome = self.carry_out(requests, world, game, decide);
+        self.detour.end(world);
+        outcome
+    }
+
+    fn carry_out<C: Config<State = Saved<G>>, G: Clone>(
         &mut self,
         requests: Vec<GgrsRequest<C>>,
         world: &mut World,
         game: &mut G,
         mut decide: impl FnMut(&World, &mut G, &[(C::Input, InputStatus)], &mut Vec<Command>),
     ) -> Result<(), Error> {
+        let mut outcome = Ok(());
         for request in requests {
             match request {
                 GgrsRequest::SaveGameState { cell, frame } => save(&cell, frame, world, game),
@@ -48,21 +87,25 @@ impl Rollback {
                     let saved =
                         cell.load().unwrap_or_else(|| Saved { world: Arc::default(), game: game.clone() });
                     world.restore(&saved.world)?;
-                    (*game, self.frame, self.rollbacks) = (saved.game, frame, self.rollbacks + 1);
+                    (*game, self.rollbacks) = (saved.game, self.rollbacks + 1);
+                    self.history.go_back(frame, world, |event| self.detour.raise(event));
                 }
                 GgrsRequest::AdvanceFrame { inputs } => {
                     decide(world, game, &inputs, &mut self.commands);
                     self.commands.drain(..).for_each(|command| _ = world.execute(&command));
-                    world.advance(self.step)?;
-                    self.frame += 1;
-                    if self.frame <= self.newest {
-                        world.drain_events().for_each(drop);
-                    }
-                    self.newest = self.newest.max(self.frame);
+                    outcome = outcome.and(world.advance_until(world.now() + self.step, self.timer_limit));
+                    self.history.add_frame(world.drain_events(), |event| self.detour.raise(event));
                 }
             }
         }
-        Ok(())
+        outcome
+    }
+
+    /// Takes the one-off events, such as `CueFired` and `AmountPassed`, that were raised on a wrong guess. They have
+    /// no opposites, so a game that can cut a sound short or withdraw a number asks here after each
+    /// [`handle`](Self::handle). One that was taken is raised again if it turns out to happen after all.
+    pub fn drain_mispredicted(&mut self) -> impl Iterator<Item = Event> + '_ {
+        self.history.drain_mispredicted()
     }
 
     /// How often the world has gone back.
