@@ -172,7 +172,8 @@ pub(crate) fn add_messages(app: &mut App) {
         .add_message::<TagLost>()
         .add_message::<ValueChanged>()
         .add_message::<ContentLoaded>()
-        .add_message::<ContentRejected>();
+        .add_message::<ContentRejected>()
+        .add_message::<crate::TickCutShort>();
 }
 
 pub(crate) fn announce<E: Message + Clone + for<'a> Event<Trigger<'a>: Default>>(

@@ -1,11 +1,17 @@
 //! Content as assets: one for each file, so that Bevy's own watcher reloads them, imports included.
+//!
+//! Bevy's asset processor ties each file to the one loader for its extension, or else forbids loading it, but it
+//! copies the file either way. So processed content is read from those copies, with no loader.
 
 use std::collections::BTreeMap;
+use std::error::Error;
+use std::sync::Arc;
+use std::time::Duration;
 
 use bevy_asset::io::{AssetSourceId, Reader};
 use bevy_asset::{
-    Asset, AssetEvent, AssetLoadFailedEvent, AssetLoader, AssetPath, AssetServer, Assets, AsyncReadExt,
-    Handle, LoadContext, LoadState,
+    Asset, AssetEvent, AssetLoadFailedEvent, AssetLoader, AssetPath, AssetServer, AssetServerMode, Assets,
+    AsyncReadExt, Handle, LoadContext, LoadState,
 };
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
@@ -16,6 +22,7 @@ use modstack::limits::FILE_BYTES;
 
 use crate::listing::Listing;
 use crate::loading::Incoming;
+use crate::polled::Polled;
 
 /// The bytes of a content file or of one that it imports.
 #[derive(Asset, TypePath)]
@@ -36,18 +43,64 @@ impl AssetLoader for ContentFileLoader {
         _: &(),
         _: &mut LoadContext<'_>,
     ) -> std::io::Result<ContentFile> {
-        let mut bytes = Vec::new();
-        // One byte past the limit is enough for the engine to refuse the file.
-        reader.take(FILE_BYTES as u64 + 1).read_to_end(&mut bytes).await?;
-        Ok(ContentFile(bytes))
+        read_bounded(reader).await.map(ContentFile)
     }
+}
+
+async fn read_bounded(reader: &mut dyn Reader) -> std::io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    // One byte past the limit is enough for the engine to refuse the file.
+    reader.take(FILE_BYTES as u64 + 1).read_to_end(&mut bytes).await?;
+    Ok(bytes)
+}
+
+async fn read_processed(server: &AssetServer, path: &AssetPath<'static>) -> Result<Vec<u8>, Box<dyn Error>> {
+    let mut reader = server.get_source(path.source())?.processed_reader()?.read(path.path()).await?;
+    Ok(read_bounded(&mut *reader).await?)
+}
+
+/// What keeps one file loaded and watched.
+enum Held {
+    Asset(Handle<ContentFile>),
+    Processed(AssetPath<'static>, Polled<Result<Arc<[u8]>, String>>),
+}
+
+impl Held {
+    fn new(server: &AssetServer, path: &AssetPath<'static>) -> Held {
+        match server.mode() {
+            AssetServerMode::Unprocessed => Held::Asset(server.load(path.clone())),
+            AssetServerMode::Processed if path.is_unapproved() => {
+                Held::Processed(path.clone(), Polled::fixed(Err(outside(path))))
+            }
+            AssetServerMode::Processed => Held::Processed(path.clone(), Polled::new()),
+        }
+    }
+
+    /// Returns whether a processed file has changed. Bevy itself tells of the others.
+    fn update(&mut self, server: &AssetServer, now: Duration) -> bool {
+        let Held::Processed(path, bytes) = self else { return false };
+        bytes.update(server, now, |server| {
+            let path = path.clone();
+            async move {
+                read_processed(&server, &path).await.map(Arc::from).map_err(|error| unreadable(&path, error))
+            }
+        })
+    }
+}
+
+fn unreadable(path: &AssetPath<'_>, error: impl std::fmt::Display) -> String {
+    format!("cannot read `{path}`: {error}")
+}
+
+fn outside(path: &AssetPath<'_>) -> String {
+    format!("`{path}` is outside the asset folder")
 }
 
 /// Where content comes from, and the handles that keep it loaded and watched.
 #[derive(Resource)]
 pub(crate) struct Sources {
     roots: Vec<Listing>,
-    handles: BTreeMap<String, Handle<ContentFile>>,
+    handles: BTreeMap<String, Held>,
     is_stale: bool,
 }
 
@@ -76,9 +129,9 @@ pub(crate) struct Library<'w> {
 impl Library<'_> {
     fn lack(&self, path: &AssetPath<'_>, handle: &Handle<ContentFile>) -> Lack {
         match self.server.load_state(handle) {
-            LoadState::Failed(error) => Lack::Unreadable(format!("cannot read `{path}`: {error}")),
+            LoadState::Failed(error) => Lack::Unreadable(unreadable(path, error)),
             // The server answers a path that it does not approve with a handle to nothing.
-            _ if handle.path().is_none() => Lack::Unreadable(format!("`{path}` is outside the asset folder")),
+            _ if handle.path().is_none() => Lack::Unreadable(outside(path)),
             _ => Lack::Loading,
         }
     }
@@ -88,16 +141,20 @@ impl Library<'_> {
         &self,
         content: Content,
         paths: &[AssetPath<'static>],
-        handles: &mut BTreeMap<String, Handle<ContentFile>>,
+        handles: &mut BTreeMap<String, Held>,
     ) -> Result<Content, Lack> {
         for path in paths {
             // Asking again for a file that failed would fail again, and count as a change, for ever.
-            handles.entry(path.to_string()).or_insert_with(|| self.server.load(path.clone()));
+            handles.entry(path.to_string()).or_insert_with(|| Held::new(&self.server, path));
         }
         paths.iter().try_fold(content, |content, path| {
-            let handle = &handles[&path.to_string()];
-            let file = self.files.get(handle).ok_or_else(|| self.lack(path, handle))?;
-            Ok(content.file(path.path().to_string_lossy(), &file.0))
+            let bytes: &[u8] = match &handles[&path.to_string()] {
+                Held::Asset(handle) => &self.files.get(handle).ok_or_else(|| self.lack(path, handle))?.0,
+                Held::Processed(_, bytes) => {
+                    bytes.get().ok_or(Lack::Loading)?.as_ref().map_err(|why| Lack::Unreadable(why.clone()))?
+                }
+            };
+            Ok(content.file(path.path().to_string_lossy(), bytes))
         })
     }
 
@@ -133,9 +190,11 @@ pub(crate) fn compile_changes(
     time: Res<Time<Real>>,
     mut incoming: ResMut<Incoming>,
 ) {
-    let relisted = sources.roots.iter_mut().map(|root| root.update(&library.server, time.elapsed()));
-    let relisted = relisted.filter(|&has_changed| has_changed).count();
-    sources.is_stale |= relisted + changes.files.read().count() + changes.failures.read().count() > 0;
+    let Sources { roots, handles, .. } = &mut *sources;
+    let relisted = roots.iter_mut().map(|root| root.update(&library.server, time.elapsed()));
+    let reread = handles.values_mut().map(|held| held.update(&library.server, time.elapsed()));
+    let polled = relisted.chain(reread).filter(|&has_changed| has_changed).count();
+    sources.is_stale |= polled + changes.files.read().count() + changes.failures.read().count() > 0;
     if !sources.is_stale {
         return;
     }

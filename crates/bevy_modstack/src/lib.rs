@@ -9,6 +9,7 @@ mod listing;
 mod loading;
 mod params;
 mod plugin;
+mod polled;
 mod registration;
 mod stats;
 mod time;
@@ -26,6 +27,7 @@ pub use params::{Stats, StatsMut};
 pub use plugin::{ModstackPlugin, ModstackSystems};
 pub use registration::ModstackAppExt;
 pub use stats::Modstack;
+pub use time::TickCutShort;
 
 /// What a game needs, without the names that Bevy has too, such as `World` and `Entity`.
 pub mod prelude {
@@ -37,7 +39,8 @@ pub mod prelude {
     pub use crate::{
         Actor, AmountPassed, ContentLoaded, ContentRejected, Cue, CuePhase, Depleted, EffectApplied,
         EffectEnded, Modstack, ModstackAppExt, ModstackCommandsExt, ModstackEvent, ModstackPlugin,
-        ModstackSystems, Refused, Stats, StatsMut, TagGained, TagLost, ValueChanged, content_is_loaded,
+        ModstackSystems, Refused, Stats, StatsMut, TagGained, TagLost, TickCutShort, ValueChanged,
+        content_is_loaded,
     };
 }
 

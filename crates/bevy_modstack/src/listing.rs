@@ -7,12 +7,14 @@ use std::error::Error;
 use std::path::Path;
 use std::time::Duration;
 
+use bevy_asset::io::AssetSourceId;
 use bevy_asset::{AssetPath, AssetServer, AssetServerMode};
-use bevy_tasks::futures::check_ready;
 use bevy_tasks::futures_lite::StreamExt;
-use bevy_tasks::{IoTaskPool, Task};
 
-const INTERVAL: Duration = Duration::from_millis(500);
+use crate::polled::Polled;
+
+/// Android's assets show no subfolders, and the web's no files at all. Neither says that it has left any out.
+const LISTS_FOLDERS: bool = !cfg!(any(target_os = "android", target_family = "wasm"));
 /// Stops a symbolic link that leads back into its own folder.
 const DEEPEST: u32 = 32;
 
@@ -21,17 +23,26 @@ type Files = Result<Vec<AssetPath<'static>>, String>;
 
 pub(crate) struct Listing {
     path: AssetPath<'static>,
-    files: Option<Files>,
-    /// A change counts when it is seen twice, since an editor may move a file away for a moment as it saves.
-    latest: Option<Files>,
-    task: Option<Task<Files>>,
-    due: Option<Duration>,
+    files: Polled<Files>,
 }
 
 impl Listing {
     pub fn new(path: AssetPath<'static>) -> Listing {
-        let files = is_toml(path.path()).then(|| Ok(vec![path.clone()]));
-        Listing { due: files.is_none().then_some(Duration::ZERO), path, files, latest: None, task: None }
+        Listing::on_platform(path, LISTS_FOLDERS)
+    }
+
+    fn on_platform(path: AssetPath<'static>, lists_folders: bool) -> Listing {
+        let files = if is_toml(path.path()) {
+            Polled::fixed(Ok(vec![path.clone()]))
+        } else if lists_folders || *path.source() != AssetSourceId::Default {
+            Polled::new()
+        } else {
+            Polled::fixed(Err(format!(
+                "Bevy cannot list all of the folder `{path}` on Android or the web; name each file, \
+                 as in `ModstackPlugin::new(\"{path}/a.toml\").and(\"{path}/b.toml\")`"
+            )))
+        };
+        Listing { path, files }
     }
 
     pub fn path(&self) -> &AssetPath<'static> {
@@ -40,18 +51,12 @@ impl Listing {
 
     /// `None` until the folder has been read.
     pub fn files(&self) -> Option<&Files> {
-        self.files.as_ref()
+        self.files.get()
     }
 
     /// Returns whether the files have changed.
     pub fn update(&mut self, server: &AssetServer, now: Duration) -> bool {
-        if self.due.take_if(|due| *due <= now).is_some() {
-            self.task = Some(IoTaskPool::get().spawn(list(server.clone(), self.path.clone())));
-        }
-        let Some(found) = self.task.as_mut().and_then(check_ready) else { return false };
-        (self.task, self.due) = (None, server.watching_for_changes().then_some(now + INTERVAL));
-        let is_settled = self.latest.replace(found.clone()).is_none_or(|earlier| earlier == found);
-        is_settled && self.files.replace(found.clone()) != Some(found)
+        self.files.update(server, now, |server| list(server, self.path.clone()))
     }
 }
 
@@ -98,4 +103,18 @@ async fn walk(
         .into_iter()
         .map(|path| AssetPath::from_path_buf(path).with_source(root.source().clone_owned()))
         .collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn where_folders_cannot_be_listed_files_must_be_named() {
+        let files = |path: &'static str| Listing::on_platform(path.into(), false).files().cloned();
+        let message = files("content").unwrap().unwrap_err();
+        assert!(message.contains("`content` on Android") && message.contains("name each file"), "{message}");
+        assert_eq!(files("content/a.toml"), Some(Ok(vec!["content/a.toml".into()])));
+        assert_eq!(files("packed://content"), None, "another source lists its own folders");
+    }
 }

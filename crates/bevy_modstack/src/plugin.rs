@@ -35,6 +35,7 @@ pub struct ModstackPlugin {
     paths: Vec<AssetPath<'static>>,
     rules: Option<Rules>,
     units_per_second: Num,
+    timer_limit: u64,
     pub(crate) configure: Arc<dyn Fn(WorldBuilder) -> WorldBuilder + Send + Sync>,
     pub(crate) misfits: Misfits,
     pub(crate) names_hash: Option<u32>,
@@ -57,13 +58,14 @@ impl ModstackPlugin {
             paths: Vec::new(),
             rules,
             units_per_second: Num::ONE,
+            timer_limit: 1_000_000,
             configure: Arc::new(|builder| builder),
             misfits: Misfits::Refuse,
             names_hash: None,
         }
     }
 
-    /// Adds another file or folder to the content. On the web, where Bevy cannot list folders, name each file.
+    /// Adds another file or folder to the content. On Android and the web, name each file.
     /// After [`from_rules`](Self::from_rules), these assets replace those rules when they have loaded.
     pub fn and(mut self, path: impl Into<AssetPath<'static>>) -> Self {
         self.paths.push(path.into());
@@ -78,6 +80,11 @@ impl ModstackPlugin {
     /// How much of the content's time passes in a second. The default is 1. With 0, the game advances it itself.
     pub fn units_per_second(self, units: impl Into<Num>) -> Self {
         Self { units_per_second: units.into(), ..self }
+    }
+
+    /// The most timers that one tick fires. The default is 1,000,000. Past it comes [`TickCutShort`](crate::TickCutShort).
+    pub fn timer_limit(self, timer_limit: u64) -> Self {
+        Self { timer_limit, ..self }
     }
 
     /// What a reload does when the running game holds something that the new content lacks. The default refuses.
@@ -105,7 +112,7 @@ impl Plugin for ModstackPlugin {
             .add_systems(FixedUpdate, send_events.in_set(Events))
             .add_systems(PostUpdate, send_events.in_set(Events));
         if self.units_per_second != Num::ZERO {
-            app.add_systems(FixedUpdate, advance(self.units_per_second).in_set(Advance));
+            app.add_systems(FixedUpdate, advance(self.units_per_second, self.timer_limit).in_set(Advance));
         }
         if !self.paths.is_empty() {
             assert!(

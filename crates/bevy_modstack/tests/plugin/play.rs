@@ -230,3 +230,20 @@ fn actors_take_over_the_entities_of_a_save() {
     run(&mut app, 12);
     assert_eq!(seen::<EffectEnded>(&app).iter().map(|it| it.entity).collect::<Vec<_>>(), [loaded]);
 }
+
+#[test]
+fn a_tick_ends_at_the_timer_limit_and_says_why() {
+    let content = "kinds.hero = {}\neffects.Start = { duration = 0.000001, on_expire = ['Start'] }";
+    let plugin = ModstackPlugin::from_rules(Rules::parse(content).unwrap()).timer_limit(100);
+    let (mut app, hero) = started(plugin, Duration::from_millis(250), record::<TickCutShort>);
+    apply(&mut app, "Start", hero);
+    run(&mut app, 2);
+    assert_eq!((stats(&app).world().timers_fired(), stats(&app).world().now()), (200, num!(0.0002)));
+    let cuts = seen::<TickCutShort>(&app);
+    assert_eq!((cuts.len(), cuts[0].error.kind()), (2, ErrorKind::Capacity));
+    assert!(cuts[0].error.to_string().contains("`Start`"), "{cuts:?}");
+
+    app.world_mut().despawn(hero);
+    run(&mut app, 1);
+    assert_eq!((seen::<TickCutShort>(&app).len(), stats(&app).world().now()), (2, num!(0.2502)));
+}

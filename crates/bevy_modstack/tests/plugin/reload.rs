@@ -3,8 +3,12 @@
 use std::fs;
 
 use bevy_app::{TaskPoolPlugin, Update};
-use bevy_asset::AssetPlugin;
+use bevy_asset::processor::{AssetProcessor, FileTransactionLogFactory};
+use bevy_asset::{
+    Asset, AssetApp, AssetLoader, AssetMode, AssetPlugin, AssetServer, Handle, LoadContext, io::Reader,
+};
 use bevy_modstack::modstack::Misfits;
+use bevy_reflect::TypePath;
 
 use super::*;
 
@@ -25,6 +29,10 @@ struct Project {
 
 impl Project {
     fn new(plugin: ModstackPlugin) -> Project {
+        Project::with(plugin, AssetPlugin::default())
+    }
+
+    fn with(plugin: ModstackPlugin, assets: AssetPlugin) -> Project {
         let mut project = Project { app: App::new(), folder: tempfile::tempdir().unwrap() };
         project
             .save("content/attributes.toml", ATTRIBUTES)
@@ -38,8 +46,8 @@ impl Project {
         app.add_plugins(TaskPoolPlugin::default())
             .add_plugins(AssetPlugin {
                 file_path,
-                watch_for_changes_override: Some(true),
-                ..Default::default()
+                watch_for_changes_override: assets.watch_for_changes_override.or(Some(true)),
+                ..assets
             })
             .add_plugins(plugin)
             .add_content_ids(|rules| Ok(Ids { attack: rules.attribute("Attack")? }))
@@ -192,4 +200,84 @@ fn stale_generated_ids_are_caught_at_load() {
     let (project, _) = Project::playing(folder());
     let (mut project, _) = Project::playing(folder().expect_ids(stats(&project.app).rules().names_hash()));
     assert!(project.save("content/more.toml", "attributes = { Agility = 1 }").rejected().contains("stale"));
+}
+
+/// A game's own use for `.toml`.
+#[derive(Asset, TypePath)]
+struct Level;
+
+#[derive(TypePath)]
+struct LevelLoader;
+
+impl AssetLoader for LevelLoader {
+    type Asset = Level;
+    type Settings = ();
+    type Error = std::io::Error;
+
+    async fn load(&self, _: &mut dyn Reader, _: &(), _: &mut LoadContext<'_>) -> std::io::Result<Level> {
+        Ok(Level)
+    }
+
+    fn extensions(&self) -> &[&str] {
+        &["toml"]
+    }
+}
+
+/// Without the processor it is a shipped game, which has only what is in `output` already.
+fn processed(plugin: ModstackPlugin, output: &tempfile::TempDir, has_processor: bool) -> Project {
+    let output = output.path().canonicalize().unwrap();
+    let assets = AssetPlugin {
+        mode: AssetMode::Processed,
+        processed_file_path: output.join("assets").to_str().unwrap().to_owned(),
+        use_asset_processor_override: Some(has_processor),
+        watch_for_changes_override: Some(has_processor),
+        ..Default::default()
+    };
+    let project = Project::with(plugin, assets);
+    if let Some(processor) = project.app.world().get_resource::<AssetProcessor>() {
+        let log = FileTransactionLogFactory { file_path: output.join("log") };
+        processor.data().set_log_factory(Box::new(log)).unwrap();
+    }
+    project
+}
+
+#[test]
+fn processed_content_loads_reloads_and_ships() {
+    let output = tempfile::tempdir().unwrap();
+    let mut project = processed(folder(), &output, true);
+    project.save("content/MORE.TOML", "attributes = { Agility = 1 }").loaded();
+    let hero = project.app.world_mut().spawn(Actor::any()).id();
+    assert_eq!(
+        [value(&project.app, hero, "Health"), value(&project.app, hero, "Agility")],
+        [num!(100), num!(1)]
+    );
+    project.save("tables/curves.csv", "Name,1\nVigour,250").loaded();
+    assert_eq!(value(&project.app, hero, "Health"), num!(250));
+
+    let mut shipped = processed(folder(), &output, false);
+    shipped.loaded();
+    assert_eq!(stats(&shipped.app).rules().fingerprint(), stats(&project.app).rules().fingerprint());
+}
+
+#[test]
+fn processed_content_leaves_toml_to_the_games_own_loader() {
+    let output = tempfile::tempdir().unwrap();
+    let mut project = processed(folder(), &output, true);
+    project.app.init_asset::<Level>().register_asset_loader(LevelLoader);
+    project.save("level.toml", "").loaded();
+    let server = project.app.world().resource::<AssetServer>().clone();
+    let level: Handle<Level> = server.load("level.toml");
+    assert!((0..20_000).any(|_| {
+        project.app.update();
+        std::thread::sleep(Duration::from_millis(1));
+        server.is_loaded(&level)
+    }));
+}
+
+#[test]
+fn processed_paths_that_hold_no_content_are_named() {
+    for path in ["nowhere", "nowhere.toml", "../outside.toml"] {
+        let output = tempfile::tempdir().unwrap();
+        assert!(processed(ModstackPlugin::new(path), &output, true).rejected().contains(path), "{path}");
+    }
 }
