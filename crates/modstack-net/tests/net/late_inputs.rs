@@ -83,7 +83,7 @@ fn arena() -> World {
         let hero = world.spawn(Spawn::any()).unwrap();
         world.watch(hero, rules.attribute("Might").unwrap()).unwrap();
         rules.ids().for_each(|item| _ = world.roll_item(item, hero).unwrap());
-        rules.ids::<TitleId>().for_each(|title| _ = world.unlock_title(hero, title).unwrap());
+        rules.ids::<TitleId>().for_each(|title| world.unlock_title(hero, title).unwrap());
     }
     world.drain_events().for_each(drop);
     world
