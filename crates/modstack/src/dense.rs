@@ -1,71 +1,97 @@
-//! A vector addressed by the `u32` indices that rules and worlds store.
+//! A vector addressed by one sort of index.
 
+use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut, Index, IndexMut};
 
-/// Marks an index that points at nothing.
-pub(crate) const NONE: u32 = u32::MAX;
+use crate::index::Ix;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Dense<T>(pub Vec<T>);
+pub(crate) struct Dense<I, T>(Vec<T>, PhantomData<I>);
 
-impl<T> Dense<T> {
+impl<I: Ix, T> Dense<I, T> {
+    #[inline(always)]
     pub fn count(&self) -> u32 {
         self.0.len() as u32
     }
 
     /// Appends `item` and returns its index.
-    pub fn add(&mut self, item: T) -> u32 {
+    pub fn add(&mut self, item: T) -> I {
         self.0.push(item);
-        self.count() - 1
+        I::new(self.count() - 1)
     }
 
-    pub fn indexed(&self) -> impl DoubleEndedIterator<Item = (u32, &T)> {
-        (0..self.count()).zip(&self.0)
+    #[inline(always)]
+    pub fn get(&self, index: I) -> Option<&T> {
+        self.0.get(index.as_usize())
+    }
+
+    pub fn indices(&self) -> impl DoubleEndedIterator<Item = I> + ExactSizeIterator + Clone + use<I, T> {
+        I::up_to(self.count())
+    }
+
+    pub fn indexed(&self) -> impl DoubleEndedIterator<Item = (I, &T)> {
+        self.indices().zip(&self.0)
+    }
+
+    pub fn indexed_mut(&mut self) -> impl Iterator<Item = (I, &mut T)> {
+        self.indices().zip(&mut self.0)
     }
 }
 
-impl<T: Clone> Dense<T> {
+impl<I, T: Clone> Dense<I, T> {
     pub fn filled(item: T, count: u32) -> Self {
-        Self(vec![item; count as usize])
+        vec![item; count as usize].into()
+    }
+
+    /// Reuses its own memory.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.0.clone_from(&other.0);
     }
 }
 
-impl<T> Default for Dense<T> {
+impl<I, T> Default for Dense<I, T> {
     fn default() -> Self {
-        Self(Vec::new())
+        Vec::new().into()
     }
 }
 
-impl<T> FromIterator<T> for Dense<T> {
-    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
-        Self(items.into_iter().collect())
+impl<I, T> From<Vec<T>> for Dense<I, T> {
+    fn from(items: Vec<T>) -> Self {
+        Self(items, PhantomData)
     }
 }
 
-impl<T> Deref for Dense<T> {
+impl<I, T> FromIterator<T> for Dense<I, T> {
+    fn from_iter<Items: IntoIterator<Item = T>>(items: Items) -> Self {
+        Vec::from_iter(items).into()
+    }
+}
+
+impl<I, T> Deref for Dense<I, T> {
     type Target = [T];
+    #[inline(always)]
     fn deref(&self) -> &[T] {
         &self.0
     }
 }
 
-impl<T> DerefMut for Dense<T> {
+impl<I, T> DerefMut for Dense<I, T> {
     fn deref_mut(&mut self) -> &mut [T] {
         &mut self.0
     }
 }
 
-impl<T> Index<u32> for Dense<T> {
+impl<I: Ix, T> Index<I> for Dense<I, T> {
     type Output = T;
     #[inline(always)]
-    fn index(&self, index: u32) -> &T {
-        &self.0[index as usize]
+    fn index(&self, index: I) -> &T {
+        &self.0[index.as_usize()]
     }
 }
 
-impl<T> IndexMut<u32> for Dense<T> {
+impl<I: Ix, T> IndexMut<I> for Dense<I, T> {
     #[inline(always)]
-    fn index_mut(&mut self, index: u32) -> &mut T {
-        &mut self.0[index as usize]
+    fn index_mut(&mut self, index: I) -> &mut T {
+        &mut self.0[index.as_usize()]
     }
 }

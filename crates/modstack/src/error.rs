@@ -4,6 +4,7 @@ use std::fmt;
 
 use arrayvec::ArrayVec;
 
+use crate::index::*;
 use crate::{Rules, Table};
 
 macro_rules! kinds {
@@ -126,7 +127,7 @@ enum Detail {
     Named(&'static str, Rules, Table, u32),
     Path {
         rules: Rules,
-        nodes: ArrayVec<u32, NAMED_STEPS>,
+        nodes: ArrayVec<Node, NAMED_STEPS>,
         whole: bool,
     },
 }
@@ -148,19 +149,13 @@ impl Error {
     }
 
     #[cold]
-    pub(crate) fn named(
-        kind: ErrorKind,
-        message: &'static str,
-        rules: &Rules,
-        table: Table,
-        index: u32,
-    ) -> Self {
-        Self { kind, detail: Detail::Named(message, rules.clone(), table, index) }
+    pub(crate) fn named<I: Named>(kind: ErrorKind, message: &'static str, rules: &Rules, index: I) -> Self {
+        Self { kind, detail: Detail::Named(message, rules.clone(), I::TABLE, index.get()) }
     }
 
     /// A cycle through these nodes of the rules' graph, each of which depends on the next.
     #[cold]
-    pub(crate) fn cycle(rules: &Rules, mut path: impl Iterator<Item = u32>) -> Self {
+    pub(crate) fn cycle(rules: &Rules, mut path: impl Iterator<Item = Node>) -> Self {
         let nodes = path.by_ref().take(NAMED_STEPS).collect();
         let detail = Detail::Path { rules: rules.clone(), nodes, whole: path.next().is_none() };
         Self { kind: ErrorKind::Cycle, detail }

@@ -1,6 +1,6 @@
 //! Things that content did in play which have no meaning.
 
-use crate::dense::NONE;
+use crate::index::{EffectIx, Ix, SiteIx};
 use crate::{Rules, Table, limits};
 
 /// A division by zero, an endless chain of follow-ups or the like. Play goes on; the content needs mending.
@@ -12,6 +12,7 @@ pub struct Fault {
     fingerprint: u64,
 }
 
+/// Events can be stored and sent, so it holds plain numbers, and new variants go last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Trouble {
@@ -21,7 +22,7 @@ pub(crate) enum Trouble {
     Native {
         site: u32,
     },
-    /// The chain's first follow-up, and its last few with `NONE` before them.
+    /// The chain's first follow-up, and its last few, each as its [`effect_number`].
     Chain {
         first: u32,
         last: [u32; 4],
@@ -30,6 +31,19 @@ pub(crate) enum Trouble {
     Capacity {
         effect: u32,
     },
+    Work {
+        first: u32,
+        last: [u32; 4],
+    },
+    Piled {
+        effect: u32,
+        has_ended: bool,
+    },
+}
+
+/// No effect has the number that stands for none.
+pub(crate) fn effect_number(effect: Option<EffectIx>) -> u32 {
+    effect.map_or(u32::MAX, Ix::get)
 }
 
 impl Fault {
@@ -45,11 +59,14 @@ impl Fault {
 
     fn describe_in(&self, rules: &Rules) -> Option<String> {
         let defs = rules.defs();
-        let effect =
-            |index: u32| defs.names.table(Table::Effects).get(index as usize).map(|entry| &*entry.name);
+        let effect = |index: u32| defs.names.table(Table::Effects).get(index).map(|entry| &*entry.name);
+        let chain = |first: u32, last: [u32; 4]| {
+            let last: Vec<_> = last.into_iter().filter_map(effect).collect();
+            Some(format!("{} → … → {}", effect(first)?, last.join(" → ")))
+        };
         Some(match self.cause {
             Trouble::Formula { site } => {
-                let site = defs.sites.get(site as usize)?;
+                let site = defs.sites.get(SiteIx::new(site))?;
                 let text =
                     if site.text.contains('\n') { String::new() } else { format!(", `{}`,", site.text) };
                 format!(
@@ -59,22 +76,26 @@ impl Fault {
             }
             Trouble::Native { site } => format!(
                 "{} used an id from other rules, wrote to a derived attribute or gave more than {} outputs",
-                defs.sites.get(site as usize)?.key,
+                defs.sites.get(SiteIx::new(site))?.key,
                 limits::NATIVE_OUTPUTS
             ),
             Trouble::Chain { first, last, too_deep } => {
-                let last: Vec<_> =
-                    last.into_iter().filter(|&index| index != NONE).filter_map(effect).collect();
                 let limit = match too_deep {
                     true => format!("depth {}", limits::FOLLOW_UP_DEPTH),
                     false => format!("{} follow-ups", limits::FOLLOW_UPS),
                 };
-                format!(
-                    "a chain of follow-ups was cut at {limit}: {} → … → {}",
-                    effect(first)?,
-                    last.join(" → ")
-                )
+                format!("a chain of follow-ups was cut at {limit}: {}", chain(first, last)?)
             }
+            Trouble::Work { first, last } => format!(
+                "one command or timer set off more than the work limit allows, so the rest was dropped and the \
+                 instances that it had piled up were ended: {}",
+                chain(first, last)?
+            ),
+            Trouble::Piled { effect: index, has_ended } => format!(
+                "follow-ups have piled up as many instances of {} as the pile limit allows, so {}; give it `stacking`",
+                effect(index)?,
+                if has_ended { "those on one entity were ended" } else { "one more was dropped" }
+            ),
             Trouble::Capacity { effect: index } => {
                 format!("the world had no room for the follow-up {}", effect(index)?)
             }

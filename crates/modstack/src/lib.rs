@@ -64,6 +64,7 @@ mod formula;
 mod gear;
 mod ids;
 mod import;
+mod index;
 pub mod limits;
 mod names;
 mod num;
@@ -79,6 +80,7 @@ mod save;
 mod state;
 mod store;
 mod tooltip;
+mod validate;
 mod world;
 
 pub use application::{Application, Hit, Modifier, Origin, Spawn};

@@ -55,6 +55,14 @@ pub const INDEPENDENT_STACKS: u32 = 1_000_000;
 pub const FOLLOW_UP_DEPTH: u32 = 32;
 /// Follow-ups that run beneath one follow-up of depth 1.
 pub const FOLLOW_UPS: u32 = 10_000;
+/// The work that one command or timer may set off, unless [`WorldBuilder::work_limit`] says otherwise. A follow-up
+/// counts for about 20, and a trigger that is tested for 1.
+///
+/// [`WorldBuilder::work_limit`]: crate::WorldBuilder::work_limit
+pub const WORK: u64 = 2_000_000;
+/// Instances of one effect that follow-ups may pile up on one entity, unless
+/// [`WorldBuilder::pile_limit`](crate::WorldBuilder::pile_limit) says otherwise.
+pub const PILED_INSTANCES: u32 = 20_000;
 /// The largest time that a world reaches.
 pub const TIME: Num = Num::from_raw(9_000_000_000_000 * 1_000_000);
 /// The shortest period.

@@ -2,6 +2,7 @@
 
 use crate::Table;
 use crate::dense::Dense;
+use crate::index::*;
 
 /// Many scripts write their letters with combining marks, which `is_alphanumeric` leaves out.
 pub(crate) fn continues_name(c: char) -> bool {
@@ -23,16 +24,16 @@ pub(crate) struct Name {
 
 /// Each table is sorted by name, in byte order.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Names([Dense<Name>; Table::ALL.len()]);
+pub(crate) struct Names([Dense<u32, Name>; Table::ALL.len()]);
 
 impl Names {
     pub fn set(&mut self, table: Table, mut names: Vec<Name>) {
         names.sort_by(|a, b| a.name.cmp(&b.name));
-        self.0[table as usize] = Dense(names);
+        self.0[table as usize] = names.into();
     }
 
     #[inline]
-    pub fn table(&self, table: Table) -> &Dense<Name> {
+    pub fn table(&self, table: Table) -> &Dense<u32, Name> {
         &self.0[table as usize]
     }
 
@@ -47,6 +48,19 @@ impl Names {
     pub fn display(&self, table: Table, index: u32) -> &str {
         let entry = &self.table(table)[index];
         entry.display.as_deref().unwrap_or(&entry.name)
+    }
+
+    /// The definition of the wanted sort that has this name.
+    pub fn index_of<I: Named>(&self, name: &str) -> Option<I> {
+        self.find(I::TABLE, name).map(I::new)
+    }
+
+    pub fn of<I: Named>(&self, index: I) -> &str {
+        self.name(I::TABLE, index.get())
+    }
+
+    pub fn display_of<I: Named>(&self, index: I) -> &str {
+        self.display(I::TABLE, index.get())
     }
 
     pub fn nearest(&self, table: Table, name: &str) -> Option<&str> {

@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
-use modstack::replica::{Fact, Guesswork, Key, Mirror, id_at};
+use modstack::replica::{Fact, Key, Mirror, PredictionRules, id_at};
 use modstack::{AttributeRole, Entity, Num, Rules, TagId};
 
 use self::clock::Clock;
@@ -58,7 +58,7 @@ struct Open {
 #[derive(Debug)]
 pub struct Replica {
     rules: Rules,
-    guesswork: Arc<Guesswork>,
+    prediction_rules: Arc<PredictionRules>,
     connection: Connection,
     failure: Option<NetError>,
     clock: Clock,
@@ -77,7 +77,7 @@ impl Replica {
     pub fn new(rules: &Rules) -> Replica {
         Replica {
             rules: rules.clone(),
-            guesswork: Arc::new(Guesswork::new(rules)),
+            prediction_rules: Arc::new(PredictionRules::new(rules)),
             connection: Connection::new(Terms::of(rules)),
             failure: None,
             clock: Clock::default(),

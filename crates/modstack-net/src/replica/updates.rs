@@ -125,7 +125,7 @@ impl Replica {
             return Ok(());
         };
         let global = facts_of(&self.known, Entity::GLOBAL).unwrap_or_default();
-        let mut mirror = Mirror::new(&self.guesswork, self.clock.confirmed, entity, facts, global)
+        let mut mirror = Mirror::new(&self.prediction_rules, self.clock.confirmed, entity, facts, global)
             .map_err(|_| NetError::Malformed)?;
         let mut timers = self.timer_limit;
         for open in self.open.iter().filter(|open| open.timed.request.entity() == entity) {

@@ -3,30 +3,34 @@
 //! Replays store these hashes, so what is hashed here is fixed. It is only what a save keeps, and never a place
 //! in a table or a list whose order depends on history.
 
+use crate::index::*;
+use std::cell::Cell;
+
 use crate::definitions::Role;
-use crate::dense::NONE;
+use crate::gear::Choice;
 use crate::random::mix;
 use crate::rules::Plan;
-use crate::state::{Instance, Keeper, Key, Marks, OriginKey, Request, State};
-use crate::store::pair;
+use crate::state::{
+    Batch, Capture, CaptureList, Clock, Instance, Keeper, OriginKey, Prepared, Request, State,
+};
 use crate::{Num, Op, World};
 
-/// In the order in which a difference is most telling. A second number is the record's handle's index.
+/// In the order in which a difference is most telling.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Facet {
     Existence,
-    Base(u32),
-    Tag(u32),
-    Link(u32),
-    Item(u32, u32),
-    Title(u32),
+    Base(AttributeIx),
+    Tag(TagIx),
+    Link(RelationIx),
+    Item(ItemIx, CopyIx),
+    Title(TitleIx),
     WornTitle,
-    /// `NONE` for a generated effect.
-    Effect(u32, u32),
-    Modifier(u32, u32),
-    Cooldown(u32),
+    /// `None` for a generated effect.
+    Effect(Option<EffectIx>, InstanceIx),
+    Modifier(AttributeIx, AddedIx),
+    Cooldown(AbilityIx),
     Draws,
-    Prepared(u32, u32),
+    Prepared(EffectIx, PreparedIx),
     Clock,
     Handles,
 }
@@ -45,8 +49,12 @@ impl Hash {
         self.word(number.raw() as u64)
     }
 
-    fn origin(self, origin: OriginKey) -> Hash {
-        self.word(origin.tag).word(origin.number)
+    fn origin(self, origin: Option<OriginKey>) -> Hash {
+        self.word(number(origin.map(|it| it.tag))).word(origin.map_or(0, |it| it.number))
+    }
+
+    fn pair(self, high: u32, low: u32) -> Hash {
+        self.word(u64::from(high) << 32 | u64::from(low))
     }
 
     fn list(self, words: &[u32]) -> Hash {
@@ -65,141 +73,149 @@ impl<'w> Facets<'w> {
         Self { world, plan: world.rules.plan(), state: &world.state }
     }
 
-    /// Visits each facet with its entity (or `NONE`) and its hash.
-    pub fn for_each(&self, mut visit: impl FnMut(u32, Facet, u64)) {
+    /// Visits each facet with its entity, if it has one, and its hash.
+    pub fn for_each(&self, mut visit: impl FnMut(Option<EntityIx>, Facet, u64)) {
         let (state, clock) = (self.state, *self.state.clock);
         for entity in state.entities.indices() {
-            let visit = &mut |facet, hash: Hash| visit(entity, facet, hash.word(entity).0);
+            let visit = &mut |facet, hash: Hash| visit(Some(entity), facet, hash.word(entity.get()).0);
             self.own_facets(entity, visit);
             self.effect_facets(entity, visit);
             self.gear_facets(entity, visit);
         }
-        for (index, prepared) in state.prepared.slots().filter(|(_, prepared)| prepared.serial != 0) {
-            let hash = self.request(Hash(12).word(pair(index, prepared.serial)), &prepared.request);
-            visit(NONE, Facet::Prepared(prepared.request.effect, index), hash.0);
+        for (index, Prepared { serial, request }) in state.prepared_effects() {
+            let hash = self.request(Hash(12).pair(index.get(), *serial), Some(request.effect), request);
+            visit(None, Facet::Prepared(request.effect, index), hash.0);
         }
-        visit(NONE, Facet::Clock, Hash(13).num(clock.now).word(clock.seed).0);
-        let handles =
-            self.world.vacancies().into_iter().fold(Hash(14).word(clock.age).word(clock.serial), Hash::list);
-        visit(NONE, Facet::Handles, handles.0);
+        let Clock { now, seed, age, serial } = clock;
+        visit(None, Facet::Clock, Hash(13).num(now).word(seed).0);
+        let handles = Cell::new(Hash(14).word(age).word(serial));
+        self.world
+            .vacancies(|count, slots| handles.set(slots.fold(handles.get().word(count as u64), Hash::word)));
+        visit(None, Facet::Handles, handles.get().0);
     }
 
-    fn own_facets(&self, entity: u32, visit: &mut impl FnMut(Facet, Hash)) {
-        let (plan, state, holdings) = (self.plan, self.state, &self.state.entities[entity]);
-        let (is_alive, serial) = (state.entities.is_alive(entity), state.entities.places[entity].serial);
-        visit(Facet::Existence, Hash(1).word(pair(serial, holdings.kind)).word(is_alive));
-        visit(Facet::Draws, Hash(11).word(holdings.draws));
+    fn own_facets(&self, entity: EntityIx, visit: &mut impl FnMut(Facet, Hash)) {
+        let (plan, state, record) = (self.plan, self.state, &self.state.entities[entity]);
+        let (is_alive, serial) = (state.entities.is_alive(entity), state.entities.location(entity).serial);
+        visit(Facet::Existence, Hash(1).pair(serial, number(record.kind)).word(is_alive));
+        visit(Facet::Draws, Hash(11).word(record.draws));
         for (attribute, address) in state.attribute_cells(plan, entity) {
-            let (cell, hash) = (&state.cells[address], Hash(2).word(attribute));
+            let (cell, hash) = (&state.cells[address], Hash(2).word(attribute.get()));
             match plan.defs.attributes[attribute].role {
-                _ if !is_alive => visit(Facet::Base(attribute), hash.num(cell.base).num(cell.last_value())),
-                Role::Stored(_) | Role::Pool { .. } => visit(Facet::Base(attribute), hash.num(cell.base)),
+                _ if !is_alive => visit(Facet::Base(attribute), hash.num(cell.base()).num(cell.value())),
+                Role::Stored(_) => visit(Facet::Base(attribute), hash.num(cell.base())),
+                Role::Pool { .. } => visit(Facet::Base(attribute), hash.num(cell.value())),
                 Role::Derived(_) | Role::Meta(_) => {}
             }
         }
         for (tag, count) in state.kept_tags(entity) {
-            visit(Facet::Tag(tag), Hash(3).word(tag).word(count));
+            visit(Facet::Tag(tag), Hash(3).word(tag.get()).word(count));
         }
-        for relation in 0..plan.graph.global_relation {
-            let parent = state.links.parent(entity, relation);
-            if parent != NONE {
-                visit(Facet::Link(relation.into()), Hash(4).word(pair(relation.into(), parent)));
+        for relation in plan.defs.relations.indices() {
+            if let Some(parent) = state.links.parent(entity, relation) {
+                visit(Facet::Link(relation), Hash(4).pair(relation.get(), parent.get()));
             }
         }
     }
 
-    fn effect_facets(&self, entity: u32, visit: &mut impl FnMut(Facet, Hash)) {
+    fn effect_facets(&self, entity: EntityIx, visit: &mut impl FnMut(Facet, Hash)) {
         let state = self.state;
         for (index, instance) in state.instances_on(entity) {
-            let is_generated = self.plan.defs.effects[instance.effect].generated_for.is_some();
-            let effect = if is_generated { NONE } else { instance.effect };
-            visit(Facet::Effect(effect, index), self.instance(Hash(8).word(index), effect, instance));
+            let effect =
+                Some(instance.effect).filter(|&it| self.plan.defs.effects[it].generated_for.is_none());
+            visit(Facet::Effect(effect, index), self.instance(Hash(8).word(index.get()), effect, instance));
         }
-        for (index, record) in state.loose_modifiers(entity) {
-            let attribute = state.modifiers.buckets[record.bucket].attribute;
-            let op = Op::ALL.iter().take_while(|&&op| op != record.op).count() as u32;
-            let mut hash = (Hash(9).word(pair(index, attribute)).word(record.age).num(record.magnitude))
-                .word(pair(op, record.sibling_or_priority))
-                .word(pair(record.position_or_group.into(), record.marks.contains(Marks::LOCAL).into()));
-            if record.owner != NONE {
-                hash = self
-                    .timer(hash.origin(state.stacks[record.owner].origin), state.stacks[record.owner].timer);
+        for (index, added) in state.added_to(entity) {
+            let (details, origin) = (state.added.details(added), state.origin_of(added));
+            let op = Op::ALL.iter().take_while(|&&op| op != added.op).count() as u32;
+            let group = details.group.map_or(u16::MAX.into(), Ix::get);
+            let mut hash =
+                (Hash(9).pair(index.get(), added.attribute.get()).word(added.age).num(added.magnitude))
+                    .pair(op, details.priority as u32)
+                    .pair(group, (!added.inherit).into());
+            if origin.is_some() || details.timer.is_some() {
+                hash = self.timer(hash.origin(origin), details.timer);
             }
-            visit(Facet::Modifier(attribute, index), hash);
+            visit(Facet::Modifier(added.attribute, index), hash);
         }
     }
 
-    fn instance(&self, hash: Hash, effect: u32, instance: &Instance) -> Hash {
+    fn instance(&self, hash: Hash, effect: Option<EffectIx>, instance: &Instance) -> Hash {
+        let (instances, plan) = (&self.state.instances, &self.plan.effects[instance.effect]);
         let keeper = match instance.keeper {
             None => [0, 0, 0],
             Some(Keeper::Kind) => [1, 0, 0],
-            Some(Keeper::Item { copy, .. }) => [2, copy, 0],
-            Some(Keeper::Bonus { set, bonus }) => [3, set, bonus],
-            Some(Keeper::Title(title)) => [4, title, 0],
+            Some(Keeper::Item(copy)) => [2, copy.get(), 0],
+            Some(Keeper::Bonus(generated)) => {
+                let (set, bonus) = self.plan.defs.bonus_of(generated);
+                [3, set.get(), bonus]
+            }
+            Some(Keeper::Title(title)) => [4, title.get(), 0],
         };
-        let hash =
-            self.request(hash.word(instance.age), &Request { effect, ..instance.request(OriginKey::NONE) });
-        let hash = hash.list(&keeper).word(instance.is_inhibited()).word(instance.risen);
-        let hash = self.notes(hash.num(instance.duration).num(instance.absorb), instance.rests);
+        let details = instances.details(instance);
+        let hash = self.request(hash.word(instance.age), effect, &instances.request(instance, None));
+        let hash = hash.list(&keeper).word(instance.is_inhibited()).word(details.risen);
+        let hash = self
+            .captures(hash.num(instances.duration(plan, instance)).num(details.absorb), details.cooldowns);
         let mut hash = self.timer(self.timer(hash, instance.period_timer), instance.expiry_timer);
         // Neighbours that agree may or may not share a batch, so they are hashed as if they did.
-        let mut batches = self.state.stacks.list(instance.batches).map(|(_, batch)| batch).peekable();
-        while let Some(batch) = batches.next() {
-            let alike = std::iter::from_fn(|| {
-                batches.next_if(|next| (next.origin, next.ends) == (batch.origin, batch.ends))
-            });
-            hash = hash
-                .word(batch.count + alike.map(|next| next.count).sum::<u32>())
-                .origin(batch.origin)
-                .num(batch.ends);
+        let mut batches = self.state.batches(instance).peekable();
+        while let Some(Batch { count, origin, ends }) = batches.next() {
+            let alike =
+                std::iter::from_fn(|| batches.next_if(|next| (next.origin, next.ends) == (origin, ends)));
+            hash = hash.word(count + alike.map(|next| next.count).sum::<u32>()).origin(origin).num(ends);
         }
         hash
     }
 
-    fn gear_facets(&self, entity: u32, visit: &mut impl FnMut(Facet, Hash)) {
+    fn gear_facets(&self, entity: EntityIx, visit: &mut impl FnMut(Facet, Hash)) {
         let gear = &self.world.gear;
-        for (order, (index, item)) in (0..).zip(gear.owned(entity)) {
-            let hash = Hash(5).list(&[order, index, item.serial, item.def, item.position]);
-            visit(Facet::Item(item.def, index), self.notes(hash, item.rolls));
+        for (order, (copy, item)) in (0..).zip(gear.owned(entity)) {
+            let position = number(item.position.map(u32::from));
+            let hash = Hash(5).list(&[order, copy.get(), item.serial, item.def.get(), position]);
+            visit(Facet::Item(item.def, copy), self.captures(hash, item.rolls));
         }
-        gear.titles.iter(entity).for_each(|(title, ())| visit(Facet::Title(title), Hash(6).word(title)));
-        let wardrobe = gear.wardrobe(entity);
-        if let Some(chosen_at) = wardrobe.title_chosen_at {
-            visit(Facet::WornTitle, Hash(7).word(wardrobe.title).num(chosen_at));
+        gear.titles(entity).for_each(|title| visit(Facet::Title(title), Hash(6).word(title.get())));
+        if let Some(Choice { title, at }) = gear.choice(entity) {
+            visit(Facet::WornTitle, Hash(7).word(number(title)).num(at));
         }
-        for (ability, end) in gear.cooldowns.iter(entity) {
-            visit(Facet::Cooldown(ability), Hash(10).word(ability).num(end));
+        for (ability, end) in gear.cooldowns(entity) {
+            visit(Facet::Cooldown(ability), Hash(10).word(ability.get()).num(end));
         }
     }
 
-    fn request(&self, hash: Hash, request: &Request) -> Hash {
-        let hash = hash
-            .list(&[request.effect, request.source, request.stacks])
-            .num(request.level)
-            .word(request.context);
-        self.notes(hash.origin(request.origin), request.notes)
+    /// `effect` stands for the request's, and is `None` for a generated one.
+    fn request(&self, hash: Hash, effect: Option<EffectIx>, request: &Request) -> Hash {
+        let Request { effect: _, source, level, stacks, captures, origin, context } = *request;
+        let hash = hash.list(&[number(effect), number(source), stacks]).num(level).word(context);
+        self.captures(hash.origin(origin), captures)
     }
 
-    fn timer(&self, hash: Hash, timer: u32) -> Hash {
-        hash.num(if timer == NONE { Num::MIN } else { self.state.timers.time(timer) })
+    fn timer(&self, hash: Hash, timer: Option<TimerIx>) -> Hash {
+        hash.num(timer.map_or(Num::MIN, |timer| self.state.timers.time(timer)))
     }
 
-    fn notes(&self, hash: Hash, notes: u32) -> Hash {
-        let note = |(key, value)| {
-            let key = match key {
-                Key::Arg(arg) => Hash(1).word(arg),
-                Key::Tag(tag) => Hash(2).word(tag),
-                Key::Roll(roll) => Hash(3).word(roll),
-                Key::Rest(trigger) => Hash(4).word(trigger),
-                Key::Snapshot(read) => {
+    fn captures(&self, hash: Hash, list: CaptureList) -> Hash {
+        let entry = |(capture, value)| {
+            let hash = match capture {
+                Capture::Arg(arg) => Hash(1).word(arg.get()),
+                Capture::Tag(tag) => Hash(2).word(tag.get()),
+                Capture::Roll(roll) => Hash(3).word(roll),
+                Capture::Cooldown(trigger) => Hash(4).word(trigger),
+                Capture::Snapshot(read) => {
                     let spelling = read.spelling();
                     Hash(5)
                         .word(spelling.form)
-                        .list(&spelling.names.map(|name| name.map_or(NONE, |(_, index)| index)))
+                        .list(&spelling.names.map(|name| number(name.map(|(_, index)| index))))
                 }
             };
-            key.num(value).0
+            hash.num(value).0
         };
-        hash.word(self.state.notes.iter(notes).map(note).fold(0, u64::wrapping_add))
+        hash.word(self.state.captures.iter(list).map(entry).fold(0, u64::wrapping_add))
     }
+}
+
+/// An index as it is hashed.
+fn number(index: Option<impl Ix>) -> u32 {
+    index.map_or(u32::MAX, Ix::get)
 }

@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use self::facets::{Facet, Facets};
-use crate::dense::NONE;
-use crate::{AttributeId, EffectId, Entity, Table, TagId, World};
+use crate::index::*;
+use crate::{AttributeId, EffectId, Entity, TagId, World};
 
 /// The first place where two worlds part. Displaying it says what differs.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -57,17 +57,17 @@ impl World {
         }
         let [ours, theirs] = [self, other].map(|world| {
             let mut facets = BTreeMap::new();
-            Facets::of(world).for_each(|entity, facet, hash| _ = facets.insert((entity, facet), hash));
+            Facets::of(world)
+                .for_each(|entity, facet, hash| _ = facets.insert((entity.is_none(), entity, facet), hash));
             facets
         });
-        let &(entity, facet) =
+        let &(_, entity, facet) =
             ours.keys().chain(theirs.keys()).filter(|key| ours.get(key) != theirs.get(key)).min()?;
 
         let plan = self.rules.plan();
-        let name = |table, index| plan.defs.names.name(table, index);
-        let has = |world: &World| {
-            world.state.entities.places.get(entity as usize).is_some_and(|place| place.serial != 0)
-        };
+        let names = &plan.defs.names;
+        let subject = entity.unwrap_or(EntityIx::LAST);
+        let has = |world: &World| world.state.entities.contains(subject);
         let both = |read: &dyn Fn(&World) -> String| {
             let [ours, theirs] =
                 [self, other].map(|world| if has(world) { read(world) } else { "missing".to_owned() });
@@ -76,27 +76,27 @@ impl World {
         let mut difference = plain(&match facet {
             Facet::Existence => "it exists in only one, or as another kind".to_owned(),
             Facet::Base(attribute) => {
-                let bases = both(&|world| world.reader().base(entity, attribute, None).to_string());
-                format!("the base of `{}` {bases}", name(Table::Attributes, attribute))
+                let bases = both(&|world| world.evaluator().base(subject, attribute, None).to_string());
+                format!("the base of `{}` {bases}", names.of(attribute))
             }
             Facet::Tag(tag) => {
-                let counts = both(&|world| world.state.counters.tag(entity, tag).total.to_string());
-                format!("the count of `{}` {counts}", name(Table::Tags, tag))
+                let counts = both(&|world| world.state.counters.tag(subject, tag).total.to_string());
+                format!("the count of `{}` {counts}", names.of(tag))
             }
-            Facet::Link(relation) => format!("its parent by `{}` differs", name(Table::Relations, relation)),
-            Facet::Item(item, _) => format!("a copy of `{}` differs", name(Table::Items, item)),
-            Facet::Title(title) => format!("only one owns `{}`", name(Table::Titles, title)),
+            Facet::Link(relation) => format!("its parent by `{}` differs", names.of(relation)),
+            Facet::Item(item, _) => format!("a copy of `{}` differs", names.of(item)),
+            Facet::Title(title) => format!("only one owns `{}`", names.of(title)),
             Facet::WornTitle => "its title, or when it chose that, differs".to_owned(),
-            Facet::Effect(NONE, _) => "the stats of its gear differ".to_owned(),
-            Facet::Effect(effect, _) => format!("an instance of `{}` differs", name(Table::Effects, effect)),
+            Facet::Effect(None, _) => "the stats of its gear differ".to_owned(),
+            Facet::Effect(Some(effect), _) => format!("an instance of `{}` differs", names.of(effect)),
             Facet::Modifier(attribute, _) => {
-                format!("a modifier of `{}` differs", name(Table::Attributes, attribute))
+                format!("a modifier of `{}` differs", names.of(attribute))
             }
             Facet::Cooldown(ability) => {
-                format!("the cooldown of `{}` differs", name(Table::Abilities, ability))
+                format!("the cooldown of `{}` differs", names.of(ability))
             }
             Facet::Draws => "it has had a different number of random draws".to_owned(),
-            Facet::Prepared(effect, _) => format!("a prepared `{}` differs", name(Table::Effects, effect)),
+            Facet::Prepared(effect, _) => format!("a prepared `{}` differs", names.of(effect)),
             Facet::Clock => {
                 format!("the time or the seed differs: now is {} and {}", self.now(), other.now())
             }
@@ -105,13 +105,13 @@ impl World {
         difference.entity = [self, other]
             .into_iter()
             .find(|world| has(world))
-            .map(|world| world.state.entities.handle(entity));
+            .map(|world| world.state.entities.handle(subject));
         match facet {
             Facet::Base(attribute) | Facet::Modifier(attribute, _) => {
                 difference.attribute = Some(plan.id(attribute))
             }
             Facet::Tag(tag) => difference.tag = Some(plan.id(tag)),
-            Facet::Effect(effect, _) | Facet::Prepared(effect, _) if effect != NONE => {
+            Facet::Effect(Some(effect), _) | Facet::Prepared(effect, _) => {
                 difference.effect = Some(plan.id(effect))
             }
             _ => {}

@@ -2,6 +2,7 @@
 
 use crate::Num;
 use crate::formula::Formula;
+use crate::index::*;
 
 #[derive(Clone, Debug)]
 pub(crate) struct AttributeDef {
@@ -36,10 +37,10 @@ pub(crate) enum PoolPolicy {
 /// A bare meta attribute has no pools.
 #[derive(Clone, Debug)]
 pub(crate) struct MetaDef {
-    pub pools: Vec<u32>,
+    pub pools: Vec<AttributeIx>,
     /// Whether the amount is added to `pools` rather than taken from them.
     pub fills: bool,
-    pub cue: Option<u32>,
+    pub cue: Option<TagIx>,
 }
 
 /// Who may see an attribute over the network: its `replicate` key.
@@ -58,20 +59,21 @@ pub enum Replicate {
 #[derive(Clone, Debug)]
 pub(crate) struct KindDef {
     /// Sorted, with all that the listed ones read on the same entity, drain or fill.
-    pub attributes: Vec<u32>,
+    pub attributes: Vec<AttributeIx>,
     /// Stored bases and pools' starting amounts.
-    pub bases: Vec<(u32, Num)>,
-    pub tags: Vec<u32>,
-    pub effects: Vec<u32>,
+    pub bases: Vec<(AttributeIx, Num)>,
+    pub tags: Vec<TagIx>,
+    pub effects: Vec<EffectIx>,
 }
 
 impl AttributeDef {
     /// The formulas that its value follows.
     pub fn live_formulas(&self) -> impl Iterator<Item = &Formula> {
-        let base = match &self.role {
+        let AttributeDef { role, min, max, shape, absent: _, replicate: _ } = self;
+        let base = match role {
             Role::Derived(formula) => Some(formula),
-            _ => None,
+            Role::Stored(_) | Role::Pool { policy: _, start: _ } | Role::Meta(_) => None,
         };
-        [base, self.shape.as_ref(), self.max.as_ref(), self.min.as_ref()].into_iter().flatten()
+        [base, shape.as_ref(), max.as_ref(), min.as_ref()].into_iter().flatten()
     }
 }

@@ -2,12 +2,13 @@
 
 use crate::Op;
 use crate::formula::{Formula, Read};
+use crate::index::*;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct EffectDef {
     /// Set on an effect generated from a stat list.
     pub generated_for: Option<StatOwner>,
-    pub tags: Vec<u32>,
+    pub tags: Vec<TagIx>,
     pub duration: Duration,
     pub periodic: Option<Periodic>,
     /// Modifiers executed on bases: an instant effect's, and a periodic one's that are not `lasting`.
@@ -19,13 +20,13 @@ pub(crate) struct EffectDef {
     pub active_while: Option<Formula>,
     pub until: Option<Formula>,
     pub chance: Option<Formula>,
-    pub immune_to: Vec<u32>,
-    pub removes: Vec<u32>,
-    pub on_apply: Vec<u32>,
-    pub on_expire: Vec<u32>,
-    pub on_remove: Vec<u32>,
-    pub cues: Vec<u32>,
-    pub executions: Vec<u32>,
+    pub immune_to: Vec<TagIx>,
+    pub removes: Vec<TagIx>,
+    pub on_apply: Vec<EffectIx>,
+    pub on_expire: Vec<EffectIx>,
+    pub on_remove: Vec<EffectIx>,
+    pub cues: Vec<TagIx>,
+    pub executions: Vec<ExecutionIx>,
     pub scoped: Vec<ScopedDef>,
     /// `scale_with_stacks = false`.
     pub ignores_stacks: bool,
@@ -37,9 +38,9 @@ pub(crate) struct EffectDef {
 /// Whose stat list an effect was generated from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum StatOwner {
-    Item(u32),
-    Bonus { set: u32, bonus: u32 },
-    Title(u32),
+    Item(ItemIx),
+    Bonus { set: SetIx, bonus: u32 },
+    Title(TitleIx),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -67,18 +68,18 @@ pub(crate) enum Resume {
 /// `percent = x` is a `MultiplyAdditive` whose magnitude is `1 + x / 100`.
 #[derive(Clone, Debug)]
 pub(crate) struct ModifierDef {
-    pub attribute: u32,
+    pub attribute: AttributeIx,
     pub op: Op,
     pub magnitude: Formula,
     pub when: Option<Formula>,
     pub priority: i32,
-    pub group: Option<u32>,
+    pub group: Option<GroupIx>,
     pub inherit: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Grant {
-    pub tag: u32,
+    pub tag: TagIx,
     pub count: GrantCount,
 }
 
@@ -96,7 +97,7 @@ pub(crate) struct ScopedDef {
     pub magnitude: Formula,
     pub when: Option<Formula>,
     pub priority: i32,
-    pub group: Option<u32>,
+    pub group: Option<GroupIx>,
 }
 
 /// What a scoped modifier acts on. A read here is always of an attribute's value.
@@ -104,7 +105,7 @@ pub(crate) struct ScopedDef {
 pub(crate) enum Joins {
     Read(Read),
     Snapshot(Read),
-    Transient(u32),
+    Transient(TransientIx),
 }
 
 #[derive(Clone, Debug)]
@@ -117,7 +118,7 @@ pub(crate) struct Stacking {
     pub executes: bool,
     /// `expiry = "one"`.
     pub expires_singly: bool,
-    pub overflow: Vec<u32>,
+    pub overflow: Vec<EffectIx>,
     pub at_limit: AtLimit,
 }
 
@@ -143,24 +144,24 @@ pub(crate) struct TriggerDef {
     pub when: Option<Formula>,
     pub chance: Option<Formula>,
     pub cooldown: Option<Formula>,
-    pub apply: u32,
+    pub apply: EffectIx,
     pub to_other: bool,
     /// Sorted by arg.
-    pub args: Vec<(u32, Formula)>,
+    pub args: Vec<(ArgIx, Formula)>,
 }
 
 /// A trigger's `on`, with its `attribute`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Occasion {
-    Taken(u32),
-    Dealt(u32),
-    Depleted(u32),
+    Taken(AttributeIx),
+    Dealt(AttributeIx),
+    Depleted(AttributeIx),
     Rise,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct AbsorbDef {
-    pub attribute: u32,
+    pub attribute: AttributeIx,
     pub amount: Formula,
     pub when: Option<Formula>,
     pub priority: i32,
@@ -173,35 +174,78 @@ impl ModifierDef {
     }
 
     pub fn formulas(&self) -> impl Iterator<Item = &Formula> {
-        std::iter::once(&self.magnitude).chain(&self.when)
+        let ModifierDef { magnitude, when, attribute: _, op: _, priority: _, group: _, inherit: _ } = self;
+        std::iter::once(magnitude).chain(when)
+    }
+}
+
+impl ScopedDef {
+    pub fn formulas(&self) -> impl Iterator<Item = &Formula> {
+        let ScopedDef { magnitude, when, joins: _, op: _, priority: _, group: _ } = self;
+        std::iter::once(magnitude).chain(when)
+    }
+}
+
+impl TriggerDef {
+    pub fn formulas(&self) -> impl Iterator<Item = &Formula> {
+        let TriggerDef { when, chance, cooldown, args, on: _, apply: _, to_other: _ } = self;
+        [when, chance, cooldown].into_iter().flatten().chain(args.iter().map(|(_, formula)| formula))
+    }
+}
+
+impl AbsorbDef {
+    pub fn formulas(&self) -> impl Iterator<Item = &Formula> {
+        let AbsorbDef { amount, when, attribute: _, priority: _ } = self;
+        std::iter::once(amount).chain(when)
+    }
+}
+
+impl Duration {
+    #[inline(always)]
+    pub fn formula(&self) -> Option<&Formula> {
+        match self {
+            Duration::Timed(formula) => Some(formula),
+            Duration::Instant | Duration::Infinite => None,
+        }
     }
 }
 
 impl EffectDef {
+    #[inline(always)]
     pub fn is_instant(&self) -> bool {
         matches!(self.duration, Duration::Instant)
     }
 
     /// Every formula of its own, which leaves out its executions.
     pub fn formulas(&self) -> impl Iterator<Item = &Formula> {
-        let duration = match &self.duration {
-            Duration::Timed(formula) => Some(formula),
-            _ => None,
-        };
-        let triggers = self.triggers.iter().flat_map(|trigger| {
-            let keys = [&trigger.when, &trigger.chance, &trigger.cooldown];
-            keys.into_iter().flatten().chain(trigger.args.iter().map(|(_, formula)| formula))
-        });
-        [&self.requires, &self.active_while, &self.until, &self.chance]
+        #[rustfmt::skip]
+        let EffectDef {
+            duration, periodic, executed, lasting, requires, active_while, until, chance, scoped, triggers, absorbs,
+            generated_for: _, tags: _, grants: _, immune_to: _, removes: _, on_apply: _, on_expire: _, on_remove: _,
+            cues: _, executions: _, ignores_stacks: _, stacking: _,
+        } = self;
+        [requires, active_while, until, chance]
             .into_iter()
             .flatten()
-            .chain(duration)
-            .chain(self.periodic.iter().map(|periodic| &periodic.period))
-            .chain(self.executed.iter().chain(&self.lasting).flat_map(ModifierDef::formulas))
-            .chain(
-                self.scoped.iter().flat_map(|scoped| std::iter::once(&scoped.magnitude).chain(&scoped.when)),
-            )
-            .chain(triggers)
-            .chain(self.absorbs.iter().flat_map(|absorb| std::iter::once(&absorb.amount).chain(&absorb.when)))
+            .chain(duration.formula())
+            .chain(periodic.iter().map(|Periodic { period, execute_on_apply: _, resume: _ }| period))
+            .chain(executed.iter().chain(lasting).flat_map(ModifierDef::formulas))
+            .chain(scoped.iter().flat_map(ScopedDef::formulas))
+            .chain(triggers.iter().flat_map(TriggerDef::formulas))
+            .chain(absorbs.iter().flat_map(AbsorbDef::formulas))
+    }
+
+    /// Every effect that its own keys can queue, which leaves out its executions.
+    pub fn follow_ups(&self) -> impl Iterator<Item = EffectIx> {
+        #[rustfmt::skip]
+        let EffectDef {
+            on_apply, on_expire, on_remove, stacking, triggers,
+            generated_for: _, tags: _, duration: _, periodic: _, executed: _, lasting: _, grants: _, requires: _,
+            active_while: _, until: _, chance: _, immune_to: _, removes: _, cues: _, executions: _, scoped: _,
+            ignores_stacks: _, absorbs: _,
+        } = self;
+        let lists =
+            [on_apply, on_expire, on_remove].into_iter().chain(stacking.iter().map(|it| &it.overflow));
+        lists.flatten().copied().chain(triggers.iter().map(|trigger| trigger.apply))
     }
 }

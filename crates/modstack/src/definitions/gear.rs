@@ -1,6 +1,7 @@
 //! Items, sets, titles, traits and abilities.
 
 use crate::formula::Formula;
+use crate::index::*;
 use crate::{Num, Op};
 
 /// What an item, a set bonus or a title gives its wearer.
@@ -9,11 +10,11 @@ pub(crate) struct StatList {
     /// The stats as listed, for tooltips.
     pub stats: Vec<StatDef>,
     /// The effect generated from them. An item's also grants its set's tag.
-    pub generated: u32,
+    pub generated: EffectIx,
     /// How many of the generated effect's first modifiers are slots.
     pub slots: u32,
     /// The `effects` key.
-    pub effects: Vec<u32>,
+    pub effects: Vec<EffectIx>,
 }
 
 #[derive(Clone, Debug)]
@@ -25,11 +26,11 @@ pub(crate) struct StatDef {
     pub when: Option<Formula>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Subject {
-    Attribute(u32),
-    Trait(u32),
-    Tag(u32),
+    Attribute(AttributeIx),
+    Trait(TraitIx),
+    Tag(TagIx),
 }
 
 #[derive(Clone, Debug)]
@@ -55,13 +56,13 @@ pub(crate) struct TraitDef {
     pub name: Box<str>,
     pub display: Option<Box<str>>,
     /// Class tag and attribute, sorted.
-    pub classes: Vec<(u32, u32)>,
+    pub classes: Vec<(TagIx, AttributeIx)>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct ItemDef {
-    pub slot: u32,
-    pub set: Option<u32>,
+    pub slot: SlotIx,
+    pub set: Option<SetIx>,
     pub requires: Option<Formula>,
     pub rolls: Vec<RollDef>,
     pub gives: StatList,
@@ -69,7 +70,7 @@ pub(crate) struct ItemDef {
 
 #[derive(Clone, Debug)]
 pub(crate) struct SetDef {
-    pub tag: Option<u32>,
+    pub tag: Option<TagIx>,
     /// Pieces needed and what they give, as listed.
     pub bonuses: Vec<(u32, StatList)>,
 }
@@ -80,18 +81,18 @@ pub(crate) struct TitleDef {
     pub gives: StatList,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct AbilityDef {
     pub requires: Option<Formula>,
     pub level: Option<Formula>,
     /// Sorted by pool.
-    pub cost: Vec<(u32, Formula)>,
+    pub cost: Vec<(AttributeIx, Formula)>,
     pub cooldown: Option<Formula>,
     /// Sorted by arg.
-    pub args: Vec<(u32, Formula)>,
-    pub on_self: Vec<u32>,
-    pub on_target: Vec<u32>,
-    pub cues: Vec<u32>,
+    pub args: Vec<(ArgIx, Formula)>,
+    pub on_self: Vec<EffectIx>,
+    pub on_target: Vec<EffectIx>,
+    pub cues: Vec<TagIx>,
 }
 
 impl ItemDef {
@@ -106,14 +107,15 @@ impl ItemDef {
 
 impl StatList {
     /// The effects held while it is worn.
-    pub fn held(&self) -> impl Iterator<Item = u32> {
+    pub fn held(&self) -> impl Iterator<Item = EffectIx> {
         std::iter::once(self.generated).chain(self.effects.iter().copied())
     }
 }
 
 impl AbilityDef {
     pub fn formulas(&self) -> impl Iterator<Item = &Formula> {
-        let listed = self.cost.iter().chain(&self.args).map(|(_, formula)| formula);
-        [&self.requires, &self.level, &self.cooldown].into_iter().flatten().chain(listed)
+        let AbilityDef { requires, level, cost, cooldown, args, on_self: _, on_target: _, cues: _ } = self;
+        let listed = cost.iter().map(|(_, formula)| formula).chain(args.iter().map(|(_, formula)| formula));
+        [requires, level, cooldown].into_iter().flatten().chain(listed)
     }
 }

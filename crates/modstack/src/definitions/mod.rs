@@ -14,34 +14,35 @@ pub(crate) use gear::*;
 use crate::curve::Curve;
 use crate::dense::Dense;
 use crate::formula::Execution;
+use crate::index::*;
 use crate::names::Names;
 use crate::{Num, Table};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Definitions {
     pub names: Names,
-    pub tags: Dense<TagDef>,
-    pub attributes: Dense<AttributeDef>,
-    pub kinds: Dense<KindDef>,
-    pub curves: Dense<Curve>,
+    pub tags: Dense<TagIx, TagDef>,
+    pub attributes: Dense<AttributeIx, AttributeDef>,
+    pub kinds: Dense<KindIx, KindDef>,
+    pub curves: Dense<CurveIx, Curve>,
     /// Each group's weights.
-    pub groups: Dense<Vec<Num>>,
-    pub relations: Dense<RelationDef>,
+    pub groups: Dense<GroupIx, Vec<Num>>,
+    pub relations: Dense<RelationIx, RelationDef>,
     /// The named effects, then those generated from stat lists, which have no [`EffectId`](crate::EffectId).
-    pub effects: Dense<EffectDef>,
-    pub executions: Dense<Execution>,
-    pub natives: Dense<NativeDef>,
+    pub effects: Dense<EffectIx, EffectDef>,
+    pub executions: Dense<ExecutionIx, Execution>,
+    pub natives: Dense<NativeIx, NativeDef>,
     /// Each slot's number of positions.
-    pub slots: Dense<u32>,
-    pub items: Dense<ItemDef>,
-    pub sets: Dense<SetDef>,
-    pub titles: Dense<TitleDef>,
-    pub abilities: Dense<AbilityDef>,
-    pub traits: Dense<TraitDef>,
+    pub slots: Dense<SlotIx, u32>,
+    pub items: Dense<ItemIx, ItemDef>,
+    pub sets: Dense<SetIx, SetDef>,
+    pub titles: Dense<TitleIx, TitleDef>,
+    pub abilities: Dense<AbilityIx, AbilityDef>,
+    pub traits: Dense<TraitIx, TraitDef>,
     pub title_cooldown: Num,
     /// Table, old name, and the index of what it is called now.
     pub renames: Vec<(Table, Box<str>, u32)>,
-    pub sites: Dense<Site>,
+    pub sites: Dense<SiteIx, Site>,
     /// A hash of what the content says, whatever its files, order, comments and scenarios.
     pub fingerprint: u64,
 }
@@ -59,9 +60,9 @@ pub(crate) struct Site {
 /// The tags beneath a tag follow it directly, because `.` sorts before every character of a segment.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct TagDef {
-    pub parent: Option<u32>,
-    /// One past the last tag beneath this one.
-    pub end: u32,
+    pub parent: Option<TagIx>,
+    /// The last tag beneath this one, or else itself.
+    pub last: TagIx,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -78,12 +79,25 @@ pub(crate) struct NativeDef {
 impl Definitions {
     /// Whether `tag` is `ancestor` or lies beneath it.
     #[inline]
-    pub fn tag_is_within(&self, tag: u32, ancestor: u32) -> bool {
-        (ancestor..self.tags[ancestor].end).contains(&tag)
+    pub fn tag_is_within(&self, tag: TagIx, ancestor: TagIx) -> bool {
+        (ancestor..=self.tags[ancestor].last).contains(&tag)
+    }
+
+    /// The set whose bonus `generated` was generated from, and that bonus's place among the set's.
+    pub fn bonus_of(&self, generated: EffectIx) -> (SetIx, u32) {
+        match self.effects[generated].generated_for {
+            Some(StatOwner::Bonus { set, bonus }) => (set, bonus),
+            _ => unreachable!("a bonus is known by its generated effect"),
+        }
+    }
+
+    /// How many counts holding a tag takes: its own and its parents'.
+    pub fn tag_depth(&self, tag: TagIx) -> u32 {
+        self.tag_and_parents(tag).count() as u32
     }
 
     /// `tag`, then each tag above it.
-    pub fn tag_and_parents(&self, tag: u32) -> impl Iterator<Item = u32> {
+    pub fn tag_and_parents(&self, tag: TagIx) -> impl Iterator<Item = TagIx> {
         std::iter::successors(Some(tag), |&tag| self.tags[tag].parent)
     }
 }

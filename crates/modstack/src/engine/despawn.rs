@@ -1,107 +1,67 @@
-//! Despawning, and remembering a source for as long as an effect names it.
+//! Despawning. A source stays behind as a memory for as long as an effect names it.
 
 use super::Engine;
+use super::invalidate::Change;
 use crate::EndReason;
-
-use crate::dense::NONE;
-use crate::rules::NO_LAYOUT;
-use crate::state::{Alertness, Carrier};
+use crate::index::*;
+use crate::rules::graph::Subject;
+use crate::state::Carrier;
 
 impl Engine<'_> {
-    pub fn despawn(&mut self, entity: u32) {
+    pub fn despawn(&mut self, entity: EntityIx) {
         // It names itself meanwhile, so that ending its last effect does not free it halfway.
-        self.name_source(entity);
+        self.state.entities.name(Some(entity));
         self.touch(entity);
         self.freeze(entity);
-        self.unwatch_all(entity);
-        self.withdraw(entity);
-
-        for relation in 0..self.plan.graph.global_relation {
-            self.relink(entity, relation, NONE);
-            let mut children = std::mem::take(&mut self.work.entities);
-            children.extend(self.state.links.children(entity, relation, Alertness::Quiet));
-            children.drain(..).for_each(|child| self.relink(child, relation, NONE));
-            self.work.entities = children;
+        self.state.withdraw(self.plan, entity);
+        for relation in self.plan.defs.relations.indices() {
+            self.relink(entity, relation, None);
+            let mut children = std::mem::take(&mut self.work.lists.entities);
+            children.extend(self.state.links.children(entity, relation));
+            children.drain(..).for_each(|child| self.relink(child, relation, None));
+            self.work.lists.entities = children;
         }
         self.remove_holdings(entity);
-        if self.state.entities[entity].readers > 0 {
-            self.plan.fading.iter().for_each(|&node| self.tell_readers(entity, node));
-        }
+        // Its values and tags stay as they were. All else that other entities' effects read on it is gone.
+        let is_remembered = |node| {
+            let subject = self.plan.graph.subjects[node];
+            matches!(
+                subject,
+                Subject::Value(_) | Subject::DerivedBase(_) | Subject::StoredBase(_) | Subject::Tag(_)
+            )
+        };
+        let lost = self.state.subscriptions.nodes_of(entity).filter(|&node| !is_remembered(node));
+        self.work.changes.extend(lost.map(|node| Change::Node(entity, node)));
         self.settle();
-        self.release_source(entity);
+        self.state.release_source(self.plan, Some(entity));
     }
 
-    /// Makes an entity one that is only remembered. From now on its cells are read as they stand.
-    pub fn withdraw(&mut self, entity: u32) {
-        self.state.entities.places[entity].layout = NO_LAYOUT;
-        self.state.links.detach(
-            entity,
-            self.plan.graph.global_relation,
-            self.state.entities[entity].alertness,
-        );
-    }
-
-    /// Leaves each attribute's value, and each derived base, in its cell.
-    fn freeze(&mut self, entity: u32) {
+    /// Leaves each attribute's value and base in its cell, and ends the watches.
+    fn freeze(&mut self, entity: EntityIx) {
         for (attribute, address) in self.state.attribute_cells(self.plan, entity) {
-            self.reader().value(entity, attribute);
-            self.state.cells[address].base = self.reader().base(entity, attribute, None);
-        }
-    }
-
-    fn unwatch_all(&mut self, entity: u32) {
-        for (attribute, _) in self.state.attribute_cells(self.plan, entity) {
-            if self.state.entities[entity].readers > 0
-                && let Some(watch) = self.state.readers.watch(entity, attribute)
-            {
-                self.state.unsubscribe(watch);
+            self.evaluator().value(entity, attribute);
+            let base = self.evaluator().base(entity, attribute, None);
+            self.state.cells[address].set_base(base);
+            if self.state.entities[entity].may_have_subscribers(attribute.into()) {
+                self.unwatch(entity, attribute);
             }
         }
     }
 
     /// Oldest first, since the order in which records are freed decides future handles.
-    fn remove_holdings(&mut self, entity: u32) {
-        let mut doomed = std::mem::take(&mut self.work.doomed);
-        doomed.extend(
-            self.state.instances_on(entity).map(|(index, instance)| (instance.age, Carrier::Instance(index))),
-        );
-        doomed.extend(
-            self.state.loose_modifiers(entity).map(|(index, record)| (record.age, Carrier::Modifier(index))),
-        );
-        doomed.sort_unstable();
-        for (_, carrier) in doomed.drain(..) {
+    fn remove_holdings(&mut self, entity: EntityIx) {
+        let mut carriers = std::mem::take(&mut self.work.lists.carriers);
+        carriers
+            .extend(self.state.instances_on(entity).map(|(index, it)| (it.age, Carrier::Instance(index))));
+        carriers.extend(self.state.added_to(entity).map(|(index, it)| (it.age, Carrier::Added(index))));
+        carriers.sort_unstable();
+        for (_, carrier) in carriers.drain(..) {
             match carrier {
                 Carrier::Instance(index) => self.end_within_write(index, EndReason::Despawned),
-                Carrier::Modifier(index) => self.uninstall_modifier(index),
+                Carrier::Added(index) => self.uninstall_modifier(index),
             }
         }
-        self.work.doomed = doomed;
-        let tags = self.state.counters.tags.iter(entity).count() as i64;
-        self.promise(entity, tags - i64::from(self.state.entities[entity].promised));
-    }
-
-    #[inline]
-    pub fn name_source(&mut self, source: u32) {
-        if source != NONE {
-            self.state.entities[source].named_by += 1;
-        }
-    }
-
-    #[inline]
-    pub fn release_source(&mut self, source: u32) {
-        if source != NONE {
-            self.state.entities[source].named_by -= 1;
-            if self.state.entities[source].named_by == 0 && !self.state.entities.is_alive(source) {
-                self.forget(source);
-            }
-        }
-    }
-
-    fn forget(&mut self, entity: u32) {
-        self.state.counters.tags.clear(entity);
-        self.promise(entity, -i64::from(self.state.entities[entity].promised));
-        let layout = self.plan.layouts.of(self.state.entities[entity].kind);
-        self.state.cells.free_row(layout, self.state.entities.places[entity].row);
-        self.state.entities.free(entity);
+        self.work.lists.carriers = carriers;
+        self.state.promise_only_tags(entity);
     }
 }

@@ -1,64 +1,76 @@
 //! Executing an effect: its modifiers on the bases, then its executions, then its cues.
 
-use std::cell::Cell;
-
 use super::Engine;
+use super::work::buffer;
 use super::write::Cause;
 use crate::definitions::EffectDef;
-use crate::dense::NONE;
 use crate::extensions::Output;
 use crate::fault::Trouble;
-use crate::formula::Execution;
-use crate::read::{Extra, Hit, Reader, Scope, ScopedTerm, Term};
-use crate::state::{Key, NO_GROUP, OriginKey, Request};
-use crate::{Event, Num, Side};
+use crate::formula::{Execution, ExecutionCode};
+use crate::index::*;
+use crate::read::{Context, Evaluator, Extra, Hit, ScopedTerm, Term};
+use crate::rules::Plan;
+use crate::state::{Capture, Request, Sizes};
+use crate::{Event, Num, Side, limits};
+
+#[derive(Debug)]
+pub(super) struct ScriptBuffers {
+    outputs: Vec<Output>,
+    scoped: Vec<ScopedTerm>,
+    registers: Vec<Num>,
+}
+
+impl ScriptBuffers {
+    pub fn new(plan: &Plan, sizes: &Sizes) -> Self {
+        let scripts = plan.defs.executions.iter().filter_map(|execution| match &execution.code {
+            ExecutionCode::Script(program) => Some(program),
+            ExecutionCode::Native(_) => None,
+        });
+        let modifiers = plan.defs.effects.iter().map(|effect| effect.executed.len());
+        let outputs = scripts.clone().map(|program| program.steps.len()).chain(modifiers);
+        Self {
+            outputs: buffer(sizes.derive(|_| outputs.fold(limits::NATIVE_OUTPUTS, usize::max) as u64)),
+            scoped: buffer(sizes.derive(|_| limits::SCOPED as u64)),
+            registers: vec![Num::ZERO; scripts.map(|program| program.registers as usize).max().unwrap_or(0)],
+        }
+    }
+}
 
 impl Engine<'_> {
     /// Executes an instance, unless it is inhibited.
-    #[inline]
-    pub(super) fn execute_instance(&mut self, index: u32) {
+    #[inline(always)]
+    pub(super) fn execute_instance(&mut self, index: InstanceIx) {
         let instance = &self.state.instances[index];
         if !instance.is_inhibited() {
+            let def = &self.plan.defs.effects[instance.effect];
             // Only a script's follow-ups need the origin.
-            let has_scripts = !self.plan.defs.effects[instance.effect].executions.is_empty();
-            let origin =
-                if has_scripts { self.state.stacks.last(instance.batches).origin } else { OriginKey::NONE };
-            self.execute(&instance.request(origin), instance.target);
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn execute(&mut self, request: &Request, target: u32) {
-        if !self.try_strike(request.effect, request.source, target, request.stacks) {
-            self.execute_fully(request, target);
+            let origin = if def.executions.is_empty() { None } else { self.state.last_origin(instance) };
+            self.execute(def, &self.state.instances.request(instance, origin), instance.target);
         }
     }
 
     #[inline(never)]
-    fn execute_fully(&mut self, request: &Request, target: u32) {
-        let def = &self.plan.defs.effects[request.effect];
-        let hit = Hit::of(request, target);
-        let scope = Scope::applying(request, target).within(Some(&hit));
+    pub(super) fn execute(&mut self, def: &EffectDef, request: &Request, target: EntityIx) {
+        let hit = Hit::of(request, Some(target));
+        let context = self.evaluator().within(Context::applying(request, Some(target)), Some(&hit));
         let cause = Cause { hit: Some(&hit), context: request.context };
         let stacks = if def.ignores_stacks { 1 } else { request.stacks };
         if self.work.is_tracing {
-            let entities = &self.state.entities;
-            let (target, source) = (entities.handle(target), entities.optional_handle(request.source));
-            self.emit(Event::EffectExecuted { entity: target, effect: self.plan.id(request.effect), source });
+            self.trace_execution(request, target);
         }
         match &def.executed[..] {
             [] => {}
             [only] if only.when.is_none() => {
-                let magnitude = only.op.stacked(self.once(&only.magnitude, &scope), stacks);
+                let magnitude = only.op.stacked(self.once(&only.magnitude, &context), stacks);
                 self.execute_write(target, only.attribute, only.op, magnitude, &cause);
             }
             _ => {
-                self.list_modifiers(def, &scope);
+                self.list_modifiers(def, &context);
                 self.carry_out(request, target, stacks, &cause);
             }
         }
         for &execution in &def.executions {
-            self.run_execution(def, &self.plan.defs.executions[execution], &scope);
+            self.run_execution(def, &self.plan.defs.executions[execution], target, &context);
             self.carry_out(request, target, stacks, &cause);
         }
         for &cue in &def.cues {
@@ -66,45 +78,72 @@ impl Engine<'_> {
         }
     }
 
-    pub fn fire_cue(&mut self, cue: u32, target: u32, source: u32, amount: Num, context: u64) {
-        let (target, source) =
+    #[cold]
+    fn trace_execution(&mut self, request: &Request, target: EntityIx) {
+        let entities = &self.state.entities;
+        let (entity, source) = (entities.handle(target), entities.optional_handle(request.source));
+        self.emit(Event::EffectExecuted { entity, effect: self.plan.id(request.effect), source });
+    }
+
+    #[inline(always)]
+    pub fn fire_cue(
+        &mut self,
+        cue: TagIx,
+        target: EntityIx,
+        source: Option<EntityIx>,
+        amount: Num,
+        context: u64,
+    ) {
+        let (entity, source) =
             (self.state.entities.handle(target), self.state.entities.optional_handle(source));
-        self.emit(Event::CueFired { cue: self.plan.id(cue), entity: target, source, amount, context });
+        self.emit(Event::CueFired { cue: self.plan.id(cue), entity, source, amount, context });
     }
 
     #[inline(never)]
-    fn list_modifiers(&mut self, def: &EffectDef, scope: &Scope<'_>) {
+    fn list_modifiers(&mut self, def: &EffectDef, context: &Context<'_>) {
+        let plain = context.seeing(context.hit);
         for modifier in &def.executed {
-            if self.allows(&modifier.when, &scope.seeing(scope.hit)) {
+            if self.allows(&modifier.when, &plain) {
                 let (attribute, op, magnitude) =
-                    (modifier.attribute, modifier.op, self.once(&modifier.magnitude, scope));
-                self.work.outputs.push(Output::Write { side: Side::Target, attribute, op, magnitude });
+                    (modifier.attribute, modifier.op, self.once(&modifier.magnitude, context));
+                self.work.script.outputs.push(Output::Write { side: Side::Target, attribute, op, magnitude });
             }
         }
     }
 
     #[inline(never)]
-    fn run_execution(&mut self, def: &EffectDef, execution: &Execution, scope: &Scope<'_>) {
+    fn list_scoped(&mut self, def: &EffectDef, context: &Context<'_>) {
         for (position, scoped) in (0..).zip(&def.scoped) {
-            if self.allows(&scoped.when, &scope.seeing(scope.hit)) {
-                let term = Term {
-                    op: scoped.op,
-                    magnitude: self.once(&scoped.magnitude, scope),
-                    group: scoped.group.map_or(NO_GROUP, |group| group as u16),
-                    precedence: (scoped.priority, u64::MAX, position),
-                };
-                self.work.scoped.push(ScopedTerm { joins: scoped.joins, term });
+            if self.allows(&scoped.when, &context.seeing(context.hit)) {
+                let (magnitude, precedence) =
+                    (self.once(&scoped.magnitude, context), (scoped.priority, u64::MAX, position));
+                let term = Term { op: scoped.op, magnitude, group: scoped.group, precedence };
+                self.work.script.scoped.push(ScopedTerm { joins: scoped.joins, term });
             }
         }
-        let locals = Cell::from_mut(&mut self.work.locals[..]).as_slice_of_cells();
-        let script = Extra::Script { locals, scoped: &self.work.scoped };
-        let mut reader = Reader::new(self.plan, self.state, self.aids);
-        let is_sound = reader.run(&execution.body, &scope.with(&script), &mut self.work.outputs);
-        let (dice, fault, site) = (reader.dice, reader.fault, execution.site);
-        self.work.scoped.clear();
-        if let Some(dice) = dice {
-            self.state.entities[scope.target].draws = dice.draws;
-            self.touch(scope.target);
+    }
+
+    #[inline(never)]
+    fn run_execution(
+        &mut self,
+        def: &EffectDef,
+        execution: &Execution,
+        target: EntityIx,
+        context: &Context<'_>,
+    ) {
+        if !def.scoped.is_empty() {
+            self.list_scoped(def, context);
+        }
+        let ScriptBuffers { outputs, scoped, registers } = &mut self.work.script;
+        let mut evaluator = Evaluator::new(self.plan, self.state, self.services);
+        let is_sound =
+            evaluator.execute(&execution.code, &context.with(&Extra::Scoped(scoped)), registers, outputs);
+        let (draws, fault, site) = (evaluator.draws, evaluator.fault, execution.site.get());
+        scoped.clear();
+        if draws > 0 {
+            let spent = &mut self.state.entities[target].draws;
+            *spent = spent.wrapping_add(draws);
+            self.touch(target);
         }
         if fault || !is_sound {
             self.fault(if is_sound { Trouble::Formula { site } } else { Trouble::Native { site } });
@@ -112,29 +151,56 @@ impl Engine<'_> {
     }
 
     /// Does what has been listed, in order.
+    #[inline(always)]
+    fn carry_out(&mut self, request: &Request, target: EntityIx, stacks: u32, cause: &Cause<'_>) {
+        if !self.work.script.outputs.is_empty() {
+            self.carry_out_each(request, target, stacks, cause);
+        }
+    }
+
     #[inline(never)]
-    fn carry_out(&mut self, request: &Request, target: u32, stacks: u32, cause: &Cause<'_>) {
-        let mut outputs = std::mem::take(&mut self.work.outputs);
-        let entity_on = |side| if side == Side::Target { target } else { request.source };
-        for (position, &output) in outputs.iter().enumerate() {
+    fn carry_out_each(&mut self, request: &Request, target: EntityIx, stacks: u32, cause: &Cause<'_>) {
+        let entity_on = |side| if side == Side::Target { Some(target) } else { request.source };
+        // No write executes anything before the step is over, so the list stays as it is.
+        let mut position = 0;
+        while let Some(&output) = self.work.script.outputs.get(position) {
+            position += 1;
             match output {
-                Output::Write { side, attribute, op, magnitude } if entity_on(side) != NONE => {
-                    self.execute_write(entity_on(side), attribute, op, op.stacked(magnitude, stacks), cause);
+                Output::Write { side, attribute, op, magnitude } => {
+                    if let Some(entity) = entity_on(side) {
+                        self.execute_write(entity, attribute, op, op.stacked(magnitude, stacks), cause);
+                    }
                 }
                 Output::Cue { tag, amount } => {
                     self.fire_cue(tag, target, request.source, amount, request.context)
                 }
-                Output::Apply { effect, side } if self.state.entities.is_alive(entity_on(side)) => {
-                    let args = outputs[position + 1..].iter().map_while(|output| match *output {
-                        Output::Arg { arg, value } => Some((Key::Arg(arg), value)),
-                        _ => None,
-                    });
-                    self.follow_with(effect, request, entity_on(side), args);
+                Output::Apply { effect, side } => {
+                    if let Some(entity) =
+                        entity_on(side).filter(|&entity| self.state.entities.is_alive(entity))
+                    {
+                        self.follow_with_listed_args(effect, request, entity, position);
+                    }
                 }
-                _ => {}
+                Output::Arg { .. } => {}
             }
         }
-        outputs.clear();
-        self.work.outputs = outputs;
+        self.work.script.outputs.clear();
+    }
+
+    #[inline(never)]
+    fn follow_with_listed_args(
+        &mut self,
+        effect: EffectIx,
+        from: &Request,
+        target: EntityIx,
+        first_arg: usize,
+    ) {
+        let outputs = std::mem::take(&mut self.work.script.outputs);
+        let args = outputs[first_arg..].iter().map_while(|output| match *output {
+            Output::Arg { arg, value } => Some((Capture::Arg(arg), value)),
+            _ => None,
+        });
+        self.follow_with(effect, from, target, args);
+        self.work.script.outputs = outputs;
     }
 }

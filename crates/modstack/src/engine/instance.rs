@@ -1,14 +1,12 @@
-//! An instance's records: making, changing and freeing them.
+//! Starting and ending an instance, with all that follows from its record.
 
-use super::apply::stack_key;
-use super::{Engine, NO_DETAILS, no_room};
-use crate::definitions::StatOwner;
-use crate::dense::NONE;
+use super::{Engine, NO_DETAILS, NO_MODIFIERS, no_room};
+use crate::Num;
 use crate::error::Result;
-use crate::rules::Plan;
-use crate::rules::graph::{Input, Subject, Whose};
-use crate::state::{Instance, Interest, Keeper, Key, Lasting, Marks, Request, Status, Tally};
-use crate::{Event, Num};
+use crate::index::*;
+use crate::rules::graph::{Input, Whose};
+use crate::rules::{EffectPlan, Plan};
+use crate::state::{Capture, Instance, Keeper, NewInstance, Request, State, Status, Subscriber, Tally};
 
 /// The records that some new instances need.
 #[derive(Clone, Copy, Debug, Default)]
@@ -16,268 +14,186 @@ pub(crate) struct Room {
     pub instances: u32,
     pub batches: u32,
     modifiers: u32,
-    readers: u32,
+    subscriptions: u32,
     pub counters: u32,
-    pub notes: u32,
+    pub captures: u32,
 }
 
 impl Room {
-    pub fn and(mut self, plan: &Plan, effect: u32) -> Room {
+    #[inline(always)]
+    pub fn and(mut self, plan: &Plan, effect: EffectIx) -> Room {
         let (def, plan) = (&plan.defs.effects[effect], &plan.effects[effect]);
         self.instances += 1;
         self.batches += 1;
         self.modifiers += def.lasting.len() as u32;
-        self.readers += plan.readers;
+        self.subscriptions += plan.subscriptions;
         self.counters += plan.counters;
-        self.notes += def.triggers.len() as u32;
+        self.captures += def.triggers.len() as u32;
         self
     }
 }
 
 impl Engine<'_> {
+    #[inline(always)]
     pub fn check_room(&self, room: &Room) -> Result<()> {
         let state = &*self.state;
-        if !state.instances.records.has_room(room.instances) {
+        if !state.instances.has_room(room.instances) {
             return Err(no_room("the world has no room for another effect; raise `Capacity::effects`"));
         }
-        if !state.modifiers.has_room(room.modifiers) {
-            return Err(no_room(super::loose::NO_MODIFIERS));
+        if !state.has_room_for_modifiers(room.modifiers) {
+            return Err(no_room(NO_MODIFIERS));
         }
-        let fits = state.stacks.has_room(room.batches)
-            && state.readers.has_room(room.readers)
+        let fits = state.has_room_for_batches(room.batches)
+            && state.subscriptions.has_room(room.subscriptions)
             && state.counters.has_room(room.counters)
-            && state.notes.has_room(room.notes);
+            && state.captures.has_room(room.captures);
         if fits { Ok(()) } else { Err(no_room(NO_DETAILS)) }
     }
 
-    /// Adds an instance, as part of a write. It takes over the request's notes.
+    /// Adds an instance, as part of a write. It takes over the request's captures.
+    #[inline]
     pub(super) fn create(
         &mut self,
         request: &Request,
-        target: u32,
+        target: EntityIx,
         keeper: Option<Keeper>,
         duration: Option<Num>,
-    ) -> u32 {
-        let mut instance = Instance::new(self.state.clock.next_age(), *request, target, keeper);
-        instance.stacks = request.stacks;
-        if self.plan.effects[request.effect].gate.is_none() {
-            instance.status = Status::empty();
-        }
-        let index = self.state.instances.records.insert(instance);
+    ) -> InstanceIx {
+        let plan = &self.plan.effects[request.effect];
+        let new = NewInstance {
+            slot: None,
+            age: self.state.clock.next_age(),
+            target,
+            keeper,
+            status: plan.first_status(),
+        };
+        let index = self.state.add_instance(plan, request, new);
         self.add_stacks(index, request, request.stacks, duration);
         if let Some(duration) = duration {
             self.schedule_expiry(index, duration);
         }
         if self.plan.defs.effects[request.effect].generated_for.is_none() {
-            self.announce_applied(request, target, index);
+            self.announce_applied(request, target, Some(index));
         }
         self.install(index);
         index
     }
 
     /// Builds all that follows from an instance's own record.
-    pub fn install(&mut self, index: u32) {
-        let Instance { effect, target, source, stacks, mut rests, .. } = self.state.instances[index];
+    #[inline]
+    pub fn install(&mut self, index: InstanceIx) {
+        let instance = &self.state.instances[index];
+        let (effect, target, stacks, counts) =
+            (instance.effect, instance.target, instance.stacks(), !instance.is_inhibited());
         let (def, plan) = (&self.plan.defs.effects[effect], &self.plan.effects[effect]);
         self.touch(target);
-        self.state.enlist_instance(index, plan.reacts);
-        self.state.count_if_tagged(index, 1);
-        self.name_source(source);
-        self.promise(target, plan.counters.into());
-        if let Some(stacking) = &def.stacking {
-            self.state.instances.joinable.set(stack_key(stacking, effect, target, source), index);
-        }
+        self.note_removable(index);
         for (position, _) in (0..).zip(&def.triggers).filter(|(_, trigger)| trigger.cooldown.is_some()) {
-            if self.state.notes.get(rests, Key::Rest(position)).is_none() {
-                self.state.notes.push(&mut rests, Key::Rest(position), Num::ZERO);
+            let (State { instances, captures, .. }, cooldown) =
+                (&mut *self.state, Capture::Cooldown(position));
+            let cooldowns = &mut instances.details_mut(index).cooldowns;
+            if captures.get(*cooldowns, cooldown).is_none() {
+                captures.push(cooldowns, cooldown, Num::ZERO);
             }
         }
-        self.state.instances[index].rests = rests;
-        self.count_instance(effect, target, 1);
-        self.count_stacks(effect, target, stacks.into());
+        self.count_instance(effect, target, stacks, 1);
         self.add_modifiers(index);
-        self.subscribe_instance(index);
-        if !self.state.instances[index].is_inhibited() {
-            self.show_presence(index, true);
+        if plan.subscriptions > 0 {
+            self.subscribe(index);
+        }
+        if plan.has_grants && counts {
+            self.grant(index, true);
         }
         self.queue_gate(index);
     }
 
     /// Frees an instance and all that it owns, as part of a write.
-    pub(super) fn uninstall(&mut self, index: u32) {
-        let instance = self.state.instances[index];
-        let Instance { effect, target, source, .. } = instance;
-        let (def, plan) = (&self.plan.defs.effects[effect], &self.plan.effects[effect]);
+    #[inline]
+    pub(super) fn uninstall(&mut self, index: InstanceIx) {
+        let instance = &self.state.instances[index];
+        let (effect, target, stacks, counts) =
+            (instance.effect, instance.target, instance.stacks(), !instance.is_inhibited());
+        let (plan, subscriptions) =
+            (&self.plan.effects[effect], self.state.instances.details(instance).subscriptions);
         self.touch(target);
-        if !instance.is_inhibited() {
-            self.show_presence(index, false);
+        if plan.has_grants && counts {
+            self.grant(index, false);
         }
-        self.state.unsubscribe(instance.readers);
-        let mut modifier = instance.modifiers;
-        while modifier != NONE {
-            let Lasting { sibling_or_priority: next, marks, .. } = self.state.modifiers.records[modifier];
-            let (_, attribute) = self.state.delete_modifier(self.plan, modifier);
-            self.modifier_changed(target, attribute, marks);
-            modifier = next;
+        if subscriptions.is_some() {
+            self.state.unsubscribe(subscriptions);
         }
-        self.count_stacks(effect, target, -i64::from(instance.stacks));
-        self.count_instance(effect, target, -1);
-        if let Some(stacking) = &def.stacking {
-            self.state.instances.joinable.remove(stack_key(stacking, effect, target, source));
-        }
-        self.promise(target, -i64::from(plan.counters));
-        self.state.count_if_tagged(index, -1);
-        self.state.unlist_instance(index, plan.reacts);
-        _ = self.state.stacks.drop_first(instance.batches, u32::MAX);
-        self.state.timers.cancel(instance.period_timer);
-        self.state.timers.cancel(instance.expiry_timer);
-        self.state.notes.free(instance.notes);
-        self.state.notes.free(instance.rests);
-        self.state.instances[index].age = 0;
-        self.state.instances.records.free(index);
-        self.release_source(source);
+        self.remove_modifiers(index);
+        self.count_instance(effect, target, stacks, -1);
+        self.state.delete_instance(self.plan, index);
     }
 
-    fn add_modifiers(&mut self, index: u32) {
-        let instance = self.state.instances[index];
-        let (def, plan) = (&self.plan.defs.effects[instance.effect], &self.plan.effects[instance.effect]);
-        for (position, (def, plan)) in def.lasting.iter().zip(&plan.lasting).enumerate().rev() {
-            let mut marks = Marks::empty();
-            let is_tracked = plan.is_trackable && self.is_crowded(instance.target, def.attribute);
-            marks.set(Marks::PLAIN, plan.is_plain || is_tracked);
-            marks.set(Marks::TRACKED | Marks::UNMET, is_tracked);
-            marks.set(Marks::LOCAL, !def.inherit);
-            marks.set(Marks::INHIBITED, instance.is_inhibited());
-            let record = Lasting {
-                magnitude: if plan.is_live { Num::ZERO } else { self.reader().magnitude(index, position) },
-                age: instance.age,
-                owner: index,
-                sibling_or_priority: self.state.instances[index].modifiers,
-                position_or_group: position as u16,
-                op: def.op,
-                marks,
-                ..Lasting::VACANT
-            };
-            let modifier = self.state.modifiers.insert_for_effect(record);
-            self.state.instances[index].modifiers = modifier;
-            self.state.attach_modifier(self.plan, modifier, instance.target, def.attribute);
-            self.modifier_changed(instance.target, def.attribute, marks);
-            self.queue_tracked(modifier);
-        }
-    }
-
-    /// Brings an instance's modifiers up to date with its stacks, level, notes and inhibition.
-    pub(super) fn refresh_modifiers(&mut self, index: u32) {
-        let instance = self.state.instances[index];
-        let (def, plan) = (&self.plan.defs.effects[instance.effect], &self.plan.effects[instance.effect]);
-        let mut modifier = instance.modifiers;
-        for (position, (def, plan)) in def.lasting.iter().zip(&plan.lasting).enumerate() {
-            let magnitude = if plan.is_live { Num::ZERO } else { self.reader().magnitude(index, position) };
-            self.state.modifiers.change(modifier, |record| {
-                record.magnitude = magnitude;
-                record.marks.set(Marks::INHIBITED, instance.is_inhibited());
-            });
-            let Lasting { sibling_or_priority: next, marks, .. } = self.state.modifiers.records[modifier];
-            self.modifier_changed(instance.target, def.attribute, marks);
-            self.queue_tracked(modifier);
-            modifier = next;
-        }
-    }
-
-    fn subscribe_instance(&mut self, index: u32) {
-        let Instance { effect, target, source, modifiers: mut modifier, .. } = self.state.instances[index];
-        let plan = &self.plan.effects[effect];
-        if plan.readers == 0 {
-            return;
-        }
-        let mut readers = NONE;
-        let mut subscribe = |state: &mut crate::state::State, inputs: &[Input], interest| {
-            for input in inputs.iter().filter(|input| input.whose != Whose::Heir) {
-                let entity = if input.whose == Whose::Source { source } else { target };
-                if entity != NONE {
-                    readers = state.subscribe(entity, input.node, interest, target, readers);
-                }
+    #[inline(never)]
+    fn subscribe(&mut self, index: InstanceIx) {
+        let instance @ Instance { effect, target, source, .. } = self.state.instances[index];
+        let (plan, mut term) = (&self.plan.effects[effect], self.state.instances.details(&instance).terms);
+        let mut last = None;
+        let mut subscribe = |state: &mut State, inputs: &[Input], subscriber| {
+            for input in inputs {
+                let entity = match input.whose {
+                    Whose::Holder => Some(target),
+                    Whose::Source => source,
+                    Whose::Heir => None,
+                };
+                last = entity.map(|entity| state.subscribe(entity, input.node, subscriber, last)).or(last);
             }
         };
-        for lasting in &plan.lasting {
-            let is_tracked = self.state.modifiers.records[modifier].marks.contains(Marks::TRACKED);
-            subscribe(
-                self.state,
-                &lasting.inputs,
-                if is_tracked { Interest::Tracked(modifier) } else { Interest::Modifier(modifier) },
-            );
-            modifier = self.state.modifiers.records[modifier].sibling_or_priority;
+        for lasting in plan.lasting.iter().filter(|lasting| !lasting.is_summed) {
+            let Some(present) = term else { break };
+            subscribe(self.state, &lasting.inputs, Subscriber::Term(present));
+            term = self.state.modifiers.term(present).sibling;
         }
-        subscribe(self.state, &plan.gate_inputs, Interest::Gate(index));
-        subscribe(self.state, &plan.chore_inputs, Interest::Chore(index));
-        self.state.instances[index].readers = readers;
+        subscribe(self.state, &plan.gate_inputs, Subscriber::Gate(index));
+        subscribe(self.state, &plan.review_inputs, Subscriber::Review(index));
+        self.state.instances.details_mut(index).subscriptions = last;
     }
 
-    pub(super) fn change_source(&mut self, index: u32, source: u32) {
-        self.state.unsubscribe(self.state.instances[index].readers);
-        let former = std::mem::replace(&mut self.state.instances[index].source, source);
-        self.name_source(source);
-        self.release_source(former);
-        self.subscribe_instance(index);
-    }
-
-    /// One write that gives an instance a new number of stacks, once its batches have been changed.
-    pub(super) fn restack(&mut self, index: u32, stacks: u32) {
-        let Instance { effect, target, stacks: from, batches, .. } = self.state.instances[index];
-        self.state.instances[index].stacks = stacks;
-        if self.plan.effects[effect].is_independent {
-            self.schedule_expiry(index, self.state.stacks[batches].ends - self.state.clock.now);
+    #[inline]
+    pub(super) fn change_source(&mut self, index: InstanceIx, source: Option<EntityIx>) {
+        let instance = &mut self.state.instances[index];
+        let (former, effect) = (std::mem::replace(&mut instance.source, source), instance.effect);
+        if self.plan.effects[effect].subscriptions > 0 {
+            let subscriptions = self.state.instances.details_mut(index).subscriptions;
+            self.state.unsubscribe(subscriptions);
+            self.subscribe(index);
         }
-        let (entity, handle) = (self.state.entities.handle(target), self.state.instances.handle(index));
-        self.emit(Event::EffectStacked {
-            entity,
-            effect: self.plan.id(effect),
-            handle,
-            before: from,
-            after: stacks,
-        });
-        self.count_stacks(effect, target, i64::from(stacks) - i64::from(from));
-        self.revise(index);
+        self.state.entities.name(source);
+        self.state.release_source(self.plan, former);
     }
 
-    /// One write that lets all of an instance's formulas see its new stacks, level or notes.
-    pub fn revise(&mut self, index: u32) {
-        let Instance { effect, target, .. } = self.state.instances[index];
-        self.touch(target);
-        self.refresh_modifiers(index);
-        self.queue_gate(index);
-        if self.plan.effects[effect].has_chores {
-            self.queue_chore(index);
-        }
-        self.settle();
-    }
-
-    fn count_stacks(&mut self, effect: u32, target: u32, by: i64) {
-        if self.plan.effects[effect].is_counted && by != 0 {
-            self.count(target, Tally::Stacks(effect), Subject::Stacks(effect), by);
+    #[inline(always)]
+    pub(super) fn count_stacks(&mut self, effect: EffectIx, target: EntityIx, by: i64) {
+        let plan = &self.plan.effects[effect];
+        if plan.is_counted && by != 0 {
+            self.state.change_tally(target, Tally::Stacks(effect), by);
+            plan.stacks_node.into_iter().for_each(|node| self.changed(target, node));
         }
     }
 
     /// What an instance is counted as, inhibited or not.
-    fn count_instance(&mut self, effect: u32, target: u32, by: i64) {
-        for &tag in &self.plan.effects[effect].removable_as {
-            self.state.counters.change_tally(target, Tally::RemovableAs(tag), by);
+    #[inline(always)]
+    fn count_instance(&mut self, effect: EffectIx, target: EntityIx, stacks: u32, sign: i32) {
+        let plan = &self.plan.effects[effect];
+        self.state.promise(target, i64::from(sign) * i64::from(plan.counters));
+        self.state.modifiers.count_of_effects(sign * plan.lasting.len() as i32);
+        self.count_stacks(effect, target, i64::from(sign) * i64::from(stacks));
+        if plan.can_pile_up {
+            self.state.change_tally(target, Tally::Instances(effect), sign.into());
         }
-        match self.plan.defs.effects[effect].generated_for {
-            Some(StatOwner::Item(item)) => {
-                self.count(target, Tally::WearsItem(item), Subject::WearsItem(item), by)
-            }
-            Some(StatOwner::Title(title)) => {
-                self.count(target, Tally::WearsTitle(title), Subject::WearsTitle(title), by)
-            }
-            _ => {}
+        if let Some(node) = plan.wears_node {
+            self.changed(target, node);
         }
     }
+}
 
-    fn count(&mut self, entity: u32, tally: Tally, subject: Subject, by: i64) {
-        self.state.counters.change_tally(entity, tally, by);
-        if let Some(node) = self.plan.graph.find(subject) {
-            self.changed(entity, node);
-        }
+impl EffectPlan {
+    /// One with a `while` gives nothing until that has been tested.
+    #[inline(always)]
+    pub fn first_status(&self) -> Status {
+        if self.gate.is_some() { Status::INHIBITED | Status::NEW } else { Status::empty() }
     }
 }

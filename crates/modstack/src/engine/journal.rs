@@ -1,32 +1,37 @@
 //! Which entities have changed, most recently changed last.
 
-use crate::dense::{Dense, NONE};
-use crate::store::{Limit, Links, list};
+use crate::dense::Dense;
+use crate::index::*;
+use crate::store::{Limit, Links, List, linked};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 struct Entry {
-    /// 0 until it is listed.
+    /// 0 until it is listed. That of the last entity is the journal's own.
     revision: u64,
-    links: Links,
+    links: Links<EntityIx>,
 }
+
+linked!(Entry, EntityIx);
 
 #[derive(Debug)]
 pub(crate) struct Journal {
     pub is_kept: bool,
     revision: u64,
-    entries: Dense<Entry>,
-    first: u32,
+    /// The entity that changed last. It joins the list when another changes, so its further changes cost little.
+    last: Option<EntityIx>,
+    entries: Dense<EntityIx, Entry>,
+    earlier: List<EntityIx>,
 }
 
 impl Journal {
     pub fn new(is_kept: bool, entities: Limit) -> Self {
         let entries = Vec::with_capacity(entities.filter(|_| is_kept).unwrap_or(0) as usize);
-        Self { is_kept, revision: 0, entries: Dense(entries), first: NONE }
+        Self { is_kept, revision: 0, last: None, entries: entries.into(), earlier: List::default() }
     }
 
     pub fn copy_from(&mut self, other: &Journal) {
-        self.entries.0.clone_from(&other.entries.0);
-        (self.revision, self.first) = (other.revision, other.first);
+        self.entries.copy_from(&other.entries);
+        (self.revision, self.last, self.earlier) = (other.revision, other.last, other.earlier);
     }
 
     pub fn revision(&self) -> u64 {
@@ -34,29 +39,34 @@ impl Journal {
     }
 
     #[inline(always)]
-    pub fn touch(&mut self, entity: u32) {
+    pub fn touch(&mut self, entity: EntityIx) {
         if self.is_kept {
-            self.move_to_end(entity);
+            if self.last != Some(entity) {
+                self.make_last(entity);
+            }
+            self.revision += 1;
         }
     }
 
     #[inline(never)]
-    fn move_to_end(&mut self, entity: u32) {
-        while self.entries.count() <= entity {
-            self.entries.add(Entry { revision: 0, links: Links::UNLINKED });
+    fn make_last(&mut self, entity: EntityIx) {
+        if let Some(former) = self.last.replace(entity) {
+            self.entries[former].revision = self.revision;
+            self.earlier.push_back(&mut self.entries, former);
         }
-        self.revision += 1;
-        if std::mem::replace(&mut self.entries[entity].revision, self.revision) != 0 {
-            self.first = list::remove(&mut self.entries, self.first, entity, |entry| &mut entry.links);
+        while self.entries.get(entity).is_none() {
+            self.entries.add(Entry::default());
         }
-        self.first = list::push_back(&mut self.entries, self.first, entity, |entry| &mut entry.links);
+        if self.entries[entity].revision != 0 {
+            self.earlier.remove(&mut self.entries, entity);
+        }
     }
 
     /// The entities changed after `revision`, latest first.
-    pub fn since(&self, revision: u64) -> impl Iterator<Item = u32> {
-        let last = self.entries.get(self.first as usize).map(|first| first.links.previous);
-        let earlier = |&entity: &u32| (entity != self.first).then(|| self.entries[entity].links.previous);
-        std::iter::successors(last, earlier)
-            .take_while(move |&entity| self.entries[entity].revision > revision)
+    pub fn since(&self, revision: u64) -> impl Iterator<Item = EntityIx> {
+        let before = |&entity: &EntityIx| self.earlier.before(&self.entries, entity);
+        let earlier = std::iter::successors(self.earlier.last(&self.entries), before);
+        let last = self.last.filter(|_| self.revision > revision);
+        last.into_iter().chain(earlier.take_while(move |&entity| self.entries[entity].revision > revision))
     }
 }

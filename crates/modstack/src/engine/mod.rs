@@ -1,45 +1,56 @@
 //! Every change to a world.
 //!
-//! A *write* alters state, marks what depends on it (`spread`), and lets `while` conditions, pools and watches
-//! follow (`settle`). A *step* is a command, a timer or a follow-up; what waits for its end is in `steps`.
+//! A *write* alters state, marks what depends on it (`invalidate`, `inherit`, `sums`), and lets `while` conditions,
+//! pools and watches follow (`settle`). A *step* is a command, a timer or a follow-up. At its end instances are
+//! looked at (`reviews`), and then the next follow-up is applied (`follow_ups`).
 
+mod added;
 mod admit;
 mod apply;
+mod budget;
 mod cycles;
 mod despawn;
 mod execute;
+mod follow_ups;
+mod grants;
 mod held;
+mod hooks;
+mod inherit;
 mod instance;
+mod invalidate;
+mod join;
 mod journal;
 mod link;
-mod loose;
+mod meta;
+mod modifiers;
+mod pools;
 mod prepared;
-mod presence;
 mod remove;
+mod reviews;
 mod settle;
 mod spawn;
-mod spread;
-mod steps;
-mod strike;
+mod sums;
+mod tags;
 mod time;
-mod tracked;
 mod triggers;
+mod watches;
 mod work;
 mod write;
 
-pub(crate) use apply::stack_key;
-pub(crate) use cycles::ProposedLink;
-pub(crate) use held::Held;
+pub(crate) use budget::Allowance;
+pub(crate) use cycles::{ProposedLink, Search};
+pub(crate) use held::Coming;
 pub(crate) use instance::Room;
 pub(crate) use journal::Journal;
-pub(crate) use loose::{LooseModifier, NO_MODIFIERS};
-pub(crate) use settle::followed;
+pub(crate) use pools::followed;
 pub(crate) use work::Work;
 
 use crate::event::Events;
 use crate::fault::Trouble;
-use crate::formula::{Expr, Formula};
-use crate::read::{Aids, Reader, Scope};
+use crate::formula::Formula;
+use crate::index::*;
+use crate::random::Dice;
+use crate::read::{Context, Evaluator, Services};
 use crate::rules::Plan;
 use crate::state::State;
 use crate::{Error, ErrorKind, Event, Fault, Num, Rules};
@@ -51,7 +62,7 @@ pub(crate) struct Engine<'w> {
     pub plan: &'w Plan,
     pub state: &'w mut State,
     pub work: &'w mut Work,
-    pub aids: &'w Aids,
+    pub services: &'w Services,
 }
 
 #[cold]
@@ -61,19 +72,21 @@ pub(crate) fn no_room(message: &'static str) -> Error {
 
 pub(crate) const NO_DETAILS: &str =
     "the world has no room for more args, tags or stacks; raise `Capacity::details`";
+pub(crate) const NO_MODIFIERS: &str =
+    "the world has no room for another modifier; raise `Capacity::modifiers`";
 
 /// Evaluates a formula that is not live, so that a fault in it is reported.
 #[inline(always)]
 pub(crate) fn evaluate_once(
-    reader: &mut Reader<'_>,
+    evaluator: &mut Evaluator<'_>,
     rules: &Rules,
     events: &mut Events,
     formula: &Formula,
-    scope: &Scope<'_>,
+    context: &Context<'_>,
 ) -> Num {
-    let value = reader.eval(&formula.expr, scope);
-    if std::mem::take(&mut reader.fault) {
-        report(rules, events, Trouble::Formula { site: formula.site });
+    let value = evaluator.evaluate(&formula.code, context);
+    if std::mem::take(&mut evaluator.fault) {
+        report(rules, events, Trouble::Formula { site: formula.site.get() });
     }
     value
 }
@@ -85,36 +98,41 @@ fn report(rules: &Rules, events: &mut Events, trouble: Trouble) {
 
 impl Engine<'_> {
     #[inline(always)]
-    pub fn reader(&self) -> Reader<'_> {
-        Reader::new(self.plan, self.state, self.aids)
+    pub fn evaluator(&self) -> Evaluator<'_> {
+        Evaluator::new(self.plan, self.state, self.services)
     }
 
+    /// Evaluates a formula that is not live.
     #[inline(always)]
-    pub fn once(&mut self, formula: &Formula, scope: &Scope<'_>) -> Num {
-        match formula.expr {
-            Expr::Const(number) => number,
-            _ => self.evaluate(formula, scope),
-        }
-    }
-
-    fn evaluate(&mut self, formula: &Formula, scope: &Scope<'_>) -> Num {
-        let mut reader = Reader::new(self.plan, self.state, self.aids);
-        evaluate_once(&mut reader, self.rules, &mut self.work.events, formula, scope)
+    pub fn once(&mut self, formula: &Formula, context: &Context<'_>) -> Num {
+        let mut evaluator = Evaluator::new(self.plan, self.state, self.services);
+        evaluate_once(&mut evaluator, self.rules, &mut self.work.events, formula, context)
     }
 
     /// Whether an optional condition, evaluated once, is absent or true.
     #[inline(always)]
-    pub fn allows(&mut self, condition: &Option<Formula>, scope: &Scope<'_>) -> bool {
-        condition.as_ref().is_none_or(|condition| self.once(condition, scope) != Num::ZERO)
+    pub fn allows(&mut self, condition: &Option<Formula>, context: &Context<'_>) -> bool {
+        condition.as_ref().is_none_or(|condition| self.once(condition, context) != Num::ZERO)
+    }
+
+    #[inline(always)]
+    pub fn context_of(&self, instance: InstanceIx) -> Context<'static> {
+        Context::of_instance(self.state, &self.state.instances[instance])
     }
 
     /// Whether a live condition is true of an instance.
-    fn holds_for(&self, condition: &Formula, instance: u32) -> bool {
-        self.reader().holds(&condition.expr, &Scope::of_instance(&self.state.instances[instance]))
+    #[inline]
+    fn holds_for(&self, condition: &Formula, instance: InstanceIx) -> bool {
+        self.evaluator().holds(&condition.code, &self.context_of(instance))
     }
 
     fn fault(&mut self, trouble: Trouble) {
         report(self.rules, &mut self.work.events, trouble);
+    }
+
+    #[cold]
+    pub fn refusal(&self, kind: ErrorKind, message: &'static str, named: impl Named) -> Error {
+        Error::named(kind, message, self.rules, named)
     }
 
     #[inline(always)]
@@ -124,13 +142,13 @@ impl Engine<'_> {
 
     /// Notes that an entity's saved state has changed.
     #[inline(always)]
-    pub fn touch(&mut self, entity: u32) {
+    pub fn touch(&mut self, entity: EntityIx) {
         self.work.journal.touch(entity);
     }
 
     /// Draws from an entity's dice.
-    pub fn roll<T>(&mut self, entity: u32, draw: impl FnOnce(&mut crate::random::Dice) -> T) -> T {
-        let mut dice = *self.reader().dice(entity);
+    pub fn roll<T>(&mut self, entity: EntityIx, draw: impl FnOnce(&mut Dice) -> T) -> T {
+        let mut dice = self.state.dice(entity);
         let outcome = draw(&mut dice);
         self.state.entities[entity].draws = dice.draws;
         outcome

@@ -2,11 +2,12 @@
 
 use super::{Engine, NO_DETAILS, no_room};
 use crate::error::Result;
+use crate::index::*;
 use crate::state::{Prepared, Request};
 use crate::{EffectHandle, PreparedHandle};
 
 impl Engine<'_> {
-    /// Takes over the request's notes.
+    /// Takes over the request's captures.
     pub fn prepare(&mut self, mut request: Request) -> Result<PreparedHandle> {
         let outcome = match self.state.prepared.has_room(1) {
             true => self.take_source_snapshots(&mut request),
@@ -14,23 +15,27 @@ impl Engine<'_> {
                 "the world has no room for another prepared effect; release one, or raise `Capacity::prepared`",
             )),
         };
-        outcome.inspect_err(|_| self.state.notes.free(request.notes))?;
-        self.name_source(request.source);
+        outcome.inspect_err(|_| self.state.captures.free(request.captures))?;
+        self.state.entities.name(request.source);
         let serial = self.state.clock.next_age() as u32;
-        Ok(PreparedHandle { index: self.state.prepared.insert(Prepared { serial, request }), serial })
+        Ok(PreparedHandle {
+            index: self.state.prepared.insert(Some(Prepared { serial, request })).get(),
+            serial,
+        })
     }
 
-    #[inline(always)]
-    pub fn launch(&mut self, prepared: &Request, target: u32) -> Result<Option<EffectHandle>> {
-        let notes = self.state.notes.copy(prepared.notes, 0, |_| true).ok_or_else(|| no_room(NO_DETAILS))?;
-        let index = self.apply(Request { notes, ..*prepared }, target, true)?;
-        Ok(self.state.instances.optional_handle(index))
+    pub fn launch(&mut self, prepared: &Request, target: EntityIx) -> Result<Option<EffectHandle>> {
+        let captures =
+            self.state.captures.copy(prepared.captures, 0, |_| true).ok_or_else(|| no_room(NO_DETAILS))?;
+        let index = self.apply(&mut Request { captures, ..*prepared }, target, true)?;
+        Ok(index.map(|index| self.state.instances.handle(index)))
     }
 
-    pub fn release(&mut self, index: u32) {
-        let request = std::mem::replace(&mut self.state.prepared[index], Prepared::VACANT).request;
-        self.state.prepared.free(index);
-        self.state.notes.free(request.notes);
-        self.release_source(request.source);
+    pub fn release(&mut self, index: PreparedIx) {
+        if let Some(Prepared { request, .. }) = self.state.prepared[index].take() {
+            self.state.prepared.free(index);
+            self.state.captures.free(request.captures);
+            self.state.release_source(self.plan, request.source);
+        }
     }
 }

@@ -1,156 +1,143 @@
 //! Ending instances: one at a time, by tag, by effect and by origin.
 
 use super::Engine;
-use crate::dense::NONE;
-use crate::state::{Carrier, Instance, OriginKey, Tally};
+use crate::index::*;
+use crate::rules::Plan;
+use crate::state::{Carrier, Instance, OriginKey, State};
 use crate::{EndReason, Event};
 
 /// Up to this many carriers of an origin are searched for one entity's; past it, the entity is searched.
 const FEW_CARRIERS: u32 = 64;
 
+impl State {
+    /// The mask of the tags by which a `removes` would end an instance, its caller's among them.
+    #[inline(always)]
+    pub fn removable_mask(&self, plan: &Plan, instance: &Instance) -> u32 {
+        let added = self.captures.tags(instance.captures).flat_map(|tag| plan.defs.tag_and_parents(tag));
+        added
+            .fold(plan.effects[instance.effect].removable_mask, |mask, tag| mask | plan.tags[tag].removal_bit)
+    }
+}
+
 impl Engine<'_> {
     /// Ends an instance, as one write.
-    pub fn end(&mut self, index: u32, reason: EndReason) {
+    #[inline(always)]
+    pub fn end(&mut self, index: InstanceIx, reason: EndReason) {
         self.end_within_write(index, reason);
         self.settle();
     }
 
-    pub(super) fn end_within_write(&mut self, index: u32, reason: EndReason) {
-        let instance = self.state.instances[index];
-        let def = &self.plan.defs.effects[instance.effect];
+    #[inline(never)]
+    pub(super) fn end_within_write(&mut self, index: InstanceIx, reason: EndReason) {
+        let Instance { effect, target, .. } = self.state.instances[index];
+        let def = &self.plan.defs.effects[effect];
         if def.generated_for.is_none() {
-            let (target, handle) =
-                (self.state.entities.handle(instance.target), self.state.instances.handle(index));
-            self.emit(Event::EffectEnded {
-                entity: target,
-                effect: self.plan.id(instance.effect),
-                handle,
-                reason,
-            });
+            let (entity, handle) = (self.state.entities.handle(target), self.state.instances.handle(index));
+            self.emit(Event::EffectEnded { entity, effect: self.plan.id(effect), handle, reason });
         }
-        let last_origin = self.state.stacks.last(instance.batches).origin;
-        match reason {
-            EndReason::Despawned => {}
-            EndReason::Expired => {
-                self.follow(&def.on_expire, &instance.request(last_origin), instance.target)
-            }
-            EndReason::Origin => {
-                self.follow(&def.on_remove, &instance.request(OriginKey::NONE), instance.target)
-            }
-            _ => self.follow(&def.on_remove, &instance.request(last_origin), instance.target),
+        let follow_ups = match reason {
+            EndReason::Despawned => &[][..],
+            EndReason::Expired => &def.on_expire,
+            _ => &def.on_remove,
+        };
+        if !follow_ups.is_empty() {
+            let instance = &self.state.instances[index];
+            let origin = self.state.last_origin(instance).filter(|_| reason != EndReason::Origin);
+            self.follow(follow_ups, &self.state.instances.request(instance, origin), target);
         }
         self.uninstall(index);
     }
 
-    /// Drops the stacks that go first, and ends the instance if that is all of them.
-    pub fn drop_stacks(&mut self, index: u32, count: u32, reason: EndReason) {
-        let instance = &mut self.state.instances[index];
-        if count >= instance.stacks {
-            self.end(index, reason);
-        } else if count > 0 {
-            instance.batches = self.state.stacks.drop_first(instance.batches, count);
-            let left = instance.stacks - count;
-            self.restack(index, left);
+    /// Adds what an instance can be removed by to its target's mask.
+    #[inline(always)]
+    pub(super) fn note_removable(&mut self, index: InstanceIx) {
+        let instance = &self.state.instances[index];
+        if instance.keeper.is_none() {
+            self.state.widen_removable(instance.target, self.state.removable_mask(self.plan, instance));
         }
     }
 
     /// An effect's `removes`, which spares its own instance.
     #[inline(never)]
-    pub(super) fn remove_matching(&mut self, entity: u32, tags: &[u32], spared: u32) {
-        let (plans, is_listed) = (&self.plan.effects, |tag: &u32| tags.contains(tag));
-        let own = plans.get(self.state.instances.records.get(spared).map_or(NONE, |it| it.effect) as usize);
-        let is_carried = |tag: &u32| {
-            let own = u64::from(own.is_some_and(|own| own.removable_as.contains(tag)));
-            self.state.counters.tally(entity, Tally::RemovableAs(*tag)) > own
-        };
-        let has_callers_tags = self.state.entities[entity].tagged_instances > 0;
-        if has_callers_tags || tags.iter().any(is_carried) {
-            let defs = &self.plan.defs;
-            self.dispel_where(entity, |index, instance, notes| {
-                let mut added = notes.tags(instance.notes).flat_map(|tag| defs.tag_and_parents(tag));
-                index != spared
-                    && (plans[instance.effect].removable_as.iter().any(is_listed)
-                        || added.any(|tag| is_listed(&tag)))
-            });
+    pub(super) fn remove_matching(&mut self, entity: EntityIx, effect: EffectIx, spared: Option<InstanceIx>) {
+        let (plan, mut left) = (self.plan, 0);
+        if !self.state.entities[entity].may_have_removable(plan.effects[effect].removes_mask) {
+            return;
         }
+        let is_listed = |tag: &TagIx| plan.defs.effects[effect].removes.contains(tag);
+        self.end_applied(entity, EndReason::Dispelled, |state, index, instance| {
+            let mut added =
+                state.captures.tags(instance.captures).flat_map(|tag| plan.defs.tag_and_parents(tag));
+            let matches = Some(index) != spared
+                && (plan.effects[instance.effect].removable_as.iter().any(is_listed)
+                    || added.any(|tag| is_listed(&tag)));
+            left |= if matches { 0 } else { state.removable_mask(plan, instance) };
+            matches
+        });
+        self.state.narrow_removable(entity, left);
     }
 
     /// Ends the applied instances that `matches` picks, oldest first. Returns how many.
-    pub fn dispel_where(
+    pub fn end_applied(
         &mut self,
-        entity: u32,
-        matches: impl Fn(u32, &Instance, &crate::state::Notes) -> bool,
+        entity: EntityIx,
+        reason: EndReason,
+        mut matches: impl FnMut(&State, InstanceIx, &Instance) -> bool,
     ) -> u32 {
-        let (mut index, mut ended) = (self.state.entities[entity].applied, 0);
-        while index != NONE {
+        let (mut next, mut ended) = (self.state.applied_on(entity).next().map(|(first, _)| first), 0);
+        while let Some(index) = next {
             // Ending one instance ends no other before the step is done.
-            let next = self.state.instances[index].links.next;
-            if matches(index, &self.state.instances[index], &self.state.notes) {
-                self.end(index, EndReason::Dispelled);
+            next = self.state.instances[index].next();
+            if matches(self.state, index, &self.state.instances[index]) {
+                self.end(index, reason);
                 ended += 1;
             }
-            index = next;
         }
         ended
     }
 
-    /// Removes all that carries `origin`, on `entity` or if that is `NONE` everywhere. Returns how many
-    /// instances and modifiers that touched.
-    pub fn remove_origin(&mut self, origin: OriginKey, entity: u32) -> u32 {
-        let mut doomed = std::mem::take(&mut self.work.doomed);
-        self.find_carriers(origin, entity, &mut doomed);
-        doomed.sort_unstable();
-        doomed.dedup();
-        let touched = doomed.len() as u32;
-        for (_, carrier) in doomed.drain(..) {
+    /// Removes all that carries `origin`, on one entity or everywhere. Returns how many instances and modifiers that
+    /// touched.
+    pub fn remove_origin(&mut self, origin: OriginKey, entity: Option<EntityIx>) -> u32 {
+        let mut carriers = std::mem::take(&mut self.work.lists.carriers);
+        self.find_carriers(origin, entity, &mut carriers);
+        carriers.sort_unstable();
+        carriers.dedup();
+        let touched = carriers.len() as u32;
+        for (_, carrier) in carriers.drain(..) {
             match carrier {
-                Carrier::Modifier(index) => self.remove_modifier(index),
+                Carrier::Added(index) => self.remove_modifier(index),
                 Carrier::Instance(index) => self.drop_origin(index, origin),
             }
         }
-        self.work.doomed = doomed;
+        self.work.lists.carriers = carriers;
         touched
     }
 
-    fn find_carriers(&self, origin: OriginKey, entity: u32, found: &mut Vec<(u64, Carrier)>) {
+    fn find_carriers(&self, origin: OriginKey, entity: Option<EntityIx>, found: &mut Vec<(u64, Carrier)>) {
         let state = &*self.state;
-        let holder_and_age = |carrier| match carrier {
-            Carrier::Instance(index) => (state.instances[index].target, state.instances[index].age),
-            Carrier::Modifier(index) => {
-                let record = &state.modifiers.records[index];
-                (state.modifiers.buckets[record.bucket].entity, record.age)
-            }
-        };
-        let mut consider = |(_, batch): (u32, &crate::state::Batch)| {
-            let (holder, age) = holder_and_age(batch.carrier);
-            if batch.origin == origin && (entity == NONE || holder == entity) {
-                found.push((age, batch.carrier));
-            }
-        };
-        if entity == NONE || state.stacks.count_carrying(origin) <= FEW_CARRIERS {
-            return state.stacks.carrying(origin).for_each(consider);
+        if let Some(entity) = entity.filter(|_| state.origins.count_carrying(origin) > FEW_CARRIERS) {
+            let carries = |instance| state.batches(instance).any(|batch| batch.origin == Some(origin));
+            let instances = state.applied_on(entity).filter(|(_, instance)| carries(instance));
+            found.extend(instances.map(|(index, instance)| (instance.age, Carrier::Instance(index))));
+            let added = state.added_to(entity).filter(|(_, added)| state.origin_of(added) == Some(origin));
+            return found.extend(added.map(|(index, added)| (added.age, Carrier::Added(index))));
         }
-        let of_instances = state.instances_on(entity).map(|(_, instance)| instance.batches);
-        let of_modifiers = state.loose_modifiers(entity).map(|(_, record)| record.owner);
-        of_instances.chain(of_modifiers).for_each(|first| state.stacks.list(first).for_each(&mut consider));
+        found.extend(state.origins.carriers(origin).filter_map(|carrier| {
+            let (holder, age) = match carrier {
+                Carrier::Instance(index) => (state.instances[index].target, state.instances[index].age),
+                Carrier::Added(index) => (state.added[index].holder, state.added[index].age),
+            };
+            entity.is_none_or(|entity| entity == holder).then_some((age, carrier))
+        }));
     }
 
-    fn drop_origin(&mut self, index: u32, origin: OriginKey) {
-        let Instance { batches: mut first, stacks, .. } = self.state.instances[index];
-        let carrying = self.state.stacks.list(first).filter(|(_, batch)| batch.origin == origin);
-        let left = stacks - carrying.map(|(_, batch)| batch.count).sum::<u32>();
-        if left == 0 {
+    fn drop_origin(&mut self, index: InstanceIx, origin: OriginKey) {
+        if self.state.batches(&self.state.instances[index]).all(|batch| batch.origin == Some(origin)) {
             return self.end(index, EndReason::Origin);
         }
-        let mut batch = first;
-        while batch != NONE {
-            let next = self.state.stacks[batch].links.next;
-            if self.state.stacks[batch].origin == origin {
-                first = self.state.stacks.remove(first, batch);
-            }
-            batch = next;
-        }
-        self.state.instances[index].batches = first;
-        self.restack(index, left);
+        let before = self.context_of(index);
+        self.state.drop_stacks_from(index, origin);
+        self.restack(index, &before);
     }
 }

@@ -3,13 +3,21 @@
 use super::{Engine, no_room};
 use crate::definitions::Periodic;
 use crate::error::Result;
-use crate::read::Scope;
-use crate::state::{Alarm, Carrier};
+use crate::index::*;
+use crate::state::{AddedModifiers, Alarm, Instances, State};
 use crate::{EndReason, Error, ErrorKind, Event, Num, limits};
+
+#[inline(always)]
+fn age_of(alarm: Alarm, instances: &Instances, added: &AddedModifiers) -> u64 {
+    match alarm {
+        Alarm::Execute(index) | Alarm::Expire(index) => instances[index].age,
+        Alarm::ExpireAdded(index) => added[index].age,
+    }
+}
 
 impl Engine<'_> {
     /// Fires the timers due up to and including `time`, unless there are more than `timer_limit`.
-    pub fn advance_until(&mut self, time: Num, mut timer_limit: u64) -> Result<()> {
+    pub fn advance_until(&mut self, time: Num, timer_limit: u64) -> Result<()> {
         if time < self.state.clock.now {
             return Err(Error::new(
                 ErrorKind::Invalid,
@@ -19,33 +27,43 @@ impl Engine<'_> {
         if time > limits::TIME {
             return Err(no_room("time would pass `limits::TIME`; choose a larger unit of time"));
         }
-        while let Some((due, alarm)) = self.state.timers.next().filter(|&(due, _)| due <= time) {
-            if matches!(alarm, Alarm::Execute(index) if self.plan.effects[self.state.instances[index].effect].strike.is_some())
-                && self.is_unobserved()
-                && let fired @ 1.. = self.state.strike_due(self.plan, time, timer_limit)
-            {
-                timer_limit -= fired;
-                self.work.timers_fired += fired;
-                continue;
-            }
-            timer_limit = timer_limit
-                .checked_sub(1)
-                .ok_or_else(|| no_room("more timers are due than the limit given"))?;
+        for _ in 0..timer_limit {
+            let State { timers, instances, added, clock, .. } = &mut *self.state;
+            let Some((due, alarm)) = timers.next(time, |alarm| age_of(alarm, instances, added)) else {
+                clock.now = time;
+                return Ok(());
+            };
+            clock.now = due;
             self.work.timers_fired += 1;
-            self.state.clock.now = due;
             match alarm {
                 Alarm::Execute(index) => self.tick(index),
-                Alarm::Expire(Carrier::Instance(index)) => self.expire(index),
-                Alarm::Expire(Carrier::Modifier(index)) => self.expire_modifier(index),
+                Alarm::Expire(index) => self.expire(index),
+                Alarm::ExpireAdded(index) => self.expire_modifier(index),
             }
             self.finish();
+        }
+        if self.state.timers.next_time().is_some_and(|due| due <= time) {
+            return Err(self.too_many_timers());
         }
         self.state.clock.now = time;
         Ok(())
     }
 
+    /// Names the effect at which an advance has stopped, since that is likely to be one that runs away.
+    #[cold]
+    fn too_many_timers(&self) -> Error {
+        let State { timers, instances, added, .. } = &*self.state;
+        match timers.peek(|alarm| age_of(alarm, instances, added)) {
+            Some(Alarm::Execute(index) | Alarm::Expire(index)) => {
+                let message = "more timers are due than the timer limit allows; the next is of {}";
+                self.refusal(ErrorKind::Capacity, message, instances[index].effect)
+            }
+            Some(Alarm::ExpireAdded(_)) | None => no_room("more timers are due than the limit given"),
+        }
+    }
+
     #[inline(always)]
-    fn tick(&mut self, index: u32) {
+    fn tick(&mut self, index: InstanceIx) {
         if let Some(periodic) = &self.plan.defs.effects[self.state.instances[index].effect].periodic {
             self.schedule_period(index, periodic);
         }
@@ -53,39 +71,47 @@ impl Engine<'_> {
     }
 
     #[inline(always)]
-    pub fn schedule_period(&mut self, index: u32, periodic: &Periodic) {
-        let scope = Scope::of_instance(&self.state.instances[index]);
-        let period = self.once(&periodic.period, &scope).max(limits::SHORTEST_PERIOD);
-        self.touch(scope.target);
-        let (instance, now) = (&mut self.state.instances[index], self.state.clock.now);
-        instance.period_timer =
-            self.state.timers.set(instance.period_timer, Alarm::Execute(index), instance.age, now, period);
+    pub fn schedule_period(&mut self, index: InstanceIx, periodic: &Periodic) {
+        let period = periodic
+            .period
+            .constant()
+            .unwrap_or_else(|| self.once(&periodic.period, &self.context_of(index)));
+        let (instance, now) = (&self.state.instances[index], self.state.clock.now);
+        let (target, present, delay) =
+            (instance.target, instance.period_timer, period.max(limits::SHORTEST_PERIOD));
+        let timer = self.state.timers.set(present, Alarm::Execute(index), now, delay);
+        if present.is_none() {
+            self.state.instances[index].period_timer = Some(timer);
+        }
+        self.touch(target);
     }
 
-    pub fn schedule_expiry(&mut self, index: u32, delay: Num) {
+    #[inline]
+    pub fn schedule_expiry(&mut self, index: InstanceIx, delay: Num) {
         let (instance, now) = (&mut self.state.instances[index], self.state.clock.now);
-        let alarm = Alarm::Expire(Carrier::Instance(index));
-        instance.expiry_timer = self.state.timers.set(instance.expiry_timer, alarm, instance.age, now, delay);
+        instance.expiry_timer =
+            Some(self.state.timers.set(instance.expiry_timer, Alarm::Expire(index), now, delay));
     }
 
-    fn expire(&mut self, index: u32) {
-        let instance = self.state.instances[index];
-        let stacking = self.plan.defs.effects[instance.effect].stacking.as_ref();
-        if self.plan.effects[instance.effect].is_independent {
+    #[inline(never)]
+    fn expire(&mut self, index: InstanceIx) {
+        let instance = &self.state.instances[index];
+        let (plan, def) = (&self.plan.effects[instance.effect], &self.plan.defs.effects[instance.effect]);
+        if plan.is_independent {
             self.drop_stacks(index, 1, EndReason::Expired);
-        } else if stacking.is_some_and(|stacking| stacking.expires_singly) {
-            self.schedule_expiry(index, instance.duration);
+        } else if def.stacking.as_ref().is_some_and(|stacking| stacking.expires_singly) {
+            self.schedule_expiry(index, self.state.instances.duration(plan, instance));
             self.drop_stacks(index, 1, EndReason::Expired);
         } else {
             self.end(index, EndReason::Expired);
         }
     }
 
-    fn expire_modifier(&mut self, index: u32) {
-        let modifiers = &self.state.modifiers;
-        let bucket = &modifiers.buckets[modifiers.records[index].bucket];
-        let (entity, attribute) = (self.state.entities.handle(bucket.entity), self.plan.id(bucket.attribute));
-        self.emit(Event::ModifierExpired { entity, attribute, handle: modifiers.handle(index) });
+    #[inline(never)]
+    fn expire_modifier(&mut self, index: AddedIx) {
+        let added = &self.state.added[index];
+        let (entity, attribute) = (self.state.entities.handle(added.holder), self.plan.id(added.attribute));
+        self.emit(Event::ModifierExpired { entity, attribute, handle: self.state.added.handle(index) });
         self.remove_modifier(index);
     }
 }

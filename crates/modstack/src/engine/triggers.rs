@@ -3,89 +3,127 @@
 use super::Engine;
 use super::write::Cause;
 use crate::Num;
-use crate::definitions::{Occasion, TriggerDef};
-use crate::dense::NONE;
+use crate::definitions::{EffectDef, Occasion, TriggerDef};
 use crate::fault::Trouble;
-use crate::read::{Extra, Scope};
-use crate::state::{Key, Request};
+use crate::index::*;
+use crate::read::{Context, Extra};
+use crate::state::{Capture, Request};
 
 impl Engine<'_> {
-    /// Fires the holder's triggers for a write, oldest instance first.
-    #[inline]
+    /// Visits the instances that have an absorb or a trigger that a write sets off, oldest first.
+    #[inline(always)]
+    pub(super) fn for_each_listener(
+        &mut self,
+        holder: EntityIx,
+        mut visit: impl FnMut(&mut Self, InstanceIx),
+    ) {
+        let (mut next, mut mask) = (self.state.first_listener(holder), 0);
+        while let Some(listener) = next {
+            let index;
+            (index, next) = self.state.instances.listener(listener);
+            mask |= self.plan.effects[self.state.instances[index].effect].listens_for;
+            visit(self, index);
+        }
+        self.state.narrow_listening(holder, mask);
+    }
+
+    /// Fires the holder's triggers for a write.
+    #[inline(never)]
     pub(super) fn fire_triggers(
         &mut self,
-        holder: u32,
+        holder: EntityIx,
         occasion: Occasion,
-        other: u32,
+        other: Option<EntityIx>,
         cause: &Cause<'_>,
         extra: &Extra<'_>,
     ) {
-        let mut index = self.state.entities[holder].reactors;
-        while index != NONE {
-            let instance = &self.state.instances[index];
-            let (next, is_inhibited) = (instance.reactor_links.next, instance.is_inhibited());
-            let scope = Scope::of_instance(instance).seeing(cause.hit).with(extra);
-            for (position, trigger) in (0..).zip(&self.plan.defs.effects[instance.effect].triggers) {
-                if trigger.on == occasion && !is_inhibited {
-                    self.fire(index, position, trigger, other, &scope);
+        let bit = self.plan.occasion_bit(occasion);
+        self.for_each_listener(holder, |engine, index| {
+            let instance = &engine.state.instances[index];
+            if engine.plan.effects[instance.effect].listens_for & bit == 0 || instance.is_inhibited() {
+                return;
+            }
+            let context = Context::of_instance(engine.state, instance).seeing(cause.hit).with(extra);
+            for (position, trigger) in (0..).zip(&engine.plan.defs.effects[instance.effect].triggers) {
+                if trigger.on == occasion {
+                    engine.fire(index, position, trigger, other, &context);
                 }
             }
-            index = next;
-        }
+        });
     }
 
     /// Tests an instance's `rise` conditions, and fires those that have turned true.
-    pub(super) fn fire_rises(&mut self, index: u32) {
-        let instance = self.state.instances[index];
+    #[inline(always)]
+    pub(super) fn fire_rises(&mut self, def: &EffectDef, index: InstanceIx) {
+        let instance = &self.state.instances[index];
+        let (holder, before) = (instance.target, self.state.instances.details(instance).risen);
         let mut risen = 0;
-        for (position, trigger) in (0..).zip(&self.plan.defs.effects[instance.effect].triggers) {
-            let is_true = trigger.on == Occasion::Rise
-                && !instance.is_inhibited()
-                && trigger.when.as_ref().is_some_and(|when| self.holds_for(when, index));
-            if is_true && instance.risen >> position & 1 == 0 {
-                self.fire(index, position, trigger, NONE, &Scope::of_instance(&instance));
+        if !instance.is_inhibited() {
+            let context = Context::of_instance(self.state, instance);
+            for (position, trigger) in (0..).zip(&def.triggers) {
+                if let (Occasion::Rise, Some(when)) = (trigger.on, &trigger.when)
+                    && self.evaluator().holds(&when.code, &context)
+                {
+                    risen |= 1 << position;
+                    if before >> position & 1 == 0 {
+                        self.fire(index, position, trigger, None, &context);
+                    }
+                }
             }
-            risen |= u64::from(is_true) << position;
         }
-        if risen != instance.risen {
-            self.state.instances[index].risen = risen;
-            self.touch(instance.target);
+        if risen != before {
+            self.state.instances.details_mut(index).risen = risen;
+            self.touch(holder);
         }
     }
 
     #[inline(never)]
-    fn fire(&mut self, index: u32, position: u32, trigger: &TriggerDef, other: u32, scope: &Scope<'_>) {
-        let (holder, now) = (scope.target, self.state.clock.now);
-        let target = if trigger.to_other { other } else { holder };
-        let mut rests = self.state.instances[index].rests;
-        if !self.state.entities.is_alive(target)
-            || self.state.notes.get(rests, Key::Rest(position)).is_some_and(|end| now < end)
-            || (trigger.on != Occasion::Rise && !self.allows(&trigger.when, scope))
+    fn fire(
+        &mut self,
+        index: InstanceIx,
+        position: u32,
+        trigger: &TriggerDef,
+        other: Option<EntityIx>,
+        context: &Context<'_>,
+    ) {
+        let (instance, now) = (&self.state.instances[index], self.state.clock.now);
+        let (holder, effect, details) =
+            (instance.target, instance.effect, self.state.instances.details(instance));
+        let (mut cooldowns, given_context) = (details.cooldowns, details.context);
+        let target = if trigger.to_other { other } else { Some(holder) };
+        let steps = trigger.when.as_ref().map_or(0, |when| when.code.steps());
+        let is_affordable = self.afford(effect, 1 + (steps / 4) as u32);
+        let Some(target) = target.filter(|&target| is_affordable && self.state.entities.is_alive(target))
+        else {
+            return;
+        };
+        if self.state.captures.get(cooldowns, Capture::Cooldown(position)).is_some_and(|end| now < end)
+            || (trigger.on != Occasion::Rise && !self.allows(&trigger.when, context))
         {
             return;
         }
         self.touch(holder);
         if let Some(chance) = &trigger.chance {
-            let probability = self.once(chance, scope);
+            let probability = self.once(chance, context);
             if !self.roll(holder, |dice| dice.chance(probability)) {
                 return;
             }
         }
-        let context = self.state.instances[index].context;
-        let mut request = Request { level: scope.level, context, ..Request::of(trigger.apply, holder) };
-        if self.state.notes.has_room(trigger.args.len() as u32) {
+        let mut request = Request::of(trigger.apply, Some(holder));
+        (request.level, request.context) = (context.level, given_context);
+        if self.state.captures.has_room(trigger.args.len() as u32) {
             for (arg, formula) in &trigger.args {
-                let value = self.once(formula, scope);
-                self.state.notes.push(&mut request.notes, Key::Arg(*arg), value);
+                let value = self.once(formula, context);
+                self.state.captures.push(&mut request.captures, Capture::Arg(*arg), value);
             }
             self.queue_follow_up(request, target);
         } else {
-            self.fault(Trouble::Capacity { effect: trigger.apply });
+            self.fault(Trouble::Capacity { effect: trigger.apply.get() });
         }
         if let Some(cooldown) = &trigger.cooldown {
-            // The note has been there since the instance began, so the list does not move.
-            let end = now + self.once(cooldown, scope).max(Num::ZERO);
-            self.state.notes.set(&mut rests, Key::Rest(position), end);
+            // Its entry has been there since the instance began, so the list does not move.
+            let end = now + self.once(cooldown, context).max(Num::ZERO);
+            self.state.captures.set(&mut cooldowns, Capture::Cooldown(position), end);
         }
     }
 }

@@ -1,23 +1,24 @@
 //! The buffers that commands work in. Between commands all but the events and the journal are empty.
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, VecDeque};
 use std::hash::Hash;
 
-use super::Journal;
+use super::budget::{Allowance, Budget};
 use super::cycles::Search;
-use super::held::Held;
-use super::settle::Reaction;
-use super::spread::{Change, Wave};
-use super::steps::{Chain, FollowUp};
+use super::execute::ScriptBuffers;
+use super::follow_ups::FollowUps;
+use super::inherit::Wave;
+use super::invalidate::Change;
+use super::reviews::Reviews;
+use super::settle::Reactions;
+use super::sums::Mend;
+use super::{Coming, Journal};
+use crate::Num;
 use crate::event::Events;
-use crate::extensions::Output;
-use crate::formula::{Execution, ExecutionBody, Statement};
-use crate::read::ScopedTerm;
+use crate::index::*;
 use crate::rules::Plan;
 use crate::state::{Carrier, Sizes};
 use crate::store::{FastMap, Limit, fast_map};
-use crate::{Num, limits};
 
 #[derive(Debug)]
 pub(crate) struct Work {
@@ -26,39 +27,37 @@ pub(crate) struct Work {
     pub is_tracing: bool,
     pub timers_fired: u64,
 
+    // Within a write.
     pub(super) changes: Vec<Change>,
     pub(super) wave: Wave,
-    /// Sums being mended: the parent, the cell, and a child to add or `NONE`.
-    pub(super) mends: Vec<(u32, u32, u32)>,
-    /// A child's share of each sum over the relation that is changing.
-    pub(super) parts: Vec<Option<Num>>,
-    pub(super) reactions: BinaryHeap<Reverse<Reaction>>,
-    /// Entity and pool.
-    pub(super) depleted: Vec<(u32, u32)>,
+    pub(super) mends: Vec<Mend>,
+    pub(super) reactions: Reactions,
     pub(super) search: Search,
 
-    /// Instances that may have something to do after the step, by age.
-    pub(super) chores: BinaryHeap<Reverse<(u64, u32)>>,
-    pub(super) executed_on_resume: Vec<u32>,
-    pub(super) follow_ups: VecDeque<FollowUp>,
-    pub(super) follow_up_limit: usize,
-    pub(super) chain: Chain,
-    /// How many follow-ups descend from each one of depth 1.
-    pub(super) descendants: Vec<u32>,
-    pub(super) has_cut_chain: bool,
+    // Within a command or a timer.
+    pub(super) reviews: Reviews,
+    pub(super) follow_ups: FollowUps,
+    pub(super) budget: Budget,
 
-    pub(super) outputs: Vec<Output>,
-    pub(super) scoped: Vec<ScopedTerm>,
-    pub(super) locals: Vec<Num>,
-    /// Pools, each with an amount that it moved by or that is to be paid from it.
-    pub(super) moved: Vec<(u32, Num)>,
-    pub costs: Vec<(u32, Num)>,
-    /// Priority, age and instance.
-    pub(super) absorbers: Vec<(Reverse<i32>, u64, u32)>,
-    /// With their ages.
-    pub(super) doomed: Vec<(u64, Carrier)>,
-    pub coming: Vec<Held>,
-    pub(super) entities: Vec<u32>,
+    // Within one function.
+    pub(super) script: ScriptBuffers,
+    pub lists: Lists,
+}
+
+/// Each is taken, filled and given back empty by the function that uses it.
+#[derive(Debug)]
+pub(crate) struct Lists {
+    /// Pools, each with the amount that it moved by, or that is to be paid from it.
+    pub(super) moved: Vec<(AttributeIx, Num)>,
+    pub costs: Vec<(AttributeIx, Num)>,
+    /// With priority and age.
+    pub(super) absorbers: Vec<(Reverse<i32>, u64, InstanceIx)>,
+    /// What is about to be removed, with its age.
+    pub(super) carriers: Vec<(u64, Carrier)>,
+    pub(super) entities: Vec<EntityIx>,
+    /// A child's share of each sum over the relation that is changing.
+    pub(super) shares: Vec<Option<Num>>,
+    pub coming: Vec<Coming>,
 }
 
 pub(super) fn buffer<T>(limit: Limit) -> Vec<T> {
@@ -66,83 +65,52 @@ pub(super) fn buffer<T>(limit: Limit) -> Vec<T> {
 }
 
 impl Work {
-    /// Whether no trace or journal has to hear of writes.
-    #[inline(always)]
-    pub fn is_silent(&self) -> bool {
-        !self.is_tracing && !self.journal.is_kept
-    }
-
-    pub fn new(plan: &Plan, sizes: &Sizes, events: Events, journal: Journal, is_tracing: bool) -> Self {
-        let defs = &plan.defs;
-        let pools = plan.layouts.of(crate::dense::NONE).pools.len() as u64;
+    pub fn new(plan: &Plan, sizes: &Sizes, events: Events, journal: Journal, allowance: Allowance) -> Self {
+        let pools = plan.layouts.of(None).pools.len() as u64;
         let sums = plan.relations.iter().map(|relation| relation.sums.len() as u64).sum::<u64>();
-        let few = |count: usize| sizes.derive(|_| count as u64);
         Self {
             events,
             journal,
-            is_tracing,
+            is_tracing: false,
             timers_fired: 0,
             changes: buffer(sizes.derive(|all| {
                 all.entities * (all.row + 4) + all.details + 2 * all.modifiers + 2 * plan.nodes.len() as u64
             })),
             wave: Wave::new(plan, sizes),
             mends: buffer(sizes.derive(|all| 3 * all.entities * sums)),
-            parts: buffer(few(sums as usize)),
-            reactions: buffer(
-                sizes.derive(|all| all.entities * pools + all.instances + all.modifiers + all.details),
-            )
-            .into(),
-            depleted: buffer(sizes.derive(|all| (all.entities + 1) * pools)),
+            reactions: Reactions::new(sizes, pools),
             search: Search::new(plan, sizes),
-            chores: buffer(sizes.derive(|all| 2 * all.instances)).into(),
-            executed_on_resume: buffer(sizes.instances),
-            follow_ups: buffer(sizes.follow_ups).into(),
-            follow_up_limit: sizes.follow_ups.map_or(usize::MAX, |limit| limit as usize),
-            chain: Chain::START,
-            descendants: buffer(sizes.follow_ups),
-            has_cut_chain: false,
-            outputs: buffer(few(most_outputs(plan))),
-            scoped: buffer(few(limits::SCOPED)),
-            locals: vec![Num::ZERO; defs.executions.iter().map(locals).max().unwrap_or(0)],
-            moved: buffer(few(pools as usize)),
-            costs: buffer(few(pools as usize)),
-            absorbers: buffer(sizes.instances),
-            doomed: buffer(sizes.derive(|all| all.instances + all.modifiers + all.details)),
-            coming: buffer(few(most_held(plan))),
-            entities: buffer(sizes.derive(|all| all.entities * u64::from(plan.relations.count()))),
+            reviews: Reviews::new(sizes),
+            follow_ups: FollowUps::new(sizes),
+            budget: Budget::new(allowance),
+            script: ScriptBuffers::new(plan, sizes),
+            lists: Lists {
+                moved: buffer(sizes.derive(|_| pools)),
+                costs: buffer(sizes.derive(|_| pools)),
+                absorbers: buffer(sizes.instances),
+                carriers: buffer(sizes.derive(|all| all.instances + all.modifiers + all.details)),
+                entities: buffer(sizes.derive(|all| all.entities * u64::from(plan.relations.count()))),
+                shares: buffer(sizes.derive(|_| sums)),
+                coming: buffer(sizes.derive(|_| most_held(plan) as u64)),
+            },
         }
     }
-}
 
-impl Work {
     /// Forgets a write that will be rolled back instead of finished.
     pub fn abandon(&mut self) {
         self.changes.clear();
         self.wave.end();
         self.mends.clear();
         self.reactions.clear();
-        self.chores.clear();
-        self.coming.clear();
+        self.reviews.clear();
+        self.lists.coming.clear();
     }
-}
 
-fn locals(execution: &Execution) -> usize {
-    match execution.body {
-        ExecutionBody::Script { locals, .. } => locals as usize,
-        ExecutionBody::Native(_) => 0,
+    /// Whether nothing is left over from a command.
+    pub fn is_at_rest(&self) -> bool {
+        let is_written = self.changes.is_empty() && self.mends.is_empty() && self.reactions.is_empty();
+        is_written && self.reviews.is_empty() && self.follow_ups.is_empty() && self.lists.coming.is_empty()
     }
-}
-
-fn most_outputs(plan: &Plan) -> usize {
-    let scripts = plan.defs.executions.iter().map(|execution| {
-        let mut outputs = 0;
-        execution.statements(|statement| {
-            outputs += if let Statement::Apply { args, .. } = statement { 1 + args.len() } else { 1 };
-        });
-        outputs
-    });
-    let modifiers = plan.defs.effects.iter().map(|effect| effect.executed.len());
-    scripts.chain(modifiers).fold(limits::NATIVE_OUTPUTS, usize::max)
 }
 
 /// The most effects that one spawn, item or title can bring.

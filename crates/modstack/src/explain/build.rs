@@ -2,11 +2,11 @@
 
 use super::{Explanation, ExplanationLine, LineKind, LineStatus};
 use crate::definitions::{Role, StatOwner};
-use crate::dense::NONE;
 use crate::formula::{Expr, Formula, What};
-use crate::read::{Hit, Reader, Scope, Stage, Standing, Term, Totals, weigh};
-use crate::state::{Instance, Keeper, Lasting, Marks, is_of_effect};
-use crate::{AttributeId, Entity, Num, Op, Origin, Rules, Table};
+use crate::index::*;
+use crate::read::{Context, Evaluator, Hit, Stage, Standing, Term, Totals, weigh};
+use crate::state::{Instance, ModifierRef};
+use crate::{AttributeId, Entity, Num, Op, Origin, Rules};
 
 /// A modifier's line, with the term that it gives if it counts.
 struct Entry {
@@ -17,25 +17,25 @@ struct Entry {
 
 pub(crate) fn explain(
     rules: &Rules,
-    reader: Reader<'_>,
-    entity: u32,
-    attribute: u32,
+    evaluator: Evaluator<'_>,
+    entity: EntityIx,
+    attribute: AttributeIx,
     hit: Option<&Hit<'_>>,
 ) -> Explanation {
-    explain_edited(rules, reader, entity, attribute, hit, &|_, _| true)
+    explain_edited(rules, evaluator, entity, attribute, hit, &|_, _| true)
 }
 
 /// `edit` may reword the line of each modifier, or return false to leave the modifier out.
 pub(crate) fn explain_edited(
     rules: &Rules,
-    mut reader: Reader<'_>,
-    entity: u32,
-    attribute: u32,
+    mut evaluator: Evaluator<'_>,
+    entity: EntityIx,
+    attribute: AttributeIx,
     hit: Option<&Hit<'_>>,
-    edit: &dyn Fn(u32, &mut ExplanationLine) -> bool,
+    edit: &dyn Fn(ModifierRef, &mut ExplanationLine) -> bool,
 ) -> Explanation {
-    let (plan, state) = (reader.plan, reader.state);
-    let (def, base) = (&plan.defs.attributes[attribute], reader.base(entity, attribute, hit));
+    let (plan, state) = (evaluator.plan, evaluator.state);
+    let (def, base) = (&plan.defs.attributes[attribute], evaluator.base(entity, attribute, hit));
     let mut explanation = Explanation {
         entity: state.entities.handle(entity),
         attribute: plan.id(attribute),
@@ -48,34 +48,29 @@ pub(crate) fn explain_edited(
         rules: rules.clone(),
     };
     let takes_modifiers = matches!(def.role, Role::Stored(_) | Role::Derived(_));
-    let Some(address) = state.address(plan, entity, attribute).filter(|_| takes_modifiers) else {
+    if !takes_modifiers || state.address(entity, attribute).is_none() {
         return explanation;
-    };
+    }
     if let Role::Derived(formula) = &def.role {
         explanation.formula = Some(plan.defs.sites[formula.site].text.to_string());
-        explanation.reads = attributes_read(&reader, [formula], &Scope::of(entity));
-        reader.eval(&formula.expr, &Scope::of(entity).within(hit));
-        if reader.fault {
+        explanation.reads = attributes_read(&evaluator, [formula], &Context::of(entity));
+        evaluator.evaluate(&formula.code, &evaluator.within(Context::of(entity), hit));
+        if evaluator.fault {
             explanation.lines.push(stage_line(&explanation, LineKind::Base, base, true));
         }
     }
 
-    let (own, mut buckets) = (state.cells[address].bucket, Vec::new());
-    reader.for_each_bucket(entity, attribute, own, |bucket| buckets.push(bucket));
-    let modifiers = buckets.into_iter().flat_map(|bucket| state.modifiers.all_in(bucket));
-    let reaching =
-        modifiers.filter(|(_, record)| record.bucket == own || !record.marks.contains(Marks::LOCAL));
-    let mut entries: Vec<_> = reaching
-        .filter_map(|(index, record)| {
-            let mut entry = entry(&mut reader, index, record, entity, hit);
-            edit(index, &mut entry.line).then_some(entry)
+    let mut entries: Vec<_> = (evaluator.modifiers_of(entity, attribute).into_iter())
+        .filter_map(|(holder, modifier)| {
+            let mut entry = entry(&mut evaluator, holder, modifier, entity, hit);
+            edit(modifier, &mut entry.line).then_some(entry)
         })
         .collect();
     entries.sort_by_key(|entry| (entry.line.kind, entry.seniority));
-    apportion(&mut explanation, entries, &reader);
+    apportion(&mut explanation, entries, &evaluator);
 
     let mut stages = Vec::new();
-    reader.shaped(entity, attribute, explanation.value, hit, |stage, value, fault| {
+    evaluator.shaped(entity, attribute, explanation.value, hit, |stage, value, fault| {
         stages.push((stage, value, fault))
     });
     for (stage, value, fault) in stages {
@@ -85,7 +80,7 @@ pub(crate) fn explain_edited(
             Stage::Min => (LineKind::Min, &def.min),
         };
         if value != explanation.value || fault {
-            let reads = attributes_read(&reader, formula, &Scope::of(entity));
+            let reads = attributes_read(&evaluator, formula, &Context::of(entity));
             explanation.lines.push(ExplanationLine { reads, ..stage_line(&explanation, kind, value, fault) });
             explanation.value = value;
         }
@@ -109,10 +104,10 @@ fn stage_line(explanation: &Explanation, kind: LineKind, value: Num, fault: bool
 }
 
 /// Counts the entries in one at a time. A line's change is how far that moves the result.
-fn apportion(explanation: &mut Explanation, mut entries: Vec<Entry>, reader: &Reader<'_>) {
+fn apportion(explanation: &mut Explanation, mut entries: Vec<Entry>, evaluator: &Evaluator<'_>) {
     let mut ranked: Vec<_> =
         (0..).zip(&entries).filter_map(|(line, entry)| entry.term?.ranked(line)).collect();
-    weigh(&mut ranked, &reader.plan.defs.groups);
+    weigh(&mut ranked, &evaluator.plan.defs.groups);
     let mut places = vec![usize::MAX; entries.len()];
     for (place, member) in ranked.iter().enumerate() {
         let entry = &mut entries[member.line as usize];
@@ -158,93 +153,100 @@ fn apportion(explanation: &mut Explanation, mut entries: Vec<Entry>, reader: &Re
 
 /// A modifier's line, before it is weighed against the others.
 #[cfg(feature = "replica")]
-pub(crate) fn line_of(reader: &mut Reader<'_>, index: u32, record: &Lasting, heir: u32) -> ExplanationLine {
-    entry(reader, index, record, heir, None).line
+pub(crate) fn line_of(
+    evaluator: &mut Evaluator<'_>,
+    holder: EntityIx,
+    modifier: ModifierRef,
+    heir: EntityIx,
+) -> ExplanationLine {
+    entry(evaluator, holder, modifier, heir, None).line
 }
 
-fn entry(reader: &mut Reader<'_>, index: u32, record: &Lasting, heir: u32, hit: Option<&Hit<'_>>) -> Entry {
-    let (plan, state) = (reader.plan, reader.state);
-    reader.fault = false;
-    let (standing, term) = (reader.standing(index, record, heir, hit), reader.term(index, record));
-    let instance = is_of_effect(index).then(|| &state.instances[record.owner]);
-    let position = usize::from(record.position_or_group);
-    let reads = instance.map(|instance| {
-        // A fixed magnitude was evaluated long ago; doing so again shows whether it faults.
-        reader.magnitude(record.owner, position);
-        let formulas = plan.defs.effects[instance.effect].lasting[position].formulas();
-        attributes_read(reader, formulas, &Scope::of_instance(instance).seeing(hit))
-    });
-    let batches = instance.map_or(record.owner, |instance| instance.batches);
-    let origin =
-        (batches != NONE).then(|| state.stacks.last(batches).origin).filter(|origin| origin.tag != NONE);
+fn entry(
+    evaluator: &mut Evaluator<'_>,
+    holder: EntityIx,
+    modifier: ModifierRef,
+    heir: EntityIx,
+    hit: Option<&Hit<'_>>,
+) -> Entry {
+    let (plan, state) = (evaluator.plan, evaluator.state);
+    evaluator.fault = false;
+    let (standing, term) = (evaluator.standing(modifier, heir, hit), evaluator.term(modifier, None));
+    let (index, origin, reads) = match modifier {
+        ModifierRef::Added(index) => (None, state.origin_of(&state.added[index]), Vec::new()),
+        ModifierRef::OfEffect(index, position) => {
+            let instance = &state.instances[index];
+            let formulas = plan.defs.effects[instance.effect].lasting[usize::from(position)].formulas();
+            let reads =
+                attributes_read(evaluator, formulas, &Context::of_instance(state, instance).seeing(hit));
+            (Some(index), state.last_origin(instance), reads)
+        }
+    };
+    let instance = index.map(|index| &state.instances[index]);
     let is_named = |instance: &&Instance| plan.defs.effects[instance.effect].generated_for.is_none();
     let line = ExplanationLine {
         label: match (instance, origin) {
-            (Some(instance), _) => label(reader, instance),
-            (None, Some(origin)) => plan.defs.names.display(Table::Tags, origin.tag).to_owned(),
+            (Some(instance), _) => label(evaluator, instance),
+            (None, Some(origin)) => plan.defs.names.display_of(origin.tag).to_owned(),
             (None, None) => "Modifier".to_owned(),
         },
-        kind: LineKind::Modifier(record.op),
+        kind: LineKind::Modifier(term.op),
         magnitude: term.magnitude,
-        holder: state.entities.handle(state.modifiers.buckets[record.bucket].entity),
+        holder: state.entities.handle(holder),
         origin: origin.map(|origin| Origin::new(plan.id(origin.tag), origin.number)),
-        effect: instance.filter(is_named).map(|_| state.instances.handle(record.owner)),
-        stacks: instance.map_or(1, |instance| instance.stacks),
+        effect: instance.filter(is_named).and(index).map(|index| state.instances.handle(index)),
+        stacks: instance.map_or(1, |instance| instance.stacks()),
         status: match standing {
             Standing::Inhibited => LineStatus::Inhibited,
             Standing::NeedsHit => LineStatus::Hit,
-            _ if reader.fault => LineStatus::Fault,
+            _ if evaluator.fault => LineStatus::Fault,
             Standing::ConditionFails => LineStatus::Condition,
             Standing::Counts => LineStatus::Active,
         },
         change: Num::ZERO,
-        reads: reads.unwrap_or_default(),
+        reads,
     };
     Entry {
         line,
         term: (standing == Standing::Counts).then_some(term),
-        seniority: (record.age, term.precedence.2),
+        seniority: (term.precedence.1, term.precedence.2),
     }
 }
 
-fn label(reader: &Reader<'_>, instance: &Instance) -> String {
-    let defs = &reader.plan.defs;
+fn label(evaluator: &Evaluator<'_>, instance: &Instance) -> String {
+    let defs = &evaluator.plan.defs;
     let owner = |owner| match owner {
-        StatOwner::Item(item) => defs.names.display(Table::Items, item).to_owned(),
-        StatOwner::Title(title) => defs.names.display(Table::Titles, title).to_owned(),
+        StatOwner::Item(item) => defs.names.display_of(item).to_owned(),
+        StatOwner::Title(title) => defs.names.display_of(title).to_owned(),
         StatOwner::Bonus { set, bonus } => {
-            format!(
-                "{} ({} pieces)",
-                defs.names.display(Table::Sets, set),
-                defs.sets[set].bonuses[bonus as usize].0
-            )
+            format!("{} ({} pieces)", defs.names.display_of(set), defs.sets[set].bonuses[bonus as usize].0)
         }
     };
     if let Some(generated_for) = defs.effects[instance.effect].generated_for {
         return owner(generated_for);
     }
-    let name = defs.names.display(Table::Effects, instance.effect);
-    match instance.keeper {
-        Some(Keeper::Item { item, .. }) => format!("{}: {name}", owner(StatOwner::Item(item))),
-        Some(Keeper::Bonus { set, bonus }) => format!("{}: {name}", owner(StatOwner::Bonus { set, bonus })),
-        Some(Keeper::Title(title)) => format!("{}: {name}", owner(StatOwner::Title(title))),
-        Some(Keeper::Kind) | None => name.to_owned(),
+    let name = defs.names.display_of(instance.effect);
+    // A keeper's stats are held along with its effects, and know what it is called.
+    let fellows = evaluator.state.held_on(instance.target).filter(|(_, it)| it.keeper == instance.keeper);
+    match fellows.filter_map(|(_, fellow)| defs.effects[fellow.effect].generated_for).next() {
+        Some(keeper) => format!("{}: {name}", owner(keeper)),
+        None => name.to_owned(),
     }
 }
 
 fn attributes_read<'a>(
-    reader: &Reader<'_>,
+    evaluator: &Evaluator<'_>,
     formulas: impl IntoIterator<Item = &'a Formula>,
-    scope: &Scope<'_>,
+    context: &Context<'_>,
 ) -> Vec<(Entity, AttributeId)> {
     let mut reads = Vec::new();
     let mut note = |expr: &Expr| {
         expr.live_reads(|read| {
-            let entity = reader.whom(read.who, scope);
             if let What::Value(attribute) | What::Base(attribute) | What::Bonus(attribute) = read.what
-                && reader.state.entities.is_alive(entity)
+                && let Some(entity) = evaluator.whom(read.who, context)
+                && evaluator.state.entities.is_alive(entity)
             {
-                reads.push((reader.state.entities.handle(entity), reader.plan.id(attribute)));
+                reads.push((evaluator.state.entities.handle(entity), evaluator.plan.id(attribute)));
             }
         });
     };

@@ -4,6 +4,7 @@ use arrayvec::ArrayVec;
 
 use crate::definitions::Role;
 use crate::error::Result;
+use crate::index::*;
 use crate::rules::{Plan, foreign_id};
 use crate::{AttributeId, EffectId, Entity, Error, ErrorKind, Num, Op, limits};
 
@@ -44,9 +45,9 @@ pub enum Verdict {
 /// The written entity, as an [`after_write`](crate::WorldBuilder::after_write) hook sees it.
 pub struct AfterWrite<'a> {
     pub(crate) plan: &'a Plan,
-    pub(crate) read: &'a dyn Fn(u32) -> Num,
+    pub(crate) read: &'a dyn Fn(AttributeIx) -> Num,
     pub(crate) result: Num,
-    pub(crate) writes: ArrayVec<(u32, Op, Num), { limits::HOOK_WRITES }>,
+    pub(crate) writes: ArrayVec<(AttributeIx, Op, Num), { limits::HOOK_WRITES }>,
 }
 
 impl AfterWrite<'_> {

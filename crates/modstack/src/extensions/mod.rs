@@ -13,6 +13,7 @@ pub use natives::{NativeInputs, NativeOutputs};
 
 use crate::dense::Dense;
 use crate::error::Result;
+use crate::index::*;
 use crate::{Error, ErrorKind, Num, Rules, Table};
 
 type Calculation = Arc<dyn Fn(&NativeInputs<'_>) -> Num + Send + Sync>;
@@ -43,7 +44,7 @@ pub(crate) enum Native {
 /// A registry, addressed by the indices of one set of rules.
 #[derive(Clone)]
 pub(crate) struct Extensions {
-    pub natives: Dense<Native>,
+    pub natives: Dense<NativeIx, Native>,
     /// Empty if no attribute has any.
     hooks: Vec<Option<Hooks>>,
 }
@@ -81,13 +82,8 @@ impl Registry {
 
 impl Extensions {
     #[inline(always)]
-    pub fn has_hooks(&self) -> bool {
-        !self.hooks.is_empty()
-    }
-
-    #[inline(always)]
-    pub fn hooks(&self, attribute: u32) -> Option<&Hooks> {
-        self.hooks.get(attribute as usize)?.as_ref()
+    pub fn hooks(&self, attribute: AttributeIx) -> Option<&Hooks> {
+        self.hooks.get(attribute.as_usize())?.as_ref()
     }
 }
 

@@ -1,20 +1,20 @@
 //! What a native calculation or execution sees and can do.
 
 use crate::definitions::Role;
-use crate::dense::NONE;
+use crate::index::*;
 use crate::random::Dice;
 use crate::rules::Plan;
-use crate::state::{Key, Notes};
+use crate::state::{Capture, CaptureList, Captures};
 use crate::{ArgId, AttributeId, EffectId, Num, Op, Side, TagId, limits};
 
 /// All that a native calculation or execution may look at.
 #[derive(Clone, Copy)]
 pub struct NativeInputs<'a> {
     pub(crate) plan: &'a Plan,
-    pub(crate) store: &'a Notes,
+    pub(crate) store: &'a Captures,
     pub(crate) reads: &'a [Num],
-    pub(crate) effect: u32,
-    pub(crate) notes: u32,
+    pub(crate) effect: Option<EffectIx>,
+    pub(crate) captures: CaptureList,
     pub(crate) level: Num,
     pub(crate) stacks: u32,
 }
@@ -27,7 +27,7 @@ impl NativeInputs<'_> {
 
     /// The number that the caller set for `arg`, if any.
     pub fn arg(&self, arg: ArgId) -> Option<Num> {
-        self.store.get(self.notes, Key::Arg(self.plan.index_of(arg)?))
+        self.store.get(self.captures, Capture::Arg(self.plan.index_of(arg)?))
     }
 
     /// The effect's level.
@@ -43,8 +43,8 @@ impl NativeInputs<'_> {
     /// Whether one of the effect's tags, or of those that the caller added, is at or beneath `tag`.
     pub fn has_tag(&self, tag: TagId) -> bool {
         let defs = &self.plan.defs;
-        let own = if self.effect == NONE { &[][..] } else { &defs.effects[self.effect].tags };
-        let mut all = own.iter().copied().chain(self.store.tags(self.notes));
+        let own = self.effect.map_or(&[][..], |effect| &defs.effects[effect].tags);
+        let mut all = own.iter().copied().chain(self.store.tags(self.captures));
         self.plan.index_of(tag).is_some_and(|tag| all.any(|carried| defs.tag_is_within(carried, tag)))
     }
 }
@@ -63,21 +63,21 @@ impl std::fmt::Debug for NativeInputs<'_> {
 pub(crate) enum Output {
     Write {
         side: Side,
-        attribute: u32,
+        attribute: AttributeIx,
         op: Op,
         magnitude: Num,
     },
     Cue {
-        tag: u32,
+        tag: TagIx,
         amount: Num,
     },
     /// The `Arg`s that follow belong to it.
     Apply {
-        effect: u32,
+        effect: EffectIx,
         side: Side,
     },
     Arg {
-        arg: u32,
+        arg: ArgIx,
         value: Num,
     },
 }
@@ -97,7 +97,7 @@ impl NativeOutputs<'_> {
     /// Executes `op` on an attribute of the target or the source.
     pub fn write(&mut self, side: Side, attribute: AttributeId, op: Op, magnitude: impl Into<Num>) {
         let is_writable =
-            |&attribute: &u32| !matches!(self.plan.defs.attributes[attribute].role, Role::Derived(_));
+            |&attribute: &AttributeIx| !matches!(self.plan.defs.attributes[attribute].role, Role::Derived(_));
         let attribute = self.plan.index_of(attribute).filter(is_writable);
         self.push(attribute.map(|attribute| Output::Write {
             side,
@@ -119,7 +119,8 @@ impl NativeOutputs<'_> {
         let effect = self.plan.index_of(effect).filter(|_| is_sound);
         self.push(effect.map(|effect| Output::Apply { effect, side }));
         if effect.is_some() {
-            self.list.extend(args.iter().map(|&(arg, value)| Output::Arg { arg: arg.index, value }));
+            self.list
+                .extend(args.iter().map(|&(arg, value)| Output::Arg { arg: ArgIx::new(arg.index), value }));
         }
     }
 

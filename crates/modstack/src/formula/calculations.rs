@@ -8,6 +8,7 @@ use super::parser::Parser;
 use super::place::Need;
 use super::vocabulary::Vocabulary;
 use super::{Expr, NativeCall, Place, Problem, Type};
+use crate::index::*;
 
 /// The most names that a cycle's message lists.
 const CYCLE_NAMES: usize = 32;
@@ -18,7 +19,7 @@ pub(crate) enum Calculation<'a> {
     Text(&'a str),
     /// `native` is its index in `Definitions::natives`.
     Native {
-        native: u32,
+        native: NativeIx,
         reads: Vec<&'a str>,
     },
     /// The entry is malformed, which has been reported. Its uses fail quietly.

@@ -8,6 +8,7 @@ use super::lexer::first_arguments;
 use super::parser::{Parser, QueryScope};
 use super::vocabulary::Vocabulary;
 use super::{Calculation, CalculationProblem, ExecutionBody, Expr, Parsed, Place, Problem, Storage, Type};
+use crate::index::*;
 use crate::names::Names;
 
 /// Parses and checks all the formulas of one content.
@@ -44,7 +45,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// The number of the transient `name`, which is given one if it has none.
-    pub fn transient(&mut self, name: &str) -> u32 {
+    pub fn transient(&mut self, name: &str) -> TransientIx {
         self.vocabulary.transient(name)
     }
 

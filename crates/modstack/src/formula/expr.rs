@@ -2,13 +2,44 @@
 //!
 //! Conditions are numbers here: [`Num::ONE`] for true and [`Num::ZERO`] for false.
 
+use super::Code;
 use crate::Num;
+use crate::index::*;
 
-/// An expression, and the place in the content that a fault in it names.
+/// An expression with its code. Its parts can be read but not changed, so that the two always agree.
 #[derive(Clone, Debug)]
-pub(crate) struct Formula {
+pub(crate) struct Formula(FormulaParts);
+
+#[derive(Clone, Debug)]
+pub(crate) struct FormulaParts {
+    pub code: Code,
     pub expr: Expr,
-    pub site: u32,
+    /// The place in the content that a fault in it names.
+    pub site: SiteIx,
+}
+
+impl Formula {
+    pub fn new(expr: Expr, site: SiteIx) -> Formula {
+        Formula(FormulaParts { code: Code::of(&expr), expr, site })
+    }
+
+    /// Another expression from the same place.
+    pub fn map(self, change: impl FnOnce(Expr) -> Expr) -> Formula {
+        Formula::new(change(self.0.expr), self.0.site)
+    }
+
+    #[inline(always)]
+    pub fn constant(&self) -> Option<Num> {
+        if let Code::Constant(number) = self.code { Some(number) } else { None }
+    }
+}
+
+impl std::ops::Deref for Formula {
+    type Target = FormulaParts;
+    #[inline(always)]
+    fn deref(&self) -> &FormulaParts {
+        &self.0
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -19,40 +50,39 @@ pub(crate) enum Expr {
     Level,
     Stacks,
     Arg {
-        arg: u32,
+        arg: ArgIx,
         default: Option<Box<Expr>>,
     },
     /// The value of an item copy's nth rolled stat.
     Roll(u32),
     /// `value` in a `shape`.
     Unshaped,
-    HitHas(u32),
+    HitHas(TagIx),
     /// `amount` in a trigger.
     Amount,
     /// `moved(Pool)` in a trigger.
-    Moved(u32),
+    Moved(AttributeIx),
     Local(u32),
     Random,
     Chance(Box<Expr>),
     /// `transient(Name)`. The names are numbered across the whole content.
-    Transient(u32),
+    Transient(TransientIx),
     /// `now` in a query.
     Now,
     /// `cues(Tag)` in a query.
-    Cues(u32),
+    Cues(TagIx),
     Unary(Unary, Box<Expr>),
     Binary(Binary, Box<[Expr; 2]>),
     /// Condition, then, else. `and`, `or` become this too.
     If(Box<[Expr; 3]>),
-    Curve(u32, Box<Expr>),
+    Curve(CurveIx, Box<Expr>),
     Native(Box<NativeCall>),
 }
 
 /// A calculation or execution written in Rust, with the reads that it declares.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct NativeCall {
-    /// Its index in `Definitions::natives`.
-    pub native: u32,
+    pub native: NativeIx,
     pub reads: Vec<Expr>,
 }
 
@@ -101,7 +131,7 @@ pub(crate) enum Who {
     Source,
     Global,
     /// The target's parent by this relation.
-    Parent(u16),
+    Parent(RelationIx),
     Heir,
     HitSource,
     /// Also `target.` in an ability, where [`Who::Target`] is the user.
@@ -109,29 +139,28 @@ pub(crate) enum Who {
     /// The nth entity given to a query.
     Named(u16),
     /// That entity's parent by this relation.
-    NamedParent(u16, u16),
+    NamedParent(u16, RelationIx),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum What {
-    Value(u32),
-    Base(u32),
-    Bonus(u32),
-    Has(u32),
-    Count(u32),
-    Stacks(u32),
-    WearsItem(u32),
-    WearsTitle(u32),
+    Value(AttributeIx),
+    Base(AttributeIx),
+    Bonus(AttributeIx),
+    Has(TagIx),
+    Count(TagIx),
+    Stacks(EffectIx),
+    WearsItem(ItemIx),
+    WearsTitle(TitleIx),
     /// `exists(source)`, with [`Who::Source`].
     Exists,
     /// `exists(RELATION)`.
-    Linked(u16),
-    /// Relation, attribute.
-    Sum(u16, u32),
-    Children(u16),
-    Remaining(u32),
+    Linked(RelationIx),
+    Sum(RelationIx, AttributeIx),
+    Children(RelationIx),
+    Remaining(EffectIx),
     /// `showing(Tag)` in a query.
-    Showing(u32),
+    Showing(TagIx),
 }
 
 impl Expr {

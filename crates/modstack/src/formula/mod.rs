@@ -1,6 +1,7 @@
 //! Formulas and scripts: their checked form, and the parser that produces it.
 
 mod calculations;
+mod code;
 mod compiler;
 mod expr;
 mod lexer;
@@ -16,6 +17,7 @@ mod tests;
 mod vocabulary;
 
 pub(crate) use calculations::{Calculation, CalculationProblem};
+pub(crate) use code::{Code, NativeCode, Program, Step};
 pub(crate) use compiler::{Compiler, args_read, parse_query};
 pub(crate) use expr::*;
 pub(crate) use operators::truth;

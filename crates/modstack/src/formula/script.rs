@@ -1,13 +1,21 @@
 //! The checked form of an execution.
 
-use super::{Expr, NativeCall};
+use super::{Expr, NativeCall, NativeCode, Program};
 use crate::Op;
+use crate::index::*;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Execution {
     pub name: Box<str>,
-    pub site: u32,
+    pub site: SiteIx,
     pub body: ExecutionBody,
+    pub code: ExecutionCode,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum ExecutionCode {
+    Script(Program),
+    Native(NativeCode),
 }
 
 #[derive(Clone, Debug)]
@@ -32,7 +40,7 @@ pub(crate) enum Statement {
     /// `-= x` is an `Add` of `-x`.
     Write {
         side: Side,
-        attribute: u32,
+        attribute: AttributeIx,
         op: Op,
         magnitude: Expr,
     },
@@ -42,13 +50,13 @@ pub(crate) enum Statement {
         otherwise: Vec<Statement>,
     },
     Cue {
-        tag: u32,
+        tag: TagIx,
         amount: Option<Expr>,
     },
     Apply {
-        effect: u32,
+        effect: EffectIx,
         side: Side,
-        args: Vec<(u32, Expr)>,
+        args: Vec<(ArgIx, Expr)>,
     },
     Return,
 }
@@ -64,6 +72,16 @@ impl Statement {
 }
 
 impl Execution {
+    pub fn new(name: Box<str>, site: SiteIx, body: ExecutionBody) -> Execution {
+        let code = match &body {
+            ExecutionBody::Script { statements, locals } => {
+                ExecutionCode::Script(Program::of_script(statements, *locals))
+            }
+            ExecutionBody::Native(call) => ExecutionCode::Native(NativeCode::of(call)),
+        };
+        Execution { name, site, body, code }
+    }
+
     pub fn statements<'a>(&'a self, mut visit: impl FnMut(&'a Statement)) {
         if let ExecutionBody::Script { statements, .. } = &self.body {
             statements.iter().for_each(|statement| statement.walk(&mut visit));

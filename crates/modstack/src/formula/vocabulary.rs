@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::calculations::Expansion;
+use crate::index::*;
 use crate::names::{Names, nearest};
 
 /// Names compared in search of suggestions, after which errors go without one.
@@ -40,7 +41,7 @@ pub(super) struct Vocabulary<'a> {
     /// Which calculations the content names outside other calculations.
     pub used: Vec<bool>,
     pub expanded_terms: usize,
-    transients: BTreeMap<Box<str>, u32>,
+    transients: BTreeMap<Box<str>, TransientIx>,
     pub suggester: Suggester,
 }
 
@@ -58,8 +59,8 @@ impl<'a> Vocabulary<'a> {
         }
     }
 
-    pub fn transient(&mut self, name: &str) -> u32 {
-        let next = self.transients.len() as u32;
+    pub fn transient(&mut self, name: &str) -> TransientIx {
+        let next = TransientIx::new(self.transients.len() as u32);
         *self.transients.entry(name.into()).or_insert(next)
     }
 }

@@ -1,105 +1,127 @@
 //! Abilities: requirements, costs and cooldowns in front of follow-ups.
 
 use super::{Gear, Outfitter};
-use crate::dense::NONE;
+use crate::definitions::AbilityDef;
 use crate::engine::{NO_DETAILS, evaluate_once, no_room};
 use crate::error::Result;
 use crate::event::Events;
-use crate::read::{Hit, Reader, Scope};
-use crate::state::{Key, Request};
-use crate::{Error, ErrorKind, Event, Num, Rules, Table};
+use crate::index::*;
+use crate::read::{Context, Evaluator, Hit};
+use crate::state::{Capture, CaptureList, Request};
+use crate::{Error, ErrorKind, Event, Num, Rules};
 
-/// The parser turns `target.` in an ability's formula into the hit's target, and leaves all else to the user.
-fn hit_on(user: u32, target: u32) -> Hit<'static> {
-    Hit { effect: NONE, notes: NONE, source: user, target, tags: &[] }
+/// A use of an ability, with its ids checked.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Use {
+    pub user: EntityIx,
+    pub ability: AbilityIx,
+    pub target: EntityIx,
 }
 
-fn scope_at<'a>(level: Num, hit: &'a Hit<'a>) -> Scope<'a> {
-    Scope::applying(&Request { level, ..Request::of(NONE, hit.source) }, hit.source).seeing(Some(hit))
-}
-
-/// Whether `user` can use an ability now. If so, returns its level, having told `owe` of each cost.
-pub(crate) fn assess(
-    (rules, mut reader, gear): (&Rules, Reader<'_>, &Gear),
-    (user, ability, target): (u32, u32, u32),
-    faults: &mut Events,
-    mut owe: impl FnMut(u32, Num),
-) -> Result<Num> {
-    let (def, state, hit) = (&rules.defs().abilities[ability], reader.state, hit_on(user, target));
-    let refusal = |kind, message| Err(Error::named(kind, message, rules, Table::Abilities, ability));
-    let level = (def.level.as_ref()).map_or(Num::ONE, |level| {
-        evaluate_once(&mut reader, rules, faults, level, &scope_at(Num::ONE, &hit))
-    });
-    let scope = scope_at(level, &hit);
-    if def
-        .requires
-        .as_ref()
-        .is_some_and(|it| evaluate_once(&mut reader, rules, faults, it, &scope) == Num::ZERO)
-    {
-        return refusal(ErrorKind::Requirement, "the `requires` of {} is false");
-    }
-    if gear.cooldowns.get(user, ability).is_some_and(|end| state.clock.now < end) {
-        return refusal(ErrorKind::Cooldown, "{} is cooling down");
-    }
-    for (pool, formula) in &def.cost {
-        let cost = evaluate_once(&mut reader, rules, faults, formula, &scope);
-        let can_pay = |address| state.cells[address].base - cost >= reader.settled_bounds(*pool, address).min;
-        if !state.address(reader.plan, user, *pool).is_some_and(can_pay) {
-            let message = "the user has too little {} to pay the ability's `cost`";
-            return Err(Error::named(ErrorKind::Cost, message, rules, Table::Attributes, *pool));
+impl Use {
+    /// The parser turns `target.` in an ability's formula into the hit's target, and leaves all else to the user.
+    fn hit(self) -> Hit<'static> {
+        Hit {
+            effect: None,
+            captures: CaptureList::EMPTY,
+            source: Some(self.user),
+            target: Some(self.target),
+            tags: &[],
         }
-        owe(*pool, cost);
+    }
+
+    fn context<'a>(self, level: Num, hit: &'a Hit<'a>) -> Context<'a> {
+        let mut context = Context::of(self.user).seeing(Some(hit));
+        (context.source, context.level) = (Some(self.user), level);
+        context
+    }
+}
+
+/// Whether an ability can be used now. If so, returns its level, having told `owe` of each cost.
+pub(crate) fn assess(
+    (rules, mut evaluator, gear): (&Rules, Evaluator<'_>, &Gear),
+    intent @ Use { user, ability, .. }: Use,
+    faults: &mut Events,
+    mut owe: impl FnMut(AttributeIx, Num),
+) -> Result<Num> {
+    let (def, plan, state, hit) =
+        (&rules.defs().abilities[ability], rules.plan(), evaluator.state, intent.hit());
+    let mut once =
+        |formula, level| evaluate_once(&mut evaluator, rules, faults, formula, &intent.context(level, &hit));
+    let level = def.level.as_ref().map_or(Num::ONE, |level| once(level, Num::ONE));
+    if def.requires.as_ref().is_some_and(|requires| once(requires, level) == Num::ZERO) {
+        return Err(Error::named(ErrorKind::Requirement, "the `requires` of {} is false", rules, ability));
+    }
+    if gear.cooldown(user, ability).is_some_and(|end| state.clock.now < end) {
+        return Err(Error::named(ErrorKind::Cooldown, "{} is cooling down", rules, ability));
+    }
+    for &(pool, ref formula) in &def.cost {
+        let cost = once(formula, level);
+        let can_pay =
+            |(address, plan)| state.cells[address].value() - cost >= state.cells.bounds(plan, address).min;
+        if !state.address(user, pool).zip(plan.cell(pool).pool()).is_some_and(can_pay) {
+            let message = "the user has too little {} to pay the ability's `cost`";
+            return Err(Error::named(ErrorKind::Cost, message, rules, pool));
+        }
+        owe(pool, cost);
     }
     Ok(level)
 }
 
 impl Outfitter<'_> {
-    pub fn set_cooldown(&mut self, user: u32, ability: u32, time: Num) -> Result<()> {
+    pub fn set_cooldown(&mut self, user: EntityIx, ability: AbilityIx, time: Num) -> Result<()> {
         if time < Num::ZERO {
             return Err(Error::new(ErrorKind::Invalid, "a cooldown cannot be negative"));
         }
-        if self.gear.cooldowns.get(user, ability).is_none() && !self.gear.claim_detail() {
+        if !self.gear.set_cooldown(user, ability, self.engine.state.clock.now + time) {
             return Err(no_room(NO_DETAILS));
         }
-        self.gear.cooldowns.set(user, ability, self.engine.state.clock.now + time);
         self.engine.touch(user);
         Ok(())
     }
 
-    pub fn use_ability(&mut self, user: u32, ability: u32, target: u32) -> Result<()> {
+    pub fn use_ability(&mut self, intent @ Use { user, ability, target }: Use) -> Result<()> {
         let engine = &mut self.engine;
-        let def = &engine.plan.defs.abilities[ability];
-        let (costs, reader) = (&mut engine.work.costs, Reader::new(engine.plan, engine.state, engine.aids));
+        let AbilityDef { cooldown, args, on_self, on_target, cues, requires: _, level: _, cost: _ } =
+            &engine.plan.defs.abilities[ability];
+        let (costs, evaluator) =
+            (&mut engine.work.lists.costs, Evaluator::new(engine.plan, engine.state, engine.services));
         costs.clear();
         let owe = |pool, cost| costs.push((pool, cost));
-        let level =
-            assess((engine.rules, reader, self.gear), (user, ability, target), &mut engine.work.events, owe)?;
-        let needs_entry = def.cooldown.is_some() && self.gear.cooldowns.get(user, ability).is_none();
-        if !engine.state.notes.has_room(def.args.len() as u32) || (needs_entry && !self.gear.claim_detail()) {
+        let level = assess((engine.rules, evaluator, self.gear), intent, &mut engine.work.events, owe)?;
+        let can_cool_down = cooldown.is_none() || self.gear.has_room_for_cooldown(user, ability);
+        if !engine.state.captures.has_room(args.len() as u32) || !can_cool_down {
             return Err(no_room(NO_DETAILS));
         }
 
-        let hit = hit_on(user, target);
-        let (scope, mut request) = (scope_at(level, &hit), Request { level, ..Request::of(NONE, user) });
-        if let Some(cooldown) = &def.cooldown {
-            let end = engine.state.clock.now + engine.once(cooldown, &scope).max(Num::ZERO);
-            self.gear.cooldowns.set(user, ability, end);
+        let (hit, mut captures) = (intent.hit(), CaptureList::EMPTY);
+        let context = intent.context(level, &hit);
+        if let Some(cooldown) = cooldown {
+            let end = engine.state.clock.now + engine.once(cooldown, &context).max(Num::ZERO);
+            self.gear.set_cooldown(user, ability, end);
         }
-        for (arg, formula) in &def.args {
-            let value = engine.once(formula, &scope);
-            engine.state.notes.push(&mut request.notes, Key::Arg(*arg), value);
+        for (arg, formula) in args {
+            let value = engine.once(formula, &context);
+            engine.state.captures.push(&mut captures, Capture::Arg(*arg), value);
         }
         let (entity, on) = (engine.state.entities.handle(user), engine.state.entities.handle(target));
         engine.emit(Event::AbilityUsed { entity, ability: engine.plan.id(ability), target: on, level });
         engine.touch(user);
-        for position in 0..engine.work.costs.len() {
-            let (pool, cost) = engine.work.costs[position];
+        for position in 0..engine.work.lists.costs.len() {
+            let (pool, cost) = engine.work.lists.costs[position];
             engine.pay(user, pool, cost);
         }
-        def.cues.iter().for_each(|&cue| engine.fire_cue(cue, user, user, Num::ZERO, 0));
-        engine.follow(&def.on_self, &request, user);
-        engine.follow(&def.on_target, &request, target);
-        engine.state.notes.free(request.notes);
+        cues.iter().for_each(|&cue| engine.fire_cue(cue, user, Some(user), Num::ZERO, 0));
+        for (effects, receiver) in [(on_self, user), (on_target, target)] {
+            for &effect in effects {
+                engine.follow(
+                    &[effect],
+                    &Request { level, captures, ..Request::of(effect, Some(user)) },
+                    receiver,
+                );
+            }
+        }
+        engine.state.captures.free(captures);
         Ok(())
     }
 }

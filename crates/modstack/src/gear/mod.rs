@@ -4,110 +4,231 @@ mod abilities;
 mod items;
 mod titles;
 
-pub(crate) use abilities::assess;
+pub(crate) use abilities::{Use, assess};
 
-use crate::Num;
-use crate::dense::NONE;
 use crate::engine::Engine;
-use crate::state::Sizes;
-use crate::store::{Arena, Limit, Links, Map, Plain, Sparse, list, rewind_fields};
+use crate::index::*;
+use crate::state::{CaptureList, Sizes, Soundness, State, ensure};
+use crate::store::{Arena, Column, Limit, Links, List, Plain, Sparse, linked, rewind_fields};
+use crate::{ItemHandle, Num};
 
+/// A copy of an item.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Item {
     /// 0 if the record is vacant.
     pub serial: u32,
-    pub def: u32,
-    pub owner: u32,
-    /// `NONE` unless it is worn.
-    pub position: u32,
-    pub rolls: u32,
-    pub links: Links,
+    pub def: ItemIx,
+    pub owner: EntityIx,
+    /// Where in its slot it is worn.
+    pub position: Option<u16>,
+    pub rolls: CaptureList,
+    links: Links<CopyIx>,
 }
+
+linked!(Item, CopyIx);
 
 impl Item {
-    pub const VACANT: Item =
-        Item { serial: 0, def: NONE, owner: NONE, position: NONE, rolls: NONE, links: Links::UNLINKED };
+    pub fn new(serial: u32, def: ItemIx, owner: EntityIx, position: Option<u16>, rolls: CaptureList) -> Item {
+        Item { serial, def, owner, position, rolls, links: Links::default() }
+    }
 }
 
+/// An entity's items, each list in the order in which they came.
+#[derive(Clone, Copy, Debug, Default)]
+struct Inventory {
+    worn: List<CopyIx>,
+    carried: List<CopyIx>,
+}
+
+/// The title that an entity chose last, which may be none, and when.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Wardrobe {
-    /// Two lists of items.
-    pub worn: u32,
-    pub carried: u32,
-    pub title: u32,
-    pub title_chosen_at: Option<Num>,
-}
-
-impl Wardrobe {
-    const EMPTY: Wardrobe = Wardrobe { worn: NONE, carried: NONE, title: NONE, title_chosen_at: None };
+pub(crate) struct Choice {
+    pub title: Option<TitleIx>,
+    pub at: Num,
 }
 
 #[derive(Debug)]
 pub(crate) struct Gear {
-    pub items: Arena<Item>,
-    wardrobes: Map<u32, Wardrobe>,
-    pub titles: Sparse<()>,
+    items: Arena<CopyIx, Item>,
+    /// As far as the last entity that has had an item.
+    inventories: Column<EntityIx, Inventory>,
+    choices: Sparse<(), Choice>,
+    titles: Sparse<TitleIx, ()>,
     /// When each ability may be used again.
-    pub cooldowns: Sparse<Num>,
-    /// How many more titles and cooldowns there is room for.
-    spare: Plain<Limit>,
+    cooldowns: Sparse<AbilityIx, Num>,
+    /// How many titles and cooldowns there may be together.
+    detail_limit: Plain<Limit>,
 }
 
-rewind_fields!(Gear { items, wardrobes, titles, cooldowns, spare });
+rewind_fields!(Gear { items, inventories, choices, titles, cooldowns, detail_limit });
 
 impl Gear {
     pub fn new(sizes: &Sizes) -> Self {
         Self {
             items: Arena::new(sizes.items),
-            wardrobes: Map::new(sizes.entities),
+            inventories: Column::new(sizes.entities),
+            choices: Sparse::new(sizes.entities, sizes.entities),
             titles: Sparse::new(sizes.details, sizes.entities),
             cooldowns: Sparse::new(sizes.details, sizes.entities),
-            spare: Plain::new(sizes.details),
+            detail_limit: Plain::new(sizes.details),
         }
     }
 
-    pub fn wardrobe(&self, entity: u32) -> Wardrobe {
-        self.wardrobes.get(entity).unwrap_or(Wardrobe::EMPTY)
+    pub fn item(&self, copy: CopyIx) -> &Item {
+        &self.items[copy]
     }
 
-    pub fn change_wardrobe(&mut self, entity: u32, change: impl FnOnce(&mut Wardrobe, &mut Arena<Item>)) {
-        let mut wardrobe = self.wardrobe(entity);
-        change(&mut wardrobe, &mut self.items);
-        self.wardrobes.set(entity, wardrobe);
+    pub fn handle(&self, copy: CopyIx) -> ItemHandle {
+        ItemHandle { index: copy.get(), serial: self.items[copy].serial }
     }
 
-    pub fn worn(&self, entity: u32) -> impl Iterator<Item = (u32, &Item)> {
-        list::iter(&self.items, self.wardrobe(entity).worn, |item| item.links.next)
+    pub fn find(&self, handle: ItemHandle) -> Option<CopyIx> {
+        let copy = CopyIx::new(handle.index);
+        self.items.get(copy).filter(|item| item.serial == handle.serial && item.serial != 0).map(|_| copy)
+    }
+
+    fn inventory(&self, entity: EntityIx) -> Inventory {
+        self.inventories.get(entity).copied().unwrap_or_default()
+    }
+
+    pub fn worn(&self, entity: EntityIx) -> impl Iterator<Item = (CopyIx, &Item)> {
+        self.inventory(entity).worn.iter(&self.items)
     }
 
     /// The worn items, then the others.
-    pub fn owned(&self, entity: u32) -> impl Iterator<Item = (u32, &Item)> {
-        self.worn(entity)
-            .chain(list::iter(&self.items, self.wardrobe(entity).carried, |item| item.links.next))
+    pub fn owned(&self, entity: EntityIx) -> impl Iterator<Item = (CopyIx, &Item)> {
+        self.worn(entity).chain(self.inventory(entity).carried.iter(&self.items))
     }
 
-    /// Puts an item last in the list that its owner and position call for.
-    pub fn enlist(&mut self, index: u32) {
-        self.relist(index, |items, first| list::push_back(items, first, index, |item| &mut item.links));
+    /// Adds a copy as its owner's latest, in the slot that a save gave it or else in a free one.
+    pub fn add_item(&mut self, slot: Option<CopyIx>, item: Item) -> CopyIx {
+        let copy = self.items.insert_at(slot, item);
+        self.relist(copy, |list, items| list.push_back(items, copy));
+        copy
     }
 
-    fn unlist(&mut self, index: u32) {
-        self.relist(index, |items, first| list::remove(items, first, index, |item| &mut item.links));
+    fn move_item(&mut self, copy: CopyIx, owner: EntityIx, position: Option<u16>) {
+        self.relist(copy, |list, items| list.remove(items, copy));
+        (self.items[copy].owner, self.items[copy].position) = (owner, position);
+        self.relist(copy, |list, items| list.push_back(items, copy));
     }
 
-    fn relist(&mut self, index: u32, change: impl FnOnce(&mut Arena<Item>, u32) -> u32) {
-        let Item { owner, position, .. } = self.items[index];
-        self.change_wardrobe(owner, |wardrobe, items| {
-            let first = if position == NONE { &mut wardrobe.carried } else { &mut wardrobe.worn };
-            *first = change(items, *first);
-        });
+    /// Returns its rolls, for the caller to free.
+    fn delete_item(&mut self, copy: CopyIx) -> CaptureList {
+        self.relist(copy, |list, items| list.remove(items, copy));
+        self.items[copy].serial = 0;
+        self.items.free(copy);
+        self.items[copy].rolls
     }
 
-    /// Takes room for one more title or cooldown, if there is any.
-    pub fn claim_detail(&mut self) -> bool {
-        let has_room = *self.spare != Some(0);
-        *self.spare = self.spare.map(|spare| spare.saturating_sub(1));
+    /// Changes the list that an item's owner and position call for.
+    fn relist(&mut self, copy: CopyIx, change: impl FnOnce(&mut List<CopyIx>, &mut Arena<CopyIx, Item>)) {
+        let Item { owner, position, .. } = self.items[copy];
+        self.inventories.reach(owner, Inventory::default());
+        let inventory = &mut self.inventories[owner];
+        change(
+            if position.is_some() { &mut inventory.worn } else { &mut inventory.carried },
+            &mut self.items,
+        );
+    }
+
+    pub fn vacancies(&self) -> &[CopyIx] {
+        self.items.vacancies()
+    }
+
+    pub fn lay_out(&mut self, slots: u32, vacancies: &[u32]) -> bool {
+        self.items.lay_out(
+            slots,
+            vacancies,
+            Item::new(0, ItemIx::new(0), EntityIx::GLOBAL, None, CaptureList::EMPTY),
+        )
+    }
+
+    /// Frees a slot that [`lay_out`](Self::lay_out) kept for a copy which is not coming back.
+    pub fn give_up(&mut self, slot: CopyIx) {
+        self.items.free(slot);
+    }
+
+    pub fn choice(&self, entity: EntityIx) -> Option<Choice> {
+        self.choices.get(entity, ())
+    }
+
+    pub fn title(&self, entity: EntityIx) -> Option<TitleIx> {
+        self.choice(entity)?.title
+    }
+
+    pub fn set_choice(&mut self, entity: EntityIx, choice: Choice) {
+        self.choices.set(entity, (), choice);
+    }
+
+    pub fn owns_title(&self, entity: EntityIx, title: TitleIx) -> bool {
+        self.titles.get(entity, title).is_some()
+    }
+
+    /// In an order that depends on the entity's history.
+    pub fn titles(&self, entity: EntityIx) -> impl Iterator<Item = TitleIx> {
+        self.titles.iter(entity).map(|(title, ())| title)
+    }
+
+    /// When an ability may be used again, if it has been used.
+    pub fn cooldown(&self, user: EntityIx, ability: AbilityIx) -> Option<Num> {
+        self.cooldowns.get(user, ability)
+    }
+
+    /// In an order that depends on the entity's history.
+    pub fn cooldowns(&self, user: EntityIx) -> impl Iterator<Item = (AbilityIx, Num)> {
+        self.cooldowns.iter(user)
+    }
+
+    /// Returns false if there is no room.
+    pub fn set_cooldown(&mut self, user: EntityIx, ability: AbilityIx, end: Num) -> bool {
+        let has_room = self.has_room_for_cooldown(user, ability);
+        if has_room {
+            self.cooldowns.set(user, ability, end);
+        }
         has_room
+    }
+
+    fn has_room_for_cooldown(&self, user: EntityIx, ability: AbilityIx) -> bool {
+        self.has_room_for_detail() || self.cooldown(user, ability).is_some()
+    }
+
+    fn has_room_for_detail(&self) -> bool {
+        self.detail_limit.is_none_or(|limit| self.titles.count() + self.cooldowns.count() < limit)
+    }
+
+    pub fn validate(&self, state: &State) -> Soundness {
+        ensure(
+            self.choices.is_sound() && self.titles.is_sound() && self.cooldowns.is_sound(),
+            "gear's tables are broken",
+        )?;
+        let (mut items, mut entries) = (0, 0);
+        for entity in state.entities.living() {
+            let Inventory { worn, carried } = self.inventory(entity);
+            for (list, is_worn) in [(worn, true), (carried, false)] {
+                ensure(list.is_sound(&self.items), "a list of items is broken")?;
+                let belongs = |item: &Item| {
+                    item.serial != 0 && item.owner == entity && item.position.is_some() == is_worn
+                };
+                ensure(
+                    list.iter(&self.items).all(|(_, item)| belongs(item)),
+                    "an item is in the wrong list",
+                )?;
+            }
+            ensure(
+                self.title(entity).is_none_or(|it| self.owns_title(entity, it)),
+                "a worn title is not owned",
+            )?;
+            items += self.owned(entity).count();
+            entries += self.choices.count_on(entity)
+                + self.titles.count_on(entity)
+                + self.cooldowns.count_on(entity);
+        }
+        ensure(items == self.items.occupied() as usize, "an item has no owner")?;
+        ensure(
+            entries == self.choices.count() + self.titles.count() + self.cooldowns.count(),
+            "the dead have gear",
+        )
     }
 }
 
@@ -119,16 +240,14 @@ pub(crate) struct Outfitter<'w> {
 
 impl Outfitter<'_> {
     /// Drops all that an entity owns, ahead of its despawning. The engine ends the held effects.
-    pub fn forget(&mut self, entity: u32) {
-        while let Some(index) = [self.gear.wardrobe(entity)]
-            .into_iter()
-            .flat_map(|it| [it.worn, it.carried])
-            .find(|&it| it != NONE)
+    pub fn forget(&mut self, entity: EntityIx) {
+        while let Inventory { worn, carried } = self.gear.inventory(entity)
+            && let Some(copy) = worn.first().or(carried.first())
         {
-            self.delete_item(index);
+            self.engine.state.captures.free(self.gear.delete_item(copy));
         }
-        self.gear.wardrobes.remove(entity);
-        let freed = self.gear.titles.clear(entity) + self.gear.cooldowns.clear(entity);
-        *self.gear.spare = self.gear.spare.map(|spare| spare + freed);
+        self.gear.choices.clear(entity);
+        self.gear.titles.clear(entity);
+        self.gear.cooldowns.clear(entity);
     }
 }

@@ -1,16 +1,16 @@
 //! Titles and knowledge.
 
-use super::Outfitter;
-use crate::dense::NONE;
+use super::{Choice, Outfitter};
 use crate::engine::{NO_DETAILS, no_room};
 use crate::error::Result;
-use crate::state::Keeper;
-use crate::{Error, ErrorKind, Event, Table};
+use crate::index::*;
+use crate::state::{CaptureList, Keeper};
+use crate::{Error, ErrorKind, Event};
 
 impl Outfitter<'_> {
-    pub fn unlock_title(&mut self, entity: u32, title: u32) -> Result<()> {
-        if self.gear.titles.get(entity, title).is_none() {
-            if !self.gear.claim_detail() {
+    pub fn unlock_title(&mut self, entity: EntityIx, title: TitleIx) -> Result<()> {
+        if !self.gear.owns_title(entity, title) {
+            if !self.gear.has_room_for_detail() {
                 return Err(no_room(NO_DETAILS));
             }
             self.gear.titles.set(entity, title, ());
@@ -19,42 +19,35 @@ impl Outfitter<'_> {
         Ok(())
     }
 
-    /// Wears `title`, or nothing if that is `NONE`.
-    pub fn choose_title(&mut self, entity: u32, title: u32) -> Result<()> {
-        let (plan, now, wardrobe) =
-            (self.engine.plan, self.engine.state.clock.now, self.gear.wardrobe(entity));
-        if wardrobe.title_chosen_at.is_some_and(|chosen_at| now - chosen_at < plan.defs.title_cooldown) {
+    pub fn choose_title(&mut self, entity: EntityIx, title: Option<TitleIx>) -> Result<()> {
+        let (plan, now, worn) = (self.engine.plan, self.engine.state.clock.now, self.gear.title(entity));
+        if self.gear.choice(entity).is_some_and(|choice| now - choice.at < plan.defs.title_cooldown) {
             return Err(Error::new(
                 ErrorKind::TooSoon,
                 "the entity chose a title less than `title_cooldown` ago",
             ));
         }
-        if title != NONE {
-            if self.gear.titles.get(entity, title).is_none() {
-                let message = "the entity has not unlocked {}";
-                return Err(Error::named(
+        if let Some(title) = title {
+            if !self.gear.owns_title(entity, title) {
+                return Err(self.engine.refusal(
                     ErrorKind::NotOwned,
-                    message,
-                    self.engine.rules,
-                    Table::Titles,
+                    "the entity has not unlocked {}",
                     title,
                 ));
             }
-            self.bring(&plan.defs.titles[title].gives, Keeper::Title(title), NONE);
+            self.bring(&plan.defs.titles[title].gives, Keeper::Title(title), CaptureList::EMPTY);
         }
         let is_leaving = |keeper| matches!(keeper, Keeper::Title(_));
-        self.engine.check_held(entity, &is_leaving, None)?;
+        self.engine.check_held(entity, &is_leaving)?;
 
-        self.gear.change_wardrobe(entity, |wardrobe, _| {
-            (wardrobe.title, wardrobe.title_chosen_at) = (title, Some(now))
-        });
+        self.gear.set_choice(entity, Choice { title, at: now });
         self.engine.touch(entity);
-        if title != wardrobe.title {
-            let [from, to] = [wardrobe.title, title].map(|title| (title != NONE).then(|| plan.id(title)));
+        if title != worn {
+            let [before, after] = [worn, title].map(|title| title.map(|title| plan.id(title)));
             self.engine.emit(Event::TitleChanged {
                 entity: self.engine.state.entities.handle(entity),
-                before: from,
-                after: to,
+                before,
+                after,
             });
         }
         self.engine.swap_held(entity, &is_leaving, |_| {});

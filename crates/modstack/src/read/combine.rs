@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 
 use crate::dense::Dense;
-use crate::state::{NO_GROUP, Sums, sum_of};
+use crate::index::GroupIx;
+use crate::state::{Bucket, Summand, Sums};
 use crate::{Num, Op};
 
 /// A modifier that counts, scaled by its stacks.
@@ -11,7 +12,7 @@ use crate::{Num, Op};
 pub(crate) struct Term {
     pub op: Op,
     pub magnitude: Num,
-    pub group: u16,
+    pub group: Option<GroupIx>,
     /// Priority, age and place in its effect. The greatest override wins.
     pub precedence: (i32, u64, u16),
 }
@@ -20,7 +21,7 @@ pub(crate) struct Term {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Ranked {
     pub op: Op,
-    pub group: u16,
+    pub group: Option<GroupIx>,
     pub magnitude: Num,
     /// Its line in an explanation.
     pub line: u32,
@@ -37,8 +38,7 @@ pub(crate) struct Totals {
 
 impl Term {
     pub fn ranked(&self, line: u32) -> Option<Ranked> {
-        let is_ranked =
-            self.op == Op::MultiplyCompound || (self.group != NO_GROUP && self.op != Op::Override);
+        let is_ranked = self.op == Op::MultiplyCompound || (self.group.is_some() && self.op != Op::Override);
         let Term { op, group, magnitude, .. } = *self;
         is_ranked.then_some(Ranked { op, group, magnitude, line, is_outranked: false })
     }
@@ -50,15 +50,13 @@ fn distance(op: Op, magnitude: Num) -> i128 {
 
 /// Scales each group's members by their ranks' weights, then sorts all by magnitude, largest first, which is
 /// the order in which compound factors multiply.
-pub(crate) fn weigh(ranked: &mut [Ranked], groups: &Dense<Vec<Num>>) {
-    if ranked.iter().any(|member| member.group != NO_GROUP) {
+pub(crate) fn weigh(ranked: &mut [Ranked], groups: &Dense<GroupIx, Vec<Num>>) {
+    if ranked.iter().any(|member| member.group.is_some()) {
         let side =
             |member: &Ranked| (member.group, member.op, distance(member.op, member.magnitude).signum());
         ranked.sort_unstable_by_key(|it| (side(it), Reverse(distance(it.op, it.magnitude).abs()), it.line));
-        for rivals in
-            ranked.chunk_by_mut(|a, b| side(a) == side(b)).filter(|rivals| rivals[0].group != NO_GROUP)
-        {
-            let weights = &groups[rivals[0].group.into()];
+        for rivals in ranked.chunk_by_mut(|a, b| side(a) == side(b)) {
+            let Some(weights) = rivals[0].group.map(|group| &groups[group]) else { continue };
             for (rank, member) in rivals.iter_mut().enumerate() {
                 let (weight, neutral) = (weights.get(rank).copied().unwrap_or_default(), member.op.neutral());
                 member.magnitude = neutral + (member.magnitude - neutral) * weight;
@@ -74,6 +72,11 @@ impl Totals {
         self.sums.iter_mut().zip(sums).for_each(|(total, &sum)| *total += i128::from(sum));
     }
 
+    /// Counts so many units of 2⁶⁴.
+    pub fn add_overflow(&mut self, summand: Summand, units: i64) {
+        self.sums[summand as usize] += i128::from(units) << 64;
+    }
+
     /// Counts a modifier that is not [ranked](Term::ranked).
     pub fn add_term(&mut self, term: &Term) {
         if term.op != Op::Override {
@@ -85,16 +88,18 @@ impl Totals {
 
     /// Counts a magnitude. Compound factors must come in the order that [`weigh`] leaves.
     pub fn add(&mut self, op: Op, magnitude: Num) {
-        match sum_of(op) {
-            Some(sum) => self.sums[sum] += distance(op, magnitude),
+        match Summand::of(op) {
+            Some(sum) => self.sums[sum as usize] += distance(op, magnitude),
             None => self.product = Some(self.product.map_or(magnitude, |product| product * magnitude)),
         }
     }
 
     /// What all the modifiers of one operation come to, as one magnitude.
     pub fn of(&self, op: Op) -> Num {
-        match (sum_of(op), op) {
-            (Some(sum), _) => Num::saturating_from_raw(i128::from(op.neutral().raw()) + self.sums[sum]),
+        match (Summand::of(op), op) {
+            (Some(sum), _) => {
+                Num::saturating_from_raw(i128::from(op.neutral().raw()) + self.sums[sum as usize])
+            }
             (None, Op::Override) => self.winner.map_or(Num::ZERO, |winner| winner.magnitude),
             (None, _) => self.product.unwrap_or(Num::ONE),
         }
@@ -111,16 +116,30 @@ impl Totals {
     }
 }
 
+/// Adds a bucket's sums. Returns false if they overflow, or if it has terms too.
+#[inline(always)]
+pub(super) fn add_sums(sums: &mut Sums, bucket: &Bucket) -> bool {
+    // Spelt out, since an iterator here is not always inlined.
+    let ([a, b, c, d], &[e, f, g, h]) = (*sums, bucket.sums());
+    let (Some(a), Some(b), Some(c), Some(d)) =
+        (a.checked_add(e), b.checked_add(f), c.checked_add(g), d.checked_add(h))
+    else {
+        return false;
+    };
+    *sums = [a, b, c, d];
+    !bucket.has_terms()
+}
+
 /// [`Totals::applied_to`] for running sums alone, which fit an `i64`.
 #[inline(always)]
 pub(super) fn apply_sums(base: Num, sums: &Sums) -> Num {
     let [add, multiply, divide, add_final] = sums.map(Num::from_raw);
-    let above_one = |distance: Num| Num::from_raw(Num::ONE.raw() + distance.raw());
     // Most values have neither divisors nor final additions.
-    if sums[2] | sums[3] == 0 {
-        return scale(base + add, above_one(multiply), Num::ONE);
+    match (sums[1], sums[2] | sums[3]) {
+        (0, 0) => base + add,
+        (_, 0) => (base + add) * (Num::ONE + multiply),
+        _ => scale(base + add, Num::ONE + multiply, Num::ONE + divide) + add_final,
     }
-    scale(base + add, above_one(multiply), above_one(divide)) + add_final
 }
 
 #[inline(always)]

@@ -2,11 +2,13 @@
 
 use arrayvec::ArrayVec;
 
-use super::combine::apply_sums;
-use super::{Hit, Ranked, Reader, Scope, Term, Totals, lock, weigh};
+use super::combine::{add_sums, apply_sums};
+use super::{Context, Evaluator, Hit, Ranked, Term, Totals, lock, weigh};
 use crate::Num;
-use crate::dense::NONE;
-use crate::state::{GLOBAL, Lasting, Marks, NO_GROUP, Sums, is_of_effect};
+use crate::definitions::{EffectDef, ModifierDef};
+use crate::index::*;
+use crate::rules::CellPlan;
+use crate::state::{Bucket, Marks, ModifierRef, Sums, TermOwner};
 
 /// Whether a lasting modifier counts now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,50 +19,61 @@ pub(crate) enum Standing {
     NeedsHit,
 }
 
+/// An attribute of a living entity, with the bucket of its own modifiers.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Subject {
+    pub entity: EntityIx,
+    pub attribute: AttributeIx,
+    pub own: Option<BucketIx>,
+}
+
 /// How many ranked modifiers are sorted on the stack.
 const FEW: usize = 16;
 
-impl Reader<'_> {
-    /// Visits the buckets that act on `entity`: its own (`own`, which may be `NONE`), then those that it inherits.
+impl<'w> Evaluator<'w> {
+    /// Visits the buckets that act on a subject: its own, then those that it inherits.
     #[inline(always)]
-    pub fn for_each_bucket(&self, entity: u32, attribute: u32, own: u32, mut visit: impl FnMut(u32)) {
-        let (plan, state) = (self.plan, self.state);
-        let mut visit = |bucket| {
-            if bucket != NONE {
-                visit(bucket);
+    fn for_each_bucket(&self, subject: Subject, plan: &CellPlan, mut visit: impl FnMut(&'w Bucket)) {
+        let (state, Subject { entity, attribute, own }) = (self.state, subject);
+        let mut visit = |bucket: Option<BucketIx>| {
+            if let Some(bucket) = bucket {
+                visit(&state.modifiers[bucket]);
             }
         };
         visit(own);
-        state.for_each_ancestor(plan, entity, |ancestor| visit(state.bucket(plan, ancestor, attribute)));
-        if entity != GLOBAL {
-            visit(state.cells[plan.cells[attribute].global_offset].bucket);
+        state.for_each_ancestor(self.plan, entity, |ancestor| visit(state.bucket(ancestor, attribute)));
+        if entity != EntityIx::GLOBAL {
+            visit(state.cells[plan.global_address].bucket());
         }
     }
 
-    /// `base` with every plain modifier that acts on it.
+    /// The sums of all those buckets, unless one has terms or they overflow.
     #[inline(always)]
-    pub(super) fn modified(&mut self, entity: u32, attribute: u32, own: u32, base: Num) -> Num {
-        let (mut sums, mut is_modified, mut has_visited): (Sums, _, _) = ([0; 4], false, false);
-        self.for_each_bucket(entity, attribute, own, |bucket| {
-            let bucket = &self.state.modifiers.buckets[bucket];
-            sums.iter_mut().zip(bucket.sums).for_each(|(total, sum)| *total += sum);
-            is_modified = true;
-            has_visited |= bucket.visited != NONE;
-        });
-        match (is_modified, has_visited) {
-            (false, _) => base,
-            (true, false) => apply_sums(base, &sums),
-            (true, true) => {
-                self.totals(Some((entity, attribute, own)), None, &mut std::iter::empty()).applied_to(base)
-            }
+    pub(super) fn plain_sums(&self, subject: Subject, plan: &CellPlan) -> Option<Sums> {
+        let (mut sums, mut is_plain) = ([0; 4], true);
+        self.for_each_bucket(subject, plan, |bucket| is_plain &= add_sums(&mut sums, bucket));
+        is_plain.then_some(sums)
+    }
+
+    /// `base` with every modifier that acts on it outside a hit.
+    #[inline(always)]
+    pub(super) fn modified(&mut self, subject: Subject, plan: &CellPlan, base: Num) -> Num {
+        match self.plain_sums(subject, plan) {
+            Some(sums) => apply_sums(base, &sums),
+            None => self.modified_by_terms(subject, base),
         }
     }
 
-    /// The totals of the modifiers on a `subject` (entity, attribute and own bucket), and of `scoped` ones.
     #[inline(never)]
+    fn modified_by_terms(&mut self, subject: Subject, base: Num) -> Num {
+        self.totals(Some(subject), None, &mut std::iter::empty()).applied_to(base)
+    }
+
+    /// The totals of the modifiers on a `subject`, and of `scoped` ones.
+    #[inline]
     pub(super) fn totals(
         &mut self,
-        subject: Option<(u32, u32, u32)>,
+        subject: Option<Subject>,
         hit: Option<&Hit<'_>>,
         scoped: &mut (impl Iterator<Item = Term> + Clone),
     ) -> Totals {
@@ -72,11 +85,11 @@ impl Reader<'_> {
             weigh(ranked, groups);
             ranked.iter().for_each(|member| totals.add(member.op, member.magnitude));
         };
-        if !are_many {
+        if !are_many && !few.is_empty() {
             finish(&mut few);
-        } else if self.deferred.is_none() {
+        } else if are_many && self.deferred.is_none() {
             // The first pass has cached all that the modifiers read, so this one cannot need the lock again.
-            let mut many = lock(&self.aids.ranking);
+            let mut many = lock(&self.services.ranking);
             many.clear();
             self.gather(subject, hit, scoped.clone(), &mut |member| many.push(member));
             finish(&mut many);
@@ -87,7 +100,7 @@ impl Reader<'_> {
     /// Totals the modifiers that are not ranked, and hands the others to `set_aside`.
     fn gather(
         &mut self,
-        subject: Option<(u32, u32, u32)>,
+        subject: Option<Subject>,
         hit: Option<&Hit<'_>>,
         scoped: impl Iterator<Item = Term>,
         set_aside: &mut dyn FnMut(Ranked),
@@ -98,78 +111,101 @@ impl Reader<'_> {
             None => totals.add_term(&term),
         };
         scoped.for_each(|term| count(&mut totals, term));
-        let Some((entity, attribute, own)) = subject else { return totals };
-        let modifiers = &self.state.modifiers;
-        Reader::new(self.plan, self.state, self.aids).for_each_bucket(entity, attribute, own, |index| {
-            let bucket = &modifiers.buckets[index];
-            totals.add_sums(&bucket.sums);
-            for (modifier, record) in modifiers.list(bucket.visited) {
-                if (index == own || !record.marks.contains(Marks::LOCAL))
-                    && self.standing(modifier, record, entity, hit) == Standing::Counts
-                {
-                    count(&mut totals, self.term(modifier, record));
+        let Some(subject @ Subject { entity, attribute, .. }) = subject else { return totals };
+        let (plan, state) = (self.plan, self.state);
+        Evaluator::new(plan, state, self.services).for_each_bucket(subject, plan.cell(attribute), |bucket| {
+            totals.add_sums(bucket.sums());
+            for (_, record) in state.modifiers.terms(bucket) {
+                match record.owner {
+                    TermOwner::Overflow(summand) => totals.add_overflow(summand, record.magnitude.raw()),
+                    _ if record.marks.contains(Marks::INHIBITED) => {}
+                    _ if record.marks.contains(Marks::LOCAL) && record.holder != entity => {}
+                    TermOwner::Modifier(modifier) => {
+                        if self.standing(modifier, entity, hit) == Standing::Counts {
+                            count(&mut totals, self.term(modifier, Some(record.magnitude)));
+                        }
+                    }
                 }
             }
         });
         totals
     }
 
-    pub fn standing(
-        &mut self,
-        modifier: u32,
-        record: &Lasting,
-        heir: u32,
-        hit: Option<&Hit<'_>>,
-    ) -> Standing {
-        if record.marks.contains(Marks::INHIBITED) {
+    /// Every modifier of an attribute that an entity holds or inherits, with its holder, whether it counts or not.
+    /// It visits all that those holders have, so it is for explanations.
+    pub fn modifiers_of(&self, entity: EntityIx, attribute: AttributeIx) -> Vec<(EntityIx, ModifierRef)> {
+        let (plan, state, mut found) = (self.plan, self.state, Vec::new());
+        let global = Some(EntityIx::GLOBAL).filter(|&global| global != entity);
+        for holder in std::iter::once(entity).chain(state.ancestors(plan, entity)).chain(global) {
+            let reaches = |modified, inherit: bool| modified == attribute && (inherit || holder == entity);
+            let added = state.added_to(holder).filter(|(_, added)| reaches(added.attribute, added.inherit));
+            found.extend(added.map(|(index, _)| (holder, ModifierRef::Added(index))));
+            for (index, instance) in state.instances_on(holder) {
+                let lasting = (0..).zip(&plan.defs.effects[instance.effect].lasting);
+                let lasting = lasting.filter(|(_, def)| reaches(def.attribute, def.inherit));
+                found.extend(lasting.map(|(position, _)| (holder, ModifierRef::OfEffect(index, position))));
+            }
+        }
+        found
+    }
+
+    #[inline]
+    pub fn standing(&mut self, modifier: ModifierRef, heir: EntityIx, hit: Option<&Hit<'_>>) -> Standing {
+        let ModifierRef::OfEffect(instance, position) = modifier else { return Standing::Counts };
+        let (instance, position) = (&self.state.instances[instance], usize::from(position));
+        if instance.is_inhibited() {
             return Standing::Inhibited;
         }
-        if !is_of_effect(modifier) {
-            return Standing::Counts;
-        }
-        let (instance, position) =
-            (&self.state.instances[record.owner], usize::from(record.position_or_group));
         let Some(when) = &self.plan.defs.effects[instance.effect].lasting[position].when else {
             return Standing::Counts;
         };
         let plan = &self.plan.effects[instance.effect].lasting[position];
-        if plan.is_hit_gated && hit.is_none_or(|hit| plan.mentions_hit_target && hit.target == NONE) {
+        let is_hit_gated = plan.hit_bit != 0;
+        if is_hit_gated && hit.is_none_or(|hit| plan.mentions_hit_target && hit.target.is_none()) {
             return Standing::NeedsHit;
         }
-        let scope = Scope { heir, ..Scope::of_instance(instance) }.seeing(hit);
-        match (self.eval_deeper(&when.expr, &scope, plan.height) != Num::ZERO, plan.is_hit_gated) {
+        let mut context = Context::of_instance(self.state, instance).seeing(hit);
+        context.heir = Some(heir);
+        match (self.holds(&when.code, &context), is_hit_gated) {
             (true, _) => Standing::Counts,
             (false, true) => Standing::NeedsHit,
             (false, false) => Standing::ConditionFails,
         }
     }
 
-    /// What a modifier comes to if it counts.
-    pub fn term(&mut self, modifier: u32, record: &Lasting) -> Term {
-        let Lasting { op, magnitude, age, position_or_group, .. } = *record;
-        if !is_of_effect(modifier) {
-            let precedence = (record.sibling_or_priority as i32, age, 0);
-            return Term { op, magnitude, group: position_or_group, precedence };
-        }
-        let (instance, position) = (&self.state.instances[record.owner], usize::from(position_or_group));
-        let def = &self.plan.defs.effects[instance.effect].lasting[position];
-        let is_live = self.plan.effects[instance.effect].lasting[position].is_live;
-        Term {
-            op,
-            magnitude: if is_live { self.magnitude(record.owner, position) } else { magnitude },
-            group: def.group.map_or(NO_GROUP, |group| group as u16),
-            precedence: (def.priority, age, position_or_group),
+    /// What a modifier comes to if it counts. `known` is the magnitude that its record has, which serves unless the
+    /// magnitude is live.
+    #[inline]
+    pub fn term(&mut self, modifier: ModifierRef, known: Option<Num>) -> Term {
+        match modifier {
+            ModifierRef::Added(index) => {
+                let added = &self.state.added[index];
+                let details = self.state.added.details(added);
+                let precedence = (details.priority, added.age, 0);
+                Term { op: added.op, magnitude: added.magnitude, group: details.group, precedence }
+            }
+            ModifierRef::OfEffect(index, position) => {
+                let instance = &self.state.instances[index];
+                let effect = &self.plan.defs.effects[instance.effect];
+                let def = &effect.lasting[usize::from(position)];
+                let is_live = self.plan.effects[instance.effect].lasting[usize::from(position)].is_live;
+                let magnitude = known.filter(|_| !is_live).unwrap_or_else(|| {
+                    self.magnitude(effect, def, &Context::of_instance(self.state, instance))
+                });
+                Term {
+                    op: def.op,
+                    magnitude,
+                    group: def.group,
+                    precedence: (def.priority, instance.age, position),
+                }
+            }
         }
     }
 
-    /// Evaluates the magnitude of one of an instance's lasting modifiers, scaled by its stacks.
-    #[inline]
-    pub fn magnitude(&mut self, instance: u32, position: usize) -> Num {
-        let instance = &self.state.instances[instance];
-        let effect = &self.plan.defs.effects[instance.effect];
-        let (def, height) =
-            (&effect.lasting[position], self.plan.effects[instance.effect].lasting[position].height);
-        let magnitude = self.eval_deeper(&def.magnitude.expr, &Scope::of_instance(instance), height);
-        def.op.stacked(magnitude, if effect.ignores_stacks { 1 } else { instance.stacks })
+    /// Evaluates the magnitude of one of an effect's lasting modifiers, scaled by its stacks.
+    #[inline(always)]
+    pub fn magnitude(&mut self, effect: &EffectDef, modifier: &ModifierDef, context: &Context<'_>) -> Num {
+        let magnitude = self.evaluate(&modifier.magnitude.code, context);
+        modifier.op.stacked(magnitude, if effect.ignores_stacks { 1 } else { context.stacks })
     }
 }

@@ -1,38 +1,38 @@
-//! Reading values and evaluating formulas. Nothing here changes state; it only fills caches.
+//! Reading values and running formulas. Nothing here changes state; it only fills caches.
 
+mod batch;
 mod combine;
-mod eval;
+mod context;
 mod gather;
-mod looks;
-mod ripple;
-mod scope;
+mod hit;
+mod machine;
+mod reads;
 mod script;
-mod shortcuts;
 mod value;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub(crate) use combine::{Ranked, Term, Totals, weigh};
+pub(crate) use context::{Context, Extra, Hit, ScopedTerm};
 pub(crate) use gather::Standing;
-pub(crate) use scope::{Extra, Hit, Scope, ScopedTerm};
 pub(crate) use value::Stage;
 
 use crate::extensions::Extensions;
-use crate::random::Dice;
+use crate::index::*;
 use crate::rules::Plan;
 use crate::state::{Sizes, State};
 
 /// What reads need besides the rules and the state.
-pub(crate) struct Aids {
+pub(crate) struct Services {
     pub extensions: Extensions,
     /// Room to sort more modifiers than fit on the stack.
     ranking: Mutex<Vec<Ranked>>,
     /// During a trial, the cells that reads have filled, which must not outlive it.
     pub on_trial: bool,
-    pub filled: Mutex<Vec<u32>>,
+    pub filled: Mutex<Vec<Address>>,
 }
 
-impl Aids {
+impl Services {
     pub fn new(extensions: Extensions, sizes: &Sizes) -> Self {
         let ranking =
             Vec::with_capacity(sizes.modifiers.map_or(0, |count| count as usize + crate::limits::SCOPED));
@@ -46,23 +46,23 @@ pub(crate) fn lock<T>(buffer: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 /// One read or evaluation in progress.
-pub(crate) struct Reader<'w> {
+pub(crate) struct Evaluator<'w> {
     pub plan: &'w Plan,
     pub state: &'w State,
-    aids: &'w Aids,
-    /// Roughly how many calls deep the recomputations stand.
+    services: &'w Services,
+    /// Roughly how many recomputations stand above one another.
     depth: u32,
-    /// A cell, as entity and index, that lay too deep. Until it is computed, results mean nothing.
-    deferred: Option<(u32, u32)>,
+    /// A cell that lay too deep. Until it is computed, results mean nothing.
+    deferred: Option<(EntityIx, Node)>,
+    /// How many draws it has made from the target's sequence, which its caller must then spend.
+    pub draws: u64,
     /// Whether an operation has left its domain.
     pub fault: bool,
-    /// The target's, once a script has drawn.
-    pub dice: Option<Dice>,
 }
 
-impl<'w> Reader<'w> {
+impl<'w> Evaluator<'w> {
     #[inline(always)]
-    pub fn new(plan: &'w Plan, state: &'w State, aids: &'w Aids) -> Self {
-        Self { plan, state, aids, depth: 0, deferred: None, fault: false, dice: None }
+    pub fn new(plan: &'w Plan, state: &'w State, services: &'w Services) -> Self {
+        Self { plan, state, services, depth: 0, deferred: None, draws: 0, fault: false }
     }
 }

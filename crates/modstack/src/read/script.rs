@@ -1,70 +1,89 @@
-//! Runs an execution against the world as it stands, and lists what it asks for.
+//! Runs executions and natives against the world as it stands, and draws for them.
 
-use std::ops::ControlFlow;
+use arrayvec::ArrayVec;
 
-use super::{Extra, Reader, Scope};
-use crate::extensions::{Native, NativeOutputs, Output};
-use crate::formula::{ExecutionBody, Statement};
+use super::{Context, Evaluator};
+use crate::extensions::{Native, NativeInputs, NativeOutputs, Output};
+use crate::formula::{ExecutionCode, NativeCode};
+use crate::index::*;
+use crate::random::Dice;
+use crate::state::State;
+use crate::{Num, limits};
 
-impl Reader<'_> {
-    /// Returns false if a native asked for something that cannot be done.
-    pub fn run(&mut self, body: &ExecutionBody, scope: &Scope<'_>, outputs: &mut Vec<Output>) -> bool {
-        match body {
-            ExecutionBody::Script { statements, .. } => {
-                _ = self.run_block(statements, scope, outputs);
+impl State {
+    /// An entity's sequence of draws, from its next one.
+    #[inline(always)]
+    pub fn dice(&self, entity: EntityIx) -> Dice {
+        Dice::new(self.clock.seed, self.entities.handle(entity), self.entities[entity].draws)
+    }
+}
+
+impl Evaluator<'_> {
+    /// Lists what an execution asks for. Returns false if a native asked for something that cannot be done.
+    #[inline(always)]
+    pub fn execute(
+        &mut self,
+        code: &ExecutionCode,
+        context: &Context<'_>,
+        registers: &mut [Num],
+        outputs: &mut Vec<Output>,
+    ) -> bool {
+        match code {
+            ExecutionCode::Script(program) => {
+                self.run(&program.steps, context, registers, Some(outputs));
                 true
             }
-            ExecutionBody::Native(call) => self.call_native(call, scope, |reader, native, inputs| {
-                let dice = *reader.dice(scope.target);
-                let mut outputs = NativeOutputs { plan: reader.plan, list: outputs, dice, faulted: false };
-                if let Native::Execution(execution) = native {
-                    execution(inputs, &mut outputs);
-                }
-                reader.dice = Some(outputs.dice);
-                !outputs.faulted
-            }),
+            ExecutionCode::Native(call) => self.execute_native(call, context, outputs),
         }
     }
 
-    fn run_block(
+    #[inline(never)]
+    fn execute_native(&mut self, call: &NativeCode, context: &Context<'_>, list: &mut Vec<Output>) -> bool {
+        self.call_native(call, context, |evaluator, native, inputs| {
+            let plan = evaluator.plan;
+            evaluator.draw(context, |dice| {
+                let mut outputs = NativeOutputs { plan, list, dice: *dice, faulted: false };
+                if let Native::Execution(execution) = native {
+                    execution(inputs, &mut outputs);
+                }
+                *dice = outputs.dice;
+                !outputs.faulted
+            })
+        })
+    }
+
+    #[inline(never)]
+    pub(super) fn calculate(&mut self, call: &NativeCode, context: &Context<'_>) -> Num {
+        self.deeper(1, |it| {
+            it.call_native(call, context, |evaluator, native, inputs| match native {
+                Native::Calculation(calculation) if evaluator.deferred.is_none() => calculation(inputs),
+                _ => Num::ZERO,
+            })
+        })
+    }
+
+    fn call_native<T>(
         &mut self,
-        block: &[Statement],
-        scope: &Scope<'_>,
-        outputs: &mut Vec<Output>,
-    ) -> ControlFlow<()> {
-        for statement in block {
-            match statement {
-                Statement::SetLocal(local, expr) => {
-                    if let Extra::Script { locals, .. } = scope.extra {
-                        locals[*local as usize].set(self.eval(expr, scope));
-                    }
-                }
-                &Statement::Write { side, attribute, op, ref magnitude } => {
-                    outputs.push(Output::Write {
-                        side,
-                        attribute,
-                        op,
-                        magnitude: self.eval(magnitude, scope),
-                    });
-                }
-                Statement::If { condition, then, otherwise } => {
-                    let chosen = if self.holds(condition, scope) { then } else { otherwise };
-                    self.run_block(chosen, scope, outputs)?;
-                }
-                Statement::Cue { tag, amount } => {
-                    let amount = amount.as_ref().map(|amount| self.eval(amount, scope)).unwrap_or_default();
-                    outputs.push(Output::Cue { tag: *tag, amount });
-                }
-                &Statement::Apply { effect, side, ref args } => {
-                    outputs.push(Output::Apply { effect, side });
-                    outputs.extend(
-                        args.iter()
-                            .map(|(arg, expr)| Output::Arg { arg: *arg, value: self.eval(expr, scope) }),
-                    );
-                }
-                Statement::Return => return ControlFlow::Break(()),
-            }
-        }
-        ControlFlow::Continue(())
+        call: &NativeCode,
+        context: &Context<'_>,
+        run: impl FnOnce(&mut Self, &Native, &NativeInputs<'_>) -> T,
+    ) -> T {
+        let reads: ArrayVec<Num, { limits::NATIVE_READS }> =
+            call.reads.iter().map(|read| self.evaluate(read, context)).collect();
+        let Context { effect, captures, level, stacks, .. } = *context;
+        let store = &self.state.captures;
+        let inputs = NativeInputs { plan: self.plan, store, reads: &reads, effect, captures, level, stacks };
+        run(self, &self.services.extensions.natives[call.native], &inputs)
+    }
+
+    /// Draws from the target's sequence. The parser allows that only where there is a target.
+    #[inline(never)]
+    pub(super) fn draw<T>(&mut self, context: &Context<'_>, draw: impl FnOnce(&mut Dice) -> T) -> T {
+        let mut dice = self.state.dice(context.target.unwrap_or(EntityIx::GLOBAL));
+        let spent = dice.draws;
+        dice.draws = spent.wrapping_add(self.draws);
+        let outcome = draw(&mut dice);
+        self.draws = dice.draws.wrapping_sub(spent);
+        outcome
     }
 }

@@ -2,18 +2,17 @@
 
 use arrayvec::ArrayVec;
 
-use super::{Extra, Hit, Reader, Scope, Term, lock};
+use super::gather::Subject;
+use super::{Context, Evaluator, Extra, Hit, lock};
 use crate::Num;
 use crate::definitions::Role;
-use crate::dense::NONE;
-use crate::formula::Expr;
-use crate::rules::{Bounds, Recipe};
-use crate::state::{Alertness, Cell, GLOBAL};
+use crate::formula::Formula;
+use crate::index::*;
+use crate::rules::{Bounds, CellPlan, Limits, Recipe};
+use crate::state::Cell;
 
 /// The depth past which a recomputation is put off, and then started afresh from an empty stack.
-const DEEPEST: u32 = 256;
-/// What one recomputation adds to the depth, besides its formulas.
-const FRAMES: u32 = 6;
+const DEEPEST: u32 = 24;
 
 /// What acts on a value after its modifiers, in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,104 +22,103 @@ pub(crate) enum Stage {
     Min,
 }
 
-impl Reader<'_> {
+impl Evaluator<'_> {
     /// The plain value of a cell of a living or remembered entity.
     #[inline(always)]
-    pub fn value(&mut self, entity: u32, cell: u32) -> Num {
-        let Some(address) = self.state.address(self.plan, entity, cell) else {
-            return self.without_cell(entity, cell);
-        };
-        match self.state.cells[address].cached(self.state.cells.epochs[cell]) {
+    pub fn value(&mut self, entity: EntityIx, cell: impl Into<Node>) -> Num {
+        let cell = cell.into();
+        match self.state.cells.cached(self.state.entities.location(entity), cell) {
             Some(value) => value,
-            None => self.refresh(entity, cell, address),
+            None => self.refresh(entity, cell),
         }
     }
 
+    /// The value of a cell that the cache could not give.
     #[inline(never)]
-    fn without_cell(&self, entity: u32, cell: u32) -> Num {
-        match self.state.remembered_address(self.plan, entity, cell) {
-            Some(address) => self.state.cells[address].last_value(),
-            None => self.absent(cell),
+    pub fn refresh(&mut self, entity: EntityIx, cell: Node) -> Num {
+        let Some(address) = self.state.address(entity, cell) else { return self.without_cell(entity, cell) };
+        let stored = &self.state.cells[address];
+        if stored.stamp().epoch().is_some_and(|epoch| !self.state.is_outdated(self.plan, entity, cell, epoch))
+        {
+            return self.cache(stored, cell, address, stored.value());
         }
-    }
-
-    pub(super) fn absent(&self, attribute: u32) -> Num {
-        self.plan.defs.attributes.get(attribute as usize).map_or(Num::ZERO, |def| def.absent)
-    }
-
-    #[inline(never)]
-    pub fn refresh(&mut self, entity: u32, cell: u32, address: u32) -> Num {
         if self.depth > DEEPEST || self.deferred.is_some() {
             self.deferred.get_or_insert((entity, cell));
             return Num::ZERO;
-        }
-        let (state, is_plain) = (self.state, entity != GLOBAL && !self.aids.on_trial);
-        if is_plain
-            && let Some(value) =
-                state.refresh_simple(self.plan, state.entities.places[entity], cell, &state.cells[address])
-        {
-            return value;
         }
         let value = self.recompute(entity, cell, address);
         if self.deferred.is_some() && self.depth == 0 { self.refresh_in_stages(entity, cell) } else { value }
     }
 
-    #[inline(always)]
-    fn recompute(&mut self, entity: u32, cell: u32, address: u32) -> Num {
+    #[inline(never)]
+    fn without_cell(&self, entity: EntityIx, cell: Node) -> Num {
+        match self.state.remembered_address(self.plan, entity, cell) {
+            Some(address) => self.state.cells[address].value(),
+            None => self.absent(cell),
+        }
+    }
+
+    pub(super) fn absent(&self, cell: Node) -> Num {
+        self.plan
+            .attribute_at(cell)
+            .map_or(Num::ZERO, |attribute| self.plan.defs.attributes[attribute].absent)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn recompute(&mut self, entity: EntityIx, cell: Node, address: Address) -> Num {
         let (plan, stored) = (&self.plan.cells[cell], &self.state.cells[address]);
-        let (depth, fault) = (self.depth, self.fault);
-        self.depth += FRAMES + plan.height;
-        let value = match &plan.recipe {
-            Recipe::Stored => self.finish(entity, cell, stored, stored.base),
-            Recipe::Derived(base) => {
-                let base = self.eval(base, &Scope::of(entity));
-                self.finish(entity, cell, stored, base)
+        let fault = self.fault;
+        self.depth += 1;
+        let mut value = match &plan.recipe {
+            Recipe::Stored => stored.base(),
+            Recipe::Derived(base) | Recipe::Base(base) => self.evaluate(base, &Context::of(entity)),
+            Recipe::DerivedThrough(base) => self.value(entity, *base),
+            Recipe::Sum(relation, attribute) => self.sum(entity, *relation, *attribute),
+            Recipe::Meta(_) => Num::ZERO,
+            Recipe::Pool(_) => {
+                // It waits to be fitted to its bounds, and must keep the stamp that says so.
+                self.depth -= 1;
+                return stored.value();
             }
-            Recipe::DerivedThrough(base) => {
-                let base = self.value(entity, *base);
-                self.finish(entity, cell, stored, base)
-            }
-            Recipe::Base(base) => self.eval_apart(base, entity),
-            Recipe::Pool(_) => stored.base,
-            Recipe::Meta => Num::ZERO,
-            Recipe::Sum { relation, attribute } => self.sum(entity, *relation, *attribute),
         };
+        if plan.takes_modifiers() {
+            let subject = Subject { entity, attribute: AttributeIx::new(cell.get()), own: stored.bucket() };
+            value = self.modified(subject, plan, value);
+            value = self.limited(subject, plan, value);
+        }
         // A fault in a live formula is for `explain` to mark, not for the formula that reads its result.
-        (self.depth, self.fault) = (depth, fault);
-        if self.deferred.is_none() {
-            stored.store(value, self.state.cells.epochs[cell]);
-            if self.aids.on_trial {
-                self.note_filled(address);
-            }
+        (self.depth, self.fault) = (self.depth - 1, fault);
+        if self.deferred.is_none() { self.cache(stored, cell, address, value) } else { value }
+    }
+
+    #[inline(always)]
+    fn limited(&mut self, subject: Subject, plan: &CellPlan, value: Num) -> Num {
+        match plan.limits {
+            Limits::None => value,
+            Limits::Constant(bounds) => bounds.fit(value),
+            Limits::Formulas => self.shaped(subject.entity, subject.attribute, value, None, |_, _, _| {}),
+        }
+    }
+
+    #[inline(always)]
+    fn cache(&self, stored: &Cell, cell: Node, address: Address, value: Num) -> Num {
+        stored.cache(value, self.state.cells.epoch(cell));
+        if self.services.on_trial {
+            self.note_filled(address);
         }
         value
     }
 
-    #[inline(always)]
-    fn finish(&mut self, entity: u32, attribute: u32, stored: &Cell, base: Num) -> Num {
-        let value = self.modified(entity, attribute, stored.bucket, base);
-        if self.plan.cells[attribute].is_shaped {
-            self.shaped(entity, attribute, value, None, |_, _, _| {})
-        } else {
-            value
-        }
-    }
-
-    #[inline(never)]
-    fn eval_apart(&mut self, expr: &Expr, entity: u32) -> Num {
-        self.eval(expr, &Scope::of(entity))
-    }
-
     #[cold]
-    fn note_filled(&self, address: u32) {
-        lock(&self.aids.filled).push(address);
+    fn note_filled(&self, address: Address) {
+        lock(&self.services.filled).push(address);
     }
 
     /// Computes a chain that is too long for the stack, from its far end back.
     #[cold]
     #[inline(never)]
-    fn refresh_in_stages(&mut self, entity: u32, cell: u32) -> Num {
-        let mut waiting = ArrayVec::<(u32, u32), 1024>::new();
+    fn refresh_in_stages(&mut self, entity: EntityIx, cell: Node) -> Num {
+        let mut waiting = ArrayVec::<(EntityIx, Node), 1024>::new();
         loop {
             if let Some(deferred) = self.deferred.take() {
                 if waiting.is_full() {
@@ -130,7 +128,7 @@ impl Reader<'_> {
                 waiting.push(deferred);
             }
             let (entity, cell) = waiting.last().copied().unwrap_or((entity, cell));
-            let address = self.state.address(self.plan, entity, cell);
+            let address = self.state.address(entity, cell);
             let value = address.map_or(Num::ZERO, |address| self.recompute(entity, cell, address));
             if self.deferred.is_none() && waiting.pop().is_none() {
                 return value;
@@ -138,13 +136,13 @@ impl Reader<'_> {
         }
     }
 
-    /// Evaluates a formula that may stand inside a recomputation, counting its height.
-    #[inline]
-    pub(super) fn eval_deeper(&mut self, expr: &Expr, scope: &Scope<'_>, height: u32) -> Num {
+    /// Runs something that takes as much stack as `levels` recomputations.
+    #[inline(always)]
+    pub(super) fn deeper(&mut self, levels: u32, run: impl FnOnce(&mut Self) -> Num) -> Num {
         // At depth 0 each read must stay at depth 0, since that is where a deferred one is taken up.
         let depth = self.depth;
-        self.depth += if depth == 0 { 0 } else { height };
-        let value = self.eval(expr, scope);
+        self.depth += if depth == 0 { 0 } else { levels };
+        let value = run(self);
         self.depth = depth;
         value
     }
@@ -153,18 +151,17 @@ impl Reader<'_> {
     #[inline(never)]
     pub fn shaped(
         &mut self,
-        entity: u32,
-        attribute: u32,
+        entity: EntityIx,
+        attribute: AttributeIx,
         mut value: Num,
         hit: Option<&Hit<'_>>,
         mut stage: impl FnMut(Stage, Num, bool),
     ) -> Num {
-        let def = &self.plan.defs.attributes[attribute];
+        let (def, context) = (&self.plan.defs.attributes[attribute], self.within(Context::of(entity), hit));
         for (name, formula) in [(Stage::Shape, &def.shape), (Stage::Max, &def.max), (Stage::Min, &def.min)] {
             let Some(formula) = formula else { continue };
             self.fault = false;
-            let result =
-                self.eval(&formula.expr, &Scope::of(entity).within(hit).with(&Extra::Unshaped(value)));
+            let result = self.evaluate(&formula.code, &context.with(&Extra::Unshaped(value)));
             value = match name {
                 Stage::Shape => result,
                 Stage::Max => value.min(result),
@@ -176,81 +173,35 @@ impl Reader<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn sum(&mut self, entity: u32, relation: u16, attribute: u32) -> Num {
-        let children = self.state.links.children(entity, relation, Alertness::Quiet);
-        Num::saturating_from_raw(children.map(|child| i128::from(self.value(child, attribute).raw())).sum())
+    pub(super) fn sum(&mut self, entity: EntityIx, relation: RelationIx, attribute: AttributeIx) -> Num {
+        self.state.links.children(entity, relation).map(|child| self.value(child, attribute)).sum()
     }
 
     /// The base of an attribute of a living or remembered entity.
-    pub fn base(&mut self, entity: u32, attribute: u32, hit: Option<&Hit<'_>>) -> Num {
+    pub fn base(&mut self, entity: EntityIx, attribute: AttributeIx, hit: Option<&Hit<'_>>) -> Num {
         let Some(address) = self.state.remembered_address(self.plan, entity, attribute) else {
-            return self.absent(attribute);
+            return self.absent(attribute.into());
         };
-        let (plan, fault) = (&self.plan.cells[attribute], self.fault);
-        let hit = hit.filter(|_| plan.feels_hits);
-        match (&self.plan.defs.attributes[attribute].role, &plan.recipe) {
-            (Role::Derived(_), _) if !self.state.entities.is_alive(entity) => self.state.cells[address].base,
+        let (hit, fault) = (hit.filter(|_| self.feels_hits(entity, attribute)), self.fault);
+        match (&self.plan.defs.attributes[attribute].role, &self.plan.cell(attribute).recipe) {
+            _ if !self.state.entities.is_alive(entity) => self.state.cells[address].base(),
             (_, Recipe::DerivedThrough(cell)) if hit.is_none() => self.value(entity, *cell),
             (Role::Derived(formula), _) => {
-                let base = self.eval(&formula.expr, &Scope::of(entity).within(hit));
+                let base = self.evaluate(&formula.code, &self.within(Context::of(entity), hit));
                 self.fault = fault;
                 base
             }
-            _ => self.state.cells[address].base,
+            _ => self.state.stored(self.plan, attribute, address),
         }
-    }
-
-    /// A value with its hit-gated modifiers and `scoped` ones. It is not cached.
-    #[inline(never)]
-    pub fn value_in_hit(
-        &mut self,
-        entity: u32,
-        attribute: u32,
-        hit: Option<&Hit<'_>>,
-        mut scoped: impl Iterator<Item = Term> + Clone,
-    ) -> Num {
-        let plan = &self.plan.cells[attribute];
-        let is_scoped = scoped.clone().next().is_some();
-        let address = self.state.address(self.plan, entity, attribute);
-        let Some(address) = address.filter(|_| !matches!(plan.recipe, Recipe::Pool(_) | Recipe::Meta)) else {
-            let value = self.value(entity, attribute);
-            let is_present = self.state.remembered_address(self.plan, entity, attribute).is_some();
-            return if is_present { self.totals(None, None, &mut scoped).applied_to(value) } else { value };
-        };
-        if !plan.feels_hits && !is_scoped {
-            return self.value(entity, attribute);
-        }
-        let fault = self.fault;
-        let base = self.base(entity, attribute, hit);
-        let subject = (entity, attribute, self.state.cells[address].bucket);
-        let mut value = self.totals(Some(subject), hit, &mut scoped).applied_to(base);
-        if plan.is_shaped {
-            value = self.shaped(entity, attribute, value, hit, |_, _, _| {});
-        }
-        self.fault = fault;
-        value
     }
 
     /// A pool's bounds as its formulas give them now.
-    pub fn bounds(&mut self, entity: u32, pool: u32) -> Bounds {
-        let def = &self.plan.defs.attributes[pool];
-        let [min, max] = [(&def.min, Num::ZERO), (&def.max, Num::MAX)].map(|(bound, default)| {
-            bound.as_ref().map_or(default, |bound| self.eval_apart(&bound.expr, entity))
-        });
-        Bounds { min, max }
-    }
-
-    /// The bounds that the pool at `address` was last fitted to.
-    #[inline(always)]
-    pub fn settled_bounds(&self, pool: u32, address: u32) -> Bounds {
-        match self.plan.cells[pool].recipe {
-            Recipe::Pool(Some(bounds)) => bounds,
-            _ => self.state.cells[address + 1].bounds(),
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn value_of(&mut self, entity: u32, attribute: u32) -> Num {
-        if entity == NONE { self.absent(attribute) } else { self.value(entity, attribute) }
+    #[inline]
+    pub fn bounds(&mut self, entity: EntityIx, pool: AttributeIx) -> Bounds {
+        let (def, context) = (&self.plan.defs.attributes[pool], Context::of(entity));
+        let mut bound = |bound: &Option<Formula>, default| {
+            bound.as_ref().map_or(default, |bound| self.evaluate(&bound.code, &context))
+        };
+        Bounds { min: bound(&def.min, Num::ZERO), max: bound(&def.max, Num::MAX) }
     }
 }

@@ -1,27 +1,27 @@
 //! From an entity on the server to the facts that a client may have.
 
 use super::fact::{BatchFact, EffectFact, Fact, ItemFact, KeeperFact, LineFact, Note};
-use super::guesswork::Told;
+use super::prediction::Supplied;
 use super::sight::{Sight, Viewer};
 use crate::definitions::Role;
-use crate::dense::NONE;
 use crate::formula::{Expr, Read, truth};
-use crate::read::{Scope, Standing};
-use crate::state::{Instance, Keeper, Key, Marks, NO_GROUP, is_of_effect};
+use crate::index::*;
+use crate::read::{Context, Standing};
+use crate::state::{Capture, Instance, Keeper, ModifierRef};
 use crate::{Entity, Num, Replicate, World};
 
 impl Sight {
     /// What an entity's owner, or anyone else, is told of it, in the order of the keys. `None` if it is gone.
     pub fn capture(&self, world: &World, entity: Entity, is_owned: bool) -> Option<Vec<Fact>> {
         let index = world.state.entities.find(entity)?;
-        let kind = Some(world.state.entities[index].kind).filter(|&kind| kind != NONE);
+        let kind = world.state.entities[index].kind.map(Ix::get);
         let mut facts = vec![Fact::Is { serial: entity.serial, kind, is_owned }];
         if is_owned {
             self.add_private(world, index, &mut facts);
         } else {
             self.add_outward(world, index, |audience| audience == Replicate::All, &mut facts);
         }
-        facts.extend(Some(world.gear.wardrobe(index).title).filter(|&it| it != NONE).map(Fact::Title));
+        facts.extend(world.gear.title(index).map(|title| Fact::Title(title.get())));
         facts.sort_unstable_by_key(Fact::key);
         facts.dedup();
         Some(facts)
@@ -31,139 +31,143 @@ impl Sight {
     pub(super) fn add_outward(
         &self,
         world: &World,
-        entity: u32,
+        entity: EntityIx,
         wants: impl Fn(Replicate) -> bool,
         facts: &mut Vec<Fact>,
     ) {
-        let (defs, state, mut reader) = (self.rules.defs(), &world.state, world.reader());
+        let (defs, state, mut evaluator) = (self.rules.defs(), &world.state, world.evaluator());
         let attributes = self.attributes(world, entity).filter(|&it| wants(self.audience(it)));
-        facts.extend(attributes.map(|it| Fact::Value(it, reader.value(entity, it))));
-        let tags = state.counters.tags.iter(entity).filter(|&(tag, _)| tag < defs.tags.count());
-        facts.extend(tags.map(|(tag, count)| Fact::Tag(tag, count.total.try_into().unwrap_or(u32::MAX))));
+        facts.extend(attributes.map(|it| Fact::Value(it.get(), evaluator.value(entity, it))));
+        let tags = state.counters.tags(entity).filter(|&(tag, _)| tag.get() < defs.tags.count());
+        facts.extend(
+            tags.map(|(tag, count)| Fact::Tag(tag.get(), count.total.try_into().unwrap_or(u32::MAX))),
+        );
         for (_, instance) in state.instances_on(entity).filter(|(_, it)| !it.is_inhibited()) {
-            facts.extend(defs.effects[instance.effect].cues.iter().copied().map(Fact::Showing));
+            facts.extend(defs.effects[instance.effect].cues.iter().map(|cue| Fact::Showing(cue.get())));
         }
     }
 
-    fn attributes<'a>(&self, world: &'a World, entity: u32) -> impl Iterator<Item = u32> + 'a {
-        let plan = world.rules.plan();
-        let cells = &plan.layouts.of(world.state.entities[entity].kind).cells;
-        cells.iter().copied().take_while(|&cell| cell < plan.defs.attributes.count())
+    fn attributes<'a>(&self, world: &'a World, entity: EntityIx) -> impl Iterator<Item = AttributeIx> + 'a {
+        world.state.attribute_cells(world.rules.plan(), entity).map(|(attribute, _)| attribute)
     }
 
-    fn add_private(&self, world: &World, entity: u32, facts: &mut Vec<Fact>) {
-        let (state, gear, mut reader) = (&world.state, &world.gear, world.reader());
+    fn add_private(&self, world: &World, entity: EntityIx, facts: &mut Vec<Fact>) {
+        let (state, gear, mut evaluator) = (&world.state, &world.gear, world.evaluator());
         for attribute in self.attributes(world, entity).filter(|&it| self.shows(it)) {
             if self.tells_base(attribute) {
-                facts.push(Fact::Base(attribute, reader.base(entity, attribute, None)));
+                facts.push(Fact::Base(attribute.get(), evaluator.base(entity, attribute, None)));
             }
             // Of hidden lines nothing is sent but the value that they lead to.
             if matches!(self.rules.defs().attributes[attribute].role, Role::Pool { .. })
                 || self.add_lines(world, entity, attribute, facts)
                 || !self.knows_limits(attribute)
             {
-                facts.push(Fact::Value(attribute, reader.value(entity, attribute)));
+                facts.push(Fact::Value(attribute.get(), evaluator.value(entity, attribute)));
             }
         }
-        let loose = state.counters.tags.iter(entity).filter(|(_, count)| count.loose > 0);
-        facts.extend(loose.map(|(tag, count)| Fact::Loose(tag, count.loose)));
-        facts.extend(gear.cooldowns.iter(entity).map(|(ability, end)| Fact::Cooldown(ability, end)));
-        facts.extend(gear.titles.iter(entity).map(|(title, ())| Fact::Unlocked(title)));
-        facts.extend(gear.wardrobe(entity).title_chosen_at.map(Fact::TitleChosen));
+        let loose = state.counters.tags(entity).filter(|(_, count)| count.direct > 0);
+        facts.extend(loose.map(|(tag, count)| Fact::Loose(tag.get(), count.direct)));
+        facts.extend(gear.cooldowns(entity).map(|(ability, end)| Fact::Cooldown(ability.get(), end)));
+        facts.extend(gear.titles(entity).map(|title| Fact::Unlocked(title.get())));
+        facts.extend(gear.choice(entity).map(|choice| Fact::TitleChosen(choice.at)));
         facts.extend(gear.owned(entity).map(|(index, _)| Fact::Item(Box::new(self.item(world, index)))));
         facts
             .extend(state.instances_on(entity).map(|(_, it)| Fact::Effect(Box::new(self.effect(world, it)))));
     }
 
-    pub(super) fn item(&self, world: &World, index: u32) -> ItemFact {
-        let item = &world.gear.items[index];
-        let roll = |roll| world.state.notes.get(item.rolls, Key::Roll(roll));
+    pub(super) fn item(&self, world: &World, index: CopyIx) -> ItemFact {
+        let item = world.gear.item(index);
+        let roll = |roll| world.state.captures.get(item.rolls, Capture::Roll(roll));
         let rolls = 0..self.rules.defs().items[item.def].rolls.len() as u32;
         ItemFact {
             handle: world.gear.handle(index),
-            item: item.def,
-            position: Some(item.position).filter(|&position| position != NONE),
+            item: item.def.get(),
+            position: item.position.map(u32::from),
             rolls: rolls.map(|it| roll(it).filter(|_| !self.hides_roll(item.def, it))).collect(),
         }
     }
 
     /// Adds the modifiers that come from no instance on the entity. Returns whether any modifier is hidden.
-    fn add_lines(&self, world: &World, entity: u32, attribute: u32, facts: &mut Vec<Fact>) -> bool {
-        let (plan, state, mut reader) = (self.rules.plan(), &world.state, world.reader());
-        let (own, mut has_hidden) = (state.bucket(plan, entity, attribute), false);
-        world.reader().for_each_bucket(entity, attribute, own, |bucket| {
-            let is_holder = bucket == own;
-            for (index, record) in state.modifiers.all_in(bucket) {
-                if !is_holder && record.marks.contains(Marks::LOCAL) {
+    fn add_lines(
+        &self,
+        world: &World,
+        entity: EntityIx,
+        attribute: AttributeIx,
+        facts: &mut Vec<Fact>,
+    ) -> bool {
+        let (plan, state, mut evaluator) = (self.rules.plan(), &world.state, world.evaluator());
+        let mut has_hidden = false;
+        for (holder, modifier) in evaluator.modifiers_of(entity, attribute) {
+            if let ModifierRef::OfEffect(instance, position) = modifier {
+                let (instance, is_holder) = (&state.instances[instance], holder == entity);
+                let def = &plan.defs.effects[instance.effect].lasting[usize::from(position)];
+                let is_hidden = self
+                    .hides_modifier(def, Viewer { is_holder, is_source: instance.source == Some(entity) });
+                has_hidden |= is_hidden;
+                if is_hidden || is_holder {
                     continue;
                 }
-                if is_of_effect(index) {
-                    let instance = &state.instances[record.owner];
-                    let def =
-                        &plan.defs.effects[instance.effect].lasting[usize::from(record.position_or_group)];
-                    let is_hidden =
-                        self.hides_modifier(def, Viewer { is_holder, is_source: instance.source == entity });
-                    has_hidden |= is_hidden;
-                    if is_hidden || is_holder {
-                        continue;
-                    }
-                }
-                let line = crate::explain::line_of(&mut reader, index, record, entity);
-                let term = reader.term(index, record);
-                let (priority, age, position) = term.precedence;
-                facts.push(Fact::Line(Box::new(LineFact {
-                    age,
-                    position,
-                    attribute,
-                    op: term.op,
-                    magnitude: term.magnitude,
-                    group: Some(term.group).filter(|&group| group != NO_GROUP),
-                    priority,
-                    counts: reader.standing(index, record, entity, None) == Standing::Counts,
-                    status: line.status,
-                    label: line.label,
-                    holder: line.holder,
-                    origin: line.origin.map(|origin| (origin.tag.index, origin.number)),
-                    stacks: line.stacks,
-                })));
             }
-        });
+            let line = crate::explain::line_of(&mut evaluator, holder, modifier, entity);
+            let term = evaluator.term(modifier, None);
+            let (priority, age, position) = term.precedence;
+            facts.push(Fact::Line(Box::new(LineFact {
+                age,
+                position,
+                attribute: attribute.get(),
+                op: term.op,
+                magnitude: term.magnitude,
+                group: term.group.map(|group| group.get() as u16),
+                priority,
+                counts: evaluator.standing(modifier, entity, None) == Standing::Counts,
+                status: line.status,
+                label: line.label,
+                holder: line.holder,
+                origin: line.origin.map(|origin| (origin.tag.index, origin.number)),
+                stacks: line.stacks,
+            })));
+        }
         has_hidden
     }
 
     fn effect(&self, world: &World, instance: &Instance) -> EffectFact {
         let state = &world.state;
-        let batches = state.stacks.list(instance.batches).map(|(_, batch)| BatchFact {
+        let batches = state.batches(instance).map(|batch| BatchFact {
             count: batch.count,
             ends: Some(batch.ends).filter(|&ends| ends != Num::MAX),
-            origin: (batch.origin.tag != NONE).then_some((batch.origin.tag, batch.origin.number)),
+            origin: batch.origin.map(|origin| (origin.tag.get(), origin.number)),
         });
+        let (details, plan) =
+            (state.instances.details(instance), &self.rules.plan().effects[instance.effect]);
         EffectFact {
             age: instance.age,
-            effect: instance.effect,
+            effect: instance.effect.get(),
             source: state.entities.optional_handle(instance.source),
-            level: instance.level,
+            level: details.level,
             batches: batches.collect(),
-            timing: state.end_of(instance, false).map(|end| (end, instance.duration)),
-            absorb: instance.absorb,
+            timing: state.end_of(instance, false).map(|end| (end, state.instances.duration(plan, instance))),
+            absorb: details.absorb,
             keeper: instance.keeper.map(|keeper| match keeper {
                 Keeper::Kind => KeeperFact::Kind,
-                Keeper::Item { copy, .. } => KeeperFact::Item(world.gear.handle(copy)),
-                Keeper::Bonus { set, bonus } => KeeperFact::Bonus { set, bonus },
-                Keeper::Title(title) => KeeperFact::Title(title),
+                Keeper::Item(copy) => KeeperFact::Item(world.gear.handle(copy)),
+                Keeper::Bonus(generated) => {
+                    let (set, bonus) = self.rules.defs().bonus_of(generated);
+                    KeeperFact::Bonus { set: set.get(), bonus }
+                }
+                Keeper::Title(title) => KeeperFact::Title(title.get()),
             }),
             notes: self.notes(world, instance),
         }
     }
 
-    pub(super) fn snapshots(&self, effect: u32) -> impl Iterator<Item = Read> {
+    pub(super) fn snapshots(&self, effect: EffectIx) -> impl Iterator<Item = Read> {
         let needs = &self.rules.plan().effects[effect].needs;
         needs.source_snapshots.iter().chain(&needs.other_snapshots).copied()
     }
 
     fn notes(&self, world: &World, instance: &Instance) -> Vec<(Note, Num)> {
-        let (store, def) = (&world.state.notes, &self.rules.defs().effects[instance.effect]);
-        let is_source = instance.source == instance.target;
+        let (store, def) = (&world.state.captures, &self.rules.defs().effects[instance.effect]);
+        let is_source = instance.source == Some(instance.target);
         let mut notes = Vec::new();
         // Only what a mirror will read is sent: an arg that the game passes to an execution stays here.
         let lasting =
@@ -172,32 +176,32 @@ impl Sight {
         for formula in lasting.flat_map(|modifier| modifier.formulas()).chain(conditions) {
             formula.expr.walk(&mut |expr| {
                 let (note, key) = match *expr {
-                    Expr::Arg { arg, .. } => (Note::Arg(arg), Key::Arg(arg)),
+                    Expr::Arg { arg, .. } => (Note::Arg(arg.get()), Capture::Arg(arg)),
                     Expr::Snapshot(read) => {
                         let place = self.snapshots(instance.effect).take_while(|&it| it != read).count();
-                        (Note::Snapshot(place as u32), Key::Snapshot(read))
+                        (Note::Snapshot(place as u32), Capture::Snapshot(read))
                     }
                     _ => return,
                 };
                 if notes.iter().all(|&(noted, _)| noted != note) {
-                    notes.extend(store.get(instance.notes, key).map(|value| (note, value)));
+                    notes.extend(store.get(instance.captures, key).map(|value| (note, value)));
                 }
             });
         }
-        let mut tell = |told: Told, value| notes.push((Note::Told(told.number()), value));
+        let mut tell = |supplied: Supplied, value| notes.push((Note::Supplied(supplied.number()), value));
         if def.active_while.as_ref().is_some_and(|condition| !self.knows(condition, is_source)) {
-            tell(Told::While, truth(!instance.is_inhibited()));
+            tell(Supplied::While, truth(!instance.is_inhibited()));
         }
-        let (scope, mut reader) = (Scope::of_instance(instance), world.reader());
+        let (context, mut evaluator) = (Context::of_instance(&world.state, instance), world.evaluator());
         for (position, modifier) in (0..).zip(&def.lasting) {
             if self.shows(modifier.attribute)
                 && !self.knows_modifier(modifier, is_source)
                 && !self.hides_modifier(modifier, Viewer { is_holder: true, is_source })
             {
-                tell(Told::Magnitude(position), reader.eval(&modifier.magnitude.expr, &scope));
+                tell(Supplied::Magnitude(position), evaluator.evaluate(&modifier.magnitude.code, &context));
                 tell(
-                    Told::When(position),
-                    truth(modifier.when.iter().all(|it| reader.holds(&it.expr, &scope))),
+                    Supplied::When(position),
+                    truth(modifier.when.iter().all(|it| evaluator.holds(&it.code, &context))),
                 );
             }
         }

@@ -3,73 +3,56 @@
 use std::collections::BTreeSet;
 
 use crate::World;
-use crate::dense::NONE;
 use crate::error::Result;
-use crate::rules::graph::{Node, Whose};
-use crate::state::{Alertness, GLOBAL, Interest};
+use crate::index::*;
+use crate::state::{Epoch, Subscriber};
 
 /// How far a world has been followed.
 #[derive(Debug)]
 pub struct Tracker {
     revision: u64,
-    /// These move with every inherited change, so while they stand still no child needs a look.
-    epochs: Vec<u32>,
-    /// The nodes that some lasting modifier reads on its source.
-    read_on_sources: BTreeSet<Node>,
+    /// It moves with every inherited change, so while it stands still no child needs a look.
+    epoch: Epoch,
 }
 
 impl Tracker {
     /// Starts from the world as it is. It fails unless the world tracks changes.
     pub fn new(world: &World) -> Result<Tracker> {
         world.changed_since(0).map(drop)?;
-        let lasting = world.rules.plan().effects.iter().flat_map(|effect| &effect.lasting);
-        let inputs = lasting.flat_map(|it| &it.inputs).filter(|input| input.whose == Whose::Source);
-        Ok(Tracker {
-            revision: world.revision(),
-            epochs: world.state.cells.epochs.to_vec(),
-            read_on_sources: inputs.map(|input| input.node).collect(),
-        })
+        Ok(Tracker { revision: world.revision(), epoch: world.state.cells.last_epoch() })
     }
 
     /// The indices of the entities whose facts may differ since the last call, despawned ones included.
     pub fn changed(&mut self, world: &World) -> BTreeSet<u32> {
         let (plan, state) = (world.rules.plan(), &world.state);
         let last = std::mem::replace(&mut self.revision, world.revision());
-        let mut pending: Vec<u32> = match last <= self.revision {
+        let mut pending: Vec<_> = match last <= self.revision {
             true => world.work.journal.since(last).collect(),
             false => state.entities.indices().collect(),
         };
-        let is_inherited = !self.epochs.iter().eq(state.cells.epochs.iter());
-        if is_inherited {
-            self.epochs = state.cells.epochs.to_vec();
-        }
+        let is_inherited = std::mem::replace(&mut self.epoch, state.cells.last_epoch()) != self.epoch;
         let mut changed = BTreeSet::new();
         while let Some(entity) = pending.pop() {
-            if !changed.insert(entity) {
+            if !changed.insert(entity.get()) || !state.entities.contains(entity) {
                 continue;
             }
-            for &node in &self.read_on_sources {
-                let mut reader = state.readers.first(entity, node);
-                while reader != NONE {
-                    if let Interest::Modifier(modifier) = state.readers[reader].interest {
-                        pending
-                            .push(state.modifiers.buckets[state.modifiers.records[modifier].bucket].entity);
-                    }
-                    reader = state.readers[reader].links.next;
+            for subscription in state.subscriptions.to_entity(entity) {
+                if let Subscriber::Term(term) = subscription.subscriber {
+                    pending.push(state.modifiers.term(term).holder);
                 }
             }
             if !state.entities.is_alive(entity) {
                 continue;
             }
-            for relation in 0..plan.graph.global_relation {
-                if !plan.relations[relation.into()].sums.is_empty() {
-                    pending.extend(Some(state.links.parent(entity, relation)).filter(|&it| it != NONE));
+            for relation in plan.defs.relations.indices() {
+                if !plan.relations[relation].sums.is_empty() {
+                    pending.extend(state.links.parent(entity, relation));
                 }
                 if is_inherited {
-                    pending.extend(state.links.children(entity, relation, Alertness::Quiet));
+                    pending.extend(state.links.children(entity, relation));
                 }
             }
-            if is_inherited && entity == GLOBAL {
+            if is_inherited && entity == EntityIx::GLOBAL {
                 pending.extend(state.entities.indices());
             }
         }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::definitions::Duration;
+use crate::index::*;
 use crate::state::OriginKey;
 use crate::{Entity, ItemHandle, LineStatus, Num, Op, Rules, Table, limits};
 
@@ -104,8 +105,8 @@ pub(super) enum Note {
     Arg(u32),
     /// By its place among the effect's snapshots.
     Snapshot(u32),
-    /// The result of a formula that the client cannot evaluate. See [`Told`](super::guesswork::Told).
-    Told(u32),
+    /// The result of a formula that the client cannot evaluate. See [`Supplied`](super::prediction::Supplied).
+    Supplied(u32),
 }
 
 /// A modifier whose size the server has worked out.
@@ -126,8 +127,8 @@ pub struct LineFact {
     pub(super) stacks: u32,
 }
 
-pub(super) fn origin_key(origin: Option<(u32, u64)>) -> OriginKey {
-    origin.map_or(OriginKey::NONE, |(tag, number)| OriginKey { tag, number })
+pub(super) fn origin_key(origin: Option<(u32, u64)>) -> Option<OriginKey> {
+    origin.map(|(tag, number)| OriginKey { tag: TagIx::new(tag), number })
 }
 
 impl Fact {
@@ -163,7 +164,7 @@ impl Fact {
             Fact::Tag(tag, _) | Fact::Showing(tag) | Fact::Loose(tag, _) => has(Table::Tags, tag),
             Fact::Title(title) | Fact::Unlocked(title) => has(Table::Titles, title),
             Fact::Cooldown(ability, _) => has(Table::Abilities, ability),
-            Fact::Item(ref copy) => defs.items.get(copy.item as usize).is_some_and(|def| {
+            Fact::Item(ref copy) => defs.items.get(ItemIx::new(copy.item)).is_some_and(|def| {
                 copy.rolls.len() == def.rolls.len()
                     && copy.position.is_none_or(|at| at < defs.slots[def.slot])
             }),
@@ -184,8 +185,8 @@ impl EffectFact {
 
     fn fits(&self, rules: &Rules) -> bool {
         let defs = rules.defs();
-        let Some(def) = defs.effects.get(self.effect as usize) else { return false };
-        let is_independent = rules.plan().effects[self.effect].is_independent;
+        let Some(def) = defs.effects.get(EffectIx::new(self.effect)) else { return false };
+        let is_independent = rules.plan().effects[EffectIx::new(self.effect)].is_independent;
         let limit = def.stacking.as_ref().and_then(|stacking| stacking.limit).unwrap_or(u32::MAX);
         let limit = if is_independent { limit.min(limits::INDEPENDENT_STACKS) } else { limit };
         let is_timed_right = match def.duration {
@@ -195,7 +196,7 @@ impl EffectFact {
         };
         let keeper_fits = match self.keeper {
             Some(KeeperFact::Bonus { set, bonus }) => {
-                defs.sets.get(set as usize).is_some_and(|set| (bonus as usize) < set.bonuses.len())
+                defs.sets.get(SetIx::new(set)).is_some_and(|set| (bonus as usize) < set.bonuses.len())
             }
             Some(KeeperFact::Title(title)) => title < defs.titles.count(),
             Some(KeeperFact::Kind | KeeperFact::Item(_)) => true,

@@ -2,14 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::fact::{EffectFact, Fact, ItemFact, KeeperFact, LineFact, Note, origin_key};
-use super::guesswork::{Guesswork, Told};
-use crate::dense::NONE;
-use crate::engine::{Engine, LooseModifier};
+use super::fact::{BatchFact, EffectFact, Fact, ItemFact, KeeperFact, LineFact, Note, origin_key};
+use super::prediction::{PredictionRules, Supplied};
+use crate::engine::Engine;
 use crate::error::Result;
-use crate::gear::{Item, Outfitter};
-use crate::rules::Recipe;
-use crate::state::{Carrier, Instance, Keeper, Key, NO_GROUP, OriginKey, Request, STALE, Status};
+use crate::gear::{Choice, Item, Outfitter};
+use crate::index::*;
+use crate::state::{Batch, Capture, CaptureList, Keeper, NewInstance, NewModifier, Request};
 use crate::{Entity, Error, ErrorKind, ItemHandle, Num, Op};
 
 /// What a mirror's records stand for on the server.
@@ -20,14 +19,14 @@ pub(super) struct Originals {
     /// The sources that are other entities, by the age of the instance here.
     pub sources: BTreeMap<u64, Entity>,
     /// Each line, with its modifier here if it counts.
-    pub lines: Vec<(Option<u32>, LineFact)>,
+    pub lines: Vec<(Option<AddedIx>, LineFact)>,
     /// The attributes whose values are the server's.
-    pub pinned: Vec<u32>,
+    pub pinned: Vec<AttributeIx>,
 }
 
 impl Originals {
-    pub fn item(&self, handle: ItemHandle) -> Option<u32> {
-        self.items.binary_search(&handle).ok().map(|index| index as u32)
+    pub fn item(&self, handle: ItemHandle) -> Option<CopyIx> {
+        self.items.binary_search(&handle).ok().map(|index| CopyIx::new(index as u32))
     }
 }
 
@@ -35,42 +34,39 @@ pub(super) fn contradiction() -> Error {
     Error::new(ErrorKind::Corrupt, "the server's facts about an entity contradict each other")
 }
 
-pub(super) fn kind_in(facts: &[Fact]) -> u32 {
+pub(super) fn kind_in(facts: &[Fact]) -> Option<KindIx> {
     match facts.first() {
-        Some(&Fact::Is { kind: Some(kind), .. }) => kind,
-        _ => NONE,
+        Some(&Fact::Is { kind, .. }) => kind.map(KindIx::new),
+        _ => None,
     }
 }
 
-fn add_modifier(engine: &mut Engine<'_>, entity: u32, modifier: &LooseModifier) -> Result<u32> {
-    engine.check_modifier(modifier)?;
-    let index = engine.state.modifiers.records.of_code.insert(modifier.record(engine.state.clock.next_age()));
-    engine.install_modifier(index, entity, modifier);
-    Ok(index)
-}
-
-impl Guesswork {
-    fn pin(&self, engine: &mut Engine<'_>, entity: u32, attribute: u32, magnitude: Num) -> Result<()> {
-        let (op, group, priority, origin) = (Op::Override, NO_GROUP, i32::MAX, OriginKey::NONE);
-        let pin = LooseModifier {
-            attribute,
-            op,
-            magnitude,
-            group,
-            priority,
-            inherit: false,
-            origin,
-            duration: None,
-        };
-        add_modifier(engine, entity, &pin)?;
+impl PredictionRules {
+    fn pin(
+        &self,
+        engine: &mut Engine<'_>,
+        entity: EntityIx,
+        attribute: AttributeIx,
+        magnitude: Num,
+    ) -> Result<()> {
+        let (op, group, priority, origin) = (Op::Override, None, i32::MAX, None);
+        let pin =
+            NewModifier { attribute, op, magnitude, group, priority, inherit: false, origin, duration: None };
+        engine.add_modifier(entity, &pin)?;
         engine.add_tag(entity, self.pinned_tag(attribute), 1)
     }
 
     /// Gives a fresh entity another's public values and tags, for formulas to read.
-    pub(super) fn install_public(&self, engine: &mut Engine<'_>, entity: u32, facts: &[Fact]) -> Result<()> {
+    pub(super) fn install_public(
+        &self,
+        engine: &mut Engine<'_>,
+        entity: EntityIx,
+        facts: &[Fact],
+    ) -> Result<()> {
         // Children come first, so that each tag is given only what they have not counted.
         for fact in facts.iter().rev() {
             if let Fact::Tag(tag, count) = *fact {
+                let tag = TagIx::new(tag);
                 let counted = engine.state.counters.tag(entity, tag).total;
                 engine.add_tag(entity, tag, u64::from(count).saturating_sub(counted) as u32)?;
             }
@@ -79,12 +75,15 @@ impl Guesswork {
         // Its bounds may read what is not public, so the values go straight into the cells that reads look at.
         for fact in facts {
             if let Fact::Value(attribute, value) = *fact
-                && let Some(address) = engine.state.address(engine.plan, entity, attribute)
+                && let attribute = AttributeIx::new(attribute)
+                && let Some(address) = engine.state.address(entity, attribute)
             {
-                let epoch = engine.state.cells.epochs[attribute];
+                let epoch = engine.state.cells.epoch(attribute.into());
                 let cell = &mut engine.state.cells[address];
-                cell.base = value;
-                cell.store(value, epoch);
+                if engine.plan.cell(attribute).pool().is_none() {
+                    cell.set_base(value);
+                }
+                cell.cache(value, epoch);
             }
         }
         Ok(())
@@ -94,27 +93,33 @@ impl Guesswork {
     pub(super) fn install_owned(
         &self,
         outfitter: &mut Outfitter<'_>,
-        (entity, original): (u32, Entity),
+        (entity, original): (EntityIx, Entity),
         facts: &[Fact],
     ) -> Result<Originals> {
-        let mut originals = Originals::default();
+        let (mut originals, mut pins) = (Originals::default(), Vec::new());
         for fact in facts {
             let Outfitter { engine, gear } = outfitter;
             match *fact {
-                Fact::Value(pool, amount) if matches!(engine.plan.cells[pool].recipe, Recipe::Pool(_)) => {
-                    engine.queue_pool_start(entity, pool, Some(amount));
-                }
-                Fact::Value(attribute, _) => originals.pinned.push(attribute),
+                Fact::Value(attribute, value) => match AttributeIx::new(attribute) {
+                    pool if engine.plan.cell(pool).pool().is_some() => {
+                        engine.queue_pool_start(entity, pool, Some(value))
+                    }
+                    attribute => pins.push((attribute, value)),
+                },
                 Fact::Base(attribute, base) => {
-                    let address =
-                        engine.state.address(engine.plan, entity, attribute).ok_or_else(contradiction)?;
-                    engine.state.cells[address].base = base;
+                    let address = engine
+                        .state
+                        .address(entity, AttributeIx::new(attribute))
+                        .ok_or_else(contradiction)?;
+                    engine.state.cells[address].set_base(base);
                 }
-                Fact::Loose(tag, count) => engine.add_tag(entity, tag, count)?,
-                Fact::Title(title) => gear.change_wardrobe(entity, |it, _| it.title = title),
-                Fact::TitleChosen(at) => gear.change_wardrobe(entity, |it, _| it.title_chosen_at = Some(at)),
-                Fact::Cooldown(ability, end) => _ = gear.cooldowns.set(entity, ability, end),
-                Fact::Unlocked(title) => _ = gear.titles.set(entity, title, ()),
+                Fact::Loose(tag, count) => engine.add_tag(entity, TagIx::new(tag), count)?,
+                Fact::Title(title) => {
+                    gear.set_choice(entity, Choice { title: Some(TitleIx::new(title)), at: Num::MIN })
+                }
+                Fact::TitleChosen(at) => gear.set_choice(entity, Choice { title: gear.title(entity), at }),
+                Fact::Cooldown(ability, end) => _ = gear.set_cooldown(entity, AbilityIx::new(ability), end),
+                Fact::Unlocked(title) => outfitter.unlock_title(entity, TitleIx::new(title))?,
                 Fact::Item(ref item) => {
                     install_item(outfitter, entity, item);
                     originals.items.push(item.handle);
@@ -124,9 +129,10 @@ impl Guesswork {
                 }
                 Fact::Line(ref line) => {
                     let LineFact { attribute, op, magnitude, priority, .. } = **line;
-                    let (group, origin) = (line.group.unwrap_or(NO_GROUP), origin_key(line.origin));
-                    let modifier = LooseModifier {
-                        attribute,
+                    let (group, origin) =
+                        (line.group.map(|group| GroupIx::new(group.into())), origin_key(line.origin));
+                    let modifier = NewModifier {
+                        attribute: AttributeIx::new(attribute),
                         op,
                         magnitude,
                         group,
@@ -135,26 +141,18 @@ impl Guesswork {
                         origin,
                         duration: None,
                     };
-                    let index = line.counts.then(|| add_modifier(engine, entity, &modifier)).transpose()?;
+                    let index = line.counts.then(|| engine.add_modifier(entity, &modifier)).transpose()?;
                     originals.lines.push((index, (**line).clone()));
                 }
                 Fact::Gone(_) | Fact::Is { .. } | Fact::Tag(..) | Fact::Showing(_) => {}
             }
         }
         let engine = &mut outfitter.engine;
-        for fact in facts {
-            match *fact {
-                Fact::Value(it, value) if originals.pinned.contains(&it) => {
-                    self.pin(engine, entity, it, value)?
-                }
-                _ => {}
-            }
+        for (attribute, value) in pins {
+            self.pin(engine, entity, attribute, value)?;
+            originals.pinned.push(attribute);
         }
-        for &cell in &engine.plan.layouts.of(engine.state.entities[entity].kind).cells {
-            if let Some(address) = engine.state.address(engine.plan, entity, cell) {
-                *engine.state.cells[address].stamp() = STALE;
-            }
-        }
+        engine.state.forget_values(engine.plan, entity);
         engine.settle();
         Ok(originals)
     }
@@ -162,55 +160,55 @@ impl Guesswork {
     fn install_effect(
         &self,
         Outfitter { engine, gear }: &mut Outfitter<'_>,
-        (entity, original): (u32, Entity),
+        (entity, original): (EntityIx, Entity),
         fact: &EffectFact,
         originals: &mut Originals,
     ) -> Result<()> {
-        let mut notes = NONE;
+        let (effect, mut captures) = (EffectIx::new(fact.effect), CaptureList::EMPTY);
         let keeper = match fact.keeper {
             None => None,
             Some(KeeperFact::Kind) => Some(Keeper::Kind),
-            Some(KeeperFact::Bonus { set, bonus }) => Some(Keeper::Bonus { set, bonus }),
-            Some(KeeperFact::Title(title)) => Some(Keeper::Title(title)),
+            Some(KeeperFact::Bonus { set, bonus }) => Some(Keeper::Bonus(
+                engine.plan.defs.sets[SetIx::new(set)].bonuses[bonus as usize].1.generated,
+            )),
+            Some(KeeperFact::Title(title)) => Some(Keeper::Title(TitleIx::new(title))),
             Some(KeeperFact::Item(handle)) => {
                 let copy = originals.item(handle).ok_or_else(contradiction)?;
-                notes = engine.state.notes.copy(gear.items[copy].rolls, 0, |_| true).unwrap_or(NONE);
-                Some(Keeper::Item { copy, item: gear.items[copy].def })
+                captures = engine
+                    .state
+                    .captures
+                    .copy(gear.item(copy).rolls, 0, |_| true)
+                    .unwrap_or(CaptureList::EMPTY);
+                Some(Keeper::Item(copy))
             }
         };
         for &(note, value) in &fact.notes {
             let key = match note {
-                Note::Arg(arg) => Key::Arg(arg),
-                Note::Told(number) => Key::Roll(Told::roll(number)),
-                Note::Snapshot(place) => Key::Snapshot(
-                    self.sight.snapshots(fact.effect).nth(place as usize).ok_or_else(contradiction)?,
+                Note::Arg(arg) => Capture::Arg(ArgIx::new(arg)),
+                Note::Supplied(number) => Capture::Roll(Supplied::roll(number)),
+                Note::Snapshot(place) => Capture::Snapshot(
+                    self.sight.snapshots(effect).nth(place as usize).ok_or_else(contradiction)?,
                 ),
             };
-            engine.state.notes.push(&mut notes, key, value);
+            engine.state.captures.push(&mut captures, key, value);
         }
-        let source = if fact.source == Some(original) { entity } else { NONE };
-        let request = Request { level: fact.level, notes, ..Request::of(fact.effect, source) };
-        engine.check_cycle(&request, entity, NONE)?;
+        let source = (fact.source == Some(original)).then_some(entity);
+        let request = Request { level: fact.level, captures, ..Request::of(effect, source) };
+        engine.check_cycle(&request, entity, None)?;
 
-        let mut instance = Instance::new(engine.state.clock.next_age(), request, entity, keeper);
-        (instance.stacks, instance.absorb) = (fact.stacks() as u32, fact.absorb);
-        if engine.plan.effects[fact.effect].gate.is_none() {
-            instance.status = Status::empty();
-        }
-        originals.sources.extend(fact.source.filter(|_| source == NONE).map(|source| (instance.age, source)));
-        let index = engine.state.instances.records.insert(instance);
-        for batch in &fact.batches {
-            let (first, ends) = (engine.state.instances[index].batches, batch.ends.unwrap_or(Num::MAX));
-            engine.state.instances[index].batches = engine.state.stacks.add(
-                first,
-                Carrier::Instance(index),
-                batch.count,
-                origin_key(batch.origin),
-                ends,
+        let (plan, age) = (&engine.plan.effects[effect], engine.state.clock.next_age());
+        originals.sources.extend(fact.source.filter(|_| source.is_none()).map(|source| (age, source)));
+        let new = NewInstance { slot: None, age, target: entity, keeper, status: plan.first_status() };
+        let index = engine.state.add_instance(plan, &request, new);
+        engine.state.instances.details_mut(index).absorb = fact.absorb;
+        for &BatchFact { count, ends, origin } in &fact.batches {
+            engine.state.add_stacks(
+                index,
+                Batch { count, origin: origin_key(origin), ends: ends.unwrap_or(Num::MAX) },
             );
         }
         if let Some((end, duration)) = fact.timing {
-            engine.state.instances[index].duration = duration;
+            engine.state.instances.set_duration(plan, index, duration);
             engine.schedule_expiry(index, (end - engine.state.clock.now).max(Num::ZERO));
         }
         engine.install(index);
@@ -218,12 +216,12 @@ impl Guesswork {
     }
 }
 
-fn install_item(Outfitter { engine, gear }: &mut Outfitter<'_>, owner: u32, fact: &ItemFact) {
-    let mut rolls = NONE;
+fn install_item(Outfitter { engine, gear }: &mut Outfitter<'_>, owner: EntityIx, fact: &ItemFact) {
+    let mut rolls = CaptureList::EMPTY;
     for (position, roll) in (0..).zip(&fact.rolls) {
-        engine.state.notes.push(&mut rolls, Key::Roll(position), roll.unwrap_or_default());
+        engine.state.captures.push(&mut rolls, Capture::Roll(position), roll.unwrap_or_default());
     }
-    let (serial, position) = (engine.state.clock.next_age() as u32, fact.position.unwrap_or(NONE));
-    let index = gear.items.insert(Item { serial, def: fact.item, owner, position, rolls, ..Item::VACANT });
-    gear.enlist(index);
+    let (serial, position) =
+        (engine.state.clock.next_age() as u32, fact.position.map(|position| position as u16));
+    gear.add_item(None, Item::new(serial, ItemIx::new(fact.item), owner, position, rolls));
 }

@@ -3,17 +3,18 @@
 use std::sync::Arc;
 
 use super::fact::{Fact, ItemFact, LineFact};
-use super::guesswork::{Guesswork, Told};
 use super::install::{Originals, contradiction, kind_in};
+use super::prediction::{PredictionRules, Supplied};
 use crate::error::Result;
-use crate::state::{GLOBAL, Key, is_of_effect};
+use crate::index::*;
+use crate::state::{Capture, ModifierRef};
 use crate::*;
 
 /// An owned entity in a world of its own, on which requests are tried ahead of the server.
 /// All handles that it takes and gives are the server's.
 #[derive(Debug)]
 pub struct Mirror {
-    guesswork: Arc<Guesswork>,
+    prediction_rules: Arc<PredictionRules>,
     world: World,
     local: Entity,
     original: Entity,
@@ -24,22 +25,22 @@ impl Mirror {
     /// Builds it from the facts that held at `now`: the entity's, and those of `global`. They must be in the
     /// order of their keys, and [fit](Fact::fits).
     pub fn new(
-        guesswork: &Arc<Guesswork>,
+        prediction_rules: &Arc<PredictionRules>,
         now: Num,
         entity: Entity,
         facts: &[Fact],
         global: &[Fact],
     ) -> Result<Mirror> {
-        let mut world = World::new(&guesswork.rules)?;
+        let mut world = World::new(&prediction_rules.rules)?;
         world.advance_until(now, 0).map_err(|_| contradiction())?;
         let (local, originals) = world.outfit(|outfitter| {
-            guesswork.install_public(&mut outfitter.engine, GLOBAL, global)?;
+            prediction_rules.install_public(&mut outfitter.engine, EntityIx::GLOBAL, global)?;
             let local = outfitter.engine.spawn(kind_in(facts), &[])?;
-            Ok::<_, Error>((local, guesswork.install_owned(outfitter, (local, entity), facts)?))
+            Ok::<_, Error>((local, prediction_rules.install_owned(outfitter, (local, entity), facts)?))
         })?;
         world.drain_events().for_each(drop);
         let local = world.state.entities.handle(local);
-        Ok(Mirror { guesswork: guesswork.clone(), world, local, original: entity, originals })
+        Ok(Mirror { prediction_rules: prediction_rules.clone(), world, local, original: entity, originals })
     }
 
     /// Lets time pass up to `time`, if that lies ahead, spending `timers` on those that are due. Returns whether
@@ -66,14 +67,14 @@ impl Mirror {
         target: &[Fact],
         mut cue: impl FnMut(TagId, Entity, Num),
     ) -> Result<bool> {
-        let (mut contact, guesswork) = (None, self.guesswork.clone());
+        let (mut contact, prediction_rules) = (None, self.prediction_rules.clone());
         let outcome = match *command {
             Command::Equip { item } => self.equip(item, None),
             Command::EquipAt { item, position } => self.equip(item, Some(position)),
             Command::Unequip { item } => self.world.unequip(self.local_item(item)?).map(|()| true),
             Command::ChooseTitle { title, .. } => self.world.choose_title(self.local, title).map(|()| true),
             Command::UseAbility { ability, target: other, .. } => {
-                let cues = &guesswork.contact_cues[self.world.index(ability)?];
+                let cues = &prediction_rules.contact_cues[self.world.index(ability)?];
                 let other = other.filter(|&other| other != self.original);
                 contact = other.zip(cues.as_ref());
                 self.use_ability(ability, other.map(|_| target)).map(|()| cues.is_some())
@@ -87,7 +88,7 @@ impl Mirror {
                 }
                 // An amount on another entity rests on what this client cannot see of it.
                 (Event::CueFired { cue: tag, amount: Num::ZERO, .. }, Some((other, cues)))
-                    if cues.contains(&tag.index) =>
+                    if cues.contains(&TagIx::new(tag.index)) =>
                 {
                     cue(tag, other, Num::ZERO);
                 }
@@ -104,8 +105,8 @@ impl Mirror {
     }
 
     fn equip(&mut self, item: ItemHandle, position: Option<u32>) -> Result<bool> {
-        let (item, sight) = (self.local_item(item)?, &self.guesswork.sight);
-        let requires = &sight.rules.defs().items[self.world.gear.items[item.index].def].requires;
+        let (item, sight) = (self.local_item(item)?, &self.prediction_rules.sight);
+        let requires = &sight.rules.defs().items[self.world.gear.item(CopyIx::new(item.index)).def].requires;
         match position {
             _ if requires.as_ref().is_some_and(|requires| !sight.knows(requires, true)) => Ok(false),
             Some(position) => self.world.equip_at(item, position).map(|_| true),
@@ -115,21 +116,25 @@ impl Mirror {
 
     fn use_ability(&mut self, ability: AbilityId, target: Option<&[Fact]>) -> Result<()> {
         let Some(facts) = target else { return self.world.use_ability(self.local, ability, None) };
-        let stand_in = stand_in(&self.guesswork, &mut self.world, facts)?;
+        let stand_in = stand_in(&self.prediction_rules, &mut self.world, facts)?;
         let outcome = self.world.use_ability(self.local, ability, Some(stand_in));
         self.world.despawn(stand_in).and(outcome)
     }
 
     /// What the game sees of it now, in the order of the keys: values, tags, cues, title, cooldowns and items.
     pub fn view(&self) -> Vec<Fact> {
-        let (world, entity, mut facts) = (&self.world, self.local.index, Vec::new());
-        self.guesswork.sight.add_outward(world, entity, |audience| audience != Replicate::None, &mut facts);
+        let (world, entity, mut facts) = (&self.world, EntityIx::new(self.local.index), Vec::new());
+        self.prediction_rules.sight.add_outward(
+            world,
+            entity,
+            |audience| audience != Replicate::None,
+            &mut facts,
+        );
         facts.extend(world.title(self.local).ok().flatten().map(|title| Fact::Title(title.index)));
-        facts.extend(world.gear.cooldowns.iter(entity).map(|(ability, end)| Fact::Cooldown(ability, end)));
+        facts.extend(world.gear.cooldowns(entity).map(|(ability, end)| Fact::Cooldown(ability.get(), end)));
         facts.extend(world.gear.owned(entity).map(|(index, item)| {
-            let (handle, position) = (self.originals.items[index as usize], Some(item.position));
-            let position = position.filter(|&position| position != dense::NONE);
-            Fact::Item(Box::new(ItemFact { handle, item: item.def, position, rolls: Vec::new() }))
+            let (handle, position) = (self.originals.items[index.as_usize()], item.position.map(u32::from));
+            Fact::Item(Box::new(ItemFact { handle, item: item.def.get(), position, rolls: Vec::new() }))
         }));
         facts.sort_unstable_by_key(Fact::key);
         facts.dedup();
@@ -139,7 +144,7 @@ impl Mirror {
     /// Its items, by handle.
     pub fn items(&self) -> impl Iterator<Item = ItemCopy> {
         (0..).zip(&self.originals.items).filter_map(|(index, &handle)| {
-            let copy = self.world.item(self.world.gear.handle(index)).ok()?;
+            let copy = self.world.item(self.world.gear.handle(CopyIx::new(index))).ok()?;
             Some(ItemCopy { handle, owner: self.original, ..copy })
         })
     }
@@ -147,7 +152,10 @@ impl Mirror {
     /// Its effects, oldest first. Their handles mean nothing outside this mirror.
     pub fn effects(&self) -> impl Iterator<Item = ActiveEffect> {
         self.world.effects(self.local).into_iter().flatten().map(|effect| {
-            let foreign = self.originals.sources.get(&self.world.state.instances[effect.handle.index].age);
+            let foreign = self
+                .originals
+                .sources
+                .get(&self.world.state.instances[InstanceIx::new(effect.handle.index)].age);
             let source = effect.source.map(|_| self.original).or(foreign.copied());
             ActiveEffect { target: self.original, source, ..effect }
         })
@@ -157,20 +165,26 @@ impl Mirror {
     pub fn ability_status(&self, ability: AbilityId, target: Option<&[Fact]>) -> Result<AbilityStatus> {
         let Some(facts) = target else { return self.world.ability_status(self.local, ability, None) };
         let mut world = self.world.clone();
-        let stand_in = stand_in(&self.guesswork, &mut world, facts)?;
+        let stand_in = stand_in(&self.prediction_rules, &mut world, facts)?;
         world.ability_status(self.local, ability, Some(stand_in))
     }
 
     /// As [`World::explain`], with one last line for all that is hidden. `None` if the attribute itself is.
     pub fn explain(&self, attribute: AttributeId) -> Option<Explanation> {
-        let (rules, index) = (&self.guesswork.sight.rules, self.world.index(attribute).ok()?);
-        self.world.state.address(self.world.rules.plan(), self.local.index, index)?;
-        if !self.guesswork.sight.shows(index) {
+        let (rules, index) = (&self.prediction_rules.sight.rules, self.world.index(attribute).ok()?);
+        self.world.state.address(EntityIx::new(self.local.index), index)?;
+        if !self.prediction_rules.sight.shows(index) {
             return None;
         }
         let edit = |modifier, line: &mut ExplanationLine| self.edit_line(modifier, line);
-        let mut explanation =
-            explain::explain_edited(rules, self.world.reader(), self.local.index, index, None, &edit);
+        let mut explanation = explain::explain_edited(
+            rules,
+            self.world.evaluator(),
+            EntityIx::new(self.local.index),
+            index,
+            None,
+            &edit,
+        );
         let renamed = |reads: &mut Vec<(Entity, AttributeId)>| {
             reads.iter_mut().filter(|read| read.0 == self.local).for_each(|read| read.0 = self.original);
         };
@@ -182,7 +196,9 @@ impl Mirror {
                 line.holder = self.original;
             }
         }
-        for (_, fact) in self.originals.lines.iter().filter(|(_, it)| it.attribute == index && !it.counts) {
+        for (_, fact) in
+            self.originals.lines.iter().filter(|(_, it)| it.attribute == index.get() && !it.counts)
+        {
             let line = self.line_from(fact);
             let place = explanation.lines.partition_point(|other| other.kind <= line.kind);
             explanation.lines.insert(place, line);
@@ -206,19 +222,20 @@ impl Mirror {
     }
 
     /// Words a modifier's line as the server would. Returns false for a pin, and for one that is hidden.
-    fn edit_line(&self, modifier: u32, line: &mut ExplanationLine) -> bool {
-        if !is_of_effect(modifier) {
-            let found = self.originals.lines.iter().find(|(index, _)| *index == Some(modifier));
-            return found.map(|(_, fact)| *line = self.line_from(fact)).is_some();
-        }
-        let (state, sight) = (&self.world.state, &self.guesswork.sight);
-        let record = &state.modifiers.records[modifier];
-        let (instance, position) = (&state.instances[record.owner], record.position_or_group);
+    fn edit_line(&self, modifier: ModifierRef, line: &mut ExplanationLine) -> bool {
+        let (state, sight) = (&self.world.state, &self.prediction_rules.sight);
+        let (instance, position) = match modifier {
+            ModifierRef::OfEffect(instance, position) => (&state.instances[instance], position),
+            ModifierRef::Added(added) => {
+                let found = self.originals.lines.iter().find(|(index, _)| *index == Some(added));
+                return found.map(|(_, fact)| *line = self.line_from(fact)).is_some();
+            }
+        };
         let def = &sight.rules.defs().effects[instance.effect].lasting[usize::from(position)];
-        let told = Key::Roll(Told::roll(Told::When(position.into()).number()));
+        let supplied = Capture::Roll(Supplied::roll(Supplied::When(position.into()).number()));
         (line.holder, line.effect) = (self.original, None);
-        sight.knows_modifier(def, instance.source == instance.target)
-            || state.notes.get(instance.notes, told).is_some()
+        sight.knows_modifier(def, instance.source == Some(instance.target))
+            || state.captures.get(instance.captures, supplied).is_some()
     }
 
     fn line_from(&self, fact: &LineFact) -> ExplanationLine {
@@ -227,7 +244,9 @@ impl Mirror {
             kind: LineKind::Modifier(fact.op),
             magnitude: fact.magnitude,
             holder: fact.holder,
-            origin: fact.origin.map(|(tag, number)| Origin::new(self.world.rules.id_at(tag), number)),
+            origin: fact
+                .origin
+                .map(|(tag, number)| Origin::new(self.world.rules.id_at(TagIx::new(tag)), number)),
             effect: None,
             stacks: fact.stacks,
             status: fact.status,
@@ -238,9 +257,9 @@ impl Mirror {
 }
 
 /// Spawns what a client knows of another entity.
-fn stand_in(guesswork: &Guesswork, world: &mut World, facts: &[Fact]) -> Result<Entity> {
+fn stand_in(prediction_rules: &PredictionRules, world: &mut World, facts: &[Fact]) -> Result<Entity> {
     world.command(|engine| {
         let index = engine.spawn(kind_in(facts), &[])?;
-        guesswork.install_public(engine, index, facts).map(|()| engine.state.entities.handle(index))
+        prediction_rules.install_public(engine, index, facts).map(|()| engine.state.entities.handle(index))
     })
 }

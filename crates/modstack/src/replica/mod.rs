@@ -1,21 +1,21 @@
 //! What `modstack-net` needs from inside the engine. It is no part of the API, and changes with any version.
 //!
 //! A server [captures](Sight::capture) entities as [`Fact`]s. A client builds a [`Mirror`] of each entity that it
-//! owns: a small world under [`Guesswork`], which is the rules with all that a client cannot know taken out.
+//! owns: a small world under [`PredictionRules`], which is the rules with all that a client cannot know taken out.
 //! So prediction is the ordinary engine at work, and the engine has no mode for it.
 
 mod capture;
 mod changes;
 mod fact;
-mod guesswork;
 mod install;
 mod mirror;
+mod prediction;
 mod sight;
 
 pub use changes::Tracker;
 pub use fact::{EffectFact, Fact, ItemFact, Key, LineFact};
-pub use guesswork::Guesswork;
 pub use mirror::Mirror;
+pub use prediction::PredictionRules;
 pub use sight::Sight;
 
 pub use crate::event::followers::{CueCursor, Detour};
@@ -24,5 +24,5 @@ use crate::{Id, Rules};
 
 /// The id at a place in its table, if there is one.
 pub fn id_at<I: Id>(rules: &Rules, index: u32) -> Option<I> {
-    (index < rules.defs().names.table(I::TABLE).count()).then(|| rules.id_at(index))
+    (index < rules.defs().names.table(I::TABLE).count()).then(|| I::new(index, rules.names_hash()))
 }

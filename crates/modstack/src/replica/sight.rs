@@ -3,6 +3,7 @@
 use crate::definitions::{ModifierDef, Role, StatSize, Subject};
 use crate::dense::Dense;
 use crate::formula::{Expr, Formula, Read, Statement, What, Who};
+use crate::index::*;
 use crate::{Replicate, Rules, Table};
 
 /// Which of the entities that a formula concerns is the one that the client owns.
@@ -22,7 +23,7 @@ impl Viewer {
 pub struct Sight {
     pub(super) rules: Rules,
     /// An arg is as secret as the most secret formula that sets it. Its owner is the effect's source.
-    args: Dense<Replicate>,
+    args: Dense<ArgIx, Replicate>,
 }
 
 impl Sight {
@@ -60,15 +61,15 @@ impl Sight {
         &self.rules
     }
 
-    pub(super) fn audience(&self, attribute: u32) -> Replicate {
+    pub(super) fn audience(&self, attribute: AttributeIx) -> Replicate {
         self.rules.defs().attributes[attribute].replicate
     }
 
-    pub(super) fn shows(&self, attribute: u32) -> bool {
+    pub(super) fn shows(&self, attribute: AttributeIx) -> bool {
         self.audience(attribute) != Replicate::None
     }
 
-    pub(super) fn hides_arg(&self, arg: u32, is_source: bool) -> bool {
+    pub(super) fn hides_arg(&self, arg: ArgIx, is_source: bool) -> bool {
         is_beyond(self.args[arg], is_source)
     }
 
@@ -130,13 +131,13 @@ impl Sight {
     }
 
     /// Whether a mirror can evaluate an attribute's `shape`, `min` and `max`.
-    pub(super) fn knows_limits(&self, attribute: u32) -> bool {
+    pub(super) fn knows_limits(&self, attribute: AttributeIx) -> bool {
         let def = &self.rules.defs().attributes[attribute];
         [&def.shape, &def.min, &def.max].into_iter().flatten().all(|formula| self.knows(formula, false))
     }
 
     /// Whether a mirror keeps an attribute's base as a number, rather than working it out.
-    pub(super) fn tells_base(&self, attribute: u32) -> bool {
+    pub(super) fn tells_base(&self, attribute: AttributeIx) -> bool {
         match &self.rules.defs().attributes[attribute].role {
             Role::Stored(_) => true,
             Role::Derived(formula) => !self.knows(formula, false),
@@ -145,7 +146,7 @@ impl Sight {
     }
 
     /// Whether an item's nth roll goes only to hidden attributes.
-    pub(super) fn hides_roll(&self, item: u32, roll: u32) -> bool {
+    pub(super) fn hides_roll(&self, item: ItemIx, roll: u32) -> bool {
         let defs = self.rules.defs();
         let mut stats = defs.items[item].gives.stats.iter();
         let stat = stats.find(|stat| matches!(stat.size, StatSize::Rolled(it) if it == roll));

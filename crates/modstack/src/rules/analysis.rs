@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use super::graph::{Cause, Edge, Graph, Node, Subject, Whose};
+use super::graph::{Cause, Edge, Graph, Subject, Whose};
 use crate::definitions::{Definitions, Role};
 use crate::dense::Dense;
 use crate::formula::{Read, What, Who};
+use crate::index::*;
 use crate::limits;
 
 /// Reads during a hit are not cached, so they recurse; this bounds the operations that stand above one another.
@@ -14,21 +15,25 @@ const HIT_HEIGHT: u32 = 1_536;
 /// The work of reading an attribute during a hit. Zero if no hit-gated modifier reaches it.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct HitCost {
-    pub paths: u32,
+    paths: u32,
     height: u32,
+    /// The attribute's bit in masks of hit-gated modifiers, if it has such modifiers.
+    pub bit: u32,
+    /// The bits of all the attributes whose hit-gated modifiers reach it.
+    pub mask: u32,
 }
 
 impl Graph {
-    /// One cycle from each knot among attribute formulas. Each node depends on the next, and the last on the first.
+    /// One cycle from each cyclic component among attribute formulas. Each node depends on the next, and the last on the first.
     pub fn attribute_cycles(&self) -> Vec<Vec<Node>> {
         // `global` has every attribute, and there `global.X` is plain `X`.
         let on_one_entity = |edge: &Edge| match self.subjects[edge.to] {
             Subject::Via(relation, _) => relation == self.global_relation,
             _ => edge.cause == Cause::Formula,
         };
-        let cycle = |knot: Vec<Node>| {
-            let within = |edge: &&Edge| on_one_entity(edge) && knot.binary_search(&edge.to).is_ok();
-            cycle_through(knot[0], |node| {
+        let cycle = |component: Vec<Node>| {
+            let within = |edge: &&Edge| on_one_entity(edge) && component.binary_search(&edge.to).is_ok();
+            cycle_through(component[0], |node| {
                 self.edges[node].iter().filter(within).map(|edge| edge.to).collect()
             })
         };
@@ -36,7 +41,7 @@ impl Graph {
     }
 
     /// A cycle that `effect` makes on its target with no other effect's help, ordered as above.
-    pub fn self_cycle(&self, effect: u32, is_target_the_source: bool) -> Option<Vec<Node>> {
+    pub fn self_cycle(&self, effect: EffectIx, is_target_the_source: bool) -> Option<Vec<Node>> {
         let mut own = BTreeMap::<Node, Vec<Node>>::new();
         for &(from, edge) in &self.effect_edges[effect] {
             let is_on_target = is_target_the_source || edge.cause != Cause::Effect(effect, Whose::Source);
@@ -53,31 +58,34 @@ impl Graph {
         own.keys().find_map(|&start| cycle_through(start, next))
     }
 
-    /// The effects in each knot of names: those that may close a cycle when they meet.
-    pub fn effects_in_cycles(&self) -> Vec<Vec<u32>> {
-        let mut knots = BTreeMap::<u32, Vec<u32>>::new();
+    /// The effects in each cyclic component: those that may close a cycle when they meet.
+    pub fn effects_in_cycles(&self) -> Vec<Vec<EffectIx>> {
+        let mut components = BTreeMap::<u32, Vec<EffectIx>>::new();
         for (effect, edges) in self.effect_edges.indexed() {
             for &(from, _) in edges.iter().filter(|(from, edge)| self.rank[*from] == self.rank[edge.to]) {
-                let effects = knots.entry(self.rank[from]).or_default();
+                let effects = components.entry(self.rank[from]).or_default();
                 if effects.last() != Some(&effect) {
                     effects.push(effect);
                 }
             }
         }
-        knots.into_values().collect()
+        components.into_values().collect()
     }
 
     /// An attribute that would take too much work to read during a hit.
-    pub fn too_many_hit_paths(&self, defs: &Definitions) -> Option<u32> {
+    pub fn too_many_hit_paths(&self, defs: &Definitions) -> Option<AttributeIx> {
         let too_much = |cost: &HitCost| cost.paths > limits::HIT_PATHS || cost.height > HIT_HEIGHT;
-        self.hit_costs(defs).iter().position(too_much).map(|attribute| attribute as u32)
+        self.hit_costs(defs).iter().position(too_much).map(|attribute| AttributeIx::new(attribute as u32))
     }
 
-    pub(super) fn hit_costs(&self, defs: &Definitions) -> Dense<HitCost> {
+    pub(super) fn hit_costs(&self, defs: &Definitions) -> Dense<AttributeIx, HitCost> {
         let mut costs = Dense::filled(HitCost::default(), defs.attributes.count());
+        // The last bit is left for scoped modifiers.
+        let mut bits = (0..u32::BITS - 1).map(|position| 1 << position).cycle();
         for modifier in defs.effects.iter().flat_map(|effect| &effect.lasting) {
-            if modifier.is_hit_gated() {
-                costs[modifier.attribute].paths = 1;
+            if modifier.is_hit_gated() && costs[modifier.attribute].bit == 0 {
+                let bit = bits.next().unwrap_or(1);
+                costs[modifier.attribute] = HitCost { paths: 1, height: 0, bit, mask: bit };
             }
         }
         // A derived base is costed with its attribute, so reading it must come after that attribute too.
@@ -90,7 +98,7 @@ impl Graph {
             if matches!(def.role, Role::Pool { .. }) {
                 continue;
             }
-            let mut cost = HitCost::default();
+            let mut cost = HitCost { paths: 0, height: 0, ..costs[attribute] };
             for formula in def.live_formulas() {
                 let height = formula.expr.height() + 2;
                 formula.expr.live_reads(|Read { who, what }| {
@@ -101,12 +109,13 @@ impl Graph {
                     };
                     if costs[input].paths > 0 && input != attribute {
                         cost.paths = cost.paths.saturating_add(costs[input].paths.saturating_mul(times));
+                        cost.mask |= costs[input].mask;
                         cost.height = cost.height.max(costs[input].height.saturating_add(height));
                     }
                 });
             }
             if cost.paths > 0 {
-                costs[attribute] = HitCost { paths: cost.paths.saturating_add(1), height: cost.height };
+                costs[attribute] = HitCost { paths: cost.paths.saturating_add(1), ..cost };
             }
         }
         costs

@@ -1,129 +1,102 @@
-//! What each effect needs and uses, worked out once so that a plain effect skips the checks for the rest.
+//! What each effect needs and uses, worked out once so that an effect pays only for the keys that it has.
 
-use super::graph::{Graph, Input, Node, Subject, Whose};
-use super::straight::Strike;
-use crate::definitions::{Definitions, EffectDef, ModifierDef, Occasion, StackDuration};
+use super::Plan;
+use super::graph::{Input, Subject, Whose};
+use super::needs::Needs;
+use crate::definitions::{EffectDef, ModifierDef, Occasion, StackDuration, StatOwner};
 use crate::dense::Dense;
-use crate::formula::{Expr, Read, Side, Statement, What, Who};
-use crate::{Num, Op, limits};
+use crate::formula::{ExecutionCode, Expr, Formula, Statement};
+use crate::index::*;
+use crate::{Num, Op};
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct EffectPlan {
     pub needs: Needs,
-    /// Whether anything but a missing source can refuse it before its duration is known.
+    /// Whether anything but a missing source or an immunity can refuse it before its duration is known.
     pub has_checks: bool,
-    pub is_tagged: bool,
-    /// Whether it is instant, and an application with no args or tags only has to execute.
-    pub only_executes: bool,
-    pub strike: Option<Strike>,
-    pub constant_period: Option<Num>,
+    /// Its duration if that is a number, and [`Num::MAX`] otherwise.
+    pub usual_duration: Num,
+    joins: Joining,
+    pub is_independent: bool,
     pub lasting: Vec<LastingPlan>,
+    /// Whether any of those is not summed.
+    pub has_terms: bool,
+    /// Whether it gives tags, immunities or cues.
+    pub has_grants: bool,
     /// The node for its `while`.
     pub gate: Option<Node>,
     pub gate_inputs: Vec<Input>,
-    /// What its `until` and `rise` conditions read.
-    pub chore_inputs: Vec<Input>,
     /// Whether it has an `until`, a `rise` trigger or an absorb to look at after each application.
-    pub has_chores: bool,
-    /// Whether it has an absorb, or a trigger that a write sets off.
-    pub reacts: bool,
-    pub is_independent: bool,
+    pub is_reviewed: bool,
+    /// What its `until` and `rise` conditions read.
+    pub review_inputs: Vec<Input>,
+    /// A mask of the occasions of its absorb and its other triggers.
+    pub listens_for: u64,
     /// Whether a formula reads its `stacks(…)`, so that a total is kept.
     pub is_counted: bool,
-    /// The tags in some `removes` list that its `tags` or `grants` match.
-    pub removable_as: Vec<u32>,
+    /// The nodes by which live formulas read its `stacks(…)`, and `wears(…)` of what it was generated from.
+    pub stacks_node: Option<Node>,
+    pub wears_node: Option<Node>,
+    /// The tags in some `removes` list that its `tags` or `grants` match, with their mask.
+    pub removable_as: Vec<TagIx>,
+    pub removable_mask: u32,
+    /// The mask of its own `removes`.
+    pub removes_mask: u32,
     pub may_cycle: bool,
-    /// The readers, and the entries for tags and tallies, that an instance takes.
-    pub readers: u32,
+    /// Whether follow-ups can start any number of instances of it on one entity.
+    pub can_pile_up: bool,
+    /// The subscriptions, and the entries for tags and tallies, that an instance takes.
+    pub subscriptions: u32,
     pub counters: u32,
+    /// What applying or executing it counts for against [`limits::WORK`](crate::limits::WORK).
+    pub work: u32,
 }
 
-/// What an application must bring or take before the formulas can run.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Needs {
-    pub source: bool,
-    pub args: Vec<u32>,
-    pub source_snapshots: Vec<Read>,
-    pub other_snapshots: Vec<Read>,
-    /// The effects whose `stacks(…)` are read.
-    counted: Vec<u32>,
+/// Which instance a new application joins.
+#[derive(Clone, Copy, Debug)]
+enum Joining {
+    None,
+    OnTarget,
+    FromSource,
 }
 
 #[derive(Debug)]
 pub(crate) struct LastingPlan {
-    /// Whether the magnitude has to be evaluated at each recomputation.
-    pub is_live: bool,
-    pub is_hit_gated: bool,
-    pub mentions_hit_target: bool,
-    /// Whether its magnitude can be kept in a running sum.
-    pub is_plain: bool,
+    /// Whether it is only a share of a running sum.
+    pub is_summed: bool,
     /// Whether it could be, if it were evaluated whenever what it reads changes.
     pub is_trackable: bool,
-    pub height: u32,
+    /// Whether the magnitude has to be evaluated at each recomputation.
+    pub is_live: bool,
+    /// Its attribute's bit if it is hit-gated, and else 0.
+    pub hit_bit: u32,
+    pub mentions_hit_target: bool,
     pub inputs: Vec<Input>,
 }
 
-impl Needs {
-    fn note(&mut self, expr: &Expr) {
-        expr.walk(&mut |expr| match *expr {
-            Expr::Read(read) | Expr::Snapshot(read) => {
-                self.source |= read.who == Who::Source && read.what != What::Exists;
-                if let What::Stacks(effect) = read.what {
-                    self.counted.push(effect);
-                }
-                match (expr, read.who) {
-                    (Expr::Read(_), _) => {}
-                    (_, Who::Source) => self.source_snapshots.push(read),
-                    _ => self.other_snapshots.push(read),
-                }
-            }
-            Expr::Arg { arg, default: None } => self.args.push(arg),
-            _ => {}
-        });
-    }
-
-    fn add(&mut self, other: &Needs) {
-        self.source |= other.source;
-        self.args.extend(&other.args);
-        self.source_snapshots.extend(&other.source_snapshots);
-        self.other_snapshots.extend(&other.other_snapshots);
-    }
-
-    fn tidy(mut self) -> Self {
-        for reads in [&mut self.source_snapshots, &mut self.other_snapshots] {
-            reads.sort_unstable();
-            reads.dedup();
+impl EffectPlan {
+    /// `None` if it does not stack.
+    #[inline(always)]
+    pub fn stack_key(
+        &self,
+        effect: EffectIx,
+        target: EntityIx,
+        source: Option<EntityIx>,
+    ) -> Option<(EntityIx, EffectIx, Option<EntityIx>)> {
+        match self.joins {
+            Joining::None => None,
+            Joining::OnTarget => Some((target, effect, None)),
+            Joining::FromSource => Some((target, effect, source)),
         }
-        self.args.sort_unstable();
-        self.args.dedup();
-        self
-    }
-
-    pub fn snapshots(&self) -> u32 {
-        (self.source_snapshots.len() + self.other_snapshots.len()) as u32
     }
 }
 
-pub(super) fn plan_effects(defs: &Definitions, graph: &Graph) -> Dense<EffectPlan> {
-    let script_needs: Dense<Needs> = (defs.executions.iter())
-        .map(|execution| {
-            let mut needs = Needs::default();
-            execution.exprs(|expr| needs.note(expr));
-            execution.statements(|statement| {
-                needs.source |= matches!(
-                    statement,
-                    Statement::Write { side: Side::Source, .. } | Statement::Apply { side: Side::Source, .. }
-                );
-            });
-            needs.tidy()
-        })
-        .collect();
-    let mut is_removable = Dense::filled(false, defs.tags.count());
-    defs.effects.iter().flat_map(|def| &def.removes).for_each(|&tag| is_removable[tag] = true);
-
-    let mut plans: Dense<_> = (defs.effects.indexed())
-        .map(|(effect, _)| plan(defs, graph, effect, &script_needs, &is_removable))
-        .collect();
+/// Needs all of `plan` but its effects.
+pub(super) fn plan_effects(plan: &Plan) -> Dense<EffectIx, EffectPlan> {
+    let defs = &plan.defs;
+    let script_needs: Dense<ExecutionIx, _> = defs.executions.iter().map(Needs::of_execution).collect();
+    let mut plans: Dense<_, _> =
+        defs.effects.indices().map(|it| plan_effect(plan, it, &script_needs)).collect();
 
     let mut elsewhere = Needs::default();
     (defs.attributes.iter().flat_map(|def| def.live_formulas()))
@@ -133,90 +106,122 @@ pub(super) fn plan_effects(defs: &Definitions, graph: &Graph) -> Dense<EffectPla
     for effect in all_needs.flat_map(|needs| needs.counted.clone()).collect::<Vec<_>>() {
         plans[effect].is_counted = true;
     }
+
+    let mut queued: Vec<_> = defs.effects.iter().flat_map(EffectDef::follow_ups).collect();
+    for execution in defs.executions.iter() {
+        execution.statements(|statement| {
+            if let Statement::Apply { effect, .. } = *statement {
+                queued.push(effect);
+            }
+        });
+    }
+    if defs.natives.iter().any(|native| native.is_execution) {
+        queued.extend(defs.effects.indexed().filter(|(_, def)| def.generated_for.is_none()).map(|it| it.0));
+    }
+    for effect in queued {
+        plans[effect].can_pile_up =
+            !defs.effects[effect].is_instant() && defs.effects[effect].stacking.is_none();
+    }
     plans
 }
 
-fn plan(
-    defs: &Definitions,
-    graph: &Graph,
-    effect: u32,
-    script_needs: &Dense<Needs>,
-    is_removable: &Dense<bool>,
-) -> EffectPlan {
-    let def: &EffectDef = &defs.effects[effect];
+fn plan_effect(plan: &Plan, effect: EffectIx, script_needs: &Dense<ExecutionIx, Needs>) -> EffectPlan {
+    let (defs, graph, def) = (&plan.defs, &plan.graph, &plan.defs.effects[effect]);
+    #[rustfmt::skip]
+    let EffectDef {
+        generated_for, tags, duration, lasting, grants, requires, active_while, until, chance, immune_to, removes,
+        cues, executions, stacking, triggers, absorbs,
+        periodic: _, executed: _, on_apply: _, on_expire: _, on_remove: _, scoped: _, ignores_stacks: _,
+    } = def;
     let mut needs = Needs::default();
     def.formulas().for_each(|formula| needs.note(&formula.expr));
-    def.executions.iter().for_each(|&execution| needs.add(&script_needs[execution]));
+    executions.iter().for_each(|&execution| needs.add(&script_needs[execution]));
     let needs = needs.tidy();
 
     let gate = graph.find(Subject::While(effect));
     let gate_may_cycle = gate.is_some_and(|gate| graph.cyclic[gate]);
-    let lasting: Vec<_> =
-        def.lasting.iter().map(|def| plan_lasting(defs, graph, def, gate_may_cycle)).collect();
-    let gate_inputs = graph.inputs(defs, def.active_while.iter().map(|condition| &condition.expr));
-    let rises = || def.triggers.iter().filter(|trigger| trigger.on == Occasion::Rise);
-    let conditions = rises().flat_map(|trigger| &trigger.when).chain(&def.until);
-    let chore_inputs = graph.inputs(defs, conditions.map(|condition| &condition.expr));
+    let lasting: Vec<_> = lasting.iter().map(|def| plan_lasting(plan, def, gate_may_cycle)).collect();
+    let gate_inputs = graph.inputs(defs, active_while.iter().map(|condition| &condition.expr));
+    let rises = || triggers.iter().filter(|trigger| trigger.on == Occasion::Rise);
+    let conditions = rises().flat_map(|trigger| &trigger.when).chain(until);
+    let review_inputs = graph.inputs(defs, conditions.map(|condition| &condition.expr));
+    let modifier_inputs =
+        lasting.iter().flat_map(|plan| &plan.inputs).filter(|input| input.whose != Whose::Heir);
 
-    let granted = || def.grants.iter().flat_map(|grant| defs.tag_and_parents(grant.tag));
-    let carried = def.tags.iter().flat_map(|&tag| defs.tag_and_parents(tag)).chain(granted());
-    let mut removable_as: Vec<_> = carried.filter(|&tag| is_removable[tag]).collect();
+    let granted = || grants.iter().flat_map(|grant| defs.tag_and_parents(grant.tag));
+    let carried = tags.iter().flat_map(|&tag| defs.tag_and_parents(tag)).chain(granted());
+    let mut removable_as: Vec<_> = carried.filter(|&tag| plan.tags[tag].removal_bit != 0).collect();
     removable_as.sort_unstable();
     removable_as.dedup();
+    let mask_of = |tags: &[TagIx]| tags.iter().fold(0, |mask, &tag| mask | plan.tags[tag].removal_bit);
 
-    let modifier_readers =
-        lasting.iter().flat_map(|plan| &plan.inputs).filter(|input| input.whose != Whose::Heir);
-    let has_checks = !needs.args.is_empty()
-        || needs.snapshots() > 0
-        || [&def.requires, &def.until, &def.chance].iter().any(|formula| formula.is_some());
+    let occasions = triggers.iter().map(|trigger| plan.occasion_bit(trigger.on));
+    let occasions = occasions.chain(absorbs.iter().map(|absorb| plan.cell(absorb.attribute).absorb_bit()));
+    let script_steps = executions.iter().map(|&execution| match &defs.executions[execution].code {
+        ExecutionCode::Script(program) => program.steps.len(),
+        ExecutionCode::Native(call) => call.reads.len(),
+    });
+    let steps = def.formulas().map(|formula| formula.code.steps() + 4).chain(script_steps).sum::<usize>();
+    let listed = granted().count() + immune_to.len() + cues.len() + def.follow_ups().count();
     EffectPlan {
-        has_checks,
-        has_chores: def.until.is_some() || def.absorbs.is_some() || rises().next().is_some(),
-        reacts: def.absorbs.is_some() || rises().count() < def.triggers.len(),
-        is_independent: def
-            .stacking
-            .as_ref()
-            .is_some_and(|stacking| stacking.duration == StackDuration::Independent),
+        has_checks: !needs.args.is_empty()
+            || needs.snapshots() > 0
+            || [requires, until, chance].iter().any(|formula| formula.is_some()),
+        usual_duration: duration.formula().and_then(Formula::constant).unwrap_or(Num::MAX),
+        joins: match stacking {
+            None => Joining::None,
+            Some(stacking) if stacking.by_source => Joining::FromSource,
+            Some(_) => Joining::OnTarget,
+        },
+        is_independent: stacking.as_ref().is_some_and(|it| it.duration == StackDuration::Independent),
+        has_terms: lasting.iter().any(|modifier| !modifier.is_summed),
+        has_grants: !(grants.is_empty() && immune_to.is_empty() && cues.is_empty()),
+        is_reviewed: until.is_some() || absorbs.is_some() || rises().next().is_some(),
+        listens_for: occasions.fold(0, |mask, bit| mask | bit),
         is_counted: false,
-        only_executes: def.is_instant() && !has_checks && def.removes.is_empty() && def.on_apply.is_empty(),
-        strike: None,
-        constant_period: def.periodic.as_ref().and_then(|periodic| match periodic.period.expr {
-            Expr::Const(period) => Some(period.max(limits::SHORTEST_PERIOD)),
-            _ => None,
-        }),
-        is_tagged: !def.tags.is_empty(),
+        stacks_node: graph.find(Subject::Stacks(effect)),
+        wears_node: match *generated_for {
+            Some(StatOwner::Item(item)) => graph.find(Subject::WearsItem(item)),
+            Some(StatOwner::Title(title)) => graph.find(Subject::WearsTitle(title)),
+            Some(StatOwner::Bonus { .. }) | None => None,
+        },
+        removable_mask: mask_of(&removable_as),
+        removes_mask: mask_of(removes),
         may_cycle: graph.effect_edges[effect]
             .iter()
             .any(|(from, edge)| graph.rank[*from] == graph.rank[edge.to]),
-        readers: (modifier_readers.count() + gate_inputs.len() + chore_inputs.len()) as u32,
-        // The last is for its stacks, or for `wears`.
-        counters: (granted().count() + def.immune_to.len() + removable_as.len() + 1) as u32,
+        can_pile_up: false,
+        subscriptions: (modifier_inputs.count() + gate_inputs.len() + review_inputs.len()) as u32,
+        counters: (granted().count() + immune_to.len() + removable_as.len() + 1) as u32,
+        work: (16 + steps / 4 + listed).try_into().unwrap_or(u32::MAX),
         needs,
         lasting,
         gate,
         gate_inputs,
-        chore_inputs,
+        review_inputs,
         removable_as,
     }
 }
 
-fn plan_lasting(defs: &Definitions, graph: &Graph, def: &ModifierDef, gate_may_cycle: bool) -> LastingPlan {
-    let is_live = def.magnitude.expr.any(&|expr| matches!(expr, Expr::Read(_)));
+fn plan_lasting(plan: &Plan, def: &ModifierDef, gate_may_cycle: bool) -> LastingPlan {
+    let ModifierDef { attribute, op, magnitude, when, group, inherit, priority: _ } = def;
+    let is_live = magnitude.expr.any(&|expr| matches!(expr, Expr::Read(_)));
+    // A share is taken back by working it out again, which a native could not be trusted with.
+    let is_repeatable = !is_live && !magnitude.expr.any(&|expr| matches!(expr, Expr::Native(_)));
     let is_hit_gated = def.is_hit_gated();
-    let exprs = || def.formulas().map(|formula| &formula.expr);
-    let inputs = if is_hit_gated { Vec::new() } else { graph.inputs(defs, exprs()) };
+    let exprs = def.formulas().map(|formula| &formula.expr);
+    let inputs = if is_hit_gated { Vec::new() } else { plan.graph.inputs(&plan.defs, exprs) };
     // The search for cycles looks only at modifiers that are not summed.
-    let is_summable = def.group.is_none() && def.inherit && !gate_may_cycle;
-    let is_plain = is_summable && !is_live && def.when.is_none();
+    let is_summable =
+        group.is_none() && *inherit && !gate_may_cycle && !matches!(op, Op::MultiplyCompound | Op::Override);
+    let is_summed = is_summable && is_repeatable && when.is_none();
     let is_same_for_all = !is_hit_gated && inputs.iter().all(|input| input.whose != Whose::Heir);
-    let has_sum = !matches!(def.op, Op::MultiplyCompound | Op::Override);
     LastingPlan {
+        is_summed,
+        is_trackable: is_summable && !is_summed && is_same_for_all && !plan.graph.cyclic[(*attribute).into()],
         is_live,
-        is_hit_gated,
-        mentions_hit_target: def.when.as_ref().is_some_and(|when| when.expr.mentions_hit_target()),
-        is_plain,
-        is_trackable: !is_plain && is_summable && is_same_for_all && has_sum && !graph.cyclic[def.attribute],
-        height: exprs().map(Expr::height).max().unwrap_or(0),
+        hit_bit: if is_hit_gated { plan.cell(*attribute).hit_bit } else { 0 },
+        mentions_hit_target: when.as_ref().is_some_and(|when| when.expr.mentions_hit_target()),
         inputs,
     }
 }

@@ -8,34 +8,31 @@ use std::collections::BTreeMap;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 
-use crate::Table;
 use crate::definitions::{Definitions, EffectDef, Occasion, Role};
 use crate::dense::Dense;
 use crate::formula::{Expr, Read, What, Who};
+use crate::index::*;
 
 /// Something on an entity that can change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Subject {
-    Value(u32),
+    Value(AttributeIx),
     /// The base of a derived attribute, when a formula reads it apart from the value.
-    DerivedBase(u32),
-    Sum(u16, u32),
-    StoredBase(u32),
-    Tag(u32),
-    Stacks(u32),
-    WearsItem(u32),
-    WearsTitle(u32),
+    DerivedBase(AttributeIx),
+    Sum(RelationIx, AttributeIx),
+    StoredBase(AttributeIx),
+    Tag(TagIx),
+    Stacks(EffectIx),
+    WearsItem(ItemIx),
+    WearsTitle(TitleIx),
     Exists,
-    Linked(u16),
-    Children(u16),
+    Linked(RelationIx),
+    Children(RelationIx),
     /// A node of the parent by this relation, as the child sees it. The last relation leads to `global`.
-    Via(u16, Node),
+    Via(RelationIx, Node),
     /// Whether an instance of this effect is inhibited.
-    While(u32),
+    While(EffectIx),
 }
-
-/// A [`Subject`]'s index. The first are those that have a cell, starting with the attributes' values.
-pub(crate) type Node = u32;
 
 /// Whose node an effect's formula reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -58,7 +55,7 @@ pub(crate) enum Cause {
     Formula,
     /// A step between a child and its parent.
     Relation,
-    Effect(u32, Whose),
+    Effect(EffectIx, Whose),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -67,33 +64,42 @@ pub(crate) struct Edge {
     pub cause: Cause,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Graph {
-    pub subjects: Dense<Subject>,
+    pub subjects: Dense<Node, Subject>,
     nodes: BTreeMap<Subject, Node>,
+    /// How many of the first nodes have cells.
     pub cells: u32,
-    pub global_relation: u16,
-    pub edges: Dense<Vec<Edge>>,
+    pub global_relation: RelationIx,
+    pub edges: Dense<Node, Vec<Edge>>,
     /// Each effect's edges, as (from, edge).
-    pub effect_edges: Dense<Vec<(Node, Edge)>>,
-    /// Rises along every edge, except between the nodes of a possible cycle, which share one.
-    pub rank: Dense<u32>,
-    pub cyclic: Dense<bool>,
+    pub effect_edges: Dense<EffectIx, Vec<(Node, Edge)>>,
+    /// Rises along every edge, except within a *cyclic component*: nodes that could all depend on one another.
+    pub rank: Dense<Node, u32>,
+    pub cyclic: Dense<Node, bool>,
 }
 
 impl Graph {
     pub fn new(defs: &Definitions) -> Graph {
-        let mut graph = Graph { global_relation: defs.relations.count() as u16, ..Graph::default() };
-        graph.effect_edges = Dense::filled(Vec::new(), defs.effects.count());
+        let mut graph = Graph {
+            subjects: Dense::default(),
+            nodes: BTreeMap::new(),
+            cells: 0,
+            global_relation: RelationIx::new(defs.relations.count()),
+            edges: Dense::default(),
+            effect_edges: Dense::filled(Vec::new(), defs.effects.count()),
+            rank: Dense::default(),
+            cyclic: Dense::default(),
+        };
         graph.add_cells(defs);
         for (attribute, def) in defs.attributes.indexed() {
             let base = graph.find(Subject::DerivedBase(attribute));
             for (position, formula) in def.live_formulas().enumerate() {
-                let to = base.filter(|_| position == 0).unwrap_or(attribute);
+                let to = base.filter(|_| position == 0).unwrap_or(attribute.into());
                 graph.connect(defs, &formula.expr, |_| Some(Edge { to, cause: Cause::Formula }));
             }
             if let Some(base) = base {
-                graph.add_edge(base, Edge { to: attribute, cause: Cause::Formula });
+                graph.add_edge(base, Edge { to: attribute.into(), cause: Cause::Formula });
             }
         }
         for (effect, def) in defs.effects.indexed() {
@@ -109,7 +115,7 @@ impl Graph {
 
     /// Gives cells to the attributes, and to the bases and sums that formulas read, so that these are cached too.
     fn add_cells(&mut self, defs: &Definitions) {
-        let mut subjects: Vec<_> = (0..defs.attributes.count()).map(Subject::Value).collect();
+        let mut subjects: Vec<_> = defs.attributes.indices().map(Subject::Value).collect();
         let mut note = |expr: &Expr| {
             expr.walk(&mut |expr| match expr {
                 Expr::Read(read) | Expr::Snapshot(read) => match read.what {
@@ -135,25 +141,25 @@ impl Graph {
         for subject in subjects {
             let node = self.node(subject);
             if let Subject::Sum(_, attribute) = subject {
-                self.add_edge(attribute, Edge { to: node, cause: Cause::Relation });
+                self.add_edge(attribute.into(), Edge { to: node, cause: Cause::Relation });
             }
         }
         self.cells = self.subjects.count();
     }
 
-    fn add_effect(&mut self, defs: &Definitions, effect: u32, def: &EffectDef) {
+    fn add_effect(&mut self, defs: &Definitions, effect: EffectIx, def: &EffectDef) {
         let into = |to| move |whose| Some(Edge { to, cause: Cause::Effect(effect, whose) });
         let own = |to| Edge { to, cause: Cause::Effect(effect, Whose::Holder) };
         let plain = || def.lasting.iter().filter(|modifier| !modifier.is_hit_gated());
         for modifier in plain() {
             modifier
                 .formulas()
-                .for_each(|formula| self.connect(defs, &formula.expr, into(modifier.attribute)));
+                .for_each(|formula| self.connect(defs, &formula.expr, into(modifier.attribute.into())));
         }
         if let Some(condition) = &def.active_while {
             let gate = self.node(Subject::While(effect));
             self.connect(defs, &condition.expr, into(gate));
-            plain().for_each(|modifier| self.add_edge(gate, own(modifier.attribute)));
+            plain().for_each(|modifier| self.add_edge(gate, own(modifier.attribute.into())));
             for tag in def.grants.iter().flat_map(|grant| defs.tag_and_parents(grant.tag)) {
                 let to = self.node(Subject::Tag(tag));
                 self.add_edge(gate, own(to));
@@ -187,8 +193,8 @@ impl Graph {
         &self,
         defs: &Definitions,
         read: Read,
-    ) -> impl Iterator<Item = (Whose, Option<u16>, Subject)> + use<> {
-        let base = |attribute: u32| match defs.attributes[attribute].role {
+    ) -> impl Iterator<Item = (Whose, Option<RelationIx>, Subject)> + use<> {
+        let base = |attribute: AttributeIx| match defs.attributes[attribute].role {
             Role::Stored(_) => Subject::StoredBase(attribute),
             Role::Derived(_) => Subject::DerivedBase(attribute),
             Role::Pool { .. } | Role::Meta(_) => Subject::Value(attribute),
@@ -273,10 +279,13 @@ impl Graph {
             graph.add_node(());
         }
         for (from, edges) in self.edges.indexed() {
-            graph.extend_with_edges(edges.iter().filter(|edge| keep(from, edge)).map(|edge| (from, edge.to)));
+            graph.extend_with_edges(
+                edges.iter().filter(|edge| keep(from, edge)).map(|edge| (from.get(), edge.to.get())),
+            );
         }
         let nodes = |component: Vec<petgraph::graph::NodeIndex>| {
-            let mut nodes: Vec<_> = component.into_iter().map(|node| node.index() as Node).collect();
+            let mut nodes: Vec<_> =
+                component.into_iter().map(|node| Node::new(node.index() as u32)).collect();
             nodes.sort_unstable();
             nodes
         };
@@ -285,28 +294,28 @@ impl Graph {
 
     /// A node as a designer would write it.
     pub fn name(&self, defs: &Definitions, node: Node) -> String {
-        let name = |table, index: u32| defs.names.name(table, index);
-        let relation = |relation: u16| match relation == self.global_relation {
+        let names = &defs.names;
+        let relation = |relation: RelationIx| match relation == self.global_relation {
             true => "global",
-            false => name(Table::Relations, relation.into()),
+            false => names.of(relation),
         };
         match self.subjects[node] {
-            Subject::Value(attribute) => name(Table::Attributes, attribute).to_owned(),
+            Subject::Value(attribute) => names.of(attribute).to_owned(),
             Subject::DerivedBase(attribute) | Subject::StoredBase(attribute) => {
-                format!("base({})", name(Table::Attributes, attribute))
+                format!("base({})", names.of(attribute))
             }
             Subject::Sum(by, attribute) => {
-                format!("sum({}, {})", relation(by), name(Table::Attributes, attribute))
+                format!("sum({}, {})", relation(by), names.of(attribute))
             }
-            Subject::Tag(tag) => name(Table::Tags, tag).to_owned(),
-            Subject::Stacks(effect) => format!("stacks({})", name(Table::Effects, effect)),
-            Subject::WearsItem(item) => format!("wears({})", name(Table::Items, item)),
-            Subject::WearsTitle(title) => format!("wears({})", name(Table::Titles, title)),
+            Subject::Tag(tag) => names.of(tag).to_owned(),
+            Subject::Stacks(effect) => format!("stacks({})", names.of(effect)),
+            Subject::WearsItem(item) => format!("wears({})", names.of(item)),
+            Subject::WearsTitle(title) => format!("wears({})", names.of(title)),
             Subject::Exists => "exists(source)".to_owned(),
             Subject::Linked(by) => format!("exists({})", relation(by)),
             Subject::Children(by) => format!("children({})", relation(by)),
             Subject::Via(by, node) => format!("{}.{}", relation(by), self.name(defs, node)),
-            Subject::While(effect) => format!("{}'s `while`", name(Table::Effects, effect)),
+            Subject::While(effect) => format!("{}'s `while`", names.of(effect)),
         }
     }
 }

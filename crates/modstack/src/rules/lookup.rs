@@ -3,6 +3,7 @@
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::error::Result;
+use crate::index::{Indexed, Named};
 use crate::names::Names;
 use crate::*;
 
@@ -48,7 +49,7 @@ impl Rules {
     /// The id of any table's `name`.
     pub fn id<I: Id>(&self, name: &str) -> Result<I> {
         let names = &self.defs().names;
-        names.find(I::TABLE, name).map(|index| self.id_at(index)).ok_or_else(|| {
+        names.find(I::TABLE, name).map(|index| I::new(index, self.0.brand)).ok_or_else(|| {
             let hint = names.nearest(I::TABLE, name).map(|near| format!("; did you mean `{near}`?"));
             let message = format!("unknown {} `{name}`{}", I::TABLE.noun(), hint.unwrap_or_default());
             Error::text(ErrorKind::UnknownName, message)
@@ -63,12 +64,12 @@ impl Rules {
 
     /// The name that `id` has in content.
     pub fn name<I: Id>(&self, id: I) -> Result<&str> {
-        Ok(self.defs().names.name(I::TABLE, self.index_of(id)?))
+        Ok(self.defs().names.name(I::TABLE, self.0.position_of(id).ok_or_else(foreign_id)?))
     }
 
     /// The definition's `name` key, or else its name in content.
     pub fn display_name<I: Id>(&self, id: I) -> Result<&str> {
-        Ok(self.defs().names.display(I::TABLE, self.index_of(id)?))
+        Ok(self.defs().names.display(I::TABLE, self.0.position_of(id).ok_or_else(foreign_id)?))
     }
 
     /// A hash of all names. Rules that agree on it accept each other's ids.
@@ -82,12 +83,12 @@ impl Rules {
     }
 
     #[inline]
-    pub(crate) fn id_at<I: Id>(&self, index: u32) -> I {
+    pub(crate) fn id_at<I: Named>(&self, index: I) -> I::Id {
         self.0.id(index)
     }
 
     #[inline]
-    pub(crate) fn index_of<I: Id>(&self, id: I) -> Result<u32> {
+    pub(crate) fn index_of<I: Indexed>(&self, id: I) -> Result<I::Ix> {
         self.0.index_of(id).ok_or_else(foreign_id)
     }
 }

@@ -1,25 +1,26 @@
 //! Checked content, with all that can be worked out before play.
 
 mod analysis;
+mod cell_plan;
 pub(crate) mod describe;
 mod effect_plan;
 pub(crate) mod graph;
 mod layout;
 mod lookup;
+mod needs;
 mod node_plan;
 mod plan;
 mod query;
-mod straight;
 
 use std::sync::Arc;
 
+pub(crate) use self::cell_plan::{Bounds, CellPlan, Limits, PoolPlan, Recipe};
+pub(crate) use self::effect_plan::EffectPlan;
 use self::graph::Graph;
-pub(crate) use self::layout::{Layout, NO_LAYOUT};
+pub(crate) use self::layout::{Layout, LayoutStart, Offset};
 pub(crate) use self::lookup::foreign_id;
-pub(crate) use self::node_plan::{Bounds, Recipe};
 pub(crate) use self::plan::Plan;
 pub use self::query::{Query, QueryError, QueryTerm};
-pub(crate) use self::straight::{Ripple, RippleBase, Simple, Straight, Strike};
 use crate::definitions::Definitions;
 
 /// Content, checked and compiled. It never changes, and cloning it is cheap.
@@ -41,7 +42,7 @@ impl Rules {
         &self.0.defs
     }
 
-    pub(crate) fn node_name(&self, node: u32) -> String {
+    pub(crate) fn node_name(&self, node: crate::index::Node) -> String {
         self.0.graph.name(self.defs(), node)
     }
 

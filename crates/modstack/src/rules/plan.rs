@@ -1,35 +1,37 @@
 //! Everything that the world looks up in play.
 
+use super::cell_plan::{CellPlan, plan_cells};
 use super::effect_plan::{EffectPlan, plan_effects};
-use super::graph::{Graph, Node, Subject};
+use super::graph::{Graph, Subject};
 use super::layout::Layouts;
 use super::lookup;
-use super::node_plan::{CellPlan, NodePlan, plan_cells, plan_nodes};
-use super::straight::Strike;
+use super::node_plan::{NodePlan, plan_nodes};
 use crate::Id;
-use crate::definitions::Definitions;
-use crate::dense::{Dense, NONE};
+use crate::definitions::{Definitions, Occasion};
+use crate::dense::Dense;
 use crate::formula::{Expr, Read, What};
+use crate::ids::sealed::Sealed;
+use crate::index::*;
 
 #[derive(Debug)]
 pub(crate) struct Plan {
     pub defs: Definitions,
     pub graph: Graph,
     pub brand: u32,
-    pub cells: Dense<CellPlan>,
-    pub nodes: Dense<NodePlan>,
+    pub cells: Dense<Node, CellPlan>,
+    pub nodes: Dense<Node, NodePlan>,
     pub layouts: Layouts,
-    pub effects: Dense<EffectPlan>,
+    pub effects: Dense<EffectIx, EffectPlan>,
     /// One for each relation, then one for the link to `global`.
-    pub relations: Dense<RelationPlan>,
-    pub inheriting: Vec<u16>,
-    pub tags: Dense<TagPlan>,
+    pub relations: Dense<RelationIx, RelationPlan>,
+    pub inheriting: Vec<RelationIx>,
+    /// The other relations through which a formula reads a parent.
+    pub only_read: Vec<RelationIx>,
+    pub tags: Dense<TagIx, TagPlan>,
     /// Each attribute's node for its stored base, if a live formula reads that.
-    pub base_nodes: Dense<Option<Node>>,
-    /// What reads differently once a source is only remembered.
-    pub fading: Vec<Node>,
+    pub base_nodes: Dense<AttributeIx, Option<Node>>,
     /// Whether any command could close a cycle.
-    pub has_knots: bool,
+    pub may_cycle: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -38,47 +40,45 @@ pub(crate) struct RelationPlan {
     pub child_nodes: Vec<Node>,
     pub children_node: Option<Node>,
     /// The attribute and cell of each sum over it.
-    pub sums: Vec<(u32, u32)>,
+    pub sums: Vec<(AttributeIx, Node)>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct TagPlan {
-    pub node: Option<Node>,
     /// Up to 64 of the tags that formulas test have a bit on each entity, which spares a lookup.
     pub bit: u64,
+    /// Its bit in masks of what can be removed, if it is in some `removes` list.
+    pub removal_bit: u32,
+    pub node: Option<Node>,
 }
 
 impl Plan {
     pub(super) fn new(defs: Definitions, graph: Graph) -> Plan {
         let mut cells = plan_cells(&defs, &graph);
         let layouts = Layouts::new(&defs, &graph, &cells);
-        for (cell, plan) in (0..).zip(cells.iter_mut()) {
-            plan.global_offset = layouts.offset(NONE, cell);
+        for (cell, plan) in cells.indexed_mut() {
+            // Its row is the first, and has every cell.
+            plan.global_address =
+                layouts.offset(None, cell).within(Address::new(0)).unwrap_or(Address::new(0));
         }
         let mut plan = Plan {
             brand: lookup::brand(&defs.names),
             nodes: plan_nodes(&graph, &cells),
-            effects: plan_effects(&defs, &graph),
+            effects: Dense::default(),
             relations: Dense::filled(RelationPlan::default(), defs.relations.count() + 1),
-            inheriting: (0..)
-                .zip(defs.relations.iter())
-                .filter(|(_, def)| def.inherit)
-                .map(|(at, _)| at)
-                .collect(),
+            inheriting: defs.relations.indexed().filter(|(_, def)| def.inherit).map(|(by, _)| by).collect(),
+            only_read: Vec::new(),
             tags: Dense::filled(TagPlan::default(), defs.tags.count()),
             base_nodes: Dense::filled(None, defs.attributes.count()),
-            fading: Vec::new(),
-            has_knots: graph.cyclic.contains(&true),
+            may_cycle: graph.cyclic.contains(&true),
             cells,
             layouts,
             defs,
             graph,
         };
-        for (effect, def) in plan.effects.iter_mut().zip(plan.defs.effects.iter()) {
-            effect.strike = Strike::of(def, &plan.nodes, &plan.cells);
-        }
         plan.index_nodes();
         plan.give_tags_bits();
+        plan.effects = plan_effects(&plan);
         plan
     }
 
@@ -87,19 +87,14 @@ impl Plan {
             match subject {
                 Subject::Tag(tag) => self.tags[tag].node = Some(node),
                 Subject::StoredBase(attribute) => self.base_nodes[attribute] = Some(node),
-                Subject::Via(by, _) | Subject::Linked(by) => self.relations[by.into()].child_nodes.push(node),
-                Subject::Children(by) => self.relations[by.into()].children_node = Some(node),
-                Subject::Sum(by, attribute) => self.relations[by.into()].sums.push((attribute, node)),
+                Subject::Via(by, _) | Subject::Linked(by) => self.relations[by].child_nodes.push(node),
+                Subject::Children(by) => self.relations[by].children_node = Some(node),
+                Subject::Sum(by, attribute) => self.relations[by].sums.push((attribute, node)),
                 _ => {}
             }
-            let is_remembered = matches!(
-                subject,
-                Subject::Value(_) | Subject::DerivedBase(_) | Subject::StoredBase(_) | Subject::Tag(_)
-            );
-            if !is_remembered && !matches!(subject, Subject::Via(..) | Subject::While(_)) {
-                self.fading.push(node);
-            }
         }
+        let others = self.defs.relations.indexed().filter(|(_, def)| !def.inherit).map(|(by, _)| by);
+        self.only_read = others.filter(|&by| !self.relations[by].child_nodes.is_empty()).collect();
     }
 
     fn give_tags_bits(&mut self) {
@@ -114,17 +109,51 @@ impl Plan {
         (self.defs.attributes.iter().flat_map(|def| def.live_formulas()))
             .chain(self.defs.effects.iter().flat_map(|def| def.formulas()))
             .for_each(|formula| note(&formula.expr));
+
+        let mut bits = (0..u32::BITS).map(|position| 1 << position).cycle();
+        for &tag in self.defs.effects.iter().flat_map(|def| &def.removes) {
+            if self.tags[tag].removal_bit == 0 {
+                self.tags[tag].removal_bit = bits.next().unwrap_or(1);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn cell(&self, attribute: AttributeIx) -> &CellPlan {
+        &self.cells[attribute.into()]
+    }
+
+    /// The attribute whose value a node is, if it is one.
+    #[inline(always)]
+    pub fn attribute_at(&self, node: Node) -> Option<AttributeIx> {
+        (node.get() < self.defs.attributes.count()).then(|| AttributeIx::new(node.get()))
+    }
+
+    /// 0 for `rise`, which no write sets off.
+    #[inline(always)]
+    pub fn occasion_bit(&self, occasion: Occasion) -> u64 {
+        match occasion {
+            Occasion::Taken(it) | Occasion::Dealt(it) | Occasion::Depleted(it) => {
+                self.cell(it).bit_of(occasion)
+            }
+            Occasion::Rise => 0,
+        }
     }
 
     /// `None` if `id` comes from rules with other names.
     #[inline(always)]
-    pub fn index_of<I: Id>(&self, id: I) -> Option<u32> {
+    pub fn position_of<I: Id>(&self, id: I) -> Option<u32> {
         let (index, brand) = id.parts();
         (brand == self.brand && index < self.defs.names.table(I::TABLE).count()).then_some(index)
     }
 
-    #[inline]
-    pub fn id<I: Id>(&self, index: u32) -> I {
-        I::new(index, self.brand)
+    #[inline(always)]
+    pub fn index_of<I: Indexed>(&self, id: I) -> Option<I::Ix> {
+        self.position_of(id).map(Ix::new)
+    }
+
+    #[inline(always)]
+    pub fn id<I: Named>(&self, index: I) -> I::Id {
+        Sealed::new(index.get(), self.brand)
     }
 }

@@ -5,14 +5,16 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::formula::{Expr, Problem, Read, Type, What, Who, parse_query};
+use crate::formula::{Code, Expr, Problem, Read, Type, What, Who, parse_query};
 use crate::ids::sealed::Sealed;
+use crate::index::Ix;
 use crate::{AttributeId, Rules};
 
 /// A formula about named entities, such as `imp.Health < mage.Health`, made by [`Rules::query`].
 #[derive(Clone, Debug)]
 pub struct Query {
     pub(crate) expr: Expr,
+    pub(crate) code: Code,
     /// The `names_hash` of the rules that made it.
     pub(crate) brand: u32,
     /// How many entities it must be given.
@@ -38,6 +40,7 @@ impl Rules {
         let mut parsed = parse_query(&self.defs().names, text, &is_entity).map_err(QueryError)?;
         let entity_names: Arc<[String]> = parsed.entities.into();
         let part = |text: &str, expr, ty| Query {
+            code: Code::of(&expr),
             expr,
             brand: self.names_hash(),
             names: entity_names.len(),
@@ -95,7 +98,7 @@ impl QueryTerm {
         else {
             return None;
         };
-        let attribute = AttributeId::new(index, self.0.brand);
+        let attribute = AttributeId::new(index.get(), self.0.brand);
         match who {
             Who::Named(name) => Some((Some(name.into()), attribute)),
             Who::Global => Some((None, attribute)),

@@ -15,17 +15,17 @@ mod validate;
 pub use replay::{Divergence, Recorder, Replay};
 pub use report::{LoadReport, Misfit, Misfits};
 
-use self::capture::{Capture, Defaults};
+use self::capture::{Defaults, Imager};
 use self::envelope::Sort;
 use self::format::Image;
 use crate::error::Result;
-use crate::state::GLOBAL;
+use crate::index::EntityIx;
 use crate::{Entity, Error, ErrorKind, Event, Rules, World};
 
 impl World {
     /// The whole state as bytes: versioned, checksummed, and keyed by names. Every later release opens them.
     pub fn save(&self) -> Vec<u8> {
-        envelope::seal(Sort::World, &Capture::new(self, Defaults::Kept).world())
+        envelope::seal(Sort::World, &Imager::new(self, Defaults::Kept).world())
     }
 
     /// Replaces this world's state with a save, keeping its rules, capacity, natives and hooks. Handles from the
@@ -46,7 +46,7 @@ impl World {
     /// has come or gone; [`Event::RulesReloaded`] says whether they did. Unread events keep the old ids, so drain
     /// them first.
     pub fn reload(&mut self, rules: &Rules, misfits: Misfits) -> Result<LoadReport> {
-        let image = Capture::new(self, Defaults::Renewed).world();
+        let image = Imager::new(self, Defaults::Renewed).world();
         let (world, report) = self.rebuilt(rules, &image, misfits, Defaults::Renewed)?;
         let reloaded = Event::RulesReloaded { ids_changed: rules.names_hash() != self.rules.names_hash() };
         self.work.events.push_past_limit(reloaded);
@@ -60,10 +60,10 @@ impl World {
     /// had just despawned, as its values and tags. Its timers stand still until it is imported.
     pub fn export(&self, entity: Entity) -> Result<Vec<u8>> {
         match self.living(entity)? {
-            GLOBAL => {
+            EntityIx::GLOBAL => {
                 Err(Error::new(ErrorKind::Invalid, "`global` cannot be exported; save the world instead"))
             }
-            entity => Ok(envelope::seal(Sort::Entity, &Capture::new(self, Defaults::Kept).entity(entity))),
+            entity => Ok(envelope::seal(Sort::Entity, &Imager::new(self, Defaults::Kept).entity(entity))),
         }
     }
 

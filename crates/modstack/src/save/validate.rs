@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use super::format::*;
 use crate::error::Result;
-use crate::state::GLOBAL;
 use crate::{Entity, Error, ErrorKind, Num, limits};
 
 fn require(holds: bool, what: &str) -> Result<()> {
@@ -64,7 +63,10 @@ pub(super) fn world(image: &Image) -> Result<()> {
 
 pub(super) fn entity(image: &Image) -> Result<()> {
     let is_in_place = |(position, it): (usize, &EntityRecord)| {
-        it.index != GLOBAL && it.is_gone == (position > 0) && it.parents.is_empty() && it.watches.is_empty()
+        it.index != Entity::GLOBAL.index
+            && it.is_gone == (position > 0)
+            && it.parents.is_empty()
+            && it.watches.is_empty()
     };
     let is_one_entity = !image.entities.is_empty()
         && image.prepared.is_empty()
@@ -83,7 +85,8 @@ fn records(image: &Image) -> Result<()> {
         image.ages().all(|age| age as u32 != 0 && age <= image.last_age) && are_distinct(image.ages());
     require(image.last_age < 1 << 62 && are_ages_sound, "its effects' ages are out of range")?;
 
-    let all: BTreeSet<_> = image.entities.iter().map(|entity| entity.index).chain([GLOBAL]).collect();
+    let all: BTreeSet<_> =
+        image.entities.iter().map(|entity| entity.index).chain([Entity::GLOBAL.index]).collect();
     let living: BTreeSet<_> =
         image.entities.iter().filter(|entity| !entity.is_gone).map(|entity| entity.index).collect();
     let instances = || image.entities.iter().flat_map(|entity| &entity.instances);

@@ -1,78 +1,121 @@
-//! Bases, and the values cached beside them.
+//! Bases and pools' amounts, and the values cached beside them.
 //!
-//! A cached value is good while its stamp equals its node's epoch. A change on one entity marks its cells
-//! [`DIRTY`]; an inherited change moves the epoch instead, and so visits nobody.
+//! A cached value is good while its stamp equals its node's epoch. A change on one entity marks that entity's
+//! cells. An inherited change visits nobody: it moves the epochs, and notes the new one on the parent that passed
+//! it down. A value with an older stamp is still good if none of its own parents has passed anything since.
 
 use std::ops::{Index, IndexMut};
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicI64, AtomicU32};
 
-use super::{Place, Sizes};
+use super::{Location, Sizes, Soundness, State, ensure};
 use crate::Num;
-use crate::dense::NONE;
-use crate::rules::{Bounds, Layout, Plan};
-use crate::store::{Column, Plain, Shared, rewind_fields};
+use crate::index::*;
+use crate::rules::{Bounds, Layout, Offset, Plan, PoolPlan, Recipe};
+use crate::store::{Arena, Column, Plain, Shared, rewind_fields};
 
-/// Out of date, and all that depends on it has been told.
-pub(crate) const DIRTY: u32 = 0;
-/// A sum that is as good as [`DIRTY`], and whose `base` holds the total of the children that did not change.
-pub(crate) const MENDING: u32 = 1;
-/// Out of date, with no promise about what depends on it.
-pub(crate) const STALE: u32 = 2;
-const FIRST_EPOCH: u32 = 3;
+/// A count of inherited changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Epoch(u32);
+
+impl Default for Epoch {
+    fn default() -> Epoch {
+        Epoch(Stamp::FIRST_EPOCH.0)
+    }
+}
+
+/// How far a cell can be trusted: one of the constants, or the epoch at which its value was good.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Stamp(u32);
+
+impl Stamp {
+    /// Out of date, and all that depends on it has been told.
+    pub const DIRTY: Stamp = Stamp(0);
+    /// A dirty sum that still holds its last total, to which its children's changes will be added.
+    pub const MENDING: Stamp = Stamp(1);
+    /// Out of date, with no promise about what depends on it.
+    pub const STALE: Stamp = Stamp(2);
+    /// A pool that waits to follow its bounds, to start at its max, or to start at the amount that it holds.
+    pub const FOLLOWING: Stamp = Stamp(3);
+    pub const STARTING_FULL: Stamp = Stamp(4);
+    pub const STARTING: Stamp = Stamp(5);
+    /// The epochs of pools never move, so this is the stamp of a pool that does not wait.
+    pub const FIRST_EPOCH: Stamp = Stamp(6);
+
+    #[inline(always)]
+    pub fn epoch(self) -> Option<Epoch> {
+        (self >= Stamp::FIRST_EPOCH).then_some(Epoch(self.0))
+    }
+
+    #[inline(always)]
+    pub fn has_told_dependents(self) -> bool {
+        self <= Stamp::MENDING
+    }
+}
 
 /// Atomics let reads fill the cache through `&World`. Racing threads store the same value.
 #[derive(Debug)]
 pub(crate) struct Cell {
-    /// A stored base, or a pool's amount.
-    pub base: Num,
+    /// What the value starts from: a stored base, or the max that a pool was last fitted to.
+    input: Num,
+    /// For a pool, its amount. For a remembered source, what it had at its end.
     value: AtomicI64,
     stamp: AtomicU32,
-    /// The bucket of the entity's own modifiers. Pools and sums take none, and keep a mark or a count here.
-    pub bucket: u32,
+    /// The entity's own modifiers.
+    pub(super) bucket: Option<BucketIx>,
 }
 
 impl Cell {
-    fn new(base: Num) -> Cell {
-        Cell { base, value: AtomicI64::new(0), stamp: AtomicU32::new(STALE), bucket: NONE }
+    fn new(input: Num, stamp: Stamp) -> Cell {
+        Cell { input, value: AtomicI64::new(0), stamp: AtomicU32::new(stamp.0), bucket: None }
     }
 
     #[inline(always)]
-    pub fn cached(&self, epoch: u32) -> Option<Num> {
-        (self.stamp.load(Acquire) == epoch).then(|| self.last_value())
+    pub fn base(&self) -> Num {
+        self.input
     }
 
-    /// The value last stored, which for a remembered source is the one that it had at its end.
     #[inline(always)]
-    pub fn last_value(&self) -> Num {
+    pub fn set_base(&mut self, base: Num) {
+        self.input = base;
+    }
+
+    #[inline(always)]
+    pub fn bucket(&self) -> Option<BucketIx> {
+        self.bucket
+    }
+
+    #[inline(always)]
+    pub fn cached(&self, epoch: Epoch) -> Option<Num> {
+        (self.stamp.load(Acquire) == epoch.0).then(|| self.value())
+    }
+
+    /// The value last stored, however old.
+    #[inline(always)]
+    pub fn value(&self) -> Num {
         Num::from_raw(self.value.load(Relaxed))
     }
 
     #[inline(always)]
-    pub fn store(&self, value: Num, epoch: u32) {
+    pub fn set_value(&mut self, value: Num) {
+        *self.value.get_mut() = value.raw();
+    }
+
+    #[inline(always)]
+    pub fn cache(&self, value: Num, epoch: Epoch) {
         self.value.store(value.raw(), Relaxed);
-        self.stamp.store(epoch, Release);
+        self.stamp.store(epoch.0, Release);
     }
 
     #[inline(always)]
-    pub fn set(&mut self, value: Num, epoch: u32) {
-        (*self.value.get_mut(), *self.stamp.get_mut()) = (value.raw(), epoch);
+    pub fn stamp(&self) -> Stamp {
+        Stamp(self.stamp.load(Acquire))
     }
 
+    /// Returns the one that it had.
     #[inline(always)]
-    pub fn stamp(&mut self) -> &mut u32 {
-        self.stamp.get_mut()
-    }
-
-    /// Reads the cell that follows a pool whose bounds are formulas.
-    #[inline]
-    pub fn bounds(&self) -> Bounds {
-        Bounds { min: self.last_value(), max: self.base }
-    }
-
-    pub fn set_bounds(&mut self, bounds: Bounds) {
-        self.store(bounds.min, STALE);
-        self.base = bounds.max;
+    pub fn restamp(&mut self, stamp: Stamp) -> Stamp {
+        Stamp(std::mem::replace(self.stamp.get_mut(), stamp.0))
     }
 }
 
@@ -80,35 +123,61 @@ impl Clone for Cell {
     #[inline]
     fn clone(&self) -> Cell {
         // Another thread may fill the cache during a copy, so a copy must not carry `DIRTY`'s promise.
-        let stamp = AtomicU32::new(self.stamp.load(Acquire).max(STALE));
-        Cell { base: self.base, value: AtomicI64::new(self.value.load(Relaxed)), stamp, bucket: self.bucket }
+        let stamp = AtomicU32::new(self.stamp().max(Stamp::STALE).0);
+        Cell {
+            input: self.input,
+            value: AtomicI64::new(self.value.load(Relaxed)),
+            stamp,
+            bucket: self.bucket,
+        }
     }
+}
+
+/// A vacant row, and the one of its width that was freed before it.
+#[derive(Clone, Copy, Debug)]
+struct VacantRow {
+    row: Address,
+    next: Option<EntryIx>,
 }
 
 #[derive(Debug)]
 pub(crate) struct Cells {
-    cells: Column<Cell>,
+    cells: Column<Address, Cell>,
     /// The rules' own, kept here so that a read need not reach into them.
-    offsets: Shared<[u32]>,
-    /// For each width, the first vacant row. The rest are chained through their first cell's `bucket`.
-    vacant_rows: Column<u32>,
-    pub epochs: Column<u32>,
-    last_epoch: Plain<u32>,
+    offsets: Shared<[Offset]>,
+    vacant_rows: Arena<EntryIx, VacantRow>,
+    /// For each width, the row freed last.
+    last_freed: Column<u32, Option<EntryIx>>,
+    epochs: Column<Node, Epoch>,
+    /// When `global` last passed down a change that reached each node.
+    global_epochs: Column<Node, Epoch>,
+    last_epoch: Plain<Epoch>,
     /// In a fixed world all rows are this wide, so that any vacant one suits any kind.
     uniform_width: Plain<Option<u32>>,
 }
 
-rewind_fields!(Cells { cells, offsets, vacant_rows, epochs, last_epoch, uniform_width });
+rewind_fields!(Cells {
+    cells,
+    offsets,
+    vacant_rows,
+    last_freed,
+    epochs,
+    global_epochs,
+    last_epoch,
+    uniform_width
+});
 
 impl Cells {
     pub(super) fn new(plan: &Plan, sizes: &Sizes) -> Self {
-        let global = u64::from(plan.layouts.of(NONE).width());
+        let global = u64::from(plan.layouts.of(None).width());
         Self {
             cells: Column::new(sizes.derive(|counts| counts.entities * counts.row + global)),
             offsets: Shared(plan.layouts.offsets.clone()),
-            vacant_rows: vec![NONE; plan.layouts.widths.len()].into(),
-            epochs: vec![FIRST_EPOCH; plan.nodes.len()].into(),
-            last_epoch: Plain::new(FIRST_EPOCH),
+            vacant_rows: Arena::new(sizes.entities),
+            last_freed: vec![None; plan.layouts.widths.len()].into(),
+            epochs: vec![Epoch::default(); plan.nodes.len()].into(),
+            global_epochs: vec![Epoch::default(); plan.nodes.len()].into(),
+            last_epoch: Plain::default(),
             uniform_width: Plain::new(sizes.row),
         }
     }
@@ -116,7 +185,7 @@ impl Cells {
     pub fn has_room_for(&self, layout: &Layout) -> bool {
         match *self.uniform_width {
             Some(width) => layout.width() <= width,
-            None => self.cells.count().checked_add(layout.width()).is_some_and(|end| end < NONE),
+            None => self.cells.count().checked_add(layout.width()).is_some_and(|end| end < u32::MAX),
         }
     }
 
@@ -125,131 +194,211 @@ impl Cells {
             .map_or((layout.width(), layout.width_class), |width| (width.max(layout.width()), 0))
     }
 
-    pub fn add_row(&mut self, layout: &Layout) -> u32 {
+    pub(super) fn add_row(&mut self, layout: &Layout) -> Address {
         let (width, class) = self.width_and_class(layout);
-        let mut row = self.vacant_rows[class];
-        if row == NONE {
-            row = self.cells.count();
-            for _ in 0..width {
-                self.cells.push(Cell::new(Num::ZERO));
-            }
+        let mut row = Address::new(self.cells.count());
+        if let Some(vacant) = self.last_freed[class] {
+            VacantRow { row, next: self.last_freed[class] } = self.vacant_rows[vacant];
+            self.vacant_rows.free(vacant);
         } else {
-            self.vacant_rows[class] = self.cells[row].bucket;
+            (0..width).for_each(|_| _ = self.cells.push(Cell::new(Num::ZERO, Stamp::STALE)));
         }
-        for (address, &base) in (row..).zip(&layout.row) {
-            self.cells[address] = Cell::new(base);
+        for (offset, &input) in (0..).zip(&layout.row) {
+            self.cells[row.plus(offset)] = Cell::new(input, Stamp::STALE);
         }
         row
     }
 
-    pub fn free_row(&mut self, layout: &Layout, row: u32) {
-        let (width, class) = self.width_and_class(layout);
-        if width > 0 {
-            self.cells[row].bucket = std::mem::replace(&mut self.vacant_rows[class], row);
-        }
+    pub(super) fn free_row(&mut self, layout: &Layout, row: Address) {
+        let (_, class) = self.width_and_class(layout);
+        self.last_freed[class] =
+            Some(self.vacant_rows.insert(VacantRow { row, next: self.last_freed[class] }));
     }
 
-    /// An epoch that no cell is stamped with.
-    #[inline]
-    pub fn next_epoch(&mut self) -> u32 {
-        if *self.last_epoch == u32::MAX {
-            self.restart_epochs();
-        }
-        *self.last_epoch += 1;
+    #[inline(always)]
+    pub fn epoch(&self, node: Node) -> Epoch {
+        self.epochs[node]
+    }
+
+    #[inline(always)]
+    pub fn global_epoch(&self, node: Node) -> Epoch {
+        self.global_epochs[node]
+    }
+
+    /// It moves with every inherited change.
+    #[inline(always)]
+    pub fn last_epoch(&self) -> Epoch {
         *self.last_epoch
     }
 
-    #[cold]
-    fn restart_epochs(&mut self) {
-        for address in 0..self.cells.count() {
-            let stamp = self.cells[address].stamp();
-            *stamp = if *stamp == MENDING { DIRTY } else { STALE.min(*stamp) };
+    /// Moves a node to the last epoch. Returns false if it was there.
+    #[inline(always)]
+    pub fn advance_epoch(&mut self, node: Node, is_from_global: bool) -> bool {
+        let epoch = *self.last_epoch;
+        let is_new = std::mem::replace(&mut self.epochs[node], epoch) != epoch;
+        if is_from_global { std::mem::replace(&mut self.global_epochs[node], epoch) != epoch } else { is_new }
+    }
+
+    /// Has the next read recompute this cell, if it is still there.
+    pub fn forget_value(&mut self, address: Address) {
+        if self.cells.get(address).is_some() {
+            self.cells[address].restamp(Stamp::STALE);
         }
-        (0..self.epochs.count()).for_each(|node| self.epochs[node] = FIRST_EPOCH);
-        *self.last_epoch = FIRST_EPOCH;
+    }
+
+    /// Where a living entity keeps `cell`, if its kind has it.
+    #[inline(always)]
+    pub fn address(&self, location: &Location, cell: Node) -> Option<Address> {
+        self.offsets.0[location.layout.of(cell)].within(location.row)
     }
 
     #[inline(always)]
-    pub fn get(&self, address: u32) -> Option<&Cell> {
-        self.cells.get(address as usize)
+    pub fn find(&self, location: &Location, cell: Node) -> Option<&Cell> {
+        (*self.cells).get(self.offsets.0.get(location.layout.of(cell))?.past(location.row)?)
     }
 
+    /// The value of a living entity's cell, if the cache has it.
     #[inline(always)]
-    pub fn find(&self, place: Place, cell: u32) -> Option<&Cell> {
-        self.cells.get(address(&self.offsets.0, place, cell)?)
+    pub fn cached(&self, location: &Location, cell: Node) -> Option<Num> {
+        let epoch = *self.epochs.get(cell)?;
+        self.find(location, cell)?.cached(epoch)
     }
 
-    /// The cells from which the row of any entity with this one's layout picks its `cell`. Empty if they lack it.
+    /// The cells among which any entity with this one's layout finds its `cell` at its row. Empty if they lack it.
     #[inline(always)]
-    pub fn column(&self, place: Place, cell: u32) -> &[Cell] {
-        let start = address(&self.offsets.0, Place { row: 0, ..place }, cell);
-        start.and_then(|start| self.cells.get(start..)).unwrap_or_default()
+    pub fn column(&self, location: &Location, cell: Node) -> &[Cell] {
+        let start = self.offsets.0[location.layout.of(cell)].past(Address::new(0));
+        start.and_then(|start| (*self.cells).get(start..)).unwrap_or_default()
     }
 
-    /// One entity's cells, to change freely. `None` during a trial.
+    /// The bounds that the pool at `address` was last fitted to.
     #[inline(always)]
-    pub fn row(&mut self, place: Place) -> Option<Row<'_>> {
-        let offsets = self.offsets.0.get(place.layout as usize..)?;
-        // With equal lengths, one comparison checks an index into both.
-        let count = offsets.len().min(self.epochs.len());
-        let cells = self.cells.untracked()?.get_mut(place.row as usize..)?;
-        Some(Row { cells, offsets: &offsets[..count], epochs: &(*self.epochs)[..count] })
+    pub fn bounds(&self, pool: &PoolPlan, address: Address) -> Bounds {
+        let min = pool.constant_min.unwrap_or_else(|| self.cells[address.plus(1)].input);
+        Bounds { min, max: self.cells[address].input }
+    }
+
+    pub fn set_bounds(&mut self, pool: &PoolPlan, address: Address, bounds: Bounds) {
+        self.cells[address].input = bounds.max;
+        if pool.constant_min.is_none() {
+            self.cells[address.plus(1)].input = bounds.min;
+        }
     }
 }
 
-/// Past the last cell if the entity lacks this one, so that one comparison serves both checks.
-#[inline(always)]
-fn address(offsets: &[u32], place: Place, cell: u32) -> Option<usize> {
-    let offset = *offsets.get(place.layout as usize + cell as usize)?;
-    usize::try_from(u64::from(place.row) + u64::from(offset)).ok()
+impl State {
+    /// Where a living entity keeps `cell`, if its kind has it.
+    #[inline(always)]
+    pub fn address(&self, entity: EntityIx, cell: impl Into<Node>) -> Option<Address> {
+        self.cells.address(self.entities.location(entity), cell.into())
+    }
+
+    /// The same for an entity that may be only remembered.
+    pub fn remembered_address(
+        &self,
+        plan: &Plan,
+        entity: EntityIx,
+        cell: impl Into<Node>,
+    ) -> Option<Address> {
+        plan.layouts
+            .offset(self.entities[entity].kind, cell.into())
+            .within(self.entities.location(entity).row)
+    }
+
+    /// The attributes that a living or remembered entity has, each with its address.
+    pub fn attribute_cells<'p>(
+        &self,
+        plan: &'p Plan,
+        entity: EntityIx,
+    ) -> impl Iterator<Item = (AttributeIx, Address)> + use<'p> {
+        let (kind, row) = (self.entities[entity].kind, self.entities.location(entity).row);
+        let attributes = plan.layouts.of(kind).cells.iter().map_while(|&cell| plan.attribute_at(cell));
+        attributes.filter_map(move |it| Some((it, plan.layouts.offset(kind, it.into()).within(row)?)))
+    }
+
+    /// What play has written to a cell: its base, or a pool's amount.
+    #[inline]
+    pub fn stored(&self, plan: &Plan, attribute: AttributeIx, address: Address) -> Num {
+        match plan.cell(attribute).recipe {
+            Recipe::Pool(_) => self.cells[address].value(),
+            _ => self.cells[address].base(),
+        }
+    }
+
+    /// Has the next reads recompute all of a living entity's values.
+    pub fn forget_values(&mut self, plan: &Plan, entity: EntityIx) {
+        for &cell in &plan.layouts.of(self.entities[entity].kind).cells {
+            if let Some(address) = self.address(entity, cell).filter(|_| plan.cells[cell].pool().is_none()) {
+                self.cells.forget_value(address);
+            }
+        }
+    }
+
+    /// Starts an epoch that no cell is stamped with.
+    #[inline]
+    pub fn begin_epoch(&mut self, plan: &Plan) {
+        if self.cells.last_epoch.0 == u32::MAX {
+            self.restart_epochs(plan);
+        }
+        self.cells.last_epoch.0 += 1;
+    }
+
+    #[cold]
+    fn restart_epochs(&mut self, plan: &Plan) {
+        for entity in EntityIx::up_to(self.entities.slot_count()) {
+            if self.entities.contains(entity) {
+                self.entities[entity].passed_at = Epoch::default();
+                self.forget_values(plan, entity);
+            }
+        }
+        self.cells.epochs.all_mut().fill(Epoch::default());
+        self.cells.global_epochs.all_mut().fill(Epoch::default());
+        *self.cells.last_epoch = Epoch::default();
+    }
+
+    /// Lets a test reach the end of the epochs.
+    #[cfg(test)]
+    pub fn skip_to_epochs_left(&mut self, left: u32) {
+        self.cells.last_epoch.0 = u32::MAX - left;
+    }
+
+    pub(super) fn validate_cells(&self, plan: &Plan) -> Soundness {
+        let width = |entity| self.cells.width_and_class(plan.layouts.of(self.entities[entity].kind)).0;
+        let mut rows: Vec<_> = self
+            .entities
+            .indices()
+            .map(|entity| (self.entities.location(entity).row, width(entity)))
+            .collect();
+        rows.sort_unstable();
+        ensure(rows.windows(2).all(|pair| pair[0].0.plus(pair[0].1) <= pair[1].0), "two rows overlap")?;
+        for entity in self.entities.living() {
+            for &cell in &plan.layouts.of(self.entities[entity].kind).cells {
+                let stamp = self.address(entity, cell).map(|address| self.cells[address].stamp());
+                let is_at_rest = match plan.cells[cell].pool() {
+                    Some(_) => stamp == Some(Stamp::FIRST_EPOCH),
+                    None => stamp.is_some_and(|stamp| match stamp.epoch() {
+                        Some(epoch) => epoch <= self.cells.epoch(cell),
+                        None => [Stamp::DIRTY, Stamp::STALE].contains(&stamp),
+                    }),
+                };
+                ensure(is_at_rest, "a cell waits for a write that has ended")?;
+            }
+        }
+        Ok(())
+    }
 }
 
-pub(crate) struct Row<'a> {
-    cells: &'a mut [Cell],
-    offsets: &'a [u32],
-    epochs: &'a [u32],
-}
-
-impl Row<'_> {
-    #[inline(always)]
-    fn offset(&self, cell: u32) -> Option<usize> {
-        Some(*self.offsets.get(cell as usize)? as usize)
-    }
-
-    #[inline(always)]
-    pub fn get(&self, cell: u32) -> Option<&Cell> {
-        self.cells.get(self.offset(cell)?)
-    }
-
-    #[inline(always)]
-    pub fn cached(&self, cell: u32) -> Option<Num> {
-        self.get(cell)?.cached(*self.epochs.get(cell as usize)?)
-    }
-
-    /// The cell, with its node's epoch.
-    #[inline(always)]
-    pub fn get_mut(&mut self, cell: u32) -> Option<(&mut Cell, u32)> {
-        Some((self.cells.get_mut(self.offset(cell)?)?, *self.epochs.get(cell as usize)?))
-    }
-
-    /// For a pool whose bounds are formulas.
-    #[inline(always)]
-    pub fn settled_bounds(&self, pool: u32) -> Option<Bounds> {
-        self.cells.get(self.offset(pool)?.checked_add(1)?).map(Cell::bounds)
-    }
-}
-
-impl Index<u32> for Cells {
+impl Index<Address> for Cells {
     type Output = Cell;
     #[inline(always)]
-    fn index(&self, address: u32) -> &Cell {
+    fn index(&self, address: Address) -> &Cell {
         &self.cells[address]
     }
 }
 
-impl IndexMut<u32> for Cells {
+impl IndexMut<Address> for Cells {
     #[inline(always)]
-    fn index_mut(&mut self, address: u32) -> &mut Cell {
+    fn index_mut(&mut self, address: Address) -> &mut Cell {
         &mut self.cells[address]
     }
 }

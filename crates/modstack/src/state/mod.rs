@@ -1,33 +1,42 @@
-//! All that a world remembers, as plain records. Each part keeps its own records consistent and knows no rules.
+//! All that a world remembers, as plain records.
+//!
+//! Each part keeps its own lists and counts right, and checks them in its `validate`. What two parts must agree
+//! on is changed only by the methods of [`State`] beside them.
 
+mod added;
+mod captures;
 mod cells;
+mod clock;
 mod counters;
 mod entities;
 mod instances;
 mod lineage;
 mod links;
 mod modifiers;
-mod notes;
-mod readers;
+mod origins;
 mod sizes;
 mod stacks;
+mod subscriptions;
 mod timers;
 
+pub(crate) use added::*;
+pub(crate) use captures::*;
 pub(crate) use cells::*;
+pub(crate) use clock::Clock;
 pub(crate) use counters::*;
 pub(crate) use entities::*;
 pub(crate) use instances::*;
 pub(crate) use lineage::*;
 pub(crate) use links::*;
 pub(crate) use modifiers::*;
-pub(crate) use notes::*;
-pub(crate) use readers::*;
+pub(crate) use origins::*;
 pub(crate) use sizes::Sizes;
 pub(crate) use stacks::*;
+pub(crate) use subscriptions::*;
 pub(crate) use timers::*;
 
 use crate::Num;
-use crate::dense::NONE;
+use crate::index::*;
 use crate::rules::Plan;
 use crate::store::{Arena, Plain, rewind_fields};
 
@@ -39,12 +48,14 @@ pub(crate) struct State {
     pub links: Family,
     pub counters: Counters,
     pub modifiers: Modifiers,
+    pub added: AddedModifiers,
     pub instances: Instances,
     pub stacks: Stacks,
-    pub notes: Notes,
-    pub readers: Readers,
+    pub origins: Origins,
+    pub captures: Captures,
+    pub subscriptions: Subscriptions,
     pub timers: Timers,
-    pub prepared: Arena<Prepared>,
+    pub prepared: Arena<PreparedIx, Option<Prepared>>,
 }
 
 rewind_fields!(State {
@@ -54,62 +65,34 @@ rewind_fields!(State {
     links,
     counters,
     modifiers,
+    added,
     instances,
     stacks,
-    notes,
-    readers,
+    origins,
+    captures,
+    subscriptions,
     timers,
     prepared
 });
 
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Clock {
-    pub now: Num,
-    pub seed: u64,
-    /// The age last given out. A smaller age is older, and an age's low half is its handle's serial.
-    pub age: u64,
-    /// The serial last given to an entity.
-    pub serial: u32,
-}
-
-impl Clock {
-    #[inline]
-    pub fn next_age(&mut self) -> u64 {
-        // A serial of 0 marks a vacant record.
-        self.age = self.age.wrapping_add(if self.age as u32 == u32::MAX { 2 } else { 1 });
-        self.age
-    }
-
-    pub fn next_serial(&mut self) -> u32 {
-        self.serial = self.serial.checked_add(1).unwrap_or(1);
-        self.serial
-    }
-}
-
 /// An application with its ids checked: the caller's, a follow-up or a prepared effect.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Request {
-    pub effect: u32,
-    pub source: u32,
+    pub effect: EffectIx,
+    pub source: Option<EntityIx>,
     pub level: Num,
     pub stacks: u32,
     /// Its args, extra tags and snapshots.
-    pub notes: u32,
-    pub origin: OriginKey,
+    pub captures: CaptureList,
+    pub origin: Option<OriginKey>,
     pub context: u64,
 }
 
 impl Request {
-    pub const fn of(effect: u32, source: u32) -> Request {
-        Request {
-            effect,
-            source,
-            level: Num::ONE,
-            stacks: 1,
-            notes: NONE,
-            origin: OriginKey::NONE,
-            context: 0,
-        }
+    #[inline(always)]
+    pub fn of(effect: EffectIx, source: Option<EntityIx>) -> Request {
+        let captures = CaptureList::EMPTY;
+        Request { effect, source, level: Num::ONE, stacks: 1, captures, origin: None, context: 0 }
     }
 }
 
@@ -119,8 +102,11 @@ pub(crate) struct Prepared {
     pub request: Request,
 }
 
-impl Prepared {
-    pub const VACANT: Prepared = Prepared { serial: 0, request: Request::of(NONE, NONE) };
+/// What a check of the state found wrong.
+pub(crate) type Soundness = Result<(), &'static str>;
+
+pub(crate) fn ensure(holds: bool, flaw: &'static str) -> Soundness {
+    if holds { Ok(()) } else { Err(flaw) }
 }
 
 impl State {
@@ -133,59 +119,30 @@ impl State {
             links: Family::new(plan, sizes),
             counters: Counters::new(sizes),
             modifiers: Modifiers::new(sizes),
-            instances: Instances::new(sizes),
+            added: AddedModifiers::new(sizes),
+            instances: Instances::new(plan, sizes),
             stacks: Stacks::new(sizes),
-            notes: Notes::new(sizes),
-            readers: Readers::new(plan, sizes),
+            origins: Origins::new(sizes),
+            captures: Captures::new(sizes),
+            subscriptions: Subscriptions::new(plan, sizes),
             timers: Timers::new(sizes),
             prepared: Arena::new(sizes.prepared),
         }
     }
 
-    /// Where a living entity keeps `cell`, if its kind has it.
-    #[inline(always)]
-    pub fn address(&self, plan: &Plan, entity: u32, cell: u32) -> Option<u32> {
-        let place = self.entities.places[entity];
-        let offset = plan.layouts.offsets[(place.layout + cell) as usize];
-        (offset != NONE).then(|| place.row + offset)
+    pub fn prepared_effects(&self) -> impl Iterator<Item = (PreparedIx, &Prepared)> {
+        self.prepared.slots().filter_map(|(index, slot)| Some((index, slot.as_ref()?)))
     }
 
-    /// The same for an entity that may be only remembered.
-    pub fn remembered_address(&self, plan: &Plan, entity: u32, cell: u32) -> Option<u32> {
-        let offset = plan.layouts.offset(self.entities[entity].kind, cell);
-        (offset != NONE).then(|| self.entities.places[entity].row + offset)
-    }
-
-    /// The attributes that a living or remembered entity has, each with its address.
-    pub fn attribute_cells<'p>(
-        &self,
-        plan: &'p Plan,
-        entity: u32,
-    ) -> impl Iterator<Item = (u32, u32)> + use<'p> {
-        let (layout, row) = (plan.layouts.of(self.entities[entity].kind), self.entities.places[entity].row);
-        let attributes = layout.cells.iter().take_while(|&&cell| cell < plan.defs.attributes.count());
-        attributes.map(move |&attribute| {
-            (attribute, row + plan.layouts.offsets[(layout.start + attribute) as usize])
-        })
-    }
-
-    /// The tag counts that nothing else implies: a living entity's loose ones, and all of a remembered one's.
-    pub fn kept_tags(&self, entity: u32) -> impl Iterator<Item = (u32, u64)> {
-        let is_alive = self.entities.is_alive(entity);
-        let counts = self
-            .counters
-            .tags
-            .iter(entity)
-            .map(move |(tag, count)| (tag, if is_alive { count.loose.into() } else { count.total }));
-        counts.filter(|&(_, count)| count > 0)
-    }
-
-    /// The bucket of the modifiers of `attribute` that a living entity holds, or `NONE`.
-    #[inline(always)]
-    pub fn bucket(&self, plan: &Plan, entity: u32, attribute: u32) -> u32 {
-        match self.address(plan, entity, attribute) {
-            Some(address) => self.cells[address].bucket,
-            None => self.modifiers.bucket_without_cell(entity, attribute),
-        }
+    /// Checks each part's own records. What they mean under the rules is checked by `World::validate`.
+    pub fn validate(&self, plan: &Plan) -> Soundness {
+        self.validate_entities()?;
+        self.validate_cells(plan)?;
+        self.validate_links(plan)?;
+        self.validate_instances(plan)?;
+        self.validate_added()?;
+        self.validate_subscriptions()?;
+        self.counters.validate()?;
+        self.timers.validate(self.clock.now)
     }
 }

@@ -1,323 +1,415 @@
 //! Lasting modifiers, in a bucket for each holder and attribute.
 //!
-//! A bucket keeps running sums of its plain modifiers, so that only the others are visited to compute a value.
+//! A plain modifier is only a share of its bucket's running sums, and has no record. The others are *terms*, which
+//! a recomputation visits.
 
-use std::ops::{Index, IndexMut};
+use std::ops::Index;
 
-use super::{Sizes, State};
-use crate::dense::NONE;
+use super::{Sizes, Soundness, State, ensure};
+use crate::index::*;
 use crate::rules::Plan;
-use crate::store::{Arena, Links, Map, list, pair, rewind_fields};
-use crate::{ModifierHandle, Num, Op};
-
-/// Set in the index of an effect's modifier. Those added by code have an arena of their own, so that their
-/// handles do not depend on how many modifiers effects have.
-const OF_EFFECT: u32 = 1 << 31;
-
-/// With these two bounds the sums of 66 buckets fit an `i64`. Modifiers past them are visited instead.
-const LARGEST_SUMMED: u64 = 1 << 36;
-const MOST_SUMMED: u32 = 1 << 20;
-
-pub(crate) const NO_GROUP: u16 = u16::MAX;
+use crate::store::{Arena, Links, List, Plain, Sparse, linked, rewind_fields};
+use crate::{Num, Op};
 
 /// Distances from neutral for `add`, `multiply_additive`, `divide_additive` and `add_final`.
 pub(crate) type Sums = [i64; 4];
 
 /// An operation's place in [`Sums`].
-#[inline(always)]
-pub(crate) fn sum_of(op: Op) -> Option<usize> {
-    match op {
-        Op::Add => Some(0),
-        Op::MultiplyAdditive => Some(1),
-        Op::DivideAdditive => Some(2),
-        Op::AddFinal => Some(3),
-        Op::MultiplyCompound | Op::Override => None,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Summand {
+    Add,
+    Multiply,
+    Divide,
+    AddFinal,
+}
+
+impl Summand {
+    #[inline(always)]
+    pub fn of(op: Op) -> Option<Summand> {
+        match op {
+            Op::Add => Some(Summand::Add),
+            Op::MultiplyAdditive => Some(Summand::Multiply),
+            Op::DivideAdditive => Some(Summand::Divide),
+            Op::AddFinal => Some(Summand::AddFinal),
+            Op::MultiplyCompound | Op::Override => None,
+        }
     }
+
+    /// What a modifier of this magnitude adds to the sum.
+    #[inline(always)]
+    pub fn distance(self, magnitude: Num) -> i128 {
+        let is_factor = matches!(self, Summand::Multiply | Summand::Divide);
+        i128::from(magnitude.raw()) - i128::from(if is_factor { Num::ONE.raw() } else { 0 })
+    }
+}
+
+/// One lasting modifier.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ModifierRef {
+    Added(AddedIx),
+    /// By its place among its effect's lasting modifiers.
+    OfEffect(InstanceIx, u16),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TermOwner {
+    Modifier(ModifierRef),
+    /// The part of a sum that does not fit 64 bits: the term's magnitude counts units of 2⁶⁴.
+    Overflow(Summand),
 }
 
 bitflags::bitflags! {
-    #[derive(Clone, Copy, Debug)]
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub(crate) struct Marks: u8 {
-        /// Nothing but its size keeps it out of the running sums.
-        const PLAIN = 1;
-        const SUMMED = 2;
-        const INHIBITED = 4;
+        const INHIBITED = 1;
         /// `inherit = false`.
-        const LOCAL = 8;
-        /// Its formulas are evaluated as soon as what they read changes, so that it can be summed.
-        const TRACKED = 16;
-        /// For a tracked one: its `when` is false; it waits to be evaluated.
-        const UNMET = 32;
-        const QUEUED = 64;
-        /// Either keeps it out of the sums.
-        const IDLE = Self::INHIBITED.bits() | Self::UNMET.bits();
+        const LOCAL = 2;
+        /// It is evaluated as soon as what it reads changes, and is in the sums instead of the list.
+        const TRACKED = 4;
+        /// For a tracked one: its magnitude is in the sums now; it waits to be evaluated.
+        const SUMMED = 8;
+        const QUEUED = 16;
     }
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Lasting {
-    /// Scaled by stacks. Unused if the magnitude is live.
+pub(crate) struct TermRecord {
+    /// Scaled by stacks. Unused if the magnitude is live and not tracked.
     pub magnitude: Num,
-    /// Its own or its instance's; 0 if the record is vacant.
-    pub age: u64,
-    pub bucket: u32,
-    pub links: Links,
-    /// Its instance; or, if code added it, the batch that holds its origin and timer, or `NONE`.
-    pub owner: u32,
-    /// The next modifier of its instance; or, if code added it, its priority.
-    pub sibling_or_priority: u32,
-    /// Its place among its effect's lasting modifiers; or, if code added it, its group.
-    pub position_or_group: u16,
+    pub owner: TermOwner,
+    pub holder: EntityIx,
+    pub attribute: AttributeIx,
+    /// The next term of its instance.
+    pub sibling: Option<TermIx>,
     pub op: Op,
     pub marks: Marks,
+    pub links: Links<TermIx>,
 }
 
-impl Lasting {
-    pub const VACANT: Lasting = Lasting {
-        magnitude: Num::ZERO,
-        age: 0,
-        bucket: NONE,
-        links: Links::UNLINKED,
-        owner: NONE,
-        sibling_or_priority: 0,
-        position_or_group: NO_GROUP,
-        op: Op::Add,
-        marks: Marks::empty(),
-    };
+linked!(TermRecord, TermIx);
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Bucket {
+    sums: Sums,
+    terms: List<TermIx>,
+    /// How many modifiers are in the sums.
+    summed: u32,
+}
+
+impl Bucket {
+    #[inline(always)]
+    pub fn sums(&self) -> &Sums {
+        &self.sums
+    }
 
     #[inline(always)]
-    fn distance(&self) -> i64 {
-        self.magnitude.raw().saturating_sub(self.op.neutral().raw())
+    pub fn has_terms(&self) -> bool {
+        !self.terms.is_empty()
     }
 }
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Bucket {
-    pub sums: Sums,
-    /// Two lists of modifiers.
-    pub visited: u32,
-    pub summed: u32,
-    summed_count: u32,
-    pub visited_count: u32,
-    pub entity: u32,
-    pub attribute: u32,
-    pub links: Links,
-}
-
-#[derive(Debug)]
-pub(crate) struct Records {
-    pub of_code: Arena<Lasting>,
-    of_effects: Arena<Lasting>,
-}
-
-rewind_fields!(Records { of_code, of_effects });
 
 #[derive(Debug)]
 pub(crate) struct Modifiers {
-    pub records: Records,
-    pub buckets: Arena<Bucket>,
+    buckets: Arena<BucketIx, Bucket>,
+    terms: Arena<TermIx, TermRecord>,
     /// The buckets for attributes that the holder's kind lacks.
-    without_cell: Map<u64, u32>,
+    without_cell: Sparse<AttributeIx, BucketIx>,
+    /// How many lasting modifiers the world's instances have, and how many of those are hit-gated.
+    of_effects: Plain<u32>,
+    hit_gated: Plain<u32>,
 }
 
-rewind_fields!(Modifiers { records, buckets, without_cell });
-
-#[inline(always)]
-pub(crate) fn is_of_effect(modifier: u32) -> bool {
-    modifier & OF_EFFECT != 0
-}
-
-impl Index<u32> for Records {
-    type Output = Lasting;
-    #[inline(always)]
-    fn index(&self, index: u32) -> &Lasting {
-        if is_of_effect(index) { &self.of_effects[index ^ OF_EFFECT] } else { &self.of_code[index] }
-    }
-}
-
-impl IndexMut<u32> for Records {
-    #[inline(always)]
-    fn index_mut(&mut self, index: u32) -> &mut Lasting {
-        if is_of_effect(index) { &mut self.of_effects[index ^ OF_EFFECT] } else { &mut self.of_code[index] }
-    }
-}
+rewind_fields!(Modifiers { buckets, terms, without_cell, of_effects, hit_gated });
 
 impl Modifiers {
     pub(super) fn new(sizes: &Sizes) -> Self {
         Self {
-            records: Records {
-                of_code: Arena::new(sizes.modifiers),
-                of_effects: Arena::new(sizes.modifiers),
-            },
             buckets: Arena::new(sizes.modifiers),
-            without_cell: Map::new(sizes.modifiers),
+            // A tracked modifier has a record, and can also make a sum overflow.
+            terms: Arena::new(sizes.derive(|all| all.modifiers + 4 * all.modifiers.min(1 << 10))),
+            without_cell: Sparse::new(sizes.modifiers, sizes.entities),
+            of_effects: Plain::default(),
+            hit_gated: Plain::default(),
         }
     }
 
-    #[inline]
-    pub fn has_room(&self, more: u32) -> bool {
-        self.records.of_code.has_room(more.saturating_add(self.records.of_effects.occupied()))
-    }
-
-    #[inline]
-    pub fn find(&self, handle: ModifierHandle) -> Option<u32> {
-        let record = self.records.of_code.get(handle.index)?;
-        (record.age as u32 == handle.serial && record.age != 0).then_some(handle.index)
-    }
-
-    #[inline]
-    pub fn handle(&self, index: u32) -> ModifierHandle {
-        ModifierHandle { index, serial: self.records[index].age as u32 }
-    }
-
-    pub fn insert_for_effect(&mut self, record: Lasting) -> u32 {
-        self.records.of_effects.insert(record) | OF_EFFECT
-    }
-
-    #[inline]
-    pub(super) fn bucket_without_cell(&self, entity: u32, attribute: u32) -> u32 {
-        self.without_cell.get(pair(entity, attribute)).unwrap_or(NONE)
-    }
-
-    #[inline]
-    pub fn list(&self, first: u32) -> impl Iterator<Item = (u32, &Lasting)> {
-        list::iter(&self.records, first, |record| record.links.next)
-    }
-
-    pub fn all_in(&self, bucket: u32) -> impl Iterator<Item = (u32, &Lasting)> {
-        self.list(self.buckets[bucket].summed).chain(self.list(self.buckets[bucket].visited))
-    }
-
-    /// A bucket's sums, unless it has modifiers that must be visited.
     #[inline(always)]
-    pub fn complete_sums(&self, bucket: u32) -> Option<&Sums> {
-        self.buckets.get(bucket).filter(|bucket| bucket.visited == NONE).map(|bucket| &bucket.sums)
-    }
-
-    pub fn buckets_from(&self, first: u32) -> impl Iterator<Item = (u32, &Bucket)> {
-        list::iter(&self.buckets, first, |bucket| bucket.links.next)
-    }
-
-    /// Changes a modifier's magnitude or marks, and its bucket with them.
-    pub fn change(&mut self, index: u32, change: impl FnOnce(&mut Lasting)) {
-        self.unlist(index);
-        change(&mut self.records[index]);
-        self.enlist(index);
+    pub fn terms(&self, bucket: &Bucket) -> impl Iterator<Item = (TermIx, &TermRecord)> + use<'_> {
+        bucket.terms.iter(&self.terms)
     }
 
     #[inline(always)]
-    fn enlist(&mut self, index: u32) {
-        let record = &mut self.records[index];
-        let bucket = &mut self.buckets[record.bucket];
-        let distance = record.distance();
-        let fits = distance.unsigned_abs() < LARGEST_SUMMED && bucket.summed_count < MOST_SUMMED;
-        let first = match sum_of(record.op) {
-            Some(sum) if fits && record.marks.contains(Marks::PLAIN) => {
-                record.marks.insert(Marks::SUMMED);
-                bucket.summed_count += 1;
-                if !record.marks.intersects(Marks::IDLE) {
-                    bucket.sums[sum] += distance;
-                }
-                &mut bucket.summed
-            }
-            _ => {
-                bucket.visited_count += 1;
-                &mut bucket.visited
-            }
-        };
-        *first = list::push_back(&mut self.records, *first, index, |record| &mut record.links);
+    pub fn term(&self, term: TermIx) -> &TermRecord {
+        &self.terms[term]
     }
 
     #[inline(always)]
-    fn unlist(&mut self, index: u32) {
-        let record = &mut self.records[index];
-        let bucket = &mut self.buckets[record.bucket];
-        let first = match sum_of(record.op) {
-            Some(sum) if record.marks.contains(Marks::SUMMED) => {
-                record.marks.remove(Marks::SUMMED);
-                bucket.summed_count -= 1;
-                if !record.marks.intersects(Marks::IDLE) {
-                    bucket.sums[sum] -= record.distance();
-                }
-                &mut bucket.summed
-            }
-            _ => {
-                bucket.visited_count -= 1;
-                &mut bucket.visited
-            }
-        };
-        *first = list::remove(&mut self.records, *first, index, |record| &mut record.links);
+    pub fn set_magnitude(&mut self, term: TermIx, magnitude: Num) {
+        self.terms[term].magnitude = magnitude;
+    }
+
+    #[inline(always)]
+    pub fn mark(&mut self, term: TermIx, marks: Marks, is_set: bool) {
+        self.terms[term].marks.set(marks, is_set);
+    }
+
+    /// Counts the modifiers of an instance that comes or goes, for [`State::has_room_for_modifiers`].
+    #[inline(always)]
+    pub fn count_of_effects(&mut self, by: i32) {
+        *self.of_effects = self.of_effects.wrapping_add_signed(by);
     }
 }
 
 impl State {
-    /// The modifiers that code has added to an entity, in an order that depends on history.
-    pub fn loose_modifiers(&self, entity: u32) -> impl Iterator<Item = (u32, &Lasting)> {
-        let buckets = self.modifiers.buckets_from(self.entities[entity].buckets);
-        buckets
-            .flat_map(|(bucket, _)| self.modifiers.all_in(bucket))
-            .filter(|&(index, _)| !is_of_effect(index))
-    }
-
-    /// Puts a modifier's record in the bucket of `entity` and `attribute`.
     #[inline(always)]
-    pub fn attach_modifier(&mut self, plan: &Plan, index: u32, entity: u32, attribute: u32) {
-        let mut bucket = self.bucket(plan, entity, attribute);
-        if bucket == NONE {
-            bucket = self.open_bucket(plan, entity, attribute);
-        }
-        self.modifiers.records[index].bucket = bucket;
-        self.modifiers.enlist(index);
+    pub fn has_room_for_modifiers(&self, more: u32) -> bool {
+        self.added.has_room(more.saturating_add(*self.modifiers.of_effects))
     }
 
-    /// Frees a modifier, and returns the holder and attribute that it had.
+    /// The modifiers of `attribute` that a living entity holds.
     #[inline(always)]
-    pub fn delete_modifier(&mut self, plan: &Plan, index: u32) -> (u32, u32) {
-        self.modifiers.unlist(index);
-        let records = &mut self.modifiers.records;
-        let bucket = records[index].bucket;
-        records[index].age = 0;
-        if is_of_effect(index) {
-            records.of_effects.free(index ^ OF_EFFECT)
-        } else {
-            records.of_code.free(index)
+    pub fn bucket(&self, holder: EntityIx, attribute: AttributeIx) -> Option<BucketIx> {
+        match self.cells.find(self.entities.location(holder), attribute.into()) {
+            Some(cell) => cell.bucket,
+            None => self.modifiers.without_cell.get(holder, attribute),
         }
-        let Bucket { summed, visited, entity, attribute, .. } = self.modifiers.buckets[bucket];
-        if summed == NONE && visited == NONE {
-            self.close_bucket(plan, bucket, entity, attribute);
-        }
-        (entity, attribute)
     }
 
-    fn open_bucket(&mut self, plan: &Plan, entity: u32, attribute: u32) -> u32 {
-        let links = Links::UNLINKED;
-        let empty = Bucket {
-            sums: [0; 4],
-            visited: NONE,
-            summed: NONE,
-            summed_count: 0,
-            visited_count: 0,
-            entity,
-            attribute,
-            links,
-        };
-        let bucket = self.modifiers.buckets.insert(empty);
-        let first = &mut self.entities[entity].buckets;
-        *first = list::push_back(&mut self.modifiers.buckets, *first, bucket, |bucket| &mut bucket.links);
-        match self.address(plan, entity, attribute) {
+    /// The attributes of which an entity holds modifiers that count now or are visited.
+    pub fn modified_attributes(&self, plan: &Plan, holder: EntityIx) -> impl Iterator<Item = AttributeIx> {
+        let own =
+            self.attribute_cells(plan, holder).filter(|&(_, address)| self.cells[address].bucket.is_some());
+        own.map(|it| it.0).chain(self.modifiers.without_cell.iter(holder).map(|it| it.0))
+    }
+
+    /// Changes one modifier's share of a running sum. A magnitude of `None` is no share.
+    #[inline(always)]
+    pub fn change_share(
+        &mut self,
+        holder: EntityIx,
+        attribute: AttributeIx,
+        summand: Summand,
+        [before, after]: [Option<Num>; 2],
+    ) {
+        let index = self.open_bucket(holder, attribute);
+        let bucket = &mut self.modifiers.buckets[index];
+        let distance = |share: Option<Num>| share.map_or(0, |magnitude| summand.distance(magnitude));
+        let total = i128::from(bucket.sums[summand as usize]) + distance(after) - distance(before);
+        bucket.sums[summand as usize] = total as i64;
+        bucket.summed = bucket.summed + u32::from(after.is_some()) - u32::from(before.is_some());
+        let overflow = total - i128::from(total as i64);
+        if overflow != 0 {
+            self.carry(index, (holder, attribute), summand, (overflow >> 64) as i64);
+        }
+        if after.is_none() {
+            self.close_bucket_if_empty(index, holder, attribute);
+        }
+    }
+
+    #[cold]
+    fn carry(
+        &mut self,
+        bucket: BucketIx,
+        (holder, attribute): (EntityIx, AttributeIx),
+        summand: Summand,
+        by: i64,
+    ) {
+        let Modifiers { buckets, terms, .. } = &mut self.modifiers;
+        let (list, owner) = (&mut buckets[bucket].terms, TermOwner::Overflow(summand));
+        // They are kept in front, so there are at most four to look at.
+        let found = list.iter(terms).take(4).find(|(_, term)| term.owner == owner).map(|(term, _)| term);
+        let term = found.unwrap_or_else(|| {
+            let (magnitude, marks, links) = (Num::ZERO, Marks::empty(), Links::default());
+            let record =
+                TermRecord { magnitude, owner, holder, attribute, sibling: None, op: Op::Add, marks, links };
+            let term = terms.insert(record);
+            list.insert(terms, term, list.first());
+            term
+        });
+        terms[term].magnitude += Num::from_raw(by);
+        if terms[term].magnitude == Num::ZERO {
+            list.remove(terms, term);
+            terms.free(term);
+        }
+    }
+
+    /// Gives a modifier a record. `hit_bit` is its attribute's if it is hit-gated, and else 0.
+    pub fn add_term(&mut self, record: TermRecord, hit_bit: u32) -> TermIx {
+        let term = self.modifiers.terms.insert(record);
+        if !record.marks.contains(Marks::TRACKED) {
+            let bucket = self.open_bucket(record.holder, record.attribute);
+            self.modifiers.buckets[bucket].terms.push_back(&mut self.modifiers.terms, term);
+        }
+        if hit_bit != 0 {
+            let holder = &mut self.entities[record.holder];
+            holder.hit_gated |= hit_bit;
+            holder.hit_gated_count += 1;
+            *self.modifiers.hit_gated += 1;
+        }
+        term
+    }
+
+    pub fn delete_term(&mut self, term: TermIx, is_hit_gated: bool) {
+        let TermRecord { holder, attribute, marks, .. } = self.modifiers.terms[term];
+        if marks.contains(Marks::TRACKED) {
+            self.share_tracked(term, None);
+        } else if let Some(bucket) = self.bucket(holder, attribute) {
+            self.modifiers.buckets[bucket].terms.remove(&mut self.modifiers.terms, term);
+            self.close_bucket_if_empty(bucket, holder, attribute);
+        }
+        // It may still be in the queue of reactions.
+        self.modifiers.terms[term].marks = Marks::empty();
+        self.modifiers.terms.free(term);
+        if is_hit_gated {
+            let holder = &mut self.entities[holder];
+            holder.hit_gated_count -= 1;
+            holder.hit_gated = if holder.hit_gated_count == 0 { 0 } else { holder.hit_gated };
+            *self.modifiers.hit_gated -= 1;
+        }
+    }
+
+    /// Gives a tracked modifier a new share of its sum. Returns whether that differs from the old one.
+    pub fn share_tracked(&mut self, term: TermIx, share: Option<Num>) -> bool {
+        let record = &mut self.modifiers.terms[term];
+        let before = record.marks.contains(Marks::SUMMED).then_some(record.magnitude);
+        let Some(summand) = Summand::of(record.op).filter(|_| before != share) else { return false };
+        record.magnitude = share.unwrap_or_default();
+        record.marks.set(Marks::SUMMED, share.is_some());
+        let (holder, attribute) = (record.holder, record.attribute);
+        self.change_share(holder, attribute, summand, [before, share]);
+        true
+    }
+
+    /// A mask of the attributes on which an entity has or inherits hit-gated modifiers.
+    #[inline(always)]
+    pub fn hit_gated(&self, plan: &Plan, entity: EntityIx) -> u32 {
+        if *self.modifiers.hit_gated == 0 {
+            return 0;
+        }
+        let mut mask = self.entities[entity].hit_gated | self.entities[EntityIx::GLOBAL].hit_gated;
+        self.for_each_ancestor(plan, entity, |ancestor| mask |= self.entities[ancestor].hit_gated);
+        mask
+    }
+
+    #[inline(always)]
+    fn open_bucket(&mut self, holder: EntityIx, attribute: AttributeIx) -> BucketIx {
+        self.bucket(holder, attribute).unwrap_or_else(|| {
+            let bucket = self.modifiers.buckets.insert(Bucket::default());
+            self.set_bucket(holder, attribute, Some(bucket));
+            bucket
+        })
+    }
+
+    #[inline(always)]
+    fn close_bucket_if_empty(&mut self, index: BucketIx, holder: EntityIx, attribute: AttributeIx) {
+        let bucket = &self.modifiers.buckets[index];
+        if bucket.summed == 0 && !bucket.has_terms() {
+            self.modifiers.buckets.free(index);
+            self.set_bucket(holder, attribute, None);
+        }
+    }
+
+    #[inline(always)]
+    fn set_bucket(&mut self, holder: EntityIx, attribute: AttributeIx, bucket: Option<BucketIx>) {
+        match self.address(holder, attribute) {
             Some(address) => self.cells[address].bucket = bucket,
-            None => self.modifiers.without_cell.set(pair(entity, attribute), bucket),
+            None => self.set_bucket_without_cell(holder, attribute, bucket),
         }
-        bucket
     }
 
-    fn close_bucket(&mut self, plan: &Plan, bucket: u32, entity: u32, attribute: u32) {
-        let first = &mut self.entities[entity].buckets;
-        *first = list::remove(&mut self.modifiers.buckets, *first, bucket, |bucket| &mut bucket.links);
-        self.modifiers.buckets.free(bucket);
-        match self.remembered_address(plan, entity, attribute) {
-            Some(address) => self.cells[address].bucket = NONE,
-            None => _ = self.modifiers.without_cell.remove(pair(entity, attribute)),
+    #[inline(never)]
+    fn set_bucket_without_cell(
+        &mut self,
+        holder: EntityIx,
+        attribute: AttributeIx,
+        bucket: Option<BucketIx>,
+    ) {
+        self.modifiers.without_cell.update(holder, attribute, |_| bucket);
+    }
+
+    /// Keeps a cell's bucket as for an attribute that the entity lacks, since it is about to lose its cells.
+    pub(super) fn detach_bucket(&mut self, holder: EntityIx, attribute: AttributeIx, address: Address) {
+        if let Some(bucket) = self.cells[address].bucket.take() {
+            self.set_bucket_without_cell(holder, attribute, Some(bucket));
         }
+    }
+
+    /// Checks the buckets against what the modifiers of the world should have put in them.
+    pub fn validate_buckets(&self, plan: &Plan, expected: &ExpectedBuckets) -> Soundness {
+        let (modifiers, mut buckets, mut overflows) = (&self.modifiers, 0, 0);
+        ensure(modifiers.without_cell.is_sound(), "the table of buckets is broken")?;
+        for holder in self.entities.indices() {
+            let mut hit_gated = 0;
+            for attribute in self.modified_attributes(plan, holder) {
+                let bucket = self.bucket(holder, attribute).ok_or("the dead hold modifiers")?;
+                let bucket = &modifiers.buckets[bucket];
+                ensure(bucket.terms.is_sound(&modifiers.terms), "a list of terms is broken")?;
+                let sums = bucket.sums.map(i128::from);
+                let mut found = ExpectedBucket { sums, summed: bucket.summed, terms: Vec::new() };
+                for (term, record) in modifiers.terms(bucket) {
+                    ensure((record.holder, record.attribute) == (holder, attribute), "a term is misplaced")?;
+                    match record.owner {
+                        TermOwner::Modifier(modifier) => {
+                            found.terms.push(term);
+                            let bit = self.hit_bit_of(plan, modifier);
+                            ensure(
+                                bit & !self.entities[holder].hit_gated == 0,
+                                "a mask of hits lacks a bit",
+                            )?;
+                            hit_gated += u32::from(bit != 0);
+                        }
+                        TermOwner::Overflow(summand) => {
+                            found.sums[summand as usize] += i128::from(record.magnitude.raw()) << 64;
+                            overflows += 1;
+                        }
+                    }
+                }
+                found.terms.sort_unstable();
+                ensure(expected.buckets.get(&(holder, attribute)) == Some(&found), "a bucket is wrong")?;
+                buckets += 1;
+            }
+            ensure(hit_gated == self.entities[holder].hit_gated_count, "hit-gated modifiers are miscounted")?;
+        }
+        let hit_gated: u32 =
+            self.entities.indices().map(|entity| self.entities[entity].hit_gated_count).sum();
+        let of_effects =
+            self.instances.all().map(|(_, it)| plan.effects[it.effect].lasting.len() as u32).sum();
+        ensure(
+            (hit_gated, of_effects) == (*modifiers.hit_gated, *modifiers.of_effects),
+            "modifiers are miscounted",
+        )?;
+        ensure(
+            buckets == expected.buckets.len() && buckets == modifiers.buckets.occupied() as usize,
+            "a bucket is lost",
+        )?;
+        ensure(expected.terms + overflows == modifiers.terms.occupied(), "a term is lost")
+    }
+
+    fn hit_bit_of(&self, plan: &Plan, modifier: ModifierRef) -> u32 {
+        let ModifierRef::OfEffect(instance, position) = modifier else { return 0 };
+        plan.effects[self.instances[instance].effect].lasting[usize::from(position)].hit_bit
+    }
+}
+
+/// What the buckets should hold, and how many records the modifiers should have.
+#[derive(Debug, Default)]
+pub(crate) struct ExpectedBuckets {
+    pub buckets: std::collections::BTreeMap<(EntityIx, AttributeIx), ExpectedBucket>,
+    pub terms: u32,
+}
+
+#[derive(Debug, Default, PartialEq, Eq)]
+pub(crate) struct ExpectedBucket {
+    pub sums: [i128; 4],
+    pub summed: u32,
+    /// Sorted.
+    pub terms: Vec<TermIx>,
+}
+
+impl Index<BucketIx> for Modifiers {
+    type Output = Bucket;
+    #[inline(always)]
+    fn index(&self, bucket: BucketIx) -> &Bucket {
+        &self.buckets[bucket]
     }
 }

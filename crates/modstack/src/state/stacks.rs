@@ -1,145 +1,184 @@
-//! Stacks, in batches that share an origin and an end, and the index from an origin to all that carry it.
+//! An instance's stacks, in batches that share an origin and an end.
+//!
+//! Most stacks have neither, and an instance that has only such stacks has no batches.
 
-use std::ops::{Index, IndexMut};
-
-use super::Sizes;
+use super::{Carrier, Instance, OriginKey, Sizes, Soundness, State, ensure};
 use crate::Num;
-use crate::dense::NONE;
-use crate::store::{Arena, Links, Map, list, rewind_fields};
+use crate::index::*;
+use crate::store::{Arena, Links, linked, rewind_fields};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct OriginKey {
-    pub tag: u32,
-    pub number: u64,
+/// Stacks that are alike.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Batch {
+    pub count: u32,
+    pub origin: Option<OriginKey>,
+    /// [`Num::MAX`] unless its stacks are independent.
+    pub ends: Num,
 }
 
-impl OriginKey {
-    pub const NONE: OriginKey = OriginKey { tag: NONE, number: 0 };
-}
-
-/// What can carry an origin and expire.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Carrier {
-    Instance(u32),
-    /// A modifier added by code.
-    Modifier(u32),
+impl Batch {
+    #[inline(always)]
+    fn plain(count: u32) -> Batch {
+        Batch { count, origin: None, ends: Num::MAX }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Batch {
-    pub carrier: Carrier,
-    pub count: u32,
-    /// A modifier's. An instance has one timer for all its batches.
-    pub timer: u32,
-    pub origin: OriginKey,
-    /// [`Num::MAX`] unless its stacks are independent.
-    pub ends: Num,
-    pub links: Links,
-    origin_links: Links,
+struct Record {
+    ends: Num,
+    count: u32,
+    claim: Option<ClaimIx>,
+    links: Links<BatchIx>,
 }
+
+linked!(Record, BatchIx);
 
 #[derive(Debug)]
 pub(crate) struct Stacks {
-    batches: Arena<Batch>,
-    /// The first batch with each origin, and how many there are.
-    by_origin: Map<OriginKey, (u32, u32)>,
+    batches: Arena<BatchIx, Record>,
 }
 
-rewind_fields!(Stacks { batches, by_origin });
+rewind_fields!(Stacks { batches });
 
 impl Stacks {
     pub(super) fn new(sizes: &Sizes) -> Self {
-        Self { batches: Arena::new(sizes.details), by_origin: Map::new(sizes.details) }
-    }
-
-    pub fn has_room(&self, batches: u32) -> bool {
-        self.batches.has_room(batches)
-    }
-
-    /// Adds stacks to a carrier's list, behind all that end no later. Returns the list's first batch.
-    #[must_use]
-    pub fn add(&mut self, first: u32, carrier: Carrier, count: u32, origin: OriginKey, ends: Num) -> u32 {
-        let (mut before, mut after) =
-            (NONE, if first == NONE { NONE } else { self.batches[first].links.previous });
-        while after != NONE && self.batches[after].ends > ends {
-            before = after;
-            after = if after == first { NONE } else { self.batches[after].links.previous };
-        }
-        if after != NONE && (self.batches[after].origin, self.batches[after].ends) == (origin, ends) {
-            self.batches[after].count += count;
-            return first;
-        }
-        let (links, origin_links) = (Links::UNLINKED, Links::UNLINKED);
-        let batch =
-            self.batches.insert(Batch { carrier, count, timer: NONE, origin, ends, links, origin_links });
-        if origin != OriginKey::NONE {
-            let (sharing, total) = self.by_origin.get(origin).unwrap_or((NONE, 0));
-            let sharing = list::push_back(&mut self.batches, sharing, batch, |batch| &mut batch.origin_links);
-            self.by_origin.set(origin, (sharing, total + 1));
-        }
-        list::insert_before(&mut self.batches, first, before, batch, |batch| &mut batch.links)
-    }
-
-    #[must_use]
-    pub fn remove(&mut self, first: u32, batch: u32) -> u32 {
-        let origin = self.batches[batch].origin;
-        if origin != OriginKey::NONE
-            && let Some((sharing, total)) = self.by_origin.get(origin)
-        {
-            match list::remove(&mut self.batches, sharing, batch, |batch| &mut batch.origin_links) {
-                NONE => _ = self.by_origin.remove(origin),
-                sharing => self.by_origin.set(origin, (sharing, total - 1)),
-            }
-        }
-        self.batches.free(batch);
-        list::remove(&mut self.batches, first, batch, |batch| &mut batch.links)
-    }
-
-    /// Drops up to `count` stacks from the front.
-    #[must_use]
-    pub fn drop_first(&mut self, mut first: u32, mut count: u32) -> u32 {
-        while count > 0 && first != NONE {
-            let dropped = count.min(self.batches[first].count);
-            count -= dropped;
-            self.batches[first].count -= dropped;
-            if self.batches[first].count == 0 {
-                first = self.remove(first, first);
-            }
-        }
-        first
-    }
-
-    /// The batch that would be dropped last.
-    #[inline]
-    pub fn last(&self, first: u32) -> &Batch {
-        &self.batches[self.batches[first].links.previous]
-    }
-
-    pub fn list(&self, first: u32) -> impl Iterator<Item = (u32, &Batch)> {
-        list::iter(&self.batches, first, |batch| batch.links.next)
-    }
-
-    pub fn count_carrying(&self, origin: OriginKey) -> u32 {
-        self.by_origin.get(origin).map_or(0, |(_, total)| total)
-    }
-
-    pub fn carrying(&self, origin: OriginKey) -> impl Iterator<Item = (u32, &Batch)> {
-        let first = self.by_origin.get(origin).map_or(NONE, |(first, _)| first);
-        list::iter(&self.batches, first, |batch| batch.origin_links.next)
+        Self { batches: Arena::new(sizes.details) }
     }
 }
 
-impl Index<u32> for Stacks {
-    type Output = Batch;
+impl State {
+    /// Whether this many more batches fit, each with an origin.
     #[inline]
-    fn index(&self, index: u32) -> &Batch {
-        &self.batches[index]
+    pub fn has_room_for_batches(&self, more: u32) -> bool {
+        self.stacks.batches.has_room(more) && self.origins.has_room(more)
     }
-}
 
-impl IndexMut<u32> for Stacks {
+    /// An instance's batches, first to be dropped first.
     #[inline]
-    fn index_mut(&mut self, index: u32) -> &mut Batch {
-        &mut self.batches[index]
+    pub fn batches(&self, instance: &Instance) -> impl Iterator<Item = Batch> + use<'_> {
+        let unlisted = instance.batches.is_empty().then(|| Batch::plain(instance.stacks));
+        let listed = instance.batches.iter(&self.stacks.batches);
+        let listed =
+            listed.map(|(_, it)| Batch { count: it.count, origin: self.origins.of(it.claim), ends: it.ends });
+        unlisted.into_iter().chain(listed)
+    }
+
+    /// The origin of the stack that would be dropped last.
+    #[inline]
+    pub fn last_origin(&self, instance: &Instance) -> Option<OriginKey> {
+        self.origins.of(self.stacks.batches[instance.batches.last(&self.stacks.batches)?].claim)
+    }
+
+    /// When the first of an instance's independent stacks ends.
+    #[inline]
+    pub fn first_end(&self, instance: &Instance) -> Num {
+        instance.batches.first().map_or(Num::MAX, |first| self.stacks.batches[first].ends)
+    }
+
+    /// When an instance next expires, or its last independent stack does. `None` if it is infinite.
+    pub fn end_of(&self, instance: &Instance, is_independent: bool) -> Option<Num> {
+        let timer = instance.expiry_timer?;
+        let last = instance.batches.last(&self.stacks.batches).filter(|_| is_independent);
+        Some(last.map_or_else(|| self.timers.time(timer), |last| self.stacks.batches[last].ends))
+    }
+
+    /// Adds stacks to an instance, behind all that end no later. It takes up to two batches.
+    #[inline(always)]
+    pub fn add_stacks(&mut self, index: InstanceIx, batch: Batch) {
+        let instance = &mut self.instances[index];
+        let present = instance.stacks;
+        instance.stacks += batch.count;
+        let is_unlisted = instance.batches.is_empty();
+        if batch.count > 0 && !(is_unlisted && batch == Batch::plain(batch.count)) {
+            if is_unlisted && present > 0 {
+                self.list_batch(index, Batch::plain(present));
+            }
+            self.list_batch(index, batch);
+        }
+    }
+
+    fn list_batch(&mut self, index: InstanceIx, Batch { count, origin, ends }: Batch) {
+        let (list, records) = (&mut self.instances[index].batches, &mut self.stacks.batches);
+        let (mut earlier, mut later) = (list.last(records), None);
+        while let Some(batch) = earlier.filter(|&batch| records[batch].ends > ends) {
+            (earlier, later) = (list.before(records, batch), earlier);
+        }
+        match earlier.filter(|&it| records[it].ends == ends && self.origins.of(records[it].claim) == origin) {
+            Some(alike) => records[alike].count += count,
+            None => {
+                let claim = origin.map(|origin| self.origins.claim(origin, Carrier::Instance(index)));
+                let batch = records.insert(Record { ends, count, claim, links: Links::default() });
+                list.insert(records, batch, later);
+            }
+        }
+    }
+
+    /// Drops up to `count` of an instance's stacks from the front.
+    #[inline]
+    pub fn drop_first_stacks(&mut self, index: InstanceIx, mut count: u32) {
+        let instance = &mut self.instances[index];
+        instance.stacks -= count.min(instance.stacks);
+        while let Some(first) = self.instances[index].batches.first().filter(|_| count > 0) {
+            let batch = &mut self.stacks.batches[first];
+            if batch.count > count {
+                return batch.count -= count;
+            }
+            count -= batch.count;
+            self.delete_batch(index, first);
+        }
+    }
+
+    /// Drops the stacks of an instance that carry `origin`.
+    pub fn drop_stacks_from(&mut self, index: InstanceIx, origin: OriginKey) {
+        let mut cursor = self.instances[index].batches.first();
+        while let Some(batch) = cursor {
+            let record = self.stacks.batches[batch];
+            if self.origins.of(record.claim) == Some(origin) {
+                self.instances[index].stacks -= record.count;
+                self.delete_batch(index, batch);
+            }
+            cursor = record.links.next();
+        }
+    }
+
+    /// Gives all of an instance's stacks one end, as they become independent.
+    pub fn end_stacks_at(&mut self, index: InstanceIx, ends: Num) {
+        if self.instances[index].batches.is_empty() {
+            self.list_batch(index, Batch::plain(self.instances[index].stacks));
+        }
+        let mut cursor = self.instances[index].batches.first();
+        while let Some(batch) = cursor {
+            self.stacks.batches[batch].ends = ends;
+            cursor = self.stacks.batches[batch].links.next();
+        }
+    }
+
+    #[inline(always)]
+    fn delete_batch(&mut self, index: InstanceIx, batch: BatchIx) {
+        if let Some(claim) = self.stacks.batches[batch].claim {
+            self.origins.release(claim);
+        }
+        self.instances[index].batches.remove(&mut self.stacks.batches, batch);
+        self.stacks.batches.free(batch);
+    }
+
+    pub(super) fn validate_stacks(&self) -> Soundness {
+        let (records, mut listed, mut claims) = (&self.stacks.batches, 0, Vec::new());
+        for (index, instance) in self.instances.all() {
+            ensure(instance.batches.is_sound(records), "a list of batches is broken")?;
+            let stacks: u64 = self.batches(instance).map(|batch| u64::from(batch.count)).sum();
+            let are_filled = self.batches(instance).all(|batch| batch.count > 0);
+            ensure(
+                are_filled && stacks == u64::from(instance.stacks),
+                "an instance's batches do not add up",
+            )?;
+            ensure(self.batches(instance).is_sorted_by_key(|batch| batch.ends), "batches are out of order")?;
+            for (_, batch) in instance.batches.iter(records) {
+                claims.extend(batch.claim.map(|claim| (claim, Carrier::Instance(index))));
+                listed += 1;
+            }
+        }
+        ensure(listed == records.occupied(), "a batch is lost")?;
+        self.origins.validate(claims.into_iter().chain(self.added.claims()))
     }
 }

@@ -3,36 +3,37 @@
 use std::ops::{Index, IndexMut};
 
 use super::{Column, Limit, Rewind};
+use crate::index::Ix;
 
-/// Leaves the top bit of an index, and the markers near `u32::MAX`, free.
+/// Keeps every count of records within an `i32`.
 const MOST_RECORDS: u32 = (1 << 31) - 16;
 
 #[derive(Debug)]
-pub(crate) struct Arena<T> {
-    records: Column<T>,
+pub(crate) struct Arena<I, T> {
+    records: Column<I, T>,
     /// Reused last in, first out. Saves keep the order, since it decides future handles.
-    vacant: Column<u32>,
+    vacant: Column<u32, I>,
     limit: u32,
 }
 
-impl<T: Clone> Arena<T> {
+impl<I: Ix, T: Clone> Arena<I, T> {
     pub fn new(limit: Limit) -> Self {
         let most = limit.unwrap_or(MOST_RECORDS).min(MOST_RECORDS);
         Self { records: Column::new(limit), vacant: Column::new(limit), limit: most }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn occupied(&self) -> u32 {
         self.records.count() - self.vacant.count()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn has_room(&self, more: u32) -> bool {
         u64::from(self.occupied()) + u64::from(more) <= u64::from(self.limit)
     }
 
-    #[inline]
-    pub fn insert(&mut self, record: T) -> u32 {
+    #[inline(always)]
+    pub fn insert(&mut self, record: T) -> I {
         match self.vacant.pop() {
             Some(index) => {
                 self.records[index] = record;
@@ -43,31 +44,27 @@ impl<T: Clone> Arena<T> {
     }
 
     /// Frees a record. It stays readable, so one that handles point at must be marked by its owner.
-    #[inline]
-    pub fn free(&mut self, index: u32) {
-        self.vacant.push_within(index, self.records.capacity());
-    }
-
-    #[inline]
-    pub fn get(&self, index: u32) -> Option<&T> {
-        self.records.get(index as usize)
+    #[inline(always)]
+    pub fn free(&mut self, index: I) {
+        // Room for a good share at once, so that a growing world soon stops allocating.
+        self.vacant.push_among(index, self.records.len() / 8 + 16);
     }
 
     #[inline(always)]
-    pub fn untracked(&mut self) -> Option<&mut [T]> {
-        self.records.untracked()
+    pub fn get(&self, index: I) -> Option<&T> {
+        self.records.get(index)
     }
 
     /// Every record, the freed ones too.
-    pub fn slots(&self) -> impl Iterator<Item = (u32, &T)> {
-        (0..).zip(self.records.iter())
+    pub fn slots(&self) -> impl Iterator<Item = (I, &T)> {
+        self.records.indexed()
     }
 
     pub fn slot_count(&self) -> u32 {
         self.records.count()
     }
 
-    pub fn vacancies(&self) -> &[u32] {
+    pub fn vacancies(&self) -> &[I] {
         &self.vacant
     }
 
@@ -80,27 +77,34 @@ impl<T: Clone> Arena<T> {
         while self.records.count() < slots {
             self.records.push(blank.clone());
         }
-        vacancies.iter().for_each(|&index| self.free(index));
+        vacancies.iter().for_each(|&index| self.free(I::new(index)));
         true
+    }
+
+    /// Puts a record in a slot that [`lay_out`](Self::lay_out) has kept for it, or else in a free one.
+    pub fn insert_at(&mut self, slot: Option<I>, record: T) -> I {
+        let Some(slot) = slot else { return self.insert(record) };
+        self.records[slot] = record;
+        slot
     }
 }
 
-impl<T> Index<u32> for Arena<T> {
+impl<I: Ix, T> Index<I> for Arena<I, T> {
     type Output = T;
     #[inline(always)]
-    fn index(&self, index: u32) -> &T {
+    fn index(&self, index: I) -> &T {
         &self.records[index]
     }
 }
 
-impl<T: Clone> IndexMut<u32> for Arena<T> {
+impl<I: Ix, T: Clone> IndexMut<I> for Arena<I, T> {
     #[inline(always)]
-    fn index_mut(&mut self, index: u32) -> &mut T {
+    fn index_mut(&mut self, index: I) -> &mut T {
         &mut self.records[index]
     }
 }
 
-impl<T: Clone> Rewind for Arena<T> {
+impl<I: Ix, T: Clone> Rewind for Arena<I, T> {
     fn copy_from(&mut self, other: &Self) {
         self.records.copy_from(&other.records);
         self.vacant.copy_from(&other.vacant);

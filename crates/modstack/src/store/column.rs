@@ -1,65 +1,79 @@
 //! A vector that can undo its changes.
 
+use std::marker::PhantomData;
 use std::ops::{Deref, Index, IndexMut};
 
 use super::{Limit, Rewind};
+use crate::index::Ix;
 
 /// Below this size a column doubles. Above it, it grows by a thirty-second, so that little memory lies unused.
 const DOUBLING_BYTES: usize = 32 << 10;
 
 #[derive(Debug)]
-pub(crate) struct Column<T> {
+pub(crate) struct Column<I, T> {
     items: Vec<T>,
-    on_trial: bool,
-    length_before_trial: u32,
+    /// How many items it had when the trial began, each of which is noted before it changes. 0 outside a trial.
+    noted_below: usize,
     undo: Vec<(u32, T)>,
+    index: PhantomData<I>,
 }
 
-impl<T: Clone> Column<T> {
+impl<I: Ix, T: Clone> Column<I, T> {
     pub fn new(limit: Limit) -> Self {
         Self::from(Vec::with_capacity(limit.unwrap_or(0) as usize))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn count(&self) -> u32 {
         self.items.len() as u32
     }
 
+    #[inline(always)]
+    pub fn get(&self, index: I) -> Option<&T> {
+        self.items.get(index.as_usize())
+    }
+
+    pub fn indexed(&self) -> impl Iterator<Item = (I, &T)> {
+        I::up_to(self.count()).zip(&self.items)
+    }
+
     #[inline]
-    pub fn push(&mut self, item: T) -> u32 {
+    pub fn push(&mut self, item: T) -> I {
         if self.items.len() == self.items.capacity() {
             self.grow();
         }
         self.items.push(item);
-        self.count() - 1
+        I::new(self.count() - 1)
     }
 
-    /// Pushes, and if that takes more room, makes enough for `most` items at once.
+    /// Pushes, and if that takes more room, makes enough for `likely` more items at once.
     #[inline]
-    pub fn push_within(&mut self, item: T, most: usize) {
+    pub fn push_among(&mut self, item: T, likely: usize) {
         if self.items.len() == self.items.capacity() {
-            self.items.reserve_exact(most.saturating_sub(self.items.len()));
+            self.items.reserve(likely);
         }
         self.items.push(item);
     }
 
+    /// Pushes copies of `blank` until `index` is there.
     #[inline]
-    pub fn capacity(&self) -> usize {
-        self.items.capacity()
+    pub fn reach(&mut self, index: I, blank: T) {
+        while self.items.len() <= index.as_usize() {
+            self.push(blank.clone());
+        }
     }
 
     #[inline]
     pub fn pop(&mut self) -> Option<T> {
-        if self.on_trial && !self.items.is_empty() {
-            self.remember(self.count() - 1);
-        }
+        self.before_change(self.items.len().checked_sub(1)?);
         self.items.pop()
     }
 
-    /// The items, to change freely, unless changes have to be noted.
-    #[inline(always)]
-    pub fn untracked(&mut self) -> Option<&mut [T]> {
-        (!self.on_trial).then_some(&mut self.items)
+    /// All the items, to change freely. During a trial this costs a copy of each.
+    #[inline]
+    pub fn all_mut(&mut self) -> &mut [T] {
+        (0..self.noted_below.min(self.items.len())).for_each(|position| self.note(position));
+        &mut self.items
     }
 
     #[cold]
@@ -69,22 +83,27 @@ impl<T: Clone> Column<T> {
         self.items.reserve_exact(if is_small { length.max(4) } else { length / 32 });
     }
 
-    #[cold]
-    #[inline(never)]
-    fn remember(&mut self, index: u32) {
-        if index < self.length_before_trial {
-            self.undo.push((index, self.items[index as usize].clone()));
+    #[inline(always)]
+    fn before_change(&mut self, position: usize) {
+        if position < self.noted_below {
+            self.note(position);
         }
     }
-}
 
-impl<T> From<Vec<T>> for Column<T> {
-    fn from(items: Vec<T>) -> Self {
-        Self { items, on_trial: false, length_before_trial: 0, undo: Vec::new() }
+    #[cold]
+    #[inline(never)]
+    fn note(&mut self, position: usize) {
+        self.undo.push((position as u32, self.items[position].clone()));
     }
 }
 
-impl<T> Deref for Column<T> {
+impl<I, T> From<Vec<T>> for Column<I, T> {
+    fn from(items: Vec<T>) -> Self {
+        Self { items, noted_below: 0, undo: Vec::new(), index: PhantomData }
+    }
+}
+
+impl<I, T> Deref for Column<I, T> {
     type Target = [T];
     #[inline(always)]
     fn deref(&self) -> &[T] {
@@ -92,42 +111,37 @@ impl<T> Deref for Column<T> {
     }
 }
 
-impl<T> Index<u32> for Column<T> {
+impl<I: Ix, T> Index<I> for Column<I, T> {
     type Output = T;
     #[inline(always)]
-    fn index(&self, index: u32) -> &T {
-        &self.items[index as usize]
+    fn index(&self, index: I) -> &T {
+        &self.items[index.as_usize()]
     }
 }
 
-impl<T: Clone> IndexMut<u32> for Column<T> {
+impl<I: Ix, T: Clone> IndexMut<I> for Column<I, T> {
     #[inline(always)]
-    fn index_mut(&mut self, index: u32) -> &mut T {
-        if self.on_trial {
-            self.remember(index);
-        }
-        &mut self.items[index as usize]
+    fn index_mut(&mut self, index: I) -> &mut T {
+        self.before_change(index.as_usize());
+        &mut self.items[index.as_usize()]
     }
 }
 
-impl<T: Clone> Rewind for Column<T> {
+impl<I, T: Clone> Rewind for Column<I, T> {
     fn copy_from(&mut self, other: &Self) {
         self.items.clone_from(&other.items);
     }
 
     fn begin_trial(&mut self) {
-        self.on_trial = true;
-        self.length_before_trial = self.count();
+        self.noted_below = self.items.len();
     }
 
     fn roll_back(&mut self) {
-        self.on_trial = false;
-        self.items.truncate(self.length_before_trial as usize);
-        while let Some((index, item)) = self.undo.pop() {
-            if index as usize >= self.items.len() {
-                self.items.resize(index as usize + 1, item);
-            } else {
-                self.items[index as usize] = item;
+        self.items.truncate(std::mem::take(&mut self.noted_below));
+        while let Some((position, item)) = self.undo.pop() {
+            match self.items.get_mut(position as usize) {
+                Some(changed) => *changed = item,
+                None => self.items.resize(position as usize + 1, item),
             }
         }
     }

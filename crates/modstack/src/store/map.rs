@@ -14,12 +14,6 @@ pub(crate) fn fast_map<K, V>(limit: Limit) -> FastMap<K, V> {
     FastMap::with_capacity_and_hasher(limit.map_or(0, |limit| limit as usize * 2 + 2), FixedState::default())
 }
 
-/// Two indices as one key.
-#[inline(always)]
-pub(crate) fn pair(high: u32, low: u32) -> u64 {
-    u64::from(high) << 32 | u64::from(low)
-}
-
 #[derive(Debug)]
 pub(crate) struct Map<K, V> {
     entries: FastMap<K, V>,
@@ -30,6 +24,10 @@ pub(crate) struct Map<K, V> {
 impl<K: Copy + Eq + Hash, V: Copy> Map<K, V> {
     pub fn new(limit: Limit) -> Self {
         Self { entries: fast_map(limit), on_trial: false, undo: Vec::new() }
+    }
+
+    pub fn count(&self) -> u32 {
+        self.entries.len() as u32
     }
 
     #[inline]

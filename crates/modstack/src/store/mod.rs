@@ -2,14 +2,14 @@
 
 mod arena;
 mod column;
-pub(crate) mod list;
+mod list;
 mod map;
 mod sparse;
 
 pub(crate) use arena::Arena;
 pub(crate) use column::Column;
-pub(crate) use list::Links;
-pub(crate) use map::{FastMap, Map, fast_map, pair};
+pub(crate) use list::{Linked, Links, List, linked};
+pub(crate) use map::{FastMap, Map, fast_map};
 pub(crate) use sparse::Sparse;
 
 /// The most that a table holds, or `None` if it grows.

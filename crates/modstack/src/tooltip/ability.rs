@@ -3,18 +3,18 @@
 use super::writer::Writer;
 use super::{Tooltip, TooltipFact};
 use crate::error::Result;
-use crate::{AbilityId, Rules, Table};
+use crate::{AbilityId, Rules};
 
 impl Rules {
     /// What `ability` requires and costs, and what its effects do.
     pub fn ability_tooltip(&self, ability: AbilityId) -> Result<Tooltip> {
         let index = self.index_of(ability)?;
         let def = &self.defs().abilities[index];
-        Ok(Writer::tooltip(self, Table::Abilities, index, |writer| {
+        Ok(Writer::tooltip(self, index, |writer| {
             writer.requires(def.requires.as_ref());
             for (pool, cost) in &def.cost {
                 let amount = writer.amount(cost);
-                let text = format!("Costs {amount} {}", writer.name(Table::Attributes, *pool));
+                let text = format!("Costs {amount} {}", writer.name(*pool));
                 writer.line(text, TooltipFact::Cost { pool: self.id_at(*pool), amount });
             }
             if let Some(cooldown) = def.cooldown.as_ref().map(|cooldown| writer.amount(cooldown)) {
@@ -24,7 +24,7 @@ impl Rules {
                 writer.note(format!("Level: {}", writer.amount(level)));
             }
             for (arg, value) in &def.args {
-                writer.note(format!("{}: {}", writer.name(Table::Args, *arg), writer.amount(value)));
+                writer.note(format!("{}: {}", writer.name(*arg), writer.amount(value)));
             }
             for (label, effects) in [("On the user", &def.on_self), ("On the target", &def.on_target)] {
                 effects.iter().for_each(|&effect| writer.effect_in_full(label, effect));

@@ -8,13 +8,14 @@ use crate::definitions::{
 };
 use crate::error::Result;
 use crate::formula::{Formula, Read, What, Who};
-use crate::{EffectId, Num, Op, Rules, Table};
+use crate::index::*;
+use crate::{EffectId, Num, Op, Rules};
 
 impl Rules {
     /// What one stack of `effect` does. A magnitude that depends on the world is shown as its formula.
     pub fn effect_tooltip(&self, effect: EffectId) -> Result<Tooltip> {
         let index = self.index_of(effect)?;
-        Ok(Writer::tooltip(self, Table::Effects, index, |writer| {
+        Ok(Writer::tooltip(self, index, |writer| {
             match self.defs().effects[index].duration {
                 Duration::Instant => writer.note("Instant".into()),
                 Duration::Infinite => writer.note("Lasts until removed".into()),
@@ -26,7 +27,7 @@ impl Rules {
 }
 
 impl Writer<'_> {
-    pub(super) fn effect(&mut self, index: u32) {
+    pub(super) fn effect(&mut self, index: EffectIx) {
         let def = &self.rules.defs().effects[index];
         self.conditions(def);
         self.modifiers(&def.lasting);
@@ -107,13 +108,12 @@ impl Writer<'_> {
 
     fn reactions(&mut self, def: &EffectDef) {
         if let Some(absorb) = &def.absorbs {
-            let (amount, attribute) =
-                (self.amount(&absorb.amount), self.name(Table::Attributes, absorb.attribute));
+            let (amount, attribute) = (self.amount(&absorb.amount), self.name(absorb.attribute));
             let when = absorb.when.as_ref().map(|when| format!(" when {}", self.source(when)));
             self.note(format!("Absorbs {amount} {attribute}{}", when.unwrap_or_default()));
         }
         for (words, tags) in [("Immune to", &def.immune_to), ("Removes", &def.removes)] {
-            let names: Vec<_> = tags.iter().map(|&tag| self.name(Table::Tags, tag)).collect();
+            let names: Vec<_> = tags.iter().map(|&tag| self.name(tag)).collect();
             if !names.is_empty() {
                 self.note(format!("{words} {}", names.join(", ")));
             }
@@ -134,7 +134,7 @@ impl Writer<'_> {
     }
 
     fn occasion(&self, trigger: &TriggerDef) -> String {
-        let name = |attribute| self.name(Table::Attributes, attribute);
+        let name = |attribute: AttributeIx| self.name(attribute);
         let (mut text, other) = match trigger.on {
             Occasion::Taken(attribute) => (format!("On taking {}", name(attribute)), "its source"),
             Occasion::Dealt(attribute) => (format!("On dealing {}", name(attribute)), "its target"),

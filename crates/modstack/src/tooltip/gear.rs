@@ -4,8 +4,9 @@ use super::writer::Writer;
 use super::{Amount, Tooltip, TooltipFact};
 use crate::definitions::{RollDef, StatList, StatSize};
 use crate::error::Result;
+use crate::index::*;
 use crate::operation::percent_as_multiplier;
-use crate::{ItemId, Num, RollRange, Rules, SetId, Table, TitleId};
+use crate::{ItemId, Num, RollRange, Rules, SetId, TitleId};
 
 impl Rules {
     /// What any copy of `item` gives, with each rolled stat as its range.
@@ -22,7 +23,7 @@ impl Rules {
     pub fn title_tooltip(&self, title: TitleId) -> Result<Tooltip> {
         let index = self.index_of(title)?;
         let def = &self.defs().titles[index];
-        Ok(Writer::tooltip(self, Table::Titles, index, |writer| {
+        Ok(Writer::tooltip(self, index, |writer| {
             writer.note(if def.is_knowledge { "Knowledge" } else { "Title" }.into());
             writer.stat_list(&def.gives, &[], &[]);
         }))
@@ -32,20 +33,20 @@ impl Rules {
     pub(super) fn copy_tooltip(&self, item: ItemId, rolls: &[Num], worn: Option<u32>) -> Result<Tooltip> {
         let index = self.index_of(item)?;
         let def = &self.defs().items[index];
-        Ok(Writer::tooltip(self, Table::Items, index, |writer| {
-            let slot = writer.name(Table::Slots, def.slot);
+        Ok(Writer::tooltip(self, index, |writer| {
+            let slot = writer.name(def.slot);
             writer.line(format!("Slot: {slot}"), TooltipFact::Slot(self.id_at(def.slot)));
             writer.requires(def.requires.as_ref());
             writer.stat_list(&def.gives, &def.rolls, rolls);
             if let Some(set) = def.set {
-                writer.set(&format!("Set: {}", writer.name(Table::Sets, set)), set, worn);
+                writer.set(&format!("Set: {}", writer.name(set)), set, worn);
             }
         }))
     }
 
     pub(super) fn worn_set_tooltip(&self, set: SetId, worn: Option<u32>) -> Result<Tooltip> {
         let index = self.index_of(set)?;
-        Ok(Writer::tooltip(self, Table::Sets, index, |writer| writer.set("Set bonuses", index, worn)))
+        Ok(Writer::tooltip(self, index, |writer| writer.set("Set bonuses", index, worn)))
     }
 }
 
@@ -87,7 +88,7 @@ impl Writer<'_> {
         }
     }
 
-    fn set(&mut self, heading: &str, set: u32, worn: Option<u32>) {
+    fn set(&mut self, heading: &str, set: SetIx, worn: Option<u32>) {
         let mut bonuses: Vec<_> = self.rules.defs().sets[set].bonuses.iter().collect();
         bonuses.sort_by_key(|(pieces, _)| *pieces);
         let pieces = bonuses.last().map_or(0, |(pieces, _)| *pieces);

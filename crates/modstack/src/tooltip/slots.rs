@@ -6,7 +6,7 @@ use super::Amount;
 use crate::definitions::RollDef;
 use crate::error::Result;
 use crate::formula::{Binary, Expr};
-use crate::{AttributeId, ItemId, Num, Op, Rules, Table};
+use crate::{AttributeId, ItemId, Num, Op, Rules};
 
 /// One modifier of the effect generated for an item: all its plain stats of one attribute and operation.
 ///
@@ -40,7 +40,7 @@ impl Rules {
         let modifiers =
             self.defs().effects[def.gives.generated].lasting.iter().take(def.gives.slots as usize);
         let slots = modifiers.filter_map(|modifier| {
-            let name = self.defs().names.name(Table::Attributes, modifier.attribute);
+            let name = self.defs().names.of(modifier.attribute);
             let (min, max) = extremes(&modifier.magnitude.expr, &def.rolls)?;
             let key = format!("{}_{name}", key_prefix(modifier.op)?);
             Some(StatSlot { key, attribute: self.id_at(modifier.attribute), op: modifier.op, min, max })

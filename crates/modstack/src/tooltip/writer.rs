@@ -3,7 +3,8 @@
 use super::{Amount, Stat, StatSubject, Tooltip, TooltipFact, TooltipLine};
 use crate::definitions::Subject;
 use crate::formula::{Expr, Formula};
-use crate::{Op, Rules, Table};
+use crate::index::*;
+use crate::{Op, Rules};
 
 pub(super) struct Writer<'a> {
     pub rules: &'a Rules,
@@ -15,8 +16,8 @@ pub(super) struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     /// The tooltip of one definition, whose lines `write` adds.
-    pub fn tooltip(rules: &'a Rules, table: Table, index: u32, write: impl FnOnce(&mut Self)) -> Tooltip {
-        let tooltip = Tooltip { name: rules.defs().names.display(table, index).into(), lines: Vec::new() };
+    pub fn tooltip(rules: &'a Rules, index: impl Named, write: impl FnOnce(&mut Self)) -> Tooltip {
+        let tooltip = Tooltip { name: rules.defs().names.display_of(index).into(), lines: Vec::new() };
         let mut writer = Self { rules, tooltip, depth: 0, active: true };
         write(&mut writer);
         writer.tooltip
@@ -37,8 +38,8 @@ impl<'a> Writer<'a> {
         self.depth -= 1;
     }
 
-    pub fn name(&self, table: Table, index: u32) -> &'a str {
-        self.rules.defs().names.display(table, index)
+    pub fn name(&self, index: impl Named) -> &'a str {
+        self.rules.defs().names.display_of(index)
     }
 
     /// The formula as written, on one line.
@@ -90,10 +91,8 @@ impl<'a> Writer<'a> {
     ) {
         let rules = self.rules;
         let (name, subject) = match subject {
-            Subject::Attribute(index) => {
-                (self.name(Table::Attributes, index), StatSubject::Attribute(rules.id_at(index)))
-            }
-            Subject::Tag(index) => (self.name(Table::Tags, index), StatSubject::Tag(rules.id_at(index))),
+            Subject::Attribute(index) => (self.name(index), StatSubject::Attribute(rules.id_at(index))),
+            Subject::Tag(index) => (self.name(index), StatSubject::Tag(rules.id_at(index))),
             Subject::Trait(index) => {
                 let def = &rules.defs().traits[index];
                 let name = def.display.as_deref().unwrap_or(&def.name);
@@ -107,13 +106,13 @@ impl<'a> Writer<'a> {
     }
 
     /// Names an effect and says what it does. Those that it leads to are only named, since they may lead back.
-    pub fn effect_in_full(&mut self, label: &str, effect: u32) {
+    pub fn effect_in_full(&mut self, label: &str, effect: EffectIx) {
         self.effect_by_name(label, effect);
         self.nested(|writer| writer.effect(effect));
     }
 
-    pub fn effect_by_name(&mut self, label: &str, effect: u32) {
-        let text = format!("{label}: {}", self.name(Table::Effects, effect));
+    pub fn effect_by_name(&mut self, label: &str, effect: EffectIx) {
+        let text = format!("{label}: {}", self.name(effect));
         self.line(text, TooltipFact::Effect(self.rules.id_at(effect)));
     }
 }

@@ -3,25 +3,23 @@
 use std::ops::RangeInclusive;
 
 use super::{World, stale};
-use crate::dense::NONE;
-use crate::engine::{LooseModifier, no_room};
+use crate::engine::no_room;
 use crate::error::Result;
-use crate::read::{self, Extra, Scope};
-use crate::rules::{Recipe, foreign_id};
-use crate::state::NO_GROUP;
+use crate::index::*;
+use crate::read::{self, Context, Extra};
+use crate::rules::foreign_id;
+use crate::state::{CaptureList, NewModifier};
 use crate::{
-    AttributeId, Entity, Error, ErrorKind, Explanation, Hit, Modifier, ModifierHandle, Num, Query, Table,
-    TagId,
+    AttributeId, Entity, Error, ErrorKind, Explanation, Hit, Modifier, ModifierHandle, Num, Query, TagId,
 };
 
 impl World {
     /// An attribute's value, or a pool's amount. One that the entity's kind lacks reads as its `absent`.
     #[inline(always)]
     pub fn value(&self, entity: Entity, attribute: AttributeId) -> Result<Num> {
-        let (attribute, cells) = (self.attribute(attribute)?, &self.state.cells);
-        if let Some(&epoch) = cells.epochs.get(attribute as usize)
-            && let Some(place) = self.state.entities.place_of(entity)
-            && let Some(value) = cells.find(place, attribute).and_then(|cell| cell.cached(epoch))
+        let attribute = self.attribute(attribute)?;
+        if let Some(location) = self.state.entities.locate(entity)
+            && let Some(value) = self.state.cells.cached(&location, attribute.into())
         {
             return Ok(value);
         }
@@ -30,25 +28,20 @@ impl World {
 
     /// One comparison checks both the id's brand and its index.
     #[inline(always)]
-    fn attribute(&self, id: AttributeId) -> Result<u32> {
+    fn attribute(&self, id: AttributeId) -> Result<AttributeIx> {
         let (first, count) = self.attribute_ids;
-        if id.to_bits().wrapping_sub(first) < count { Ok(id.index) } else { Err(foreign_id()) }
+        if id.to_bits().wrapping_sub(first) < count {
+            Ok(AttributeIx::new(id.index))
+        } else {
+            Err(foreign_id())
+        }
     }
 
     /// Cold, so that a caller's loop keeps its registers for the cached case.
     #[cold]
     #[inline(never)]
-    fn computed(&self, entity: Entity, attribute: u32) -> Option<Num> {
-        let (state, place) = (&self.state, self.state.entities.place_of(entity)?);
-        let cell =
-            state.cells.find(place, attribute).filter(|_| entity != Entity::GLOBAL && !self.aids.on_trial);
-        let simple = cell.and_then(|cell| state.refresh_simple(self.rules.plan(), place, attribute, cell));
-        simple.or_else(|| self.evaluated(entity, attribute))
-    }
-
-    #[inline(never)]
-    fn evaluated(&self, entity: Entity, attribute: u32) -> Option<Num> {
-        Some(self.reader().value(self.state.entities.find(entity)?, attribute))
+    fn computed(&self, entity: Entity, attribute: AttributeIx) -> Option<Num> {
+        Some(self.evaluator().refresh(self.state.entities.find(entity)?, attribute.into()))
     }
 
     /// Reads one attribute of many entities into `values`, which must be as long as `entities`.
@@ -58,45 +51,18 @@ impl World {
         if entities.len() != values.len() {
             return Err(Error::new(ErrorKind::Invalid, "`entities` and `values` differ in length"));
         }
-        let mut done = 0;
-        while done < entities.len() {
-            done += self.state.read_cached(attribute, &entities[done..], &mut values[done..]);
-            let (entities, values) = (&entities[done..], &mut values[done..]);
-            let Some(&entity) = entities.first() else { break };
-            let siblings = (!self.aids.on_trial)
-                .then(|| self.state.read_siblings(self.rules.plan(), attribute, entities, values));
-            done += match siblings.flatten() {
-                Some(count @ 1..) => count,
-                _ => {
-                    values[0] = self.computed(entity, attribute).ok_or_else(|| stale(super::GONE))?;
-                    1
-                }
-            };
-        }
-        Ok(())
+        self.evaluator().values(entities, attribute, values).ok_or_else(|| stale(super::GONE))
     }
 
     /// An attribute before its modifiers.
     pub fn base(&self, entity: Entity, attribute: AttributeId) -> Result<Num> {
-        Ok(self.reader().base(self.living(entity)?, self.attribute(attribute)?, None))
+        Ok(self.evaluator().base(self.living(entity)?, self.attribute(attribute)?, None))
     }
 
     /// Sets a stored base or a pool's amount, or passes an amount through a meta attribute.
     #[inline]
     pub fn set_base(&mut self, entity: Entity, attribute: AttributeId, base: impl Into<Num>) -> Result<()> {
         let (entity, attribute, base) = (self.living(entity)?, self.attribute(attribute)?, base.into());
-        let plan = self.rules.plan();
-        if self.work.is_silent()
-            && plan.base_nodes[attribute].is_none()
-            && self.state.ripple_from_stored(entity, &plan.nodes[attribute].ripple, Some(base)).is_some()
-        {
-            return Ok(());
-        }
-        self.set_base_fully(entity, attribute, base)
-    }
-
-    #[inline(never)]
-    fn set_base_fully(&mut self, entity: u32, attribute: u32, base: Num) -> Result<()> {
         self.try_command(|engine| engine.set_base(entity, attribute, base))
     }
 
@@ -109,12 +75,11 @@ impl World {
     /// A pool's min and max now, for drawing its bar. An end that it lacks is [`Num::MIN`] or [`Num::MAX`].
     pub fn pool_bounds(&self, entity: Entity, pool: AttributeId) -> Result<RangeInclusive<Num>> {
         let (entity, pool, plan) = (self.living(entity)?, self.attribute(pool)?, self.rules.plan());
-        let is_pool = matches!(plan.cells[pool].recipe, Recipe::Pool(_));
-        let Some(address) = self.state.address(plan, entity, pool).filter(|_| is_pool) else {
+        let Some((address, plan)) = self.state.address(entity, pool).zip(plan.cell(pool).pool()) else {
             let message = "{} is not one of the entity's pools";
-            return Err(Error::named(ErrorKind::Invalid, message, &self.rules, Table::Attributes, pool));
+            return Err(Error::named(ErrorKind::Invalid, message, &self.rules, pool));
         };
-        let bounds = self.reader().settled_bounds(pool, address);
+        let bounds = self.state.cells.bounds(plan, address);
         Ok(bounds.min..=bounds.max)
     }
 
@@ -122,14 +87,14 @@ impl World {
     pub fn value_for_hit(&self, entity: Entity, attribute: AttributeId, hit: &Hit) -> Result<Num> {
         let (entity, attribute, hit) =
             (self.living(entity)?, self.attribute(attribute)?, self.checked_hit(hit)?);
-        Ok(self.reader().value_in_hit(entity, attribute, Some(&hit), std::iter::empty()))
+        Ok(self.evaluator().value_in_hit(entity, attribute, Some(&hit), std::iter::empty()))
     }
 
     /// How an attribute comes by its value, modifier by modifier.
     pub fn explain(&self, entity: Entity, attribute: AttributeId) -> Result<Explanation> {
         Ok(crate::explain::explain(
             &self.rules,
-            self.reader(),
+            self.evaluator(),
             self.living(entity)?,
             self.attribute(attribute)?,
             None,
@@ -140,7 +105,7 @@ impl World {
     pub fn explain_for_hit(&self, entity: Entity, attribute: AttributeId, hit: &Hit) -> Result<Explanation> {
         let (entity, attribute, hit) =
             (self.living(entity)?, self.attribute(attribute)?, self.checked_hit(hit)?);
-        Ok(crate::explain::explain(&self.rules, self.reader(), entity, attribute, Some(&hit)))
+        Ok(crate::explain::explain(&self.rules, self.evaluator(), entity, attribute, Some(&hit)))
     }
 
     fn checked_hit<'a>(&self, hit: &'a Hit) -> Result<read::Hit<'a>> {
@@ -149,8 +114,8 @@ impl World {
             return Err(no_room("a hit takes at most `limits::APPLICATION_EXTRAS` tags"));
         }
         Ok(read::Hit {
-            effect: hit.effect.map_or(Ok(NONE), |effect| self.index(effect))?,
-            notes: NONE,
+            effect: self.index_or_none(hit.effect)?,
+            captures: CaptureList::EMPTY,
             source: self.living_or_none(hit.source)?,
             target: self.living_or_none(hit.target)?,
             tags: &hit.tags,
@@ -166,13 +131,12 @@ impl World {
         if entities.len() != query.names {
             return Err(Error::new(ErrorKind::Invalid, "a query needs one entity for each of its names"));
         }
-        let entities: Vec<_> =
-            entities.iter().map(|&entity| self.state.entities.find(entity).unwrap_or(NONE)).collect();
+        let entities: Vec<_> = entities.iter().map(|&entity| self.state.entities.find(entity)).collect();
         let reads_the_dead = std::cell::Cell::new(false);
         let extra = Extra::Query { entities: &entities, cues, reads_the_dead: &reads_the_dead };
-        let mut reader = self.reader();
-        let value = reader.eval(&query.expr, &Scope::of(NONE).with(&extra));
-        match (reads_the_dead.get(), reader.fault) {
+        let mut evaluator = self.evaluator();
+        let value = evaluator.evaluate(&query.code, &Context::NOBODY.with(&extra));
+        match (reads_the_dead.get(), evaluator.fault) {
             (true, _) => Err(stale(super::GONE)),
             (_, true) => Err(Error::new(
                 ErrorKind::Invalid,
@@ -187,12 +151,10 @@ impl World {
     pub fn add_modifier(&mut self, entity: Entity, modifier: Modifier) -> Result<ModifierHandle> {
         let entity = self.living(entity)?;
         let Modifier { op, magnitude, priority, inherit, duration, .. } = modifier;
-        let modifier = LooseModifier {
+        let modifier = NewModifier {
             attribute: self.attribute(modifier.attribute)?,
-            group: modifier
-                .group
-                .map_or(Ok(NO_GROUP), |group| self.index(group).map(|group| group as u16))?,
-            origin: self.origin_key(modifier.origin)?,
+            group: self.index_or_none(modifier.group)?,
+            origin: modifier.origin.map(|origin| self.origin_key(origin)).transpose()?,
             op,
             magnitude,
             priority,
@@ -200,14 +162,16 @@ impl World {
             duration,
         };
         self.try_command(|engine| {
-            engine.add_modifier(entity, &modifier).map(|index| engine.state.modifiers.handle(index))
+            let index = engine.add_modifier(entity, &modifier)?;
+            engine.settle();
+            Ok(engine.state.added.handle(index))
         })
     }
 
     /// Removes a modifier that [`add_modifier`](Self::add_modifier) added.
     #[inline]
     pub fn remove_modifier(&mut self, modifier: ModifierHandle) -> Result<()> {
-        let index = self.state.modifiers.find(modifier).ok_or_else(|| stale("the modifier has ended"))?;
+        let index = self.state.added.find(modifier).ok_or_else(|| stale("the modifier has ended"))?;
         self.command(|engine| engine.remove_modifier(index));
         Ok(())
     }
@@ -221,9 +185,8 @@ impl World {
 
     /// Ends a watch. Having none is no error.
     pub fn unwatch(&mut self, entity: Entity, attribute: AttributeId) -> Result<()> {
-        if let Some(watch) = self.state.readers.watch(self.living(entity)?, self.attribute(attribute)?) {
-            self.state.unsubscribe(watch);
-        }
+        let (entity, attribute) = (self.living(entity)?, self.attribute(attribute)?);
+        self.command(|engine| engine.unwatch(entity, attribute));
         Ok(())
     }
 }

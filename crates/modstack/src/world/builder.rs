@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use super::{Capacity, World};
-use crate::dense::NONE;
-use crate::engine::{Journal, Work};
+use crate::engine::{Allowance, Journal, Work};
 use crate::error::Result;
 use crate::event::Events;
 use crate::extensions::{Extensions, Hooks, Registry};
 use crate::gear::Gear;
-use crate::read::Aids;
+use crate::index::*;
+use crate::read::Services;
 use crate::state::{Sizes, State};
 use crate::{
     AfterWrite, AttributeId, AttributeWrite, Error, ErrorKind, NativeInputs, NativeOutputs, Num, Rules,
@@ -23,6 +23,7 @@ pub(crate) struct Setup {
     capacity: Option<Capacity>,
     kind_names: Option<Vec<String>>,
     event_limit: Option<u32>,
+    allowance: Allowance,
     is_tracing: bool,
     tracks_changes: bool,
     pub sizes: Sizes,
@@ -47,6 +48,7 @@ impl World {
             capacity: None,
             kind_names: None,
             event_limit: None,
+            allowance: Allowance::default(),
             is_tracing: false,
             tracks_changes: false,
             sizes: Sizes::default(),
@@ -67,13 +69,15 @@ impl World {
         let event_limit = setup.event_limit.unwrap_or(if is_fixed { 1 << 14 } else { 1 << 20 });
         let events = Events::new(event_limit as usize, is_fixed);
         let journal = Journal::new(setup.tracks_changes, sizes.entities);
+        let mut work = Work::new(plan, sizes, events, journal, setup.allowance);
+        work.is_tracing = setup.is_tracing;
         World {
-            attribute_ids: (plan.id::<AttributeId>(0).to_bits(), plan.defs.attributes.count().into()),
+            attribute_ids: (plan.id(AttributeIx::new(0)).to_bits(), plan.defs.attributes.count().into()),
             rules: rules.clone(),
             state: State::empty(plan, sizes),
             gear: Gear::new(sizes),
-            work: Work::new(plan, sizes, events, journal, setup.is_tracing),
-            aids: Box::new(Aids::new(extensions, sizes)),
+            work,
+            services: Box::new(Services::new(extensions, sizes)),
             setup,
         }
     }
@@ -98,6 +102,20 @@ impl WorldBuilder {
     /// a fixed-capacity world.
     pub fn event_limit(mut self, limit: u32) -> Self {
         self.setup.event_limit = Some(limit);
+        self
+    }
+
+    /// How much work one command or timer may set off, besides 64 for each entity. Past it, the rest is dropped
+    /// with a [`Fault`](crate::Fault). The default is [`limits::WORK`](crate::limits::WORK).
+    pub fn work_limit(mut self, limit: u64) -> Self {
+        self.setup.allowance.work = limit;
+        self
+    }
+
+    /// How many instances of one effect follow-ups may pile up on one entity. The default is
+    /// [`limits::PILED_INSTANCES`](crate::limits::PILED_INSTANCES).
+    pub fn pile_limit(mut self, limit: u32) -> Self {
+        self.setup.allowance.instances = limit;
         self
     }
 
@@ -166,7 +184,7 @@ impl WorldBuilder {
         }
         let mut world = World::blank(&self.rules, &self.setup)?;
         world.set_seed(self.seed);
-        world.command(|engine| engine.bring_forth(NONE, &[]));
+        world.command(|engine| engine.spawn_unchecked(None, &[]));
         Ok(world)
     }
 

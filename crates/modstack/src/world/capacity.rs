@@ -1,6 +1,5 @@
 //! The sizes of a world that never allocates.
 
-use crate::dense::NONE;
 use crate::error::Result;
 use crate::state::Sizes;
 use crate::{Error, ErrorKind, KindId, Rules};
@@ -85,7 +84,7 @@ impl Capacity {
 
     pub(super) fn sizes(&self, rules: &Rules, kind_names: Option<&[String]>) -> Result<Sizes> {
         let plan = rules.plan();
-        let kind = |name: &String| rules.kind(name).map_or(NONE, KindId::index);
+        let kind = |name: &String| plan.defs.names.index_of(name);
         let widest =
             kind_names.and_then(|names| names.iter().map(|name| plan.layouts.of(kind(name)).width()).max());
         let per_entity = |count: u32| self.entities.saturating_mul(count);
@@ -93,7 +92,7 @@ impl Capacity {
         let default_details = instances.saturating_mul(4).saturating_add(per_entity(8)).saturating_add(256);
         let sizes = Sizes {
             entities: Some(self.entities.saturating_add(1)),
-            row: Some(widest.unwrap_or(plan.layouts.of(NONE).width())),
+            row: Some(widest.unwrap_or(plan.layouts.of(None).width())),
             instances: Some(instances),
             modifiers: Some(self.modifiers.unwrap_or(instances.saturating_mul(3))),
             prepared: Some(self.prepared.unwrap_or(self.entities)),

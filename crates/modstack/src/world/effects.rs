@@ -3,10 +3,10 @@
 use std::borrow::Borrow;
 
 use super::{World, stale};
-use crate::dense::NONE;
 use crate::engine::{NO_DETAILS, no_room};
 use crate::error::Result;
-use crate::state::{Key, Request};
+use crate::index::*;
+use crate::state::{Capture, CaptureList, Request};
 use crate::{
     Application, EffectHandle, EffectId, EndReason, Entity, Error, ErrorKind, Num, Origin, PreparedHandle,
 };
@@ -49,17 +49,14 @@ impl World {
         target: Entity,
     ) -> Result<Option<EffectHandle>> {
         let target = self.living(target)?;
-        let request = self.request(application.borrow())?;
-        if self.engine().apply_as_strike(&request, target) {
-            return Ok(None);
-        }
-        self.apply_fully(request, target)
+        let mut request = self.request(application.borrow())?;
+        self.apply_request(&mut request, target)
     }
 
     #[inline(never)]
-    fn apply_fully(&mut self, request: Request, target: u32) -> Result<Option<EffectHandle>> {
+    fn apply_request(&mut self, request: &mut Request, target: EntityIx) -> Result<Option<EffectHandle>> {
         self.try_command(|engine| {
-            engine.apply(request, target, false).map(|index| engine.state.instances.optional_handle(index))
+            Ok(engine.apply(request, target, false)?.map(|it| engine.state.instances.handle(it)))
         })
     }
 
@@ -100,14 +97,17 @@ impl World {
     /// Frees a prepared effect.
     pub fn release(&mut self, prepared: PreparedHandle) -> Result<()> {
         self.prepared(prepared)?;
-        self.command(|engine| engine.release(prepared.index));
+        self.command(|engine| engine.release(PreparedIx::new(prepared.index)));
         Ok(())
     }
 
     #[inline]
     fn prepared(&self, handle: PreparedHandle) -> Result<Request> {
-        let found =
-            self.state.prepared.get(handle.index).filter(|it| it.serial == handle.serial && it.serial != 0);
+        let found = self
+            .state
+            .prepared
+            .get(PreparedIx::new(handle.index))
+            .and_then(|slot| slot.filter(|it| it.serial == handle.serial));
         found.map(|prepared| prepared.request).ok_or_else(|| stale("the prepared effect has been released"))
     }
 
@@ -119,21 +119,24 @@ impl World {
             source: self.living_or_none(application.source)?,
             level: application.level,
             stacks: application.stacks,
-            notes: NONE,
-            origin: self.origin_key(application.origin)?,
+            captures: CaptureList::EMPTY,
+            origin: application.origin.map(|origin| self.origin_key(origin)).transpose()?,
             context: application.context,
         };
         if request.stacks == 0 {
             return Err(Error::new(ErrorKind::Invalid, "an application brings at least one stack"));
         }
         if !application.args.is_empty() || !application.tags.is_empty() {
-            request.notes = self.notes_of(application)?;
+            request.captures = self.captures_of(application)?;
         }
         Ok(request)
     }
 
     #[inline(never)]
-    fn notes_of(&mut self, Application { args, tags, is_overfull, .. }: &Application) -> Result<u32> {
+    fn captures_of(
+        &mut self,
+        Application { args, tags, is_overfull, .. }: &Application,
+    ) -> Result<CaptureList> {
         args.iter().try_for_each(|&(arg, _)| self.index(arg).map(drop))?;
         tags.iter().try_for_each(|&tag| self.index(tag).map(drop))?;
         if *is_overfull {
@@ -141,13 +144,17 @@ impl World {
                 "an application takes at most `limits::APPLICATION_EXTRAS` args, and as many tags",
             ));
         }
-        if !self.state.notes.has_room((args.len() + tags.len()) as u32) {
+        if !self.state.captures.has_room((args.len() + tags.len()) as u32) {
             return Err(no_room(NO_DETAILS));
         }
-        let mut notes = NONE;
-        args.iter().for_each(|&(arg, value)| self.state.notes.set(&mut notes, Key::Arg(arg.index), value));
-        tags.iter().for_each(|tag| self.state.notes.set(&mut notes, Key::Tag(tag.index), Num::ZERO));
-        Ok(notes)
+        let mut captures = CaptureList::EMPTY;
+        args.iter().for_each(|&(arg, value)| {
+            self.state.captures.set(&mut captures, Capture::Arg(ArgIx::new(arg.index)), value)
+        });
+        tags.iter().for_each(|tag| {
+            self.state.captures.set(&mut captures, Capture::Tag(TagIx::new(tag.index)), Num::ZERO)
+        });
+        Ok(captures)
     }
 
     /// Ends an instance.
@@ -165,19 +172,18 @@ impl World {
     /// Changes an instance's level. Its timers stay as they are.
     pub fn set_level(&mut self, effect: EffectHandle, level: impl Into<Num>) -> Result<()> {
         let index = self.applied(effect)?;
-        self.state.instances[index].level = level.into();
-        self.command(|engine| engine.revise(index));
+        self.command(|engine| engine.set_level(index, level.into()));
         Ok(())
     }
 
-    fn instance(&self, handle: EffectHandle) -> Result<u32> {
-        let is_named = |&index: &u32| {
+    fn instance(&self, handle: EffectHandle) -> Result<InstanceIx> {
+        let is_named = |&index: &InstanceIx| {
             self.rules.defs().effects[self.state.instances[index].effect].generated_for.is_none()
         };
         self.state.instances.find(handle).filter(is_named).ok_or_else(|| stale("the effect has ended"))
     }
 
-    fn applied(&self, handle: EffectHandle) -> Result<u32> {
+    fn applied(&self, handle: EffectHandle) -> Result<InstanceIx> {
         let index = self.instance(handle)?;
         match self.state.instances[index].keeper {
             None => Ok(index),
@@ -191,27 +197,29 @@ impl World {
     /// Ends every instance of `effect` on an entity, but for held ones. Returns how many.
     pub fn dispel(&mut self, entity: Entity, effect: EffectId) -> Result<u32> {
         let (entity, effect) = (self.living(entity)?, self.index(effect)?);
-        Ok(self.command(|engine| engine.dispel_where(entity, |_, instance, _| instance.effect == effect)))
+        Ok(self.command(|engine| {
+            engine.end_applied(entity, EndReason::Dispelled, |_, _, instance| instance.effect == effect)
+        }))
     }
 
     /// Removes every modifier and stack that carries `origin`, at the cost of those alone. Returns how many
     /// modifiers and instances that touched.
     pub fn remove_origin(&mut self, origin: Origin) -> Result<u32> {
-        let origin = self.origin_key(Some(origin))?;
-        Ok(self.command(|engine| engine.remove_origin(origin, NONE)))
+        let origin = self.origin_key(origin)?;
+        Ok(self.command(|engine| engine.remove_origin(origin, None)))
     }
 
     /// The same on one entity.
     pub fn remove_origin_from(&mut self, entity: Entity, origin: Origin) -> Result<u32> {
-        let (entity, origin) = (self.living(entity)?, self.origin_key(Some(origin))?);
-        Ok(self.command(|engine| engine.remove_origin(origin, entity)))
+        let (entity, origin) = (self.living(entity)?, self.origin_key(origin)?);
+        Ok(self.command(|engine| engine.remove_origin(origin, Some(entity))))
     }
 
     /// An entity's active effects, oldest first. The stats of its items, sets and title are not among them.
     pub fn effects(&self, entity: Entity) -> Result<impl Iterator<Item = ActiveEffect> + '_> {
-        let (instances, holdings) = (&self.state.instances, &self.state.entities[self.living(entity)?]);
+        let entity = self.living(entity)?;
         let (mut held, mut applied) =
-            (instances.list(holdings.held).peekable(), instances.list(holdings.applied).peekable());
+            (self.state.held_on(entity).peekable(), self.state.applied_on(entity).peekable());
         let by_age = std::iter::from_fn(move || {
             held.next_if(|(_, held)| applied.peek().is_none_or(|(_, applied)| held.age < applied.age))
                 .or_else(|| applied.next())
@@ -226,21 +234,24 @@ impl World {
         Ok(self.describe(self.instance(handle)?))
     }
 
-    fn describe(&self, index: u32) -> ActiveEffect {
+    fn describe(&self, index: InstanceIx) -> ActiveEffect {
         let instance = &self.state.instances[index];
-        let remaining = self.reader().time_left(instance);
+        let details = self.state.instances.details(instance);
+        let remaining = self.evaluator().time_left(instance);
         ActiveEffect {
             handle: self.state.instances.handle(index),
             effect: self.rules.id_at(instance.effect),
             target: self.state.entities.handle(instance.target),
             source: self.state.entities.optional_handle(instance.source),
-            level: instance.level,
-            stacks: instance.stacks,
+            level: details.level,
+            stacks: instance.stacks(),
             remaining,
-            duration: remaining.map(|_| instance.duration),
+            duration: remaining.map(|_| {
+                self.state.instances.duration(&self.rules.plan().effects[instance.effect], instance)
+            }),
             inhibited: instance.is_inhibited(),
             held: instance.keeper.is_some(),
-            absorb: self.rules.defs().effects[instance.effect].absorbs.as_ref().map(|_| instance.absorb),
+            absorb: self.rules.defs().effects[instance.effect].absorbs.as_ref().map(|_| details.absorb),
         }
     }
 }

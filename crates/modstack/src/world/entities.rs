@@ -1,10 +1,9 @@
 //! Entities, their links and their tags.
 
 use super::World;
-use crate::dense::NONE;
 use crate::engine::no_room;
 use crate::error::Result;
-use crate::state::{Alertness, GLOBAL};
+use crate::index::*;
 use crate::{AttributeId, Entity, Error, ErrorKind, KindId, RelationId, Spawn, TagId};
 
 impl World {
@@ -15,7 +14,7 @@ impl World {
     }
 
     pub(super) fn spawn_from(&mut self, spawn: &Spawn) -> Result<Entity> {
-        let kind = spawn.kind.map_or(Ok(NONE), |kind| self.index(kind))?;
+        let kind = self.index_or_none(spawn.kind)?;
         spawn.bases.iter().try_for_each(|&(attribute, _)| self.index(attribute).map(drop))?;
         if spawn.is_overfull {
             return Err(no_room(
@@ -30,7 +29,7 @@ impl World {
     /// source go on, with the values and tags that it has now.
     pub fn despawn(&mut self, entity: Entity) -> Result<()> {
         let entity = self.living(entity)?;
-        if entity == GLOBAL {
+        if entity == EntityIx::GLOBAL {
             return Err(Error::new(ErrorKind::Invalid, "`global` always exists and cannot be despawned"));
         }
         self.outfit(|outfitter| {
@@ -48,17 +47,13 @@ impl World {
     /// Every living entity but [`Entity::GLOBAL`], by [index](Entity::index).
     pub fn entities(&self) -> impl Iterator<Item = Entity> + '_ {
         let entities = &self.state.entities;
-        entities
-            .indices()
-            .skip(1)
-            .filter(|&index| entities.is_alive(index))
-            .map(|index| entities.handle(index))
+        entities.living().skip(1).map(|index| entities.handle(index))
     }
 
     /// The kind that an entity was spawned as.
     pub fn kind_of(&self, entity: Entity) -> Result<Option<KindId>> {
         let kind = self.state.entities[self.living(entity)?].kind;
-        Ok((kind != NONE).then(|| self.rules.id_at(kind)))
+        Ok(kind.map(|kind| self.rules.id_at(kind)))
     }
 
     /// The attributes that an entity has.
@@ -69,16 +64,15 @@ impl World {
 
     /// Makes `parent` the child's parent by `relation`, in place of any other.
     pub fn link(&mut self, child: Entity, relation: RelationId, parent: Entity) -> Result<()> {
-        let (child, relation, parent) =
-            (self.living(child)?, self.index(relation)? as u16, self.living(parent)?);
+        let (child, relation, parent) = (self.living(child)?, self.index(relation)?, self.living(parent)?);
         self.command(|engine| engine.link(child, relation, parent))
     }
 
     /// Leaves the child with no parent by `relation`. Having none already is no error.
     pub fn unlink(&mut self, child: Entity, relation: RelationId) -> Result<()> {
-        let (child, relation) = (self.living(child)?, self.index(relation)? as u16);
+        let (child, relation) = (self.living(child)?, self.index(relation)?);
         self.command(|engine| {
-            engine.relink(child, relation, NONE);
+            engine.relink(child, relation, None);
             engine.settle();
         });
         Ok(())
@@ -86,7 +80,7 @@ impl World {
 
     /// The child's parent by `relation`.
     pub fn parent(&self, child: Entity, relation: RelationId) -> Result<Option<Entity>> {
-        let parent = self.state.links.parent(self.living(child)?, self.index(relation)? as u16);
+        let parent = self.state.links.parent(self.living(child)?, self.index(relation)?);
         Ok(self.state.entities.optional_handle(parent))
     }
 
@@ -97,8 +91,7 @@ impl World {
         parent: Entity,
         relation: RelationId,
     ) -> Result<impl Iterator<Item = Entity> + '_> {
-        let children =
-            self.state.links.children(self.living(parent)?, self.index(relation)? as u16, Alertness::Quiet);
+        let children = self.state.links.children(self.living(parent)?, self.index(relation)?);
         Ok(children.map(|child| self.state.entities.handle(child)))
     }
 
@@ -122,7 +115,7 @@ impl World {
     /// Whether an entity holds this tag or one beneath it.
     #[inline]
     pub fn has_tag(&self, entity: Entity, tag: TagId) -> Result<bool> {
-        Ok(self.reader().has_tag(self.living(entity)?, self.index(tag)?))
+        Ok(self.evaluator().has_tag(self.living(entity)?, self.index(tag)?))
     }
 
     /// How often an entity holds this tag and those beneath it.
@@ -138,7 +131,7 @@ impl World {
 
     /// An entity's tags with their counts, implied parents included, in the order of their names.
     pub fn tags(&self, entity: Entity) -> Result<Vec<(TagId, u32)>> {
-        let held = self.state.counters.tags.iter(self.living(entity)?);
+        let held = self.state.counters.tags(self.living(entity)?);
         let mut tags: Vec<(TagId, u32)> = held
             .map(|(tag, count)| (self.rules.id_at(tag), count.total.try_into().unwrap_or(u32::MAX)))
             .collect();
@@ -167,7 +160,7 @@ impl World {
             .work
             .journal
             .since(revision)
-            .filter(|&index| entities.is_alive(index))
+            .filter(|&index| entities.contains(index) && entities.is_alive(index))
             .map(|index| entities.handle(index)))
     }
 }

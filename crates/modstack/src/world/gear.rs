@@ -1,11 +1,11 @@
 //! Items, sets, titles and abilities.
 
 use super::{World, stale};
-use crate::dense::NONE;
 use crate::error::Result;
 use crate::event::Events;
-use crate::gear::assess;
-use crate::state::Key;
+use crate::gear::{Use, assess};
+use crate::index::*;
+use crate::state::Capture;
 use crate::{AbilityId, Entity, ErrorKind, ItemHandle, ItemId, Num, SetId, TitleId, ValueChange};
 
 /// A copy of an item.
@@ -46,12 +46,8 @@ impl World {
         self.outfit(|outfitter| outfitter.make_item(item, owner, Some(rolls)))
     }
 
-    fn copy(&self, handle: ItemHandle) -> Result<u32> {
-        let found =
-            self.gear.items.get(handle.index).filter(|item| item.serial == handle.serial && item.serial != 0);
-        found
-            .map(|_| handle.index)
-            .ok_or_else(|| stale("the item has been discarded, or its owner has despawned"))
+    fn copy(&self, handle: ItemHandle) -> Result<CopyIx> {
+        self.gear.find(handle).ok_or_else(|| stale("the item has been discarded, or its owner has despawned"))
     }
 
     /// What a copy is, who has it and where it is worn.
@@ -59,21 +55,22 @@ impl World {
         Ok(self.describe_item(self.copy(item)?))
     }
 
-    fn describe_item(&self, index: u32) -> ItemCopy {
-        let item = &self.gear.items[index];
+    fn describe_item(&self, index: CopyIx) -> ItemCopy {
+        let item = self.gear.item(index);
         ItemCopy {
             handle: self.gear.handle(index),
             item: self.rules.id_at(item.def),
             owner: self.state.entities.handle(item.owner),
-            position: (item.position != NONE).then_some(item.position),
+            position: item.position.map(u32::from),
         }
     }
 
     /// A copy's rolls, in the order of its rolled stats and in the units in which their ranges are written.
     pub fn item_rolls(&self, item: ItemHandle) -> Result<impl ExactSizeIterator<Item = Num> + '_> {
-        let item = &self.gear.items[self.copy(item)?];
+        let item = self.gear.item(self.copy(item)?);
         let rolls = self.rules.defs().items[item.def].rolls.len() as u32;
-        Ok((0..rolls).map(|roll| self.state.notes.get(item.rolls, Key::Roll(roll)).unwrap_or_default()))
+        Ok((0..rolls)
+            .map(|roll| self.state.captures.get(item.rolls, Capture::Roll(roll)).unwrap_or_default()))
     }
 
     /// The items that an entity has: those that it wears, then the others, each in the order they came.
@@ -99,7 +96,7 @@ impl World {
     ) -> Result<Option<ItemHandle>> {
         let index = self.copy(item)?;
         let replaced = self.outfit(|outfitter| outfitter.equip(index, position))?;
-        Ok((replaced != NONE).then(|| self.gear.handle(replaced)))
+        Ok(replaced.map(|replaced| self.gear.handle(replaced)))
     }
 
     /// The values of `wearer` that would change if it had this item and [equipped](Self::equip) it, for a
@@ -147,34 +144,33 @@ impl World {
 
     /// Whether an entity has unlocked a title or a knowledge.
     pub fn owns_title(&self, entity: Entity, title: TitleId) -> Result<bool> {
-        Ok(self.gear.titles.get(self.living(entity)?, self.index(title)?).is_some())
+        Ok(self.gear.owns_title(self.living(entity)?, self.index(title)?))
     }
 
     /// The titles and knowledge that an entity has unlocked, in the order of their names.
     pub fn titles(&self, entity: Entity) -> Result<Vec<TitleId>> {
-        let unlocked = self.gear.titles.iter(self.living(entity)?);
-        let mut titles: Vec<TitleId> = unlocked.map(|(title, ())| self.rules.id_at(title)).collect();
+        let unlocked = self.gear.titles(self.living(entity)?);
+        let mut titles: Vec<TitleId> = unlocked.map(|title| self.rules.id_at(title)).collect();
         titles.sort_unstable();
         Ok(titles)
     }
 
     /// Has an entity wear this title or knowledge in place of any other, or none.
     pub fn choose_title(&mut self, entity: Entity, title: Option<TitleId>) -> Result<()> {
-        let (entity, title) = (self.living(entity)?, title.map_or(Ok(NONE), |title| self.index(title))?);
+        let (entity, title) = (self.living(entity)?, self.index_or_none(title)?);
         self.outfit(|outfitter| outfitter.choose_title(entity, title))
     }
 
     /// The title or knowledge that an entity wears.
     pub fn title(&self, entity: Entity) -> Result<Option<TitleId>> {
-        let title = self.gear.wardrobe(self.living(entity)?).title;
-        Ok((title != NONE).then(|| self.rules.id_at(title)))
+        Ok(self.gear.title(self.living(entity)?).map(|title| self.rules.id_at(title)))
     }
 
     /// Pays for an ability, starts its cooldown, fires its cues on the user and applies its effects.
     /// With no target, the target is the user.
     pub fn use_ability(&mut self, user: Entity, ability: AbilityId, target: Option<Entity>) -> Result<()> {
-        let (user, ability, target) = self.checked_use(user, ability, target)?;
-        self.outfit(|outfitter| outfitter.use_ability(user, ability, target))
+        let intent = self.checked_use(user, ability, target)?;
+        self.outfit(|outfitter| outfitter.use_ability(intent))
     }
 
     /// Whether [`use_ability`](Self::use_ability) would be refused, why, and for how long.
@@ -184,10 +180,10 @@ impl World {
         ability: AbilityId,
         target: Option<Entity>,
     ) -> Result<AbilityStatus> {
-        let intent @ (user, ability, _) = self.checked_use(user, ability, target)?;
+        let intent = self.checked_use(user, ability, target)?;
         let outcome =
-            assess((&self.rules, self.reader(), &self.gear), intent, &mut Events::default(), |_, _| {});
-        let end = self.gear.cooldowns.get(user, ability).unwrap_or_default();
+            assess((&self.rules, self.evaluator(), &self.gear), intent, &mut Events::default(), |_, _| {});
+        let end = self.gear.cooldown(intent.user, intent.ability).unwrap_or_default();
         Ok(AbilityStatus {
             refusal: outcome.err().map(|error| error.kind()),
             cooldown: (end - self.now()).max(Num::ZERO),
@@ -200,12 +196,8 @@ impl World {
         self.outfit(|outfitter| outfitter.set_cooldown(user, ability, time))
     }
 
-    fn checked_use(
-        &self,
-        user: Entity,
-        ability: AbilityId,
-        target: Option<Entity>,
-    ) -> Result<(u32, u32, u32)> {
-        Ok((self.living(user)?, self.index(ability)?, self.living(target.unwrap_or(user))?))
+    fn checked_use(&self, user: Entity, ability: AbilityId, target: Option<Entity>) -> Result<Use> {
+        let target = target.unwrap_or(user);
+        Ok(Use { user: self.living(user)?, ability: self.index(ability)?, target: self.living(target)? })
     }
 }

@@ -1,4 +1,4 @@
-//! The world's public face. It checks ids and handles, then hands over to the engine, the gear or a reader.
+//! The world's public face. It checks ids and handles, then hands over to the engine, the gear or a evaluator.
 
 mod attributes;
 mod builder;
@@ -19,13 +19,13 @@ pub use rewind::{Snapshot, ValueChange};
 
 pub(crate) use builder::Setup;
 
-use crate::dense::NONE;
 use crate::engine::{Engine, Work};
 use crate::error::Result;
 use crate::gear::{Gear, Outfitter};
-use crate::read::{Aids, Reader};
+use crate::index::*;
+use crate::read::{Evaluator, Services};
 use crate::state::{OriginKey, State};
-use crate::{Entity, Error, ErrorKind, Event, Id, Origin, Rules};
+use crate::{Entity, Error, ErrorKind, Event, Origin, Rules};
 
 /// All the state of one game: entities, their attributes and tags, and the effects on them.
 ///
@@ -57,7 +57,7 @@ pub struct World {
     pub(crate) gear: Gear,
     pub(crate) work: Work,
     /// Boxed so that `World` holds no lock itself, which lets the compiler keep its fields in registers.
-    pub(crate) aids: Box<Aids>,
+    pub(crate) services: Box<Services>,
     pub(crate) setup: Setup,
     /// The bits of the first attribute's id, and how many there are.
     attribute_ids: (u64, u64),
@@ -116,45 +116,48 @@ impl World {
 
     #[inline(always)]
     fn engine(&mut self) -> Engine<'_> {
-        let World { rules, state, work, aids, .. } = self;
-        Engine { rules, plan: rules.plan(), state, work, aids }
+        let World { rules, state, work, services, .. } = self;
+        Engine { rules, plan: rules.plan(), state, work, services }
     }
 
     #[inline(always)]
     pub(crate) fn outfit<T>(&mut self, run: impl FnOnce(&mut Outfitter<'_>) -> T) -> T {
-        let World { rules, state, gear, work, aids, .. } = self;
+        let World { rules, state, gear, work, services, .. } = self;
         let mut outfitter =
-            Outfitter { engine: Engine { rules, plan: rules.plan(), state, work, aids }, gear };
+            Outfitter { engine: Engine { rules, plan: rules.plan(), state, work, services }, gear };
         let result = run(&mut outfitter);
         outfitter.engine.finish();
         result
     }
 
     #[inline(always)]
-    pub(crate) fn reader(&self) -> Reader<'_> {
-        Reader::new(self.rules.plan(), &self.state, &self.aids)
+    pub(crate) fn evaluator(&self) -> Evaluator<'_> {
+        Evaluator::new(self.rules.plan(), &self.state, &self.services)
     }
 
     #[inline(always)]
-    pub(crate) fn living(&self, entity: Entity) -> Result<u32> {
+    pub(crate) fn living(&self, entity: Entity) -> Result<EntityIx> {
         self.state.entities.find(entity).ok_or_else(|| stale(GONE))
     }
 
     #[inline(always)]
-    fn living_or_none(&self, entity: Option<Entity>) -> Result<u32> {
-        entity.map_or(Ok(NONE), |entity| self.living(entity))
+    fn living_or_none(&self, entity: Option<Entity>) -> Result<Option<EntityIx>> {
+        entity.map(|entity| self.living(entity)).transpose()
     }
 
     #[inline(always)]
-    pub(crate) fn index(&self, id: impl Id) -> Result<u32> {
+    pub(crate) fn index<I: Indexed>(&self, id: I) -> Result<I::Ix> {
         self.rules.index_of(id)
     }
 
     #[inline(always)]
-    fn origin_key(&self, origin: Option<Origin>) -> Result<OriginKey> {
-        origin.map_or(Ok(OriginKey::NONE), |Origin { tag, number }| {
-            Ok(OriginKey { tag: self.index(tag)?, number })
-        })
+    fn index_or_none<I: Indexed>(&self, id: Option<I>) -> Result<Option<I::Ix>> {
+        id.map(|id| self.index(id)).transpose()
+    }
+
+    #[inline(always)]
+    fn origin_key(&self, origin: Origin) -> Result<OriginKey> {
+        Ok(OriginKey { tag: self.index(origin.tag)?, number: origin.number })
     }
 }
 

@@ -4,8 +4,9 @@ use super::World;
 use crate::error::Result;
 use crate::event::Events;
 use crate::gear::Gear;
+use crate::index::Ix;
 use crate::read::lock;
-use crate::state::{STALE, Sizes, State};
+use crate::state::{Sizes, State};
 use crate::store::Rewind;
 use crate::{AttributeId, Command, Entity, Error, ErrorKind, Num};
 
@@ -52,15 +53,11 @@ struct Trial<'w> {
 
 impl Drop for Trial<'_> {
     fn drop(&mut self) {
-        let World { state, gear, work, aids, .. } = self.world;
+        let World { state, gear, work, services, .. } = self.world;
         state.roll_back();
         gear.roll_back();
-        aids.on_trial = false;
-        for address in lock(&aids.filled).drain(..) {
-            if state.cells.get(address).is_some() {
-                *state.cells[address].stamp() = STALE;
-            }
-        }
+        services.on_trial = false;
+        lock(&services.filled).drain(..).for_each(|address| state.cells.forget_value(address));
         work.events = std::mem::take(&mut self.events);
         (work.journal.is_kept, work.timers_fired) = (self.keeps_journal, self.timers_fired);
     }
@@ -102,13 +99,17 @@ impl World {
     }
 
     /// The vacant slots of the tables that give out handles: entities, instances, modifiers, prepared effects, items.
-    pub(crate) fn vacancies(&self) -> [&[u32]; 5] {
+    /// `list` is given the number of each table's, and their positions.
+    pub(crate) fn vacancies<T>(&self, list: impl Fn(usize, &mut dyn Iterator<Item = u32>) -> T) -> [T; 5] {
+        fn positions<I: Ix, T>(slots: &[I], list: impl Fn(usize, &mut dyn Iterator<Item = u32>) -> T) -> T {
+            list(slots.len(), &mut slots.iter().map(|slot| slot.get()))
+        }
         [
-            self.state.entities.holdings.vacancies(),
-            self.state.instances.records.vacancies(),
-            self.state.modifiers.records.of_code.vacancies(),
-            self.state.prepared.vacancies(),
-            self.gear.items.vacancies(),
+            positions(self.state.entities.vacancies(), &list),
+            positions(self.state.instances.vacancies(), &list),
+            positions(self.state.added.vacancies(), &list),
+            positions(self.state.prepared.vacancies(), &list),
+            positions(self.gear.vacancies(), &list),
         ]
     }
 
@@ -128,7 +129,7 @@ impl World {
     pub(crate) fn on_trial<T>(&mut self, run: impl FnOnce(&mut World) -> T) -> T {
         self.state.begin_trial();
         self.gear.begin_trial();
-        self.aids.on_trial = true;
+        self.services.on_trial = true;
         let trial = Trial {
             events: std::mem::take(&mut self.work.events),
             keeps_journal: std::mem::take(&mut self.work.journal.is_kept),
@@ -168,7 +169,7 @@ impl World {
 
 impl Clone for World {
     fn clone(&self) -> World {
-        let mut copy = World::assemble(&self.rules, self.aids.extensions.clone(), self.setup.clone());
+        let mut copy = World::assemble(&self.rules, self.services.extensions.clone(), self.setup.clone());
         copy.state.copy_from(&self.state);
         copy.gear.copy_from(&self.gear);
         copy.work.events.copy_from(&self.work.events);

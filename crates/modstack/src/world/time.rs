@@ -1,9 +1,8 @@
 //! The world's clock.
 
 use super::World;
+use crate::Num;
 use crate::error::Result;
-use crate::state::{Alarm, Carrier};
-use crate::{Error, ErrorKind, Num, Table, limits};
 
 impl World {
     /// The time, in the game's own unit. It starts at 0.
@@ -19,27 +18,15 @@ impl World {
     }
 
     /// Advances to the moment `time`, firing at most `timer_limit` timers. If more are due it stops after the
-    /// last of those, keeps what they did, and returns [`ErrorKind::Capacity`];
+    /// last of those, keeps what they did, and returns [`ErrorKind::Capacity`](crate::ErrorKind::Capacity);
     /// calling again carries on.
     pub fn advance_until(&mut self, time: impl Into<Num>, timer_limit: u64) -> Result<()> {
-        let time = time.into();
-        self.command(|engine| engine.advance_until(time, timer_limit))
-            .map_err(|error| self.naming_next_timer(time).unwrap_or(error))
-    }
-
-    /// Says which effect an advance has stopped at, since that is likely to be one that runs away.
-    #[cold]
-    fn naming_next_timer(&self, time: Num) -> Option<Error> {
-        let (_, alarm) = self.state.timers.next().filter(|&(due, _)| due <= time && time <= limits::TIME)?;
-        let (Alarm::Execute(index) | Alarm::Expire(Carrier::Instance(index))) = alarm else { return None };
-        let message = "more timers are due than the timer limit allows; the next is of {}";
-        let effect = self.state.instances[index].effect;
-        Some(Error::named(ErrorKind::Capacity, message, &self.rules, Table::Effects, effect))
+        self.command(|engine| engine.advance_until(time.into(), timer_limit))
     }
 
     /// When the next timer is due.
     pub fn next_timer(&self) -> Option<Num> {
-        self.state.timers.next().map(|(time, _)| time)
+        self.state.timers.next_time()
     }
 
     /// How many timers this `World` has fired. It is a statistic, not state: restoring does not rewind it.

@@ -5,7 +5,8 @@ use crate::content::document::Node;
 use crate::curve::{Curve, Interpolation};
 use crate::definitions::{AttributeDef, MetaDef, PoolPolicy, Role};
 use crate::formula::{Place, Storage};
-use crate::{Num, Replicate, Table};
+use crate::index::*;
+use crate::{Num, Replicate};
 
 /// `None` if the attribute's keys are wrong or disagree.
 pub(super) fn storage(attribute: &Node) -> Option<Storage> {
@@ -24,7 +25,7 @@ impl Builder<'_> {
     /// Returns whether they had no errors.
     pub(super) fn attributes(&mut self) -> bool {
         let (before, nodes) = (self.report.count(), self.document.section("attributes"));
-        for (index, node) in nodes.iter().enumerate() {
+        for (index, node) in self.storage.indices().zip(nodes) {
             let attribute = self.attribute(node, self.storage[index]);
             self.defs.attributes.add(attribute);
         }
@@ -84,7 +85,7 @@ impl Builder<'_> {
         }
         let listed = list.flatten().map_or(&[][..], Node::children);
         let pools = listed.iter().filter_map(|pool| self.attribute_stored_as(Storage::Pool, pool)).collect();
-        let role = Role::Meta(MetaDef { pools, fills, cue: self.id_at(Table::Tags, node, "cue") });
+        let role = Role::Meta(MetaDef { pools, fills, cue: self.id_at(node, "cue") });
         AttributeDef {
             role,
             min: None,
@@ -96,9 +97,9 @@ impl Builder<'_> {
     }
 
     /// The pool or meta attribute that `node` must name.
-    pub(super) fn attribute_stored_as(&mut self, wanted: Storage, node: &Node) -> Option<u32> {
-        let attribute = self.id(Table::Attributes, node)?;
-        if self.storage[attribute as usize]? != wanted {
+    pub(super) fn attribute_stored_as(&mut self, wanted: Storage, node: &Node) -> Option<AttributeIx> {
+        let attribute = self.id::<AttributeIx>(node)?;
+        if self.storage[attribute]? != wanted {
             let wanted = if wanted == Storage::Pool { "a pool" } else { "a meta attribute" };
             self.report.at_value(node, format!("`{}` is not {wanted}, and this must be one", node.text()?));
             return None;

@@ -5,6 +5,7 @@ use super::formulas::ExecutionReads;
 use crate::content::document::Node;
 use crate::definitions::*;
 use crate::formula::Place;
+use crate::index::*;
 use crate::names::nearest;
 use crate::{Table, limits};
 
@@ -50,7 +51,7 @@ impl Builder<'_> {
                 self.report.at_key(node, message);
             }
             let is_sound = self.report.count() == before;
-            self.unholdable.push(self.why_unholdable(node, sort, reads.required_arg).filter(|_| is_sound));
+            self.unholdable.add(self.why_unholdable(node, sort, reads.required_arg).filter(|_| is_sound));
             self.defs.effects.add(effect);
         }
     }
@@ -123,23 +124,23 @@ impl Builder<'_> {
         let grant = |tag| Grant { tag, count: GrantCount::Fixed(1) };
         EffectDef {
             generated_for: None,
-            tags: self.ids_at(Table::Tags, node, "tags"),
+            tags: self.ids_at(node, "tags"),
             duration,
             stacking: stacking.map(|stacking| self.stacking(stacking, sort, periodic.as_ref())),
             periodic,
             executed,
             lasting,
-            grants: self.ids_at(Table::Tags, node, "grants").into_iter().map(grant).collect(),
+            grants: self.ids_at(node, "grants").into_iter().map(grant).collect(),
             requires: self.condition_at(node, "requires", Place::Requires),
             active_while: self.condition_at(node, "while", Place::LiveCondition),
             until: self.condition_at(node, "until", Place::LiveCondition),
             chance: self.formula_at(node, "chance", Place::Once),
-            immune_to: self.ids_at(Table::Tags, node, "immune_to"),
-            removes: self.ids_at(Table::Tags, node, "removes"),
-            on_apply: self.ids_at(Table::Effects, node, "on_apply"),
-            on_expire: self.ids_at(Table::Effects, node, "on_expire"),
-            on_remove: self.ids_at(Table::Effects, node, "on_remove"),
-            cues: self.ids_at(Table::Tags, node, "cues"),
+            immune_to: self.ids_at(node, "immune_to"),
+            removes: self.ids_at(node, "removes"),
+            on_apply: self.ids_at(node, "on_apply"),
+            on_expire: self.ids_at(node, "on_expire"),
+            on_remove: self.ids_at(node, "on_remove"),
+            cues: self.ids_at(node, "cues"),
             scoped: self.scoped_modifiers(node, sort, &executions),
             executions: executions.into_iter().flatten().collect(),
             ignores_stacks: node.flag("scale_with_stacks") == Some(false),
@@ -204,7 +205,7 @@ impl Builder<'_> {
                 .flag("execute")
                 .unwrap_or(resets_period && periodic.is_some_and(|periodic| periodic.execute_on_apply)),
             expires_singly: expires_singly && !is_independent,
-            overflow: self.ids_at(Table::Effects, node, "overflow"),
+            overflow: self.ids_at(node, "overflow"),
             at_limit: match node.word("at_limit") {
                 Some("deny") => AtLimit::Deny,
                 Some("clear") => AtLimit::Clear,
@@ -217,37 +218,32 @@ impl Builder<'_> {
     fn reads_of(&self, effect: &EffectDef) -> ExecutionReads {
         let mut reads = ExecutionReads::default();
         effect.formulas().for_each(|formula| reads.note(&formula.expr));
-        for execution in
-            effect.executions.iter().flat_map(|&execution| &self.execution_reads[execution as usize])
-        {
+        for execution in effect.executions.iter().flat_map(|&execution| &self.execution_reads[execution]) {
             reads.stacks |= execution.stacks;
             reads.required_arg = reads.required_arg.or(execution.required_arg);
         }
         reads
     }
 
-    fn why_unholdable(&self, node: &Node, sort: Sort, required_arg: Option<u32>) -> Option<String> {
+    fn why_unholdable(&self, node: &Node, sort: Sort, required_arg: Option<ArgIx>) -> Option<String> {
         if !sort.is_infinite? {
             return Some("its `duration` is not \"infinite\"".to_owned());
         }
         let key =
             ["requires", "until", "chance", "stacking", "absorbs"].into_iter().find(|key| node.has(key));
         key.map(|key| format!("it has `{key}`")).or_else(|| {
-            Some(format!(
-                "it needs the arg `{}`, which nothing would give it",
-                self.names.name(Table::Args, required_arg?)
-            ))
+            Some(format!("it needs the arg `{}`, which nothing would give it", self.names.of(required_arg?)))
         })
     }
 
     /// The `effects` of a kind, an item, a set bonus or a title.
-    pub(super) fn held_effects(&mut self, holder: &Node) -> Vec<u32> {
+    pub(super) fn held_effects(&mut self, holder: &Node) -> Vec<EffectIx> {
         let held = |node| {
-            let effect = self.id(Table::Effects, node)?;
-            if let Some(reason) = &self.unholdable[effect as usize] {
+            let effect = self.id::<EffectIx>(node)?;
+            if let Some(reason) = &self.unholdable[effect] {
                 self.report
                     .at_value(node, format!("`{}` cannot be a held effect, because {reason}", node.text()?));
-                self.report.also(self.document.section("effects")[effect as usize].key_place, "the effect");
+                self.report.also(self.document.section("effects")[effect.as_usize()].key_place, "the effect");
             }
             Some(effect)
         };

@@ -10,23 +10,24 @@ use crate::formula::{
     Calculation, Compiler, Execution, ExecutionBody, Expr, Formula, NativeCall, Parsed, Place, Problem, Read,
     Storage, Type,
 };
+use crate::index::*;
 use crate::names::Names;
-use crate::{Num, Table, limits};
+use crate::{Num, limits};
 
 /// What the effects that run an execution need to know of it.
 #[derive(Default)]
 pub(super) struct ExecutionReads {
     pub stacks: bool,
-    pub required_arg: Option<u32>,
+    pub required_arg: Option<ArgIx>,
     live: BTreeSet<Read>,
     frozen: BTreeSet<Read>,
-    transients: BTreeSet<u32>,
+    transients: BTreeSet<TransientIx>,
 }
 
 /// How a calculation or an execution is given.
 enum Written<'n> {
     Text(&'n Node<'n>),
-    Native(u32, &'n [Node<'n>]),
+    Native(NativeIx, &'n [Node<'n>]),
     Broken,
 }
 
@@ -127,7 +128,7 @@ fn report_problems(document: &Document, report: &mut Report, node: &Node, mut pr
 }
 
 impl Builder<'_> {
-    pub(super) fn site(&mut self, node: &Node) -> u32 {
+    pub(super) fn site(&mut self, node: &Node) -> SiteIx {
         self.defs.sites.add(Site {
             key: node.path.to_string().into(),
             text: node.text().unwrap_or(node.place.text()).into(),
@@ -151,7 +152,7 @@ impl Builder<'_> {
             }
             _ => None,
         };
-        Formula { expr: expr.unwrap_or(Expr::Const(Num::ZERO)), site: self.site(node) }
+        Formula::new(expr.unwrap_or(Expr::Const(Num::ZERO)), self.site(node))
     }
 
     pub(super) fn formula(&mut self, node: &Node, place: Place) -> Formula {
@@ -167,10 +168,10 @@ impl Builder<'_> {
     }
 
     /// The `args` of a trigger or an ability.
-    pub(super) fn args(&mut self, record: &Node, place: Place) -> Vec<(u32, Formula)> {
+    pub(super) fn args(&mut self, record: &Node, place: Place) -> Vec<(ArgIx, Formula)> {
         let arg = |node| {
             let formula = self.formula(node, place);
-            Some((self.id_of_key(Table::Args, node)?, formula))
+            Some((self.id_of_key::<ArgIx>(node)?, formula))
         };
         record.each("args").iter().filter_map(arg).collect()
     }
@@ -196,12 +197,9 @@ impl Builder<'_> {
             };
             let is_sound = body.is_some();
             let body = body.unwrap_or(ExecutionBody::Script { statements: Vec::new(), locals: 0 });
-            let execution = Execution {
-                name: node.key().into(),
-                site: self.site(node.get("script").unwrap_or(node)),
-                body,
-            };
-            self.execution_reads.push(is_sound.then(|| ExecutionReads::of(&execution)));
+            let execution =
+                Execution::new(node.key().into(), self.site(node.get("script").unwrap_or(node)), body);
+            self.execution_reads.add(is_sound.then(|| ExecutionReads::of(&execution)));
             self.defs.executions.add(execution);
         }
     }

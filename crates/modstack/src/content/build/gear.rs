@@ -4,21 +4,24 @@ use super::Builder;
 use crate::content::document::Node;
 use crate::definitions::*;
 use crate::formula::{Place, Storage};
-use crate::{Table, limits};
+use crate::index::*;
+use crate::limits;
 
 impl Builder<'_> {
     pub(super) fn gear(&mut self) {
         let document = self.document;
         let numbered = |section| (0..).zip(document.section(section));
         self.defs.traits = numbered("traits").map(|(_, node)| self.class_trait(node)).collect();
-        self.defs.sets = numbered("sets").map(|(index, node)| self.set(index, node)).collect();
-        self.defs.items = numbered("items").map(|(index, node)| self.item(index, node)).collect();
-        self.defs.titles = numbered("titles").map(|(index, node)| self.title(index, node)).collect();
+        self.defs.sets = numbered("sets").map(|(index, node)| self.set(SetIx::new(index), node)).collect();
+        self.defs.items =
+            numbered("items").map(|(index, node)| self.item(ItemIx::new(index), node)).collect();
+        self.defs.titles =
+            numbered("titles").map(|(index, node)| self.title(TitleIx::new(index), node)).collect();
         self.defs.abilities = numbered("abilities").map(|(_, node)| self.ability(node)).collect();
     }
 
     fn class_trait(&mut self, node: &Node) -> TraitDef {
-        let class = |class| self.id_of_key(Table::Tags, class).zip(self.lasting_attribute(class));
+        let class = |class| self.id_of_key::<TagIx>(class).zip(self.lasting_attribute(class));
         let mut classes: Vec<_> =
             node.children().iter().filter(|entry| entry.key() != "name").filter_map(class).collect();
         if classes.len() > limits::MODIFIERS {
@@ -28,21 +31,21 @@ impl Builder<'_> {
         TraitDef { name: node.key().into(), display: node.word("name").map(Box::from), classes }
     }
 
-    fn set(&mut self, set: u32, node: &Node) -> SetDef {
+    fn set(&mut self, set: SetIx, node: &Node) -> SetDef {
         let bonus = |(bonus, node): (u32, &Node)| {
             (node.whole("pieces").unwrap_or(1), self.stat_list(node, StatOwner::Bonus { set, bonus }).0)
         };
         let bonuses = (0..).zip(node.each("bonuses")).map(bonus).collect();
-        SetDef { tag: self.id_at(Table::Tags, node, "tag"), bonuses }
+        SetDef { tag: self.id_at(node, "tag"), bonuses }
     }
 
-    fn item(&mut self, item: u32, node: &Node) -> ItemDef {
-        let set = self.id_at(Table::Sets, node, "set");
+    fn item(&mut self, item: ItemIx, node: &Node) -> ItemDef {
+        let set: Option<SetIx> = self.id_at(node, "set");
         let (gives, rolls) = self.stat_list(node, StatOwner::Item(item));
         if let Some(tag) = set.and_then(|set| self.defs.sets[set].tag) {
             self.defs.effects[gives.generated].grants.push(Grant { tag, count: GrantCount::Fixed(1) });
         }
-        let slot = self.id_at(Table::Slots, node, "slot").unwrap_or_default();
+        let slot = self.id_at(node, "slot").unwrap_or(SlotIx::new(0));
         ItemDef {
             slot,
             set,
@@ -52,7 +55,7 @@ impl Builder<'_> {
         }
     }
 
-    fn title(&mut self, title: u32, node: &Node) -> TitleDef {
+    fn title(&mut self, title: TitleIx, node: &Node) -> TitleDef {
         TitleDef {
             is_knowledge: node.word("kind") == Some("knowledge"),
             gives: self.stat_list(node, StatOwner::Title(title)).0,
@@ -62,8 +65,8 @@ impl Builder<'_> {
     fn ability(&mut self, node: &Node) -> AbilityDef {
         let cost = |entry: &Node| {
             let amount = self.formula(entry, Place::Ability);
-            let pool = self.id_of_key(Table::Attributes, entry)?;
-            if self.storage[pool as usize]? != Storage::Pool {
+            let pool = self.id_of_key::<AttributeIx>(entry)?;
+            if self.storage[pool]? != Storage::Pool {
                 self.report.at_key(
                     entry,
                     format!("`{}` is not a pool, and only pools can pay a `cost`", entry.key()),
@@ -77,9 +80,9 @@ impl Builder<'_> {
             level: self.formula_at(node, "level", Place::AbilityLevel),
             cooldown: self.formula_at(node, "cooldown", Place::Ability),
             args: self.args(node, Place::Ability),
-            on_self: self.ids_at(Table::Effects, node, "self"),
-            on_target: self.ids_at(Table::Effects, node, "target"),
-            cues: self.ids_at(Table::Tags, node, "cues"),
+            on_self: self.ids_at(node, "self"),
+            on_target: self.ids_at(node, "target"),
+            cues: self.ids_at(node, "cues"),
         }
     }
 }

@@ -6,6 +6,7 @@ use super::Builder;
 use crate::content::document::Node;
 use crate::definitions::{AttributeDef, KindDef, Role};
 use crate::formula::{Read, Storage, What, Who};
+use crate::index::*;
 use crate::{Num, Table, limits};
 
 impl Builder<'_> {
@@ -13,8 +14,7 @@ impl Builder<'_> {
     pub(super) fn kinds(&mut self, attributes_are_sound: bool) {
         let nodes = self.document.section("kinds");
         let before = self.report.count();
-        let mut parents: Vec<_> =
-            nodes.iter().map(|node| self.id_at(Table::Kinds, node, "extends")).collect();
+        let mut parents: Vec<Option<KindIx>> = nodes.iter().map(|node| self.id_at(node, "extends")).collect();
         let order = self.parents_first(nodes, &mut parents);
         let needs: Vec<_> = self.defs.attributes.iter().map(needs).collect();
         let empty =
@@ -23,12 +23,12 @@ impl Builder<'_> {
         let mut held = 0;
         for &index in &order {
             let node = &nodes[index];
-            let mut kind = parents[index].map_or(&empty, |parent| &kinds[parent as usize]).clone();
+            let mut kind = parents[index].map_or(&empty, |parent| &kinds[parent.as_usize()]).clone();
             kind.attributes = match node.get("attributes") {
-                None if parents[index].is_none() => (0..self.defs.attributes.count()).collect(),
+                None if parents[index].is_none() => self.defs.attributes.indices().collect(),
                 _ => with_needs(self.listed_attributes(node).chain(kind.attributes), &needs),
             };
-            kind.tags.extend(self.ids_at(Table::Tags, node, "tags"));
+            kind.tags.extend(self.ids_at::<TagIx>(node, "tags"));
             kind.effects.extend(self.held_effects(node));
             held += kind.tags.len() + kind.effects.len();
             if held > limits::KIND_ATTRIBUTE_PAIRS {
@@ -43,24 +43,24 @@ impl Builder<'_> {
         let lists_are_sound =
             attributes_are_sound && self.report.count() == before && nodes.iter().all(Node::is_sound);
         for index in order {
-            let inherited = parents[index].iter().flat_map(|&parent| &kinds[parent as usize].bases);
-            let mut bases: BTreeMap<u32, Num> = inherited.copied().collect();
+            let inherited = parents[index].iter().flat_map(|&parent| &kinds[parent.as_usize()].bases);
+            let mut bases: BTreeMap<AttributeIx, Num> = inherited.copied().collect();
             let has = lists_are_sound.then_some(kinds[index].attributes.as_slice());
             bases.extend(nodes[index].each("base").iter().filter_map(|base| self.base(base, has)));
             kinds[index].bases = bases.into_iter().collect();
         }
-        self.defs.kinds.0 = kinds;
+        self.defs.kinds = kinds.into();
     }
 
     /// Orders the kinds so that each follows the one that it extends, and cuts any ring.
-    fn parents_first(&mut self, nodes: &[Node], parents: &mut [Option<u32>]) -> Vec<usize> {
+    fn parents_first(&mut self, nodes: &[Node], parents: &mut [Option<KindIx>]) -> Vec<usize> {
         let (mut order, mut reached_from) = (Vec::new(), vec![None; nodes.len()]);
         for start in 0..nodes.len() {
             let (mut chain, mut next) = (Vec::new(), Some(start));
             while let Some(kind) = next.filter(|&kind| reached_from[kind].is_none()) {
                 reached_from[kind] = Some(start);
                 chain.push(kind);
-                next = parents[kind].map(|parent| parent as usize);
+                next = parents[kind].map(|parent| parent.as_usize());
             }
             if let Some((again, &last)) =
                 next.filter(|&kind| reached_from[kind] == Some(start)).zip(chain.last())
@@ -80,7 +80,7 @@ impl Builder<'_> {
     }
 
     /// The attributes at or beneath each name in the kind's list.
-    fn listed_attributes(&mut self, kind: &Node) -> impl Iterator<Item = u32> + use<> {
+    fn listed_attributes(&mut self, kind: &Node) -> impl Iterator<Item = AttributeIx> + use<> {
         let table = self.names.table(Table::Attributes);
         let mut ranges = Vec::new();
         for node in kind.each("attributes") {
@@ -89,19 +89,19 @@ impl Builder<'_> {
             let [start, end] = [name, &format!("{name}/")]
                 .map(|bound| table.partition_point(|entry| &*entry.name < bound) as u32);
             if start == end {
-                self.id(Table::Attributes, node);
+                self.id::<AttributeIx>(node);
             }
             ranges.push((start, end));
         }
         ranges.sort_unstable();
         ranges.dedup();
-        ranges.into_iter().flat_map(|(start, end)| start..end)
+        ranges.into_iter().flat_map(|(start, end)| start..end).map(AttributeIx::new)
     }
 
     /// One entry of a kind's `base`. `has` is the kind's attributes, if they are known.
-    fn base(&mut self, node: &Node, has: Option<&[u32]>) -> Option<(u32, Num)> {
-        let (attribute, name) = (self.id_of_key(Table::Attributes, node)?, node.key());
-        let problem = match self.storage[attribute as usize]? {
+    fn base(&mut self, node: &Node, has: Option<&[AttributeIx]>) -> Option<(AttributeIx, Num)> {
+        let (attribute, name) = (self.id_of_key::<AttributeIx>(node)?, node.key());
+        let problem = match self.storage[attribute]? {
             Storage::Derived => {
                 format!("the base of `{name}` is derived from a formula, so a kind cannot set it")
             }
@@ -117,7 +117,7 @@ impl Builder<'_> {
 }
 
 /// The attributes that an entity must have to have this one.
-fn needs(attribute: &AttributeDef) -> Vec<u32> {
+fn needs(attribute: &AttributeDef) -> Vec<AttributeIx> {
     let (mut needs, start) = match &attribute.role {
         Role::Meta(meta) => (meta.pools.clone(), None),
         Role::Pool { start, .. } => (Vec::new(), start.as_ref()),
@@ -137,12 +137,12 @@ fn needs(attribute: &AttributeDef) -> Vec<u32> {
     needs
 }
 
-fn with_needs(listed: impl Iterator<Item = u32>, needs: &[Vec<u32>]) -> Vec<u32> {
+fn with_needs(listed: impl Iterator<Item = AttributeIx>, needs: &[Vec<AttributeIx>]) -> Vec<AttributeIx> {
     let (mut has, mut pending) = (vec![false; needs.len()], Vec::from_iter(listed));
     while let Some(attribute) = pending.pop() {
-        if !std::mem::replace(&mut has[attribute as usize], true) {
-            pending.extend(&needs[attribute as usize]);
+        if !std::mem::replace(&mut has[attribute.as_usize()], true) {
+            pending.extend(&needs[attribute.as_usize()]);
         }
     }
-    (0..needs.len() as u32).filter(|&attribute| has[attribute as usize]).collect()
+    AttributeIx::up_to(needs.len() as u32).filter(|&attribute| has[attribute.as_usize()]).collect()
 }

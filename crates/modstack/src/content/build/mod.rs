@@ -21,7 +21,9 @@ pub(super) use cycles::owner;
 use super::document::{Document, Node};
 use super::report::{Report, did_you_mean, listed};
 use crate::definitions::{Definitions, RelationDef};
+use crate::dense::Dense;
 use crate::formula::{Compiler, Storage};
+use crate::index::*;
 use crate::names::Names;
 use crate::rules::graph::Graph;
 use crate::{Num, Table};
@@ -40,17 +42,17 @@ struct Builder<'a> {
     compiler: Compiler<'a>,
     defs: Definitions,
     /// For each attribute; `None` if an error has left it in doubt.
-    storage: Vec<Option<Storage>>,
+    storage: Dense<AttributeIx, Option<Storage>>,
     /// For each execution; `None` if it has errors.
-    execution_reads: Vec<Option<formulas::ExecutionReads>>,
+    execution_reads: Dense<ExecutionIx, Option<formulas::ExecutionReads>>,
     /// For each named effect, what keeps it from being held.
-    unholdable: Vec<Option<String>>,
+    unholdable: Dense<EffectIx, Option<String>>,
 }
 
 /// `None` if the content is past a limit, and so not worth checking further.
 pub(super) fn build(document: &Document, report: &mut Report) -> Option<Built> {
     let names = names::declare(document, report)?;
-    let storage: Vec<_> = document.section("attributes").iter().map(attributes::storage).collect();
+    let storage: Dense<_, _> = document.section("attributes").iter().map(attributes::storage).collect();
     let mut defs = Definitions { tags: names::tag_tree(&names), ..Definitions::default() };
     let compiler = formulas::compiler(document, &names, &storage, &mut defs, report);
     let (execution_reads, unholdable) = Default::default();
@@ -92,7 +94,11 @@ impl<'a> Builder<'a> {
     }
 
     /// The definition that the text of `node` names.
-    fn id(&mut self, table: Table, node: &Node) -> Option<u32> {
+    fn id<I: Named>(&mut self, node: &Node) -> Option<I> {
+        self.id_in(I::TABLE, node).map(I::new)
+    }
+
+    fn id_in(&mut self, table: Table, node: &Node) -> Option<u32> {
         let name = node.text()?;
         self.names.find(table, name).or_else(|| {
             let message = self.unknown_in(table, name)?;
@@ -102,31 +108,31 @@ impl<'a> Builder<'a> {
     }
 
     /// The definition that the key of `node` names.
-    fn id_of_key(&mut self, table: Table, node: &Node) -> Option<u32> {
-        self.names.find(table, node.key()).or_else(|| {
-            let message = self.unknown_in(table, node.key())?;
+    fn id_of_key<I: Named>(&mut self, node: &Node) -> Option<I> {
+        self.names.index_of(node.key()).or_else(|| {
+            let message = self.unknown_in(I::TABLE, node.key())?;
             self.report.at_key(node, message);
             None
         })
     }
 
-    fn id_at(&mut self, table: Table, record: &Node, key: &str) -> Option<u32> {
-        self.id(table, record.get(key)?)
+    fn id_at<I: Named>(&mut self, record: &Node, key: &str) -> Option<I> {
+        self.id(record.get(key)?)
     }
 
-    fn ids_at(&mut self, table: Table, record: &Node, key: &str) -> Vec<u32> {
-        record.each(key).iter().filter_map(|node| self.id(table, node)).collect()
+    fn ids_at<I: Named>(&mut self, record: &Node, key: &str) -> Vec<I> {
+        record.each(key).iter().filter_map(|node| self.id(node)).collect()
     }
 
     /// The place, among the definitions of `section`, of the one that `node` names.
-    fn position(&mut self, section: &str, noun: &str, node: &Node) -> Option<u32> {
+    fn position<I: Ix>(&mut self, section: &str, noun: &str, node: &Node) -> Option<I> {
         let (name, entries) = (node.text()?, self.document.section(section));
         let found = entries.binary_search_by(|entry| entry.key().cmp(name)).ok();
         if found.is_none() && !self.document.gaps.may_hide(noun, name) {
             let hint = did_you_mean(self.report.nearest(name, entries.iter().map(Node::key)));
             self.report.at_value(node, format!("unknown {noun} `{name}`{hint}"));
         }
-        found.map(|index| index as u32)
+        found.map(|index| I::new(index as u32))
     }
 
     /// What to say of a name that `table` lacks, unless a file that could not be read may define it.

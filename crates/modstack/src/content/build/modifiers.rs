@@ -5,8 +5,9 @@ use super::effects::Sort;
 use crate::content::document::Node;
 use crate::definitions::{Joins, ModifierDef, ScopedDef};
 use crate::formula::{Binary, Expr, Formula, Place, Read, Storage, What};
+use crate::index::*;
 use crate::operation::percent_as_multiplier;
-use crate::{Num, Op, Table, limits};
+use crate::{Num, Op, limits};
 
 pub(super) const OPERATIONS: &[&str] =
     &["add", "percent", "multiply_additive", "divide_additive", "multiply_compound", "add_final", "override"];
@@ -16,14 +17,14 @@ pub(super) const OPERATIONS: &[&str] =
 pub(super) struct Qualifiers {
     pub when: Option<Formula>,
     pub priority: i32,
-    pub group: Option<u32>,
+    pub group: Option<GroupIx>,
     pub inherit: bool,
 }
 
 impl Qualifiers {
     pub const NONE: Qualifiers = Qualifiers { when: None, priority: 0, group: None, inherit: true };
 
-    pub fn modifier(self, attribute: u32, op: Op, magnitude: Formula) -> ModifierDef {
+    pub fn modifier(self, attribute: AttributeIx, op: Op, magnitude: Formula) -> ModifierDef {
         let Qualifiers { when, priority, group, inherit } = self;
         ModifierDef { attribute, op, magnitude, when, priority, group, inherit }
     }
@@ -56,23 +57,23 @@ impl Builder<'_> {
     }
 
     pub(super) fn magnitude(&mut self, size: &Node, place: Place) -> Formula {
-        let Formula { expr, site } = self.formula(size, place);
-        Formula { expr: if size.key() == "percent" { multiplier(expr) } else { expr }, site }
+        let formula = self.formula(size, place);
+        if size.key() == "percent" { formula.map(multiplier) } else { formula }
     }
 
     pub(super) fn qualifiers(&mut self, modifier: &Node, place_of_when: Place) -> Qualifiers {
         Qualifiers {
             when: self.condition_at(modifier, "when", place_of_when),
             priority: modifier.whole("priority").unwrap_or(0),
-            group: self.id_at(Table::Groups, modifier, "group"),
+            group: self.id_at(modifier, "group"),
             inherit: modifier.flag("inherit") != Some(false),
         }
     }
 
     /// The attribute that `node` names, which must be one that lasting modifiers can act on.
-    pub(super) fn lasting_attribute(&mut self, node: &Node) -> Option<u32> {
-        let (attribute, name) = (self.id(Table::Attributes, node)?, node.text()?);
-        let problem = match self.storage[attribute as usize] {
+    pub(super) fn lasting_attribute(&mut self, node: &Node) -> Option<AttributeIx> {
+        let (attribute, name) = (self.id::<AttributeIx>(node)?, node.text()?);
+        let problem = match self.storage[attribute] {
             Some(Storage::Pool) => {
                 "a pool, so it takes no lasting modifiers; modify an attribute that its `max` reads"
             }
@@ -85,9 +86,9 @@ impl Builder<'_> {
         None
     }
 
-    fn executed_attribute(&mut self, node: &Node) -> Option<u32> {
-        let (attribute, name) = (self.id(Table::Attributes, node)?, node.text()?);
-        if self.storage[attribute as usize] == Some(Storage::Derived) {
+    fn executed_attribute(&mut self, node: &Node) -> Option<AttributeIx> {
+        let (attribute, name) = (self.id::<AttributeIx>(node)?, node.text()?);
+        if self.storage[attribute] == Some(Storage::Derived) {
             let message = format!(
                 "the base of `{name}` is derived from a formula, so a modifier cannot be executed on it; only lasting ones can change it"
             );
@@ -119,7 +120,7 @@ impl Builder<'_> {
         let attribute = node.get("attribute").and_then(|attribute| match is_lasting {
             Some(true) => self.lasting_attribute(attribute),
             Some(false) => self.executed_attribute(attribute),
-            None => self.id(Table::Attributes, attribute),
+            None => self.id::<AttributeIx>(attribute),
         });
         let (place, place_of_when) = match is_lasting {
             Some(true) => (Place::LastingMagnitude, Place::LastingWhen),
@@ -144,7 +145,7 @@ impl Builder<'_> {
         &mut self,
         effect: &Node,
         sort: Sort,
-        executions: &[Option<u32>],
+        executions: &[Option<ExecutionIx>],
     ) -> Vec<ScopedDef> {
         if !effect.has("execution") && effect.is_sound() && sort.executes() != Some(false) {
             self.forbid(effect, &["scoped"], format_args!("`{}`, which has no `execution`", sort.name));
@@ -154,8 +155,8 @@ impl Builder<'_> {
         let scoped = |node| {
             let joins = self.one_of(node, &["read", "transient"], "a scoped modifier").and_then(|subject| {
                 let joins = self.joins(subject)?;
-                let may_read = |execution: &Option<u32>| {
-                    let reads = execution.and_then(|execution| self.execution_reads[execution as usize].as_ref());
+                let may_read = |execution: &Option<ExecutionIx>| {
+                    let reads = execution.and_then(|execution| self.execution_reads[execution].as_ref());
                     reads.is_none_or(|reads| reads.includes(joins))
                 };
                 if has_executions && !executions.iter().any(may_read) {

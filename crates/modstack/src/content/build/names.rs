@@ -8,6 +8,7 @@ use crate::content::report::Report;
 use crate::definitions::TagDef;
 use crate::dense::Dense;
 use crate::formula::{args_read, is_reserved};
+use crate::index::*;
 use crate::names::{Name, Names};
 use crate::{Table, limits};
 
@@ -99,15 +100,15 @@ fn is_within_limits(document: &Document, names: &Names, report: &mut Report) -> 
     report.count() == before
 }
 
-pub(super) fn tag_tree(names: &Names) -> Dense<TagDef> {
+pub(super) fn tag_tree(names: &Names) -> Dense<TagIx, TagDef> {
     let tag = |(index, entry): (u32, &Name)| TagDef {
-        parent: entry.name.rsplit_once('.').and_then(|(parent, _)| names.find(Table::Tags, parent)),
-        end: index + 1,
+        parent: entry.name.rsplit_once('.').and_then(|(parent, _)| names.index_of(parent)),
+        last: TagIx::new(index),
     };
-    let mut tags: Dense<TagDef> = names.table(Table::Tags).indexed().map(tag).collect();
-    for index in (0..tags.count()).rev() {
-        if let TagDef { parent: Some(parent), end } = tags[index] {
-            tags[parent].end = tags[parent].end.max(end);
+    let mut tags: Dense<TagIx, TagDef> = names.table(Table::Tags).indexed().map(tag).collect();
+    for index in tags.indices().rev() {
+        if let TagDef { parent: Some(parent), last } = tags[index] {
+            tags[parent].last = tags[parent].last.max(last);
         }
     }
     tags
@@ -134,7 +135,7 @@ impl Builder<'_> {
                         node,
                         format!("the {noun} `{old}` is still defined, so it cannot also be an old name"),
                     );
-                } else if let Some(new) = self.id(table, node)
+                } else if let Some(new) = self.id_in(table, node)
                     && let Some((first, _)) = renames.insert((table, old), (node, new))
                 {
                     self.report.error(node.key_place, format!("the {noun} `{old}` is renamed twice"));

@@ -4,7 +4,7 @@ use super::Builder;
 use crate::content::document::Node;
 use crate::definitions::{AbsorbDef, Occasion, TriggerDef};
 use crate::formula::{Place, Storage};
-use crate::{Table, limits};
+use crate::limits;
 
 impl Builder<'_> {
     pub(super) fn triggers(&mut self, effect: &Node) -> Vec<TriggerDef> {
@@ -20,7 +20,7 @@ impl Builder<'_> {
             Some("depleted") => (Place::Trigger, Place::Trigger),
             _ => (Place::AmountTrigger, Place::AmountTrigger),
         };
-        let (on, apply) = (self.occasion(node), self.id_at(Table::Effects, node, "apply"));
+        let (on, apply) = (self.occasion(node), self.id_at(node, "apply"));
         let when = self.condition_at(node, "when", place_of_when);
         let chance = self.formula_at(node, "chance", place);
         let cooldown = self.formula_at(node, "cooldown", place);

@@ -3,18 +3,19 @@
 use super::modifiers::{binary, hundredths};
 use crate::definitions::StatSize;
 use crate::formula::{Binary, Expr, Formula};
+use crate::index::*;
 use crate::{Num, Op};
 
 pub(super) struct Slot {
     op: Op,
-    site: u32,
+    site: SiteIx,
     /// The part that is known at load, in millionths. It is wide so that a sum saturates only once.
     fixed: i128,
     rolled: Vec<Expr>,
 }
 
 impl Slot {
-    pub fn new(op: Op, site: u32) -> Slot {
+    pub fn new(op: Op, site: SiteIx) -> Slot {
         Slot { op, site, fixed: op.neutral().raw().into(), rolled: Vec::new() }
     }
 
@@ -46,7 +47,7 @@ impl Slot {
             Some(rolled) if fixed == identity => rolled,
             Some(rolled) => binary(operator, Expr::Const(fixed), rolled),
         };
-        Formula { expr, site: self.site }
+        Formula::new(expr, self.site)
     }
 }
 

@@ -8,8 +8,9 @@ use super::slots::{Slot, balanced};
 use crate::content::document::{Node, Value, is_whole};
 use crate::definitions::*;
 use crate::formula::{Expr, Formula, Place, Read, What, Who};
+use crate::index::*;
 use crate::operation::percent_as_multiplier;
-use crate::{Num, Op, Table, limits};
+use crate::{Num, Op, limits};
 
 /// A stat list as far as it has been read.
 #[derive(Default)]
@@ -18,8 +19,8 @@ struct Gathered {
     stats: Vec<StatDef>,
     rolls: Vec<RollDef>,
     grants: Vec<Grant>,
-    attribute_slots: BTreeMap<(u32, Op), Slot>,
-    trait_slots: BTreeMap<(u32, Op), Slot>,
+    /// Those of attributes come first.
+    slots: BTreeMap<(Subject, Op), Slot>,
     /// The stats that join no slot.
     apart: Vec<(Subject, Op, Formula, Qualifiers)>,
 }
@@ -34,13 +35,10 @@ impl Builder<'_> {
                 None => None,
             };
         }
-        let slots = list.attribute_slots.len() as u32;
-        let collapsed = |subject: fn(u32) -> Subject| {
-            move |((id, op), slot): ((u32, Op), Slot)| (subject(id), op, slot.magnitude(), Qualifiers::NONE)
-        };
-        let parts = (list.attribute_slots.into_iter().map(collapsed(Subject::Attribute)))
-            .chain(list.trait_slots.into_iter().map(collapsed(Subject::Trait)))
-            .chain(list.apart);
+        let slots =
+            list.slots.keys().filter(|(subject, _)| matches!(subject, Subject::Attribute(_))).count() as u32;
+        let collapsed = |((subject, op), slot): (_, Slot)| (subject, op, slot.magnitude(), Qualifiers::NONE);
+        let parts = list.slots.into_iter().map(collapsed).chain(list.apart);
         let mut lasting = Vec::new();
         for (subject, op, magnitude, qualifiers) in parts {
             match subject {
@@ -76,7 +74,7 @@ impl Builder<'_> {
         for keys in [OPERATIONS, &["when", "priority", "group", "inherit"]] {
             self.forbid(stat, keys, "a `tag` stat, which has only a `count`");
         }
-        let tag = self.id(Table::Tags, tag);
+        let tag = self.id::<TagIx>(tag);
         if let Some(step) = stat.get("step").filter(|step| step.number().is_some_and(|step| !is_whole(step)))
         {
             self.report.at_value(step, "a tag's count is whole, so its `step` must be too");
@@ -114,23 +112,19 @@ impl Builder<'_> {
 
         let joins_slot =
             op != Op::Override && !["when", "priority", "group", "inherit"].iter().any(|key| stat.has(key));
-        let (slots, id) = match subject {
-            Subject::Trait(id) => (&mut list.trait_slots, id),
-            Subject::Attribute(id) | Subject::Tag(id) => (&mut list.attribute_slots, id),
-        };
         let magnitude = match size {
             StatSize::Fixed(_) | StatSize::Rolled(_) if joins_slot => {
-                slots
-                    .entry((id, op))
+                list.slots
+                    .entry((subject, op))
                     .or_insert_with(|| Slot::new(op, self.site(written)))
                     .add(&size, is_percent);
                 return Some(());
             }
-            StatSize::Fixed(number) => Formula { expr: Expr::Const(number), site: self.site(written) },
+            StatSize::Fixed(number) => Formula::new(Expr::Const(number), self.site(written)),
             StatSize::Rolled(roll) if is_percent => {
-                Formula { expr: multiplier(Expr::Roll(roll)), site: self.site(written) }
+                Formula::new(multiplier(Expr::Roll(roll)), self.site(written))
             }
-            StatSize::Rolled(roll) => Formula { expr: Expr::Roll(roll), site: self.site(written) },
+            StatSize::Rolled(roll) => Formula::new(Expr::Roll(roll), self.site(written)),
             StatSize::Formula(formula) => formula,
         };
         list.apart.push((subject, op, magnitude, qualifiers));
@@ -171,7 +165,7 @@ fn for_each_class(
     magnitude: &Formula,
     qualifiers: &Qualifiers,
 ) -> Vec<ModifierDef> {
-    let mut tests = BTreeMap::<u32, Vec<Expr>>::new();
+    let mut tests = BTreeMap::<AttributeIx, Vec<Expr>>::new();
     for &(tag, attribute) in &class_trait.classes {
         tests.entry(attribute).or_default().push(Expr::Read(Read { who: Who::Target, what: What::Has(tag) }));
     }
@@ -179,10 +173,8 @@ fn for_each_class(
         let is_of_class =
             balanced(tests, |left, right| Expr::If(Box::new([left, Expr::Const(Num::ONE), right])))?;
         let when = match qualifiers.when.clone() {
-            Some(Formula { expr, site }) => {
-                Formula { expr: Expr::If(Box::new([is_of_class, expr, Expr::Const(Num::ZERO)])), site }
-            }
-            None => Formula { expr: is_of_class, site: magnitude.site },
+            Some(when) => when.map(|when| Expr::If(Box::new([is_of_class, when, Expr::Const(Num::ZERO)]))),
+            None => Formula::new(is_of_class, magnitude.site),
         };
         Some(Qualifiers { when: Some(when), ..*qualifiers }.modifier(attribute, op, magnitude.clone()))
     };

@@ -2,6 +2,7 @@
 
 use crate::definitions::{Definitions, GrantCount, StackDuration};
 use crate::formula::{Binary, Expr, Read, What};
+use crate::index::*;
 use crate::{Num, Op, Rules};
 
 fn evaluate(expr: &Expr, rolls: &[Num], tags: &[u32]) -> Num {
@@ -9,7 +10,7 @@ fn evaluate(expr: &Expr, rolls: &[Num], tags: &[u32]) -> Num {
     match expr {
         Expr::Const(number) => *number,
         Expr::Roll(roll) => rolls[*roll as usize],
-        Expr::Read(Read { what: What::Has(tag), .. }) => Num::from_int(tags.contains(tag).into()),
+        Expr::Read(Read { what: What::Has(tag), .. }) => Num::from_int(tags.contains(&tag.get()).into()),
         Expr::If(parts) => inner(&parts[if inner(&parts[0]) == Num::ZERO { 2 } else { 1 }]),
         Expr::Binary(Binary::Add, parts) => inner(&parts[0]) + inner(&parts[1]),
         Expr::Binary(Binary::Multiply, parts) => inner(&parts[0]) * inner(&parts[1]),
@@ -20,10 +21,12 @@ fn evaluate(expr: &Expr, rolls: &[Num], tags: &[u32]) -> Num {
 
 /// The attribute, operation and magnitude of each of the first item's modifiers that counts.
 fn worn(defs: &Definitions, rolls: &[Num], tags: &[u32]) -> Vec<(u32, Op, Num)> {
-    let modifiers = defs.effects[defs.items[0].gives.generated].lasting.iter();
+    let modifiers = defs.effects[defs.items[ItemIx::new(0)].gives.generated].lasting.iter();
     modifiers
         .filter(|modifier| modifier.when.iter().all(|when| evaluate(&when.expr, rolls, tags) == Num::ONE))
-        .map(|modifier| (modifier.attribute, modifier.op, evaluate(&modifier.magnitude.expr, rolls, tags)))
+        .map(|modifier| {
+            (modifier.attribute.get(), modifier.op, evaluate(&modifier.magnitude.expr, rolls, tags))
+        })
         .collect()
 }
 
@@ -99,11 +102,11 @@ fn tag_stats_and_the_sets_tag_are_granted_and_steps_have_defaults() {
         stats = [{ attribute = 'A', add = [1, 1.5] }, { tag = 'T0', count = [1, 3] }, { tag = 'T0' }]",
     )
     .unwrap();
-    let item = &rules.defs().items[0];
+    let item = &rules.defs().items[ItemIx::new(0)];
     let grants: Vec<_> = rules.defs().effects[item.gives.generated]
         .grants
         .iter()
-        .map(|grant| (grant.tag, grant.count))
+        .map(|grant| (grant.tag.get(), grant.count))
         .collect();
     assert!(matches!(
         grants[..],
@@ -122,7 +125,7 @@ fn joining_executes_by_default_only_if_it_resets_a_period_that_starts_with_an_ex
         ("stacking.execute = true", true),
     ] {
         let rules = Rules::parse(&format!("[effects.E]\nduration = 2\nperiod = 1\n{keys}")).unwrap();
-        let stacking = rules.defs().effects[0].stacking.as_ref().unwrap();
+        let stacking = rules.defs().effects[EffectIx::new(0)].stacking.as_ref().unwrap();
         assert_eq!((stacking.executes, stacking.duration), (executes, StackDuration::Refresh), "{keys}");
     }
 }
@@ -136,7 +139,8 @@ fn a_kind_adds_to_its_parents_lists_and_replaces_its_bases() {
         kinds.parent = { tags = ['T1'], base = { A0 = 1, A1 = 2 } }",
     )
     .unwrap();
-    let child = &rules.defs().kinds[0];
-    assert_eq!((&child.attributes, &child.tags), (&vec![0, 1], &vec![1, 0]));
-    assert_eq!(child.bases, [(0, Num::ONE), (1, Num::from_int(3))]);
+    let child = &rules.defs().kinds[KindIx::new(0)];
+    assert_eq!(child.attributes, [0, 1].map(AttributeIx::new));
+    assert_eq!(child.tags, [1, 0].map(TagIx::new));
+    assert_eq!(child.bases, [(AttributeIx::new(0), Num::ONE), (AttributeIx::new(1), Num::from_int(3))]);
 }

@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::held::holders;
+use crate::Num;
 use crate::content::document::{Document, Node};
 use crate::content::report::Report;
 use crate::definitions::{Definitions, Duration, Role};
 use crate::formula::{Expr, Formula, Read, What, Who};
-use crate::{Num, Table};
+use crate::index::AttributeIx;
 
 const MULTIPLIERS: [&str; 4] = ["percent", "multiply_additive", "divide_additive", "multiply_compound"];
 
@@ -95,7 +96,7 @@ pub(super) fn lost_sources(document: &Document, defs: &Definitions, report: &mut
 fn multiplier(effect: &Node, modifier: &Node, defs: &Definitions, report: &mut Report) -> Option<()> {
     let size = MULTIPLIERS.iter().find_map(|key| modifier.get(key))?;
     let name = modifier.word("attribute")?;
-    let message = match defs.attributes[defs.names.find(Table::Attributes, name)?].role {
+    let message = match defs.attributes[defs.names.index_of::<AttributeIx>(name)?].role {
         Role::Meta(_) => {
             format!("`{name}` is a meta attribute, so `{}` acts on 0 and passes nothing on", size.key())
         }
@@ -113,7 +114,7 @@ fn multiplier(effect: &Node, modifier: &Node, defs: &Definitions, report: &mut R
 fn negative_amount(modifier: &Node, defs: &Definitions, report: &mut Report) -> Option<()> {
     let size = modifier.get("add").filter(|size| size.number().is_some_and(|amount| amount < Num::ZERO))?;
     let name = modifier.word("attribute")?;
-    if let Role::Meta(_) = defs.attributes[defs.names.find(Table::Attributes, name)?].role {
+    if let Role::Meta(_) = defs.attributes[defs.names.index_of::<AttributeIx>(name)?].role {
         report.warn(size, format!("`{name}` is a meta attribute, which passes on only amounts above 0"));
     }
     Some(())

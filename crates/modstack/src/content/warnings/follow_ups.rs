@@ -6,12 +6,12 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use super::held::holders;
-use crate::Table;
 use crate::content::document::{Document, Node};
 use crate::content::report::Report;
 use crate::definitions::{Definitions, EffectDef};
 use crate::dense::Dense;
 use crate::formula::{Execution, Expr, Formula, Read, Side, Statement, What, Who};
+use crate::index::{ArgIx, EffectIx, Ix};
 
 /// Needs that may be handed from one effect to another in one run. Any left over go unreported.
 const WORK: usize = 2_000_000;
@@ -19,19 +19,19 @@ const WORK: usize = 2_000_000;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Need {
     Source,
-    Arg(u32),
+    Arg(ArgIx),
 }
 
 /// For each effect, what it or its follow-ups need, each with the nearest effect that does.
 struct Needs<'d> {
     defs: &'d Definitions,
     /// After the effects come the executions, which many effects may share.
-    of: Dense<BTreeMap<Need, Option<u32>>>,
+    of: Dense<u32, BTreeMap<Need, Option<EffectIx>>>,
 }
 
 pub(super) fn check(document: &Document, defs: &Definitions, report: &mut Report) {
     let needs = Needs::new(defs);
-    let gives = |args: &[(u32, Formula)], need| match need {
+    let gives = |args: &[(ArgIx, Formula)], need| match need {
         Need::Source => true,
         Need::Arg(arg) => args.binary_search_by_key(&arg, |given| given.0).is_ok(),
     };
@@ -53,7 +53,7 @@ pub(super) fn check(document: &Document, defs: &Definitions, report: &mut Report
         }
     }
     for entry in holders(document).flat_map(|holder| holder.each("effects")) {
-        let effect = entry.text().and_then(|name| defs.names.find(Table::Effects, name));
+        let effect = entry.text().and_then(|name| defs.names.index_of::<EffectIx>(name));
         if let Some((problem, arg)) = effect.and_then(|it| needs.unmet(it, |need, _| gives(&[], need))) {
             report.warn(entry, format!("{problem}; a held effect has no args, so give `{arg}` a default"));
         }
@@ -69,14 +69,14 @@ fn check_command(scenario: &Node, line: &str, needs: &Needs, report: &mut Report
     let words: Vec<_> = line.split('#').next()?.split_whitespace().collect();
     let ["apply", effect, "to", _, options @ ..] = &words[..] else { return None };
     let names = &needs.defs.names;
-    let effect = names.find(Table::Effects, effect)?;
+    let effect = names.index_of::<EffectIx>(effect)?;
     let args: Vec<_> =
         options.iter().filter_map(|it| Some(it.strip_prefix("arg.")?.split_once('=')?.0)).collect();
     // If the effect itself lacks something, the command fails and says so.
     let (problem, _) = needs.unmet(effect, |need, needer| match need {
         _ if needer == effect => true,
         Need::Source => options.first() == Some(&"from"),
-        Need::Arg(arg) => args.contains(&names.name(Table::Args, arg)),
+        Need::Arg(arg) => args.contains(&names.of(arg)),
     })?;
     report.warn(scenario, format!("{problem} after `{}`, which gives none", words.join(" ")));
     Some(())
@@ -87,13 +87,16 @@ impl<'d> Needs<'d> {
         let scripts = defs.effects.count();
         let count = scripts + defs.executions.count();
         // For each effect or execution, those that lead to it, each with what it supplies on the way.
-        let mut leaders: Dense<Vec<(u32, Vec<Need>)>> = Dense::filled(Vec::new(), count);
+        let mut leaders: Dense<u32, Vec<(u32, Vec<Need>)>> = Dense::filled(Vec::new(), count);
         let mut pending = VecDeque::new();
         for (effect, def) in defs.effects.indexed() {
-            let mut note = |need| pending.push_back((effect, need, Some(effect)));
+            let mut note = |need| pending.push_back((effect.get(), need, Some(effect)));
             def.formulas().for_each(|formula| read_by(&formula.expr, &mut note));
-            for next in handed_on(def).chain(def.executions.iter().map(|execution| scripts + execution)) {
-                leaders[next].push((effect, Vec::new()));
+            for next in handed_on(def)
+                .map(Ix::get)
+                .chain(def.executions.iter().map(|execution| scripts + execution.get()))
+            {
+                leaders[next].push((effect.get(), Vec::new()));
             }
         }
         for (script, execution) in (scripts..).zip(defs.executions.iter()) {
@@ -107,7 +110,7 @@ impl<'d> Needs<'d> {
                     note(Need::Source);
                 }
                 if let Statement::Apply { effect, args, .. } = statement {
-                    leaders[*effect]
+                    leaders[effect.get()]
                         .push((script, args.iter().map(|arg| Need::Arg(arg.0)).chain(checked).collect()));
                 }
             });
@@ -115,7 +118,7 @@ impl<'d> Needs<'d> {
         let (mut of, mut work) = (Dense::filled(BTreeMap::new(), count), 0);
         while let Some((at, need, needer)) = pending.pop_front() {
             // What an execution needs is a need of the effect that runs it.
-            let needer = needer.or((at < scripts).then_some(at));
+            let needer = needer.or((at < scripts).then(|| EffectIx::new(at)));
             if of[at].contains_key(&need) {
                 continue;
             }
@@ -131,10 +134,14 @@ impl<'d> Needs<'d> {
     }
 
     /// Describes the first need of `effect` that is not given, and names its arg. `is_given` is told who has the need.
-    fn unmet(&self, effect: u32, is_given: impl Fn(Need, u32) -> bool) -> Option<(String, &'d str)> {
-        let mut needs = self.of[effect].iter().map(|(&need, needer)| (need, needer.unwrap_or(effect)));
+    fn unmet(
+        &self,
+        effect: EffectIx,
+        is_given: impl Fn(Need, EffectIx) -> bool,
+    ) -> Option<(String, &'d str)> {
+        let mut needs = self.of[effect.get()].iter().map(|(&need, needer)| (need, needer.unwrap_or(effect)));
         let (need, needer) = needs.find(|&(need, needer)| !is_given(need, needer))?;
-        let [first, name] = [effect, needer].map(|effect| self.defs.names.name(Table::Effects, effect));
+        let [first, name] = [effect, needer].map(|effect| self.defs.names.of(effect));
         let subject = if needer == effect {
             format!("`{name}`")
         } else {
@@ -143,7 +150,7 @@ impl<'d> Needs<'d> {
         Some(match need {
             Need::Source => (format!("{subject} needs a source, so it is always refused"), ""),
             Need::Arg(arg) => {
-                let arg = self.defs.names.name(Table::Args, arg);
+                let arg = self.defs.names.of(arg);
                 (format!("{subject} reads `arg({arg})`, so it is always refused"), arg)
             }
         })
@@ -151,7 +158,7 @@ impl<'d> Needs<'d> {
 }
 
 /// The effects that its keys queue with its own source and args.
-fn handed_on(def: &EffectDef) -> impl Iterator<Item = u32> {
+fn handed_on(def: &EffectDef) -> impl Iterator<Item = EffectIx> {
     let overflow = def.stacking.iter().flat_map(|stacking| &stacking.overflow);
     def.on_apply.iter().chain(&def.on_expire).chain(&def.on_remove).chain(overflow).copied()
 }

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use crate::Table;
 use crate::content::document::{Document, Node};
 use crate::content::report::Report;
 use crate::definitions::Definitions;
+use crate::index::{EffectIx, KindIx};
 
 /// Everything that may have an `effects` list.
 pub(super) fn holders<'d>(document: &'d Document<'d>) -> impl Iterator<Item = &'d Node<'d>> {
@@ -16,12 +16,12 @@ pub(super) fn holders<'d>(document: &'d Document<'d>) -> impl Iterator<Item = &'
 pub(super) fn check(document: &Document, defs: &Definitions, report: &mut Report) {
     for holder in holders(document).filter(|holder| holder.has("effects")) {
         let parent = holder.word("extends");
-        let kind = parent.and_then(|parent| defs.names.find(Table::Kinds, parent));
+        let kind = parent.and_then(|parent| defs.names.index_of::<KindIx>(parent));
         let inherited: BTreeSet<_> = kind.iter().flat_map(|&kind| &defs.kinds[kind].effects).collect();
         let mut listed = BTreeSet::new();
         for (entry, name) in holder.each("effects").iter().filter_map(|entry| Some((entry, entry.text()?))) {
             let is_inherited =
-                defs.names.find(Table::Effects, name).is_some_and(|it| inherited.contains(&it));
+                defs.names.index_of::<EffectIx>(name).is_some_and(|it| inherited.contains(&it));
             let reason = match parent {
                 Some(parent) if is_inherited => {
                     format!("it also comes from `{parent}`, which this kind extends")

@@ -11,6 +11,7 @@ use crate::content::report::{Report, listed};
 use crate::definitions::{Definitions, Duration, EffectDef, Occasion, Role, TriggerDef};
 use crate::dense::Dense;
 use crate::formula::{ExecutionBody, Expr, Read, Statement, What};
+use crate::index::*;
 use crate::{Num, limits};
 
 /// Stands for any count above one.
@@ -56,11 +57,11 @@ fn restless(document: &Document, defs: &Definitions, report: &mut Report) {
     };
     let at_once = defs.effects.indexed().flat_map(|(effect, def)| {
         let soon = def.on_expire.iter().filter(move |_| is_brief(def));
-        def.on_apply.iter().chain(soon).map(move |&next| (effect, next))
+        def.on_apply.iter().chain(soon).map(move |&next| (effect.get(), next.get()))
     });
     let (_, ring_of) = rings(defs.effects.count(), at_once);
     for (node, (effect, def)) in document.section("effects").iter().zip(defs.effects.indexed()) {
-        if is_brief(def) && def.on_expire.iter().any(|&next| ring_of[next] == ring_of[effect]) {
+        if is_brief(def) && def.on_expire.iter().any(|&next| ring_of[next.get()] == ring_of[effect.get()]) {
             let message = format!(
                 "`{}` comes back each time it expires, and lasts less than {}, so it floods the world with timers; \
                  lengthen it, or use a `period`",
@@ -73,7 +74,7 @@ fn restless(document: &Document, defs: &Definitions, report: &mut Report) {
 }
 
 /// The sorted sets of nodes that all lead to each other, and the set of each node.
-fn rings(count: u32, edges: impl IntoIterator<Item = (u32, u32)>) -> (Vec<Vec<u32>>, Dense<u32>) {
+fn rings(count: u32, edges: impl IntoIterator<Item = (u32, u32)>) -> (Vec<Vec<u32>>, Dense<u32, u32>) {
     let mut graph = DiGraph::<(), ()>::new();
     for _ in 0..count {
         graph.add_node(());
@@ -103,7 +104,7 @@ impl Offspring<'_> {
             |it: &&TriggerDef| it.when.is_none() && it.chance.is_none() && it.cooldown.is_none();
         for trigger in self.defs.effects.iter().flat_map(|def| &def.triggers).filter(is_unguarded) {
             if let Occasion::Taken(meta) | Occasion::Dealt(meta) = trigger.on {
-                edges.push((self.first_attribute + meta, trigger.apply));
+                edges.push((self.first_attribute + meta.get(), trigger.apply.get()));
             }
         }
         edges
@@ -112,36 +113,36 @@ impl Offspring<'_> {
     /// The most that one turn of `node` can lead to, of the nodes that `weigh` gives 1.
     fn count(&self, node: u32, mut weigh: impl FnMut(u32) -> u32) -> u32 {
         if node < self.first_execution {
-            return self.of_effect(node, &mut weigh);
+            return self.of_effect(EffectIx::new(node), &mut weigh);
         }
-        match self.defs.executions.get((node - self.first_execution) as usize).map(|it| &it.body) {
+        match self.defs.executions.get(ExecutionIx::new(node - self.first_execution)).map(|it| &it.body) {
             Some(ExecutionBody::Script { statements, .. }) => self.of_block(statements, 0, &mut weigh),
             // Nothing says that one entity holds several of an attribute's triggers.
             _ => 0,
         }
     }
 
-    fn of_effect(&self, effect: u32, weigh: &mut dyn FnMut(u32) -> u32) -> u32 {
+    fn of_effect(&self, effect: EffectIx, weigh: &mut dyn FnMut(u32) -> u32) -> u32 {
         let def = &self.defs.effects[effect];
         if self.refuses_repeats(def) {
             return 0;
         }
         let mut total = |nodes: &mut dyn Iterator<Item = u32>| nodes.map(&mut *weigh).sum::<u32>();
         let overflow = def.stacking.iter().flat_map(|stacking| &stacking.overflow);
-        let on_apply = total(&mut def.on_apply.iter().chain(overflow).copied());
+        let on_apply = total(&mut def.on_apply.iter().chain(overflow).map(|it| it.get()));
         // However often it is applied, there is one instance to tick, trigger and end.
         if def.stacking.is_some() || !def.is_instant() && self.ends(def, def) {
             return on_apply;
         }
         let writes = def.executed.iter().filter_map(|modifier| self.channel(modifier.attribute));
         let mut executed =
-            def.executions.iter().map(|execution| self.first_execution + execution).chain(writes);
+            def.executions.iter().map(|execution| self.first_execution + execution.get()).chain(writes);
         let executed = total(&mut executed) * if def.periodic.is_some() { MANY } else { 1 };
         let [on_expire, on_remove] =
-            [&def.on_expire, &def.on_remove].map(|list| total(&mut list.iter().copied()));
+            [&def.on_expire, &def.on_remove].map(|list| total(&mut list.iter().map(|it| it.get())));
         let (mut repeated, mut last) = (0, 0);
         for trigger in &def.triggers {
-            let weight = weigh(trigger.apply);
+            let weight = weigh(trigger.apply.get());
             if def.until.is_some() || self.ends(&self.defs.effects[trigger.apply], def) {
                 last = last.max(weight);
             } else {
@@ -155,7 +156,7 @@ impl Offspring<'_> {
     fn of_block(&self, statements: &[Statement], after: u32, weigh: &mut dyn FnMut(u32) -> u32) -> u32 {
         statements.iter().rev().fold(after, |after, statement| match statement {
             Statement::Return => 0,
-            Statement::Apply { effect, .. } => after + weigh(*effect),
+            Statement::Apply { effect, .. } => after + weigh(effect.get()),
             Statement::Write { attribute, .. } => after + self.channel(*attribute).map_or(0, &mut *weigh),
             Statement::If { then, otherwise, .. } => {
                 self.of_block(then, after, weigh).max(self.of_block(otherwise, after, weigh))
@@ -164,9 +165,9 @@ impl Offspring<'_> {
         })
     }
 
-    fn channel(&self, attribute: u32) -> Option<u32> {
+    fn channel(&self, attribute: AttributeIx) -> Option<u32> {
         matches!(self.defs.attributes[attribute].role, Role::Meta(_))
-            .then_some(self.first_attribute + attribute)
+            .then_some(self.first_attribute + attribute.get())
     }
 
     /// Whether applying `remover` ends the instances of `def`.
@@ -188,7 +189,7 @@ impl Offspring<'_> {
             || self.any_within(def.tags.iter().copied(), &def.immune_to)
     }
 
-    fn any_within(&self, tags: impl Iterator<Item = u32>, ancestors: &[u32]) -> bool {
+    fn any_within(&self, tags: impl Iterator<Item = TagIx>, ancestors: &[TagIx]) -> bool {
         let ancestors: BTreeSet<_> = ancestors.iter().collect();
         !ancestors.is_empty()
             && tags.flat_map(|tag| self.defs.tag_and_parents(tag)).any(|tag| ancestors.contains(&tag))

@@ -2,21 +2,21 @@
 
 use std::collections::BTreeMap;
 
-use crate::Table;
 use crate::content::document::Node;
 use crate::content::report::Report;
 use crate::definitions::{Definitions, Role};
 use crate::formula::{Execution, ExecutionBody, Expr, Read, Side, Statement, What, Who};
+use crate::index::*;
 
 /// Whose attribute, and which.
-type Cell = (Who, u32);
+type Cell = (Who, AttributeIx);
 
 struct Walk<'d> {
     defs: &'d Definitions,
     /// The writes on the paths that lead here, in order.
     written: Vec<Cell>,
     /// Each stale read, with the attribute whose write it misses.
-    stale: BTreeMap<Cell, u32>,
+    stale: BTreeMap<Cell, AttributeIx>,
 }
 
 pub(super) fn check(node: &Node, execution: &Execution, defs: &Definitions, report: &mut Report) {
@@ -25,7 +25,7 @@ pub(super) fn check(node: &Node, execution: &Execution, defs: &Definitions, repo
     walk.block(statements);
     for ((who, read), written) in walk.stale {
         let side = if who == Who::Source { "source" } else { "target" };
-        let [read, written] = [read, written].map(|attribute| defs.names.name(Table::Attributes, attribute));
+        let [read, written] = [read, written].map(|attribute| defs.names.of(attribute));
         let message = format!(
             "`{}` reads `{side}.{read}` after it has written `{side}.{written}`, but writes happen only when a script \
              ends, so it reads the old value; read it into a `let` before the write",

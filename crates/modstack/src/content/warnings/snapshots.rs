@@ -1,12 +1,12 @@
 //! Modifiers that ask about a hit's target, on attributes that are frozen before there is one.
 
-use crate::Table;
 use crate::content::build::{Built, owner};
 use crate::content::document::Document;
 use crate::content::report::Report;
 use crate::definitions::Role;
 use crate::dense::Dense;
 use crate::formula::{Expr, Read, What, Who};
+use crate::index::*;
 use crate::rules::graph::{Cause, Subject};
 
 pub(super) fn check(document: &Document, built: &Built, report: &mut Report) {
@@ -17,7 +17,7 @@ pub(super) fn check(document: &Document, built: &Built, report: &mut Report) {
         expr.walk(&mut |expr| {
             let Expr::Snapshot(Read { who: Who::Source, what }) = *expr else { return };
             let (attribute, node) = match what {
-                What::Value(attribute) | What::Bonus(attribute) => (attribute, Some(attribute)),
+                What::Value(attribute) | What::Bonus(attribute) => (attribute, Some(attribute.into())),
                 What::Base(attribute) => (attribute, graph.find(Subject::DerivedBase(attribute))),
                 _ => return,
             };
@@ -36,8 +36,7 @@ pub(super) fn check(document: &Document, built: &Built, report: &mut Report) {
         });
     for (node, lost) in in_effects.chain(in_executions) {
         let Some((attribute, effect)) = lost else { continue };
-        let (attribute, gated) =
-            (defs.names.name(Table::Attributes, attribute), owner(document, defs, effect));
+        let (attribute, gated) = (defs.names.of(attribute), owner(document, defs, effect));
         let message = format!(
             "`{}` takes a snapshot of `source.{attribute}` before there is a target, so the modifier of `{}` that \
              tests `hit.target` is lost; read the attribute live, or test the target in the formula",
@@ -50,14 +49,14 @@ pub(super) fn check(document: &Document, built: &Built, report: &mut Report) {
 }
 
 /// For each node, an effect with a `hit.target` modifier that flows into it through formulas on one entity.
-fn gated_by(Built { defs, graph, .. }: &Built) -> Dense<Option<u32>> {
+fn gated_by(Built { defs, graph, .. }: &Built) -> Dense<Node, Option<EffectIx>> {
     let mut pending = Vec::new();
     for (effect, def) in defs.effects.indexed().rev() {
         let gated = def
             .lasting
             .iter()
             .filter(|modifier| modifier.when.as_ref().is_some_and(|when| when.expr.mentions_hit_target()));
-        pending.extend(gated.map(|modifier| (modifier.attribute, effect)));
+        pending.extend(gated.map(|modifier| (Node::from(modifier.attribute), effect)));
     }
     let mut gated_by = Dense::filled(None, graph.subjects.count());
     while let Some((node, effect)) = pending.pop() {

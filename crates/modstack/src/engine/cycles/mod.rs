@@ -1,53 +1,70 @@
 //! The search, among entities, for the cycles that the graph of names says are possible.
 //!
 //! It looks at the world as a command would leave it, so a refusal has nothing to undo. It follows only
-//! dependencies within one knot of names; content without knots never gets here.
+//! dependencies within one cyclic component of that graph, and starts only where the effects that entities
+//! really have make a cycle of names. Most content never gets here.
 
-mod imagined;
+mod live;
+mod proposed;
 mod restored;
 
-use imagined::Imagined;
+use live::LiveCycles;
+use proposed::Proposed;
 
 use super::work::{Visited, buffer, most_held};
 use super::{Engine, no_room};
-use crate::dense::NONE;
 use crate::error::Result;
+use crate::index::*;
 use crate::rules::Plan;
-use crate::rules::graph::Node;
-use crate::state::{Alertness, GLOBAL, Instance, Sizes, State};
+use crate::rules::graph::{Input, Subject, Whose};
+use crate::state::{Instance, Request, Sizes, State};
 use crate::{Error, limits};
 
 /// Stands for an entity that is about to be spawned.
-pub(super) const NEWBORN: u32 = NONE - 2;
+pub(super) const NEWBORN: EntityIx = EntityIx::LAST;
 /// The depth of a point whose inputs are still being searched.
 const OPEN: u32 = 0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Point {
-    Node(u32, Node),
+    Node(EntityIx, Node),
     /// The `while` of an instance, and of one of a proposal's effects.
-    Gate(u32),
+    Gate(InstanceIx),
     ComingGate(u32),
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Holding {
-    pub effect: u32,
-    pub holder: u32,
-    pub source: u32,
+    pub effect: EffectIx,
+    pub holder: EntityIx,
+    pub source: Option<EntityIx>,
+}
+
+impl Holding {
+    /// Visits the points that some of its formulas read, when its modifiers land on `heir`.
+    fn visit_inputs(self, inputs: &[Input], heir: EntityIx, visit: &mut dyn FnMut(Point)) {
+        for input in inputs {
+            let entity = match input.whose {
+                Whose::Holder => Some(self.holder),
+                Whose::Source => self.source,
+                Whose::Heir => Some(heir),
+            };
+            entity.into_iter().for_each(|entity| visit(Point::Node(entity, input.node)));
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ProposedLink {
-    pub child: u32,
-    pub relation: u16,
-    pub parent: u32,
+    pub child: EntityIx,
+    pub relation: RelationIx,
+    pub parent: EntityIx,
 }
 
 impl ProposedLink {
-    pub(super) fn parent_of(&self, state: &State, child: u32, relation: u16) -> u32 {
+    pub(super) fn parent_of(&self, state: &State, child: EntityIx, relation: RelationIx) -> Option<EntityIx> {
         if (child, relation) == (self.child, self.relation) {
-            self.parent
+            Some(self.parent)
         } else {
             state.links.parent(child, relation)
         }
@@ -58,10 +75,10 @@ impl ProposedLink {
 #[derive(Clone, Copy)]
 pub(super) struct Proposal<'a> {
     pub coming: &'a [Holding],
-    pub is_leaving: &'a dyn Fn(u32, &Instance) -> bool,
+    pub is_leaving: &'a dyn Fn(InstanceIx, &Instance) -> bool,
     pub link: Option<ProposedLink>,
     /// The kind of [`NEWBORN`].
-    pub newborn: Option<u32>,
+    pub newborn_kind: Option<KindIx>,
     pub longest_chain: usize,
 }
 
@@ -70,19 +87,20 @@ impl Proposal<'_> {
         coming: &[],
         is_leaving: &|_, _| false,
         link: None,
-        newborn: None,
+        newborn_kind: None,
         longest_chain: limits::CHAIN,
     };
 }
 
 #[derive(Debug)]
-pub(super) struct Search {
+pub(crate) struct Search {
     /// The length of the longest chain of inputs that ends in each point.
     depths: Visited<Point, u32>,
     /// Points to search, and with `true` those on the current path.
     pending: Vec<(Point, bool)>,
-    listed: Visited<u32, ()>,
-    pub coming: Vec<Holding>,
+    listed: Visited<EntityIx, ()>,
+    live: LiveCycles,
+    pub(super) coming: Vec<Holding>,
     /// Whether proposals pass unsearched, for one search of the whole world to follow.
     is_put_off: bool,
 }
@@ -94,17 +112,24 @@ enum Failure {
 
 impl Search {
     pub fn new(plan: &Plan, sizes: &Sizes) -> Self {
-        let knotted = plan.graph.cyclic.iter().filter(|&&is_cyclic| is_cyclic).count() as u64;
-        let points =
-            sizes.derive(|all| if knotted == 0 { 0 } else { (all.entities + 1) * knotted + all.instances });
+        let cyclic = || plan.graph.subjects.indexed().filter(|&(node, _)| plan.graph.cyclic[node]);
+        let count = |is_of_sort: fn(&Subject) -> bool| cyclic().filter(|it| is_of_sort(it.1)).count() as u64;
+        let cells = count(|it| matches!(it, Subject::Value(_) | Subject::DerivedBase(_) | Subject::Sum(..)));
+        let vias = count(|it| matches!(it, Subject::Via(..)));
+        // An entity has only the cells of its row, and only a tag that is granted has inputs.
+        let points = sizes.derive(|all| match plan.may_cycle {
+            true => cells + all.entities * (cells.min(all.row) + vias) + all.details + all.instances,
+            false => 0,
+        });
         Self {
             depths: Visited::new(points),
             pending: buffer(sizes.derive(|all| {
-                if knotted == 0 { 0 } else { 4 * u64::from(points.unwrap_or(0)) + all.details }
+                if plan.may_cycle { 4 * u64::from(points.unwrap_or(0)) + all.details } else { 0 }
             })),
             listed: Visited::new(
                 sizes.derive(|all| if plan.inheriting.len() > 1 { all.entities } else { 0 }),
             ),
+            live: LiveCycles::new(count(|_| true), sizes),
             coming: buffer(sizes.derive(|_| most_held(plan) as u64)),
             is_put_off: false,
         }
@@ -117,18 +142,18 @@ impl Search {
     }
 
     /// Lists `entity` and all that inherit from it, each once.
-    pub fn list_heirs(&mut self, plan: &Plan, state: &State, entity: u32, heirs: &mut Vec<u32>) {
+    pub fn list_heirs(&mut self, plan: &Plan, state: &State, entity: EntityIx, heirs: &mut Vec<EntityIx>) {
         heirs.push(entity);
-        if entity == GLOBAL {
-            return heirs.extend(state.links.children(GLOBAL, plan.graph.global_relation, Alertness::Quiet));
+        if entity == EntityIx::GLOBAL {
+            return heirs.extend(state.links.children(entity, plan.graph.global_relation));
         }
         let mut position = 0;
         while let Some(&parent) = heirs.get(position) {
             position += 1;
             for &relation in
-                plan.inheriting.iter().filter(|_| parent != NEWBORN && state.entities[parent].children > 0)
+                plan.inheriting.iter().filter(|_| parent != NEWBORN && state.entities[parent].has_children())
             {
-                let children = state.links.children(parent, relation, Alertness::Quiet);
+                let children = state.links.children(parent, relation);
                 heirs.extend(
                     children.filter(|&child| plan.inheriting.len() == 1 || self.listed.insert(child, ())),
                 );
@@ -138,12 +163,12 @@ impl Search {
     }
 
     /// Searches all that is pending, depth first.
-    fn run(&mut self, world: &Imagined<'_>, longest: usize) -> std::result::Result<(), Failure> {
+    fn run(&mut self, world: &Proposed<'_>, longest: usize) -> std::result::Result<(), Failure> {
         let mut open = 0;
         while let Some(&(point, is_open)) = self.pending.last() {
             if is_open {
                 let mut depth = 0;
-                world.inputs(point, &mut |input| depth = depth.max(self.depths.get(input).unwrap_or(0)));
+                world.inputs(point, &mut |input| depth = depth.max(self.depths.get(input).unwrap_or(1)));
                 self.depths.insert(point, depth + 1);
                 self.pending.pop();
                 open -= 1;
@@ -153,6 +178,8 @@ impl Search {
                 Some(OPEN) => return Err(Failure::Cycle(point)),
                 Some(_) => _ = self.pending.pop(),
                 None if open >= longest => return Err(Failure::TooLong),
+                // Such a point has no inputs, and is not worth remembering.
+                None if world.is_absent(point) => _ = self.pending.pop(),
                 None => {
                     self.depths.insert(point, OPEN);
                     self.pending.pop();
@@ -167,16 +194,32 @@ impl Search {
 }
 
 impl Engine<'_> {
+    /// Whether an application would close a cycle. `replaced` is the instance that it joins.
+    #[inline(always)]
+    pub fn check_cycle(
+        &mut self,
+        request: &Request,
+        holder: EntityIx,
+        replaced: Option<InstanceIx>,
+    ) -> Result<()> {
+        if !self.plan.effects[request.effect].may_cycle {
+            return Ok(());
+        }
+        let coming = [Holding { effect: request.effect, holder, source: request.source }];
+        let is_leaving = &|index, _: &Instance| Some(index) == replaced;
+        self.check_proposal(&Proposal { coming: &coming, is_leaving, ..Proposal::NOTHING })
+    }
+
     pub(super) fn check_proposal(&mut self, proposal: &Proposal<'_>) -> Result<()> {
         let is_empty = proposal.coming.is_empty() && proposal.link.is_none();
-        if !self.plan.has_knots || is_empty || self.work.search.is_put_off {
+        if !self.plan.may_cycle || is_empty || self.work.search.is_put_off {
             return Ok(());
         }
         let (plan, state) = (self.plan, &*self.state);
-        let (search, heirs) = (&mut self.work.search, &mut self.work.entities);
-        let world = Imagined { plan, state, proposal };
+        let (search, heirs) = (&mut self.work.search, &mut self.work.lists.entities);
+        let world = Proposed { plan, state, proposal };
         let mut pending = std::mem::take(&mut search.pending);
-        let mut heirs_of = |entity, visit: &mut dyn FnMut(u32)| {
+        let mut heirs_of = |entity, visit: &mut dyn FnMut(EntityIx)| {
             search.list_heirs(plan, state, entity, heirs);
             heirs.drain(..).for_each(visit);
         };
@@ -185,6 +228,9 @@ impl Engine<'_> {
                 pending.push((point, false));
             }
         });
+        let mut is_live = |node| search.live.contains(plan, state, proposal.coming, node);
+        pending.retain(|&(point, _)| world.node(point).is_some_and(&mut is_live));
+        search.live.forget();
         search.pending = pending;
         let outcome = search.run(&world, proposal.longest_chain).map_err(|failure| match failure {
             Failure::TooLong => no_room("a value would be read through a chain longer than `limits::CHAIN`"),
@@ -200,13 +246,13 @@ impl Engine<'_> {
         outcome
     }
 
-    /// The length of the longest chain within its knot that ends in `point`. It is kept until the write ends.
+    /// The length of the longest chain within its cyclic component that ends in `point`. It is kept until the write ends.
     pub(super) fn depth_of(&mut self, point: Point) -> u32 {
         let search = &mut self.work.search;
         search.pending.push((point, false));
         // Commands that would close a cycle are refused, so this search cannot fail.
         _ = search
-            .run(&Imagined { plan: self.plan, state: self.state, proposal: &Proposal::NOTHING }, usize::MAX);
+            .run(&Proposed { plan: self.plan, state: self.state, proposal: &Proposal::NOTHING }, usize::MAX);
         search.depths.get(point).unwrap_or(0).max(1)
     }
 }

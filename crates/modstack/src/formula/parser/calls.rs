@@ -5,7 +5,8 @@ use super::{Parser, Step, Stop, Term};
 use crate::formula::lexer::Token;
 use crate::formula::place::Need;
 use crate::formula::{Binary, Expr, Place, Problem, Read, Storage, Type, Unary, Who};
-use crate::{Table, limits};
+use crate::index::*;
+use crate::limits;
 
 #[derive(Clone, Copy)]
 enum Function {
@@ -144,7 +145,7 @@ impl<'p> Parser<'p, '_> {
     }
 
     fn curve(&mut self, word: Token) -> Step<Term> {
-        let curve = self.name(Table::Curves)?.unwrap_or_default();
+        let curve = self.name()?.unwrap_or(CurveIx::new(0));
         self.expect(",")?;
         let (x, height) = self.last_number()?;
         self.term(Expr::Curve(curve, x), Some(Type::Number), height, word.start)
@@ -153,13 +154,18 @@ impl<'p> Parser<'p, '_> {
     fn arg(&mut self, word: Token) -> Step<Term> {
         self.need(Need::Arg, "arg", word.span());
         let name = self.word("the arg's name")?;
-        let arg = if self.place.supplies(Need::Arg) { self.find(Table::Args, name) } else { None };
+        let arg = if self.place.supplies(Need::Arg) { self.find(name) } else { None };
         let (default, height) = if self.eat(",") {
             self.last_number().map(|(default, height)| (Some(default), height))?
         } else {
             self.expect(")").map(|()| (None, 0))?
         };
-        self.term(Expr::Arg { arg: arg.unwrap_or_default(), default }, Some(Type::Number), height, word.start)
+        self.term(
+            Expr::Arg { arg: arg.unwrap_or(ArgIx::new(0)), default },
+            Some(Type::Number),
+            height,
+            word.start,
+        )
     }
 
     fn chance(&mut self, word: Token) -> Step<Term> {
@@ -204,7 +210,7 @@ impl<'p> Parser<'p, '_> {
             Named::Moved => {
                 self.need(Need::Amount, "moved", word.span());
                 let name = self.next;
-                let pool = self.name(Table::Attributes)?;
+                let pool = self.name()?;
                 if pool.and_then(|pool| self.storage(pool)).is_some_and(|storage| storage != Storage::Pool) {
                     self.report(Problem::new(
                         name.span(),
@@ -215,15 +221,15 @@ impl<'p> Parser<'p, '_> {
             }
             Named::Cues => {
                 self.need(Need::Scenario, "cues", word.span());
-                self.name(Table::Tags)?.map(Expr::Cues)
+                self.name()?.map(Expr::Cues)
             }
         };
         self.expect(")")?;
         self.leaf(expr, Type::Number, word.start)
     }
 
-    pub(super) fn storage(&self, attribute: u32) -> Option<Storage> {
-        self.vocabulary.storage.get(attribute as usize).copied()
+    pub(super) fn storage(&self, attribute: AttributeIx) -> Option<Storage> {
+        self.vocabulary.storage.get(attribute.as_usize()).copied()
     }
 
     fn calculation(&mut self, word: Token) -> Step<Term> {

@@ -20,6 +20,7 @@ use super::lexer::{Kind, Token, token_at};
 use super::place::Need;
 use super::vocabulary::Vocabulary;
 use super::{Expr, Parsed, Place, Problem, Type};
+use crate::index::*;
 use crate::{Table, limits};
 
 /// The longest word: a name behind two prefixes.
@@ -207,10 +208,10 @@ impl<'p, 'a> Parser<'p, 'a> {
         self.vocabulary.names.table(table).iter().map(|entry| &*entry.name)
     }
 
-    fn find(&mut self, table: Table, name: Token) -> Option<u32> {
-        let found = self.vocabulary.names.find(table, name.text);
+    fn find<I: Named>(&mut self, name: Token) -> Option<I> {
+        let found = self.vocabulary.names.index_of(name.text);
         if found.is_none() {
-            self.unknown(table.noun(), name, self.names_in(table));
+            self.unknown(I::TABLE.noun(), name, self.names_in(I::TABLE));
         }
         found
     }
@@ -221,9 +222,9 @@ impl<'p, 'a> Parser<'p, 'a> {
         self.report(if noun == "attribute" { problem.or_dice(name.text) } else { problem }.suggest(nearest));
     }
 
-    /// Takes the name of one of `table`'s entries.
-    fn name(&mut self, table: Table) -> Step<Option<u32>> {
-        let name = self.word(&format!("the {}'s name", table.noun()))?;
-        Ok(self.find(table, name))
+    /// Takes the name of a definition of the wanted sort.
+    fn name<I: Named>(&mut self) -> Step<Option<I>> {
+        let name = self.word(&format!("the {}'s name", I::TABLE.noun()))?;
+        Ok(self.find(name))
     }
 }

@@ -9,6 +9,7 @@ use crate::formula::lexer::Token;
 use crate::formula::place::Need;
 use crate::formula::vocabulary::BARE_WORDS;
 use crate::formula::{Expr, Place, Problem, Read, Type, What, Who};
+use crate::index::*;
 use crate::{Num, Table};
 
 /// The functions that take a prefix.
@@ -67,7 +68,7 @@ impl<'p> Parser<'p, '_> {
         let function = last_segment(word);
         if word.text == "hit.has" && self.place != Place::Query {
             self.need(Need::HitTags, "hit.has", word.span());
-            let tag = self.name(Table::Tags)?;
+            let tag = self.name()?;
             self.expect(")")?;
             return self.leaf(tag.map(Expr::HitHas), Type::Condition, word.start);
         }
@@ -75,26 +76,24 @@ impl<'p> Parser<'p, '_> {
         let what = match function.text {
             "base" => self.prefixed_attribute(&mut who)?.map(What::Base),
             "bonus" => self.prefixed_attribute(&mut who)?.map(What::Bonus),
-            "has" => self.name(Table::Tags)?.map(What::Has),
-            "count" => self.name(Table::Tags)?.map(What::Count),
-            "stacks" => self.name(Table::Effects)?.map(What::Stacks),
+            "has" => self.name()?.map(What::Has),
+            "count" => self.name()?.map(What::Count),
+            "stacks" => self.name()?.map(What::Stacks),
             "wears" => self.worn()?,
             "exists" => self.existence(&mut who)?,
-            "children" => self.name(Table::Relations)?.map(|relation| What::Children(relation as u16)),
+            "children" => self.name()?.map(What::Children),
             "sum" => {
-                let relation = self.name(Table::Relations)?;
+                let relation = self.name()?;
                 self.expect(",")?;
-                relation
-                    .zip(self.name(Table::Attributes)?)
-                    .map(|(relation, of)| What::Sum(relation as u16, of))
+                relation.zip(self.name()?).map(|(relation, of)| What::Sum(relation, of))
             }
             "remaining" => {
                 self.need(Need::Remaining, "remaining", function.span());
-                self.name(Table::Effects)?.map(What::Remaining)
+                self.name()?.map(What::Remaining)
             }
             _ => {
                 self.need(Need::Scenario, "showing", function.span());
-                self.name(Table::Tags)?.map(What::Showing)
+                self.name()?.map(What::Showing)
             }
         };
         self.expect(")")?;
@@ -163,10 +162,9 @@ impl<'p> Parser<'p, '_> {
         self.split_relation(word).map_or((None, word), |(relation, rest)| (Some(Who::Parent(relation)), rest))
     }
 
-    fn split_relation(&self, word: Token<'p>) -> Option<(u16, Token<'p>)> {
+    fn split_relation(&self, word: Token<'p>) -> Option<(RelationIx, Token<'p>)> {
         let names = self.vocabulary.names;
-        let found =
-            cuts(word).find_map(|(prefix, rest)| Some((names.find(Table::Relations, prefix)? as u16, rest)));
+        let found = cuts(word).find_map(|(prefix, rest)| Some((names.index_of(prefix)?, rest)));
         found.filter(|_| names.find(Table::Attributes, word.text).is_none())
     }
 
@@ -221,9 +219,9 @@ impl<'p> Parser<'p, '_> {
     }
 
     /// With `bare`, nothing stood before `name`, so it may be a slip for a local or a word of the language.
-    pub(super) fn attribute(&mut self, name: Token<'p>, bare: bool) -> Option<u32> {
+    pub(super) fn attribute(&mut self, name: Token<'p>, bare: bool) -> Option<AttributeIx> {
         let names = self.vocabulary.names;
-        let found = names.find(Table::Attributes, name.text);
+        let found = names.index_of(name.text);
         if found.is_some() {
             return found;
         }
@@ -257,15 +255,15 @@ impl<'p> Parser<'p, '_> {
         Ok(name)
     }
 
-    fn prefixed_attribute(&mut self, who: &mut Option<Who>) -> Step<Option<u32>> {
+    fn prefixed_attribute(&mut self, who: &mut Option<Who>) -> Step<Option<AttributeIx>> {
         let name = self.argument(who, "the attribute's name")?;
         Ok(self.attribute(name, false))
     }
 
     fn worn(&mut self) -> Step<Option<What>> {
         let (name, names) = (self.word("the item's or title's name")?, self.vocabulary.names);
-        let item = names.find(Table::Items, name.text).map(What::WearsItem);
-        let worn = item.or_else(|| names.find(Table::Titles, name.text).map(What::WearsTitle));
+        let item = names.index_of(name.text).map(What::WearsItem);
+        let worn = item.or_else(|| names.index_of(name.text).map(What::WearsTitle));
         if worn.is_none() {
             self.unknown(
                 "item or title",
@@ -284,6 +282,6 @@ impl<'p> Parser<'p, '_> {
             return Ok(Some(What::Exists));
         }
         let name = self.argument(who, "`source` or a relation")?;
-        Ok(self.find(Table::Relations, name).map(|relation| What::Linked(relation as u16)))
+        Ok(self.find(name).map(What::Linked))
     }
 }

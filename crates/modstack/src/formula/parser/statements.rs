@@ -3,6 +3,7 @@
 use super::{Parser, Step, Stop, Term};
 use crate::formula::lexer::{Kind, Token};
 use crate::formula::{Binary, ExecutionBody, Expr, Parsed, Problem, Side, Statement, Storage, Type, Unary};
+use crate::index::*;
 use crate::{Op, Table, limits};
 
 /// A local may hide an attribute or a word such as `amount`, but none of these.
@@ -110,25 +111,25 @@ impl<'p> Parser<'p, '_> {
     }
 
     fn cue(&mut self) -> Step<Option<Statement>> {
-        let tag = self.name(Table::Tags)?;
+        let tag = self.name()?;
         let amount = if self.eat(",") { Some(self.typed(Type::Number)?.expr) } else { None };
         self.expect(")")?;
         Ok(tag.map(|tag| Statement::Cue { tag, amount }))
     }
 
     fn application(&mut self) -> Step<Option<Statement>> {
-        let effect = self.name(Table::Effects)?;
+        let effect = self.name()?;
         if !self.eat(",") {
             return Err(self.expected("`, target` or `, source`"));
         }
         let side = side_named(self.next.text).ok_or_else(|| self.expected("`target` or `source`"))?;
         self.take();
-        let mut args: Vec<(u32, Expr)> = Vec::new();
+        let mut args: Vec<(ArgIx, Expr)> = Vec::new();
         while self.eat(",") && self.next.text != ")" {
             let name = self.word("an arg's name")?;
             self.expect("=")?;
             let value = self.typed(Type::Number)?.expr;
-            match self.vocabulary.names.find(Table::Args, name.text) {
+            match self.vocabulary.names.index_of(name.text) {
                 None => {
                     let nearest = self.vocabulary.suggester.nearest(name.text, self.names_in(Table::Args));
                     let message = format!("no formula reads the arg `{}`", name.text);
@@ -181,7 +182,7 @@ impl<'p> Parser<'p, '_> {
     }
 
     /// The attribute that `word` assigns to.
-    fn written(&mut self, word: Token<'p>) -> Option<(Side, u32)> {
+    fn written(&mut self, word: Token<'p>) -> Option<(Side, AttributeIx)> {
         let sided = word.text.split_once('.').and_then(|(prefix, name)| Some((side_named(prefix)?, name)));
         let Some((side, text)) = sided else {
             self.not_assignable(word);

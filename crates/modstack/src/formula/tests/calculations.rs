@@ -45,7 +45,7 @@ fn a_cycle_is_named() {
 fn an_ability_tells_its_user_from_its_target() {
     with_calculations(&[("Gap", Text("target.Armor - Armor"))], |compiler, _| {
         let gap = |who| {
-            let operands = [who, Who::Target].map(|who| read(who, What::Value(ARMOR)));
+            let operands = [who, Who::Target].map(|who| read(who, What::Value(ix(ARMOR))));
             Ok(Expr::Binary(Binary::Subtract, Box::new(operands)))
         };
         for text in ["calc(Gap)", "target.Armor - Armor"] {
@@ -58,13 +58,13 @@ fn an_ability_tells_its_user_from_its_target() {
 #[test]
 fn a_native_carries_its_reads() {
     let entries = [
-        ("Good", Native { native: 7, reads: vec!["source.Armor", "level"] }),
-        ("Bad", Native { native: 8, reads: vec!["Armor", "Armor + 1"] }),
+        ("Good", Native { native: ix(7), reads: vec!["source.Armor", "level"] }),
+        ("Bad", Native { native: ix(8), reads: vec!["Armor", "Armor + 1"] }),
     ];
     with_calculations(&entries, |compiler, problems| {
         assert!(matches!(&problems[..], [CalculationProblem { calculation: 1, read: Some(1), .. }]));
-        let reads = vec![read(Who::Source, What::Value(ARMOR)), Expr::Level];
-        let call = Expr::Native(Box::new(NativeCall { native: 7, reads }));
+        let reads = vec![read(Who::Source, What::Value(ix(ARMOR))), Expr::Level];
+        let call = Expr::Native(Box::new(NativeCall { native: ix(7), reads }));
         assert_eq!(compiler.formula("calc(Good)", Place::Once, Type::Number), Ok(call));
     });
 }

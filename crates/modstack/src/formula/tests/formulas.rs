@@ -23,7 +23,7 @@ fn constants_fold_with_the_usual_precedence() {
 
 #[test]
 fn folding_keeps_reads_args_and_faults() {
-    let armor = read(Who::Target, What::Value(ARMOR));
+    let armor = read(Who::Target, What::Value(ix(ARMOR)));
     for text in ["0 * Armor", "if(true, 1, Armor)", "if(false and Armor > 0, 1, 2)"] {
         assert!(number(text).unwrap().any(&|expr| *expr == armor), "{text}");
     }
@@ -35,21 +35,21 @@ fn folding_keeps_reads_args_and_faults() {
 #[test]
 fn reads_say_whose_and_what() {
     for (text, ty, who, what) in [
-        ("target.Stat.Power", Type::Number, Who::Target, What::Value(3)),
-        ("sum", Type::Number, Who::Target, What::Value(4)),
-        ("global.Сила", Type::Number, Who::Global, What::Value(5)),
-        ("शक्ति", Type::Number, Who::Target, What::Value(6)),
-        ("base(source.Armor)", Type::Number, Who::Source, What::Base(ARMOR)),
-        ("owner.bonus(Armor)", Type::Number, Who::Parent(0), What::Bonus(ARMOR)),
-        ("heir.count(Big)", Type::Number, Who::Heir, What::Count(0)),
-        ("hit.source.stacks(Burning)", Type::Number, Who::HitSource, What::Stacks(0)),
-        ("owner.sum(owner, Health)", Type::Number, Who::Parent(0), What::Sum(0, HEALTH)),
-        ("children(owner)", Type::Number, Who::Target, What::Children(0)),
-        ("hit.target.has(State.Stunned)", Type::Condition, Who::HitTarget, What::Has(2)),
-        ("wears(Ring)", Type::Condition, Who::Target, What::WearsItem(0)),
-        ("wears(Slayer)", Type::Condition, Who::Target, What::WearsTitle(0)),
+        ("target.Stat.Power", Type::Number, Who::Target, What::Value(ix(3))),
+        ("sum", Type::Number, Who::Target, What::Value(ix(4))),
+        ("global.Сила", Type::Number, Who::Global, What::Value(ix(5))),
+        ("शक्ति", Type::Number, Who::Target, What::Value(ix(6))),
+        ("base(source.Armor)", Type::Number, Who::Source, What::Base(ix(ARMOR))),
+        ("owner.bonus(Armor)", Type::Number, Who::Parent(ix(0)), What::Bonus(ix(ARMOR))),
+        ("heir.count(Big)", Type::Number, Who::Heir, What::Count(ix(0))),
+        ("hit.source.stacks(Burning)", Type::Number, Who::HitSource, What::Stacks(ix(0))),
+        ("owner.sum(owner, Health)", Type::Number, Who::Parent(ix(0)), What::Sum(ix(0), ix(HEALTH))),
+        ("children(owner)", Type::Number, Who::Target, What::Children(ix(0))),
+        ("hit.target.has(State.Stunned)", Type::Condition, Who::HitTarget, What::Has(ix(2))),
+        ("wears(Ring)", Type::Condition, Who::Target, What::WearsItem(ix(0))),
+        ("wears(Slayer)", Type::Condition, Who::Target, What::WearsTitle(ix(0))),
         ("exists(source)", Type::Condition, Who::Source, What::Exists),
-        ("exists(owner)", Type::Condition, Who::Target, What::Linked(0)),
+        ("exists(owner)", Type::Condition, Who::Target, What::Linked(ix(0))),
     ] {
         assert_eq!(formula(text, Place::LastingWhen, ty), Ok(read(who, what)), "{text}");
     }

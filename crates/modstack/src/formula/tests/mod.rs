@@ -6,7 +6,13 @@ mod scripts;
 
 use super::*;
 use crate::Table;
+use crate::index::*;
 use crate::names::{Name, Names};
+
+/// The index at a position, of whatever sort is wanted.
+fn ix<I: Ix>(position: u32) -> I {
+    I::new(position)
+}
 
 const ARMOR: u32 = 0;
 const HEALTH: u32 = 1;

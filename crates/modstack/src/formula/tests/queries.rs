@@ -18,14 +18,14 @@ fn query(text: &str) -> Result<Query, QueryError> {
 #[test]
 fn entity_names_are_the_prefixes() {
     for (text, expr) in [
-        ("base(imp.Armor)", read(Who::Named(0), What::Base(ARMOR))),
-        ("source.Health", read(Who::Named(0), What::Value(HEALTH))),
-        ("hit.has(Big)", read(Who::Named(0), What::Has(0))),
-        ("imp.owner.Armor", read(Who::NamedParent(0, 0), What::Value(ARMOR))),
-        ("exists(imp.owner)", read(Who::Named(0), What::Linked(0))),
-        ("imp.showing(Big)", read(Who::Named(0), What::Showing(0))),
-        ("global.remaining(Burning)", read(Who::Global, What::Remaining(0))),
-        ("cues(State)", Expr::Cues(1)),
+        ("base(imp.Armor)", read(Who::Named(0), What::Base(ix(ARMOR)))),
+        ("source.Health", read(Who::Named(0), What::Value(ix(HEALTH)))),
+        ("hit.has(Big)", read(Who::Named(0), What::Has(ix(0)))),
+        ("imp.owner.Armor", read(Who::NamedParent(0, ix(0)), What::Value(ix(ARMOR)))),
+        ("exists(imp.owner)", read(Who::Named(0), What::Linked(ix(0)))),
+        ("imp.showing(Big)", read(Who::Named(0), What::Showing(ix(0)))),
+        ("global.remaining(Burning)", read(Who::Global, What::Remaining(ix(0)))),
+        ("cues(State)", Expr::Cues(ix(1))),
         ("now", Expr::Now),
     ] {
         assert_eq!(query(text).unwrap().expr, expr, "{text}");

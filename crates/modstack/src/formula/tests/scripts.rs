@@ -12,7 +12,9 @@ fn statements(text: &str) -> Vec<Statement> {
 fn assignments_become_operations() {
     let text = "target.Armor += 2; target.Armor -= 2\r\n\r\nsource.Health *= 2 # twice\ntarget.Armor /= 2; target.Armor = 2";
     let writes = statements(text).into_iter().map(|statement| match statement {
-        Statement::Write { side, attribute, op, magnitude: Expr::Const(by) } => (side, attribute, op, by),
+        Statement::Write { side, attribute, op, magnitude: Expr::Const(by) } => {
+            (side, attribute.get(), op, by)
+        }
         other => panic!("{other:?}"),
     });
     let expected = [
@@ -43,15 +45,17 @@ fn branches_cues_and_applications() {
     else {
         panic!("{parsed:?}")
     };
-    assert!(matches!(then[..], [Statement::Cue { tag: 0, amount: None }, Statement::Return]));
-    let [Statement::If { condition: Expr::HitHas(0), then, otherwise }] = &otherwise[..] else {
+    assert!(matches!(then[..], [Statement::Cue { tag, amount: None }, Statement::Return] if tag == ix(0)));
+    let [Statement::If { condition: Expr::HitHas(asked), then, otherwise }] = &otherwise[..] else {
         panic!("{parsed:?}")
     };
-    assert!(matches!(then[..], [Statement::Cue { tag: 1, amount: Some(_) }]));
-    let [Statement::Apply { effect: 0, side: Side::Source, args }] = &otherwise[..] else {
+    assert_eq!(*asked, ix(0));
+    assert!(matches!(then[..], [Statement::Cue { tag, amount: Some(_) }] if tag == ix(1)));
+    let [Statement::Apply { effect, side: Side::Source, args }] = &otherwise[..] else {
         panic!("{parsed:?}")
     };
-    assert_eq!(args[..], [(1, Expr::Const(num!(3)))]);
+    assert_eq!(*effect, ix(0));
+    assert_eq!(args[..], [(ix(1), Expr::Const(num!(3)))]);
 }
 
 #[test]

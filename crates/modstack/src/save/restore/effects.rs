@@ -3,46 +3,42 @@
 use std::collections::BTreeMap;
 
 use super::Restorer;
-use crate::definitions::{Duration, StatOwner};
-use crate::dense::NONE;
-use crate::engine::{Held, LooseModifier, NO_DETAILS, NO_MODIFIERS, Room, no_room, stack_key};
+use crate::definitions::StatOwner;
+use crate::engine::{Coming, NO_DETAILS, NO_MODIFIERS, Room, no_room};
 use crate::error::Result;
 use crate::formula::Read;
-use crate::read::Scope;
-use crate::rules::Recipe;
+use crate::index::*;
 use crate::save::format::*;
-use crate::state::{Alarm, Carrier, Instance, Keeper, Key, NO_GROUP, Prepared, Request, Status};
+use crate::state::{
+    Alarm, Batch, Capture, CaptureList, Keeper, NewInstance, NewModifier, Prepared, Request, Status,
+};
 use crate::{ErrorKind, Num, Table, limits};
 
 /// An effect that an entity should hold.
 pub(super) struct Missing {
-    entity: u32,
+    entity: EntityIx,
     keeper: Keeper,
-    effect: u32,
+    effect: EffectIx,
 }
 
 /// What each of an entity's keepers holds.
-type Wanted = BTreeMap<Keeper, Vec<u32>>;
+type Wanted = BTreeMap<Keeper, Vec<EffectIx>>;
 
 impl Restorer<'_, '_> {
-    pub(super) fn restore_modifier(&mut self, entity: u32, record: &ModifierRecord) -> Result<()> {
-        let mut attribute = self.names.require(Table::Attributes, record.attribute)?;
-        if let Some(pool) =
-            attribute.take_if(|&mut it| matches!(self.plan.cells[it].recipe, Recipe::Pool(_) | Recipe::Meta))
-        {
-            self.names.misfit(Table::Attributes, pool, "no longer takes lasting modifiers");
+    pub(super) fn restore_modifier(&mut self, entity: EntityIx, record: &ModifierRecord) -> Result<()> {
+        let mut attribute = self.names.require::<AttributeIx>(record.attribute)?;
+        if let Some(pool) = attribute.take_if(|&mut it| !self.plan.cell(it).takes_modifiers()) {
+            self.names.misfit(pool, "no longer takes lasting modifiers");
         }
-        let (is_import, age) = (self.is_import(), self.age(record.age));
+        let (slot, age) = (self.slot(record.index), self.age(record.age));
         let Some(attribute) = attribute else {
-            if !is_import {
-                self.outfitter.engine.state.modifiers.records.of_code.free(record.index);
-            }
+            slot.into_iter().for_each(|slot| self.outfitter.engine.state.added.give_up(slot));
             return Ok(());
         };
-        let group = record.group.map(|name| self.names.require(Table::Groups, name)).transpose()?.flatten();
+        let group = record.group.map(|name| self.names.require::<GroupIx>(name)).transpose()?.flatten();
         let ModifierRecord { op, magnitude, priority, inherit, .. } = *record;
-        let modifier = LooseModifier {
-            group: group.map_or(NO_GROUP, |group| group as u16),
+        let modifier = NewModifier {
+            group,
             origin: self.names.origin(record.origin)?,
             duration: record.ends.map(|ends| ends - self.image.now),
             attribute,
@@ -52,31 +48,34 @@ impl Restorer<'_, '_> {
             inherit,
         };
         let engine = &mut self.outfitter.engine;
-        if !engine.state.modifiers.has_room(is_import.into()) {
+        if !engine.state.has_room_for_modifiers(slot.is_none().into()) {
             return Err(no_room(NO_MODIFIERS));
         }
-        if !engine.state.stacks.has_room(modifier.needs_batch().into()) {
+        if !engine.state.origins.has_room(modifier.origin.is_some().into()) {
             return Err(no_room(NO_DETAILS));
         }
-        let records = &mut engine.state.modifiers.records.of_code;
-        let index = if is_import { records.insert(modifier.record(age)) } else { record.index };
-        records[index] = modifier.record(age);
-        engine.install_modifier(index, entity, &modifier);
+        engine.install_modifier(slot, age, entity, &modifier);
         Ok(())
     }
 
-    pub(super) fn restore_instances(&mut self, entity: u32, record: &EntityRecord) -> Result<Vec<Missing>> {
-        let kind = self.plan.defs.kinds.get(self.outfitter.engine.state.entities[entity].kind as usize);
-        let worn = self.worn_lists(entity).into_iter().map(|(keeper, list)| (keeper, list.held().collect()));
-        let mut wanted: Wanted =
-            kind.map(|kind| (Keeper::Kind, kind.effects.clone())).into_iter().chain(worn).collect();
+    pub(super) fn restore_instances(
+        &mut self,
+        entity: EntityIx,
+        record: &EntityRecord,
+    ) -> Result<Vec<Missing>> {
+        let mut wanted = Wanted::new();
+        for (keeper, effect) in
+            self.outfitter.gear.held_effects(&self.plan.defs, self.outfitter.engine.state, entity)
+        {
+            wanted.entry(keeper).or_default().push(effect);
+        }
         for instance in &record.instances {
             let is_restored = match self.identify(entity, instance, &mut wanted)? {
                 Some((effect, keeper)) => self.restore_instance(entity, effect, keeper, instance)?,
                 None => false,
             };
             if !is_restored && !self.is_import() {
-                self.outfitter.engine.state.instances.records.free(instance.index);
+                self.outfitter.engine.state.instances.give_up(InstanceIx::new(instance.index));
             }
         }
         let missing = |(keeper, effects): (_, Vec<_>)| {
@@ -88,30 +87,30 @@ impl Restorer<'_, '_> {
     /// An instance's effect and keeper. A held one that its keeper no longer holds just goes, as it is derived.
     fn identify(
         &mut self,
-        entity: u32,
+        entity: EntityIx,
         record: &InstanceRecord,
         wanted: &mut Wanted,
-    ) -> Result<Option<(u32, Option<Keeper>)>> {
+    ) -> Result<Option<(EffectIx, Option<Keeper>)>> {
         let (gear, name) = (&*self.outfitter.gear, record.application.effect);
         let keeper = match record.keeper {
             None => {
                 return Ok(name
-                    .map(|name| self.names.require(Table::Effects, name))
+                    .map(|name| self.names.require::<EffectIx>(name))
                     .transpose()?
                     .flatten()
                     .map(|it| (it, None)));
             }
             Some(KeeperRecord::Kind) => Some(Keeper::Kind),
-            Some(KeeperRecord::Item(copy)) => {
-                self.items.get(&copy).map(|&copy| Keeper::Item { copy, item: gear.items[copy].def })
-            }
-            Some(KeeperRecord::Bonus(set, bonus)) => {
-                self.names.find(Table::Sets, set)?.map(|set| Keeper::Bonus { set, bonus })
-            }
-            Some(KeeperRecord::Title) => Some(Keeper::Title(gear.wardrobe(entity).title)),
+            Some(KeeperRecord::Item(copy)) => self.items.get(&copy).map(|&copy| Keeper::Item(copy)),
+            Some(KeeperRecord::Bonus(set, bonus)) => self
+                .names
+                .find::<SetIx>(set)?
+                .and_then(|set| self.plan.defs.sets[set].bonuses.get(bonus as usize))
+                .map(|(_, gives)| Keeper::Bonus(gives.generated)),
+            Some(KeeperRecord::Title) => gear.title(entity).map(Keeper::Title),
         };
-        let named = name.map(|name| self.names.find(Table::Effects, name)).transpose()?;
-        let is_it = |&effect: &u32| {
+        let named = name.map(|name| self.names.find::<EffectIx>(name)).transpose()?;
+        let is_it = |&effect: &EffectIx| {
             named
                 .map_or(self.plan.defs.effects[effect].generated_for.is_some(), |named| named == Some(effect))
         };
@@ -119,31 +118,28 @@ impl Restorer<'_, '_> {
         Ok(effects.iter().position(is_it).map(|position| (effects.remove(position), keeper)))
     }
 
-    fn misfit(&mut self, effect: u32, why: &str) {
-        let (table, index) = match self.plan.defs.effects[effect].generated_for {
-            None => (Table::Effects, effect),
-            Some(StatOwner::Item(item)) => (Table::Items, item),
-            Some(StatOwner::Bonus { set, .. }) => (Table::Sets, set),
-            Some(StatOwner::Title(title)) => (Table::Titles, title),
-        };
-        self.names.misfit(table, index, why);
+    fn misfit(&mut self, effect: EffectIx, why: &str) {
+        match self.plan.defs.effects[effect].generated_for {
+            None => self.names.misfit(effect, why),
+            Some(StatOwner::Item(item)) => self.names.misfit(item, why),
+            Some(StatOwner::Bonus { set, .. }) => self.names.misfit(set, why),
+            Some(StatOwner::Title(title)) => self.names.misfit(title, why),
+        }
     }
 
     /// Why an instance cannot be put back, if it cannot.
-    fn obstacle(&mut self, target: u32, request: &Request) -> Option<String> {
+    fn obstacle(&mut self, target: EntityIx, request: &Request) -> Option<String> {
         let (def, needs) =
             (&self.plan.defs.effects[request.effect], &self.plan.effects[request.effect].needs);
         let engine = &mut self.outfitter.engine;
-        let key =
-            def.stacking.as_ref().map(|stacking| stack_key(stacking, request.effect, target, request.source));
+        let key = self.plan.effects[request.effect].stack_key(request.effect, target, request.source);
         Some(if def.is_instant() {
             "is now instant".to_owned()
-        } else if needs.source && request.source == NONE {
+        } else if needs.source && request.source.is_none() {
             "now needs a source".to_owned()
-        } else if needs.args.iter().any(|&arg| engine.state.notes.get(request.notes, Key::Arg(arg)).is_none())
-        {
+        } else if engine.missing_arg(request).is_some() {
             "now needs an arg that it was not given".to_owned()
-        } else if key.is_some_and(|key| engine.state.instances.joinable.get(key).is_some()) {
+        } else if key.is_some_and(|key| engine.state.instances.joinable(key).is_some()) {
             "now stacks, and only its oldest instance stays".to_owned()
         } else {
             format!("cannot stay: {}", engine.check_restored(request.effect, target, request.source).err()?)
@@ -152,8 +148,8 @@ impl Restorer<'_, '_> {
 
     fn restore_instance(
         &mut self,
-        target: u32,
-        effect: u32,
+        target: EntityIx,
+        effect: EffectIx,
         keeper: Option<Keeper>,
         record: &InstanceRecord,
     ) -> Result<bool> {
@@ -161,29 +157,35 @@ impl Restorer<'_, '_> {
         let mut request = self.request(effect, &record.application, self.rolls_for(keeper, effect))?;
         if let Some(obstacle) = self.obstacle(target, &request) {
             self.misfit(effect, &obstacle);
-            self.outfitter.engine.state.notes.free(request.notes);
+            self.outfitter.engine.state.captures.free(request.captures);
             return Ok(false);
         }
-        self.restore_snapshots(&mut request, NONE, &plan.needs.source_snapshots, &record.application)?;
-        self.restore_snapshots(&mut request, target, &plan.needs.other_snapshots, &record.application)?;
+        self.restore_snapshots(&mut request, None, &plan.needs.source_snapshots, &record.application)?;
+        self.restore_snapshots(&mut request, Some(target), &plan.needs.other_snapshots, &record.application)?;
 
         let mut room = Room::default().and(self.plan, effect);
         (room.instances, room.batches) = (self.is_import().into(), record.batches.len() as u32);
         self.outfitter.engine.check_room(&room)?;
-        let mut instance = Instance::new(self.age(record.age), request, target, keeper);
-        instance.status =
+        let status =
             if record.is_inhibited && plan.gate.is_some() { Status::INHIBITED } else { Status::empty() };
-        (instance.risen, instance.absorb) =
-            (record.risen, record.absorb.filter(|_| def.absorbs.is_some()).unwrap_or_default());
+        let new =
+            NewInstance { slot: self.slot(record.index), age: self.age(record.age), target, keeper, status };
+        let index = self.outfitter.engine.state.add_instance(plan, &request, new);
+        let absorb = record.absorb.filter(|_| def.absorbs.is_some()).unwrap_or_default();
+        if record.risen != 0 || absorb != Num::ZERO {
+            let details = self.outfitter.engine.state.instances.details_mut(index);
+            (details.risen, details.absorb) = (record.risen, absorb);
+        }
         for &(trigger, end) in &record.rests {
             if def.triggers.get(trigger as usize).is_some_and(|trigger| trigger.cooldown.is_some()) {
-                let end = self.time(end);
-                self.outfitter.engine.state.notes.set(&mut instance.rests, Key::Rest(trigger), end);
+                let (end, state) = (self.time(end), &mut *self.outfitter.engine.state);
+                state.captures.set(
+                    &mut state.instances.details_mut(index).cooldowns,
+                    Capture::Cooldown(trigger),
+                    end,
+                );
             }
         }
-        let (is_import, instances) = (self.is_import(), &mut self.outfitter.engine.state.instances);
-        let index = if is_import { instances.records.insert(instance) } else { record.index };
-        instances[index] = instance;
         self.restore_stacks(index, record)?;
         self.restore_timers(index, record);
         self.outfitter.engine.install(index);
@@ -192,30 +194,23 @@ impl Restorer<'_, '_> {
     }
 
     /// The rolls that a held effect copies.
-    fn rolls_for(&self, keeper: Option<Keeper>, effect: u32) -> u32 {
+    fn rolls_for(&self, keeper: Option<Keeper>, effect: EffectIx) -> CaptureList {
         match (keeper, self.plan.defs.effects[effect].generated_for) {
-            (Some(Keeper::Item { copy, .. }), Some(_)) => self.outfitter.gear.items[copy].rolls,
-            _ => NONE,
+            (Some(Keeper::Item(copy)), Some(_)) => self.outfitter.gear.item(copy).rolls,
+            _ => CaptureList::EMPTY,
         }
     }
 
-    fn restore_stacks(&mut self, index: u32, record: &InstanceRecord) -> Result<()> {
+    fn restore_stacks(&mut self, index: InstanceIx, record: &InstanceRecord) -> Result<()> {
         let effect = self.outfitter.engine.state.instances[index].effect;
         let is_independent = self.plan.effects[effect].is_independent;
-        let (mut first, mut stacks) = (NONE, 0);
         for batch in &record.batches {
             let ends = batch.ends.or(record.expiry.map(|(time, _)| time)).filter(|_| is_independent);
             let (origin, ends) =
                 (self.names.origin(batch.origin)?, ends.map_or(Num::MAX, |ends| self.time(ends)));
-            first = self.outfitter.engine.state.stacks.add(
-                first,
-                Carrier::Instance(index),
-                batch.count,
-                origin,
-                ends,
-            );
-            stacks += batch.count;
+            self.outfitter.engine.state.add_stacks(index, Batch { count: batch.count, origin, ends });
         }
+        let stacks = self.outfitter.engine.state.instances[index].stacks();
         let limit = self.plan.defs.effects[effect]
             .stacking
             .as_ref()
@@ -225,23 +220,23 @@ impl Restorer<'_, '_> {
         if kept < stacks {
             self.misfit(effect, "now has a lower stack limit");
         }
-        let state = &mut *self.outfitter.engine.state;
-        (state.instances[index].batches, state.instances[index].stacks) =
-            (state.stacks.drop_first(first, stacks - kept), kept);
+        self.outfitter.engine.state.drop_first_stacks(index, stacks - kept);
         Ok(())
     }
 
-    fn restore_timers(&mut self, index: u32, record: &InstanceRecord) {
+    fn restore_timers(&mut self, index: InstanceIx, record: &InstanceRecord) {
         let (engine, stored_now) = (&mut self.outfitter.engine, self.image.now);
-        let (instance, now) = (&mut engine.state.instances[index], engine.state.clock.now);
+        let (instance, now) = (engine.state.instances[index], engine.state.clock.now);
         let (def, first_batch) =
-            (&self.plan.defs.effects[instance.effect], engine.state.stacks[instance.batches].ends);
+            (&self.plan.defs.effects[instance.effect], engine.state.first_end(&instance));
         if let Some(time) = record.next_execution.filter(|_| def.periodic.is_some()) {
-            instance.period_timer =
-                engine.state.timers.set(NONE, Alarm::Execute(index), instance.age, now, time - stored_now);
+            let timer = engine.state.timers.set(None, Alarm::Execute(index), now, time - stored_now);
+            engine.state.instances[index].period_timer = Some(timer);
         }
-        if let (Some((time, duration)), Duration::Timed(_)) = (record.expiry, &def.duration) {
-            instance.duration = duration;
+        let (stored, plan) =
+            (record.expiry.filter(|_| def.duration.formula().is_some()), &self.plan.effects[instance.effect]);
+        if let Some((time, duration)) = stored {
+            engine.state.instances.set_duration(plan, index, duration);
             // Independent stacks that are no longer so end with their last.
             let last = record.batches.last().and_then(|batch| batch.ends).unwrap_or(time);
             let delay = if self.plan.effects[instance.effect].is_independent {
@@ -254,41 +249,38 @@ impl Restorer<'_, '_> {
     }
 
     /// Gives an instance the clocks and the absorb that its effect did not have when it was stored.
-    pub(super) fn start_missing_clocks(&mut self, index: u32, needs_absorb: bool) {
+    pub(super) fn start_missing_clocks(&mut self, index: InstanceIx, needs_absorb: bool) {
         let engine = &mut self.outfitter.engine;
         let instance = engine.state.instances[index];
-        let (def, scope) = (&self.plan.defs.effects[instance.effect], Scope::of_instance(&instance));
-        if let (Duration::Timed(formula), NONE) = (&def.duration, instance.expiry_timer) {
-            let duration = engine.once(formula, &scope).max(Num::from_raw(1));
-            engine.state.instances[index].duration = duration;
+        let (def, plan) = (&self.plan.defs.effects[instance.effect], &self.plan.effects[instance.effect]);
+        if let (Some(formula), None) = (def.duration.formula(), instance.expiry_timer) {
+            let duration = engine.once(formula, &engine.context_of(index)).max(Num::from_raw(1));
+            engine.state.instances.set_duration(plan, index, duration);
             engine.schedule_expiry(index, duration);
-            let mut batch =
-                if self.plan.effects[instance.effect].is_independent { instance.batches } else { NONE };
-            while batch != NONE {
-                engine.state.stacks[batch].ends = engine.state.clock.now + duration;
-                batch = engine.state.stacks[batch].links.next;
+            if plan.is_independent {
+                engine.state.end_stacks_at(index, engine.state.clock.now + duration);
             }
         }
-        if let (Some(periodic), NONE) = (&def.periodic, instance.period_timer) {
+        if let (Some(periodic), None) = (&def.periodic, instance.period_timer) {
             engine.schedule_period(index, periodic);
         }
         if let Some(absorb) = def.absorbs.as_ref().filter(|_| needs_absorb) {
-            engine.state.instances[index].absorb = engine.once(&absorb.amount, &scope);
+            engine.fill_absorb(index, absorb);
         }
-        if self.plan.effects[instance.effect].has_chores {
-            engine.queue_chore(index);
-        }
+        engine.queue_review_if_needed(index);
     }
 
     /// Starts an effect that the rules in force have an entity hold. It neither executes nor has follow-ups now.
     pub(super) fn hold(&mut self, Missing { entity, keeper, effect }: Missing) -> Result<()> {
-        let held = Held::new(effect, keeper, self.rolls_for(Some(keeper), effect));
+        let held = Coming::new(effect, keeper, self.rolls_for(Some(keeper), effect));
         let engine = &mut self.outfitter.engine;
-        engine.work.coming.push(held);
-        match engine.check_held(entity, &|_| false, None) {
+        engine.work.lists.coming.push(held);
+        match engine.check_held(entity, &|_| false) {
             Ok(()) => {
                 engine.add_held(entity);
-                self.instances.extend(engine.work.coming.drain(..).map(|held| (held.instance(), true)));
+                self.instances.extend(
+                    engine.work.lists.coming.drain(..).filter_map(|held| Some((held.instance?, true))),
+                );
             }
             Err(error) if error.kind() == ErrorKind::Cycle => {
                 self.misfit(effect, &format!("cannot be held: {error}"))
@@ -300,57 +292,65 @@ impl Restorer<'_, '_> {
 
     pub(super) fn restore_prepared(&mut self, record: &PreparedRecord) -> Result<()> {
         let effect =
-            record.application.effect.map(|name| self.names.require(Table::Effects, name)).transpose()?;
+            record.application.effect.map(|name| self.names.require::<EffectIx>(name)).transpose()?;
         let Some(effect) = effect.flatten() else {
-            self.outfitter.engine.state.prepared.free(record.index);
+            self.outfitter.engine.state.prepared.free(PreparedIx::new(record.index));
             return Ok(());
         };
-        let mut request = self.request(effect, &record.application, NONE)?;
+        let mut request = self.request(effect, &record.application, CaptureList::EMPTY)?;
         (request.stacks, request.origin) = (record.stacks, self.names.origin(record.origin)?);
         self.restore_snapshots(
             &mut request,
-            NONE,
+            None,
             &self.plan.effects[effect].needs.source_snapshots,
             &record.application,
         )?;
-        self.outfitter.engine.name_source(request.source);
-        self.outfitter.engine.state.prepared[record.index] = Prepared { serial: record.serial, request };
+        self.outfitter.engine.state.entities.name(request.source);
+        self.outfitter.engine.state.prepared[PreparedIx::new(record.index)] =
+            Some(Prepared { serial: record.serial, request });
         Ok(())
     }
 
     /// An arg that no formula reads any more cannot be missed.
-    fn request(&mut self, effect: u32, record: &ApplicationRecord, rolls: u32) -> Result<Request> {
-        let store = &mut self.outfitter.engine.state.notes;
+    fn request(
+        &mut self,
+        effect: EffectIx,
+        record: &ApplicationRecord,
+        rolls: CaptureList,
+    ) -> Result<Request> {
+        let store = &mut self.outfitter.engine.state.captures;
         let extras = (record.args.len() + record.tags.len()) as u32;
-        let mut notes = store.copy(rolls, extras, |_| true).ok_or_else(|| no_room(NO_DETAILS))?;
+        let mut captures = store.copy(rolls, extras, |_| true).ok_or_else(|| no_room(NO_DETAILS))?;
         for &(name, value) in &record.args {
             self.names
-                .find(Table::Args, name)?
+                .find::<ArgIx>(name)?
                 .into_iter()
-                .for_each(|arg| store.set(&mut notes, Key::Arg(arg), value));
+                .for_each(|arg| store.set(&mut captures, Capture::Arg(arg), value));
         }
         for &name in &record.tags {
             self.names
-                .require(Table::Tags, name)?
+                .require::<TagIx>(name)?
                 .into_iter()
-                .for_each(|tag| store.set(&mut notes, Key::Tag(tag), Num::ZERO));
+                .for_each(|tag| store.set(&mut captures, Capture::Tag(tag), Num::ZERO));
         }
-        let source = record.source.map_or(NONE, |source| self.entities[&source]);
-        Ok(Request { level: record.level, context: record.context, notes, ..Request::of(effect, source) })
+        let source = record.source.map(|source| self.entities[&source]);
+        Ok(Request { level: record.level, context: record.context, captures, ..Request::of(effect, source) })
     }
 
     /// A snapshot that the effect did not take when it was stored is taken now.
     fn restore_snapshots(
         &mut self,
         request: &mut Request,
-        target: u32,
+        target: Option<EntityIx>,
         reads: &[Read],
         record: &ApplicationRecord,
     ) -> Result<()> {
         for &read in reads {
             let spelling = read.spelling();
             let mut is_same = |(now, stored): (Option<(Table, u32)>, Option<Name>)| match (now, stored) {
-                (Some((table, index)), Some(name)) => self.names.find(table, name).ok() == Some(Some(index)),
+                (Some((table, index)), Some(name)) => {
+                    self.names.find_in(table, name).ok() == Some(Some(index))
+                }
                 (now, stored) => now.is_none() && stored.is_none(),
             };
             let stored = record.snapshots.iter().find(|it| {
@@ -358,8 +358,8 @@ impl Restorer<'_, '_> {
             });
             let engine = &mut self.outfitter.engine;
             match stored {
-                Some(stored) if engine.state.notes.has_room(1) => {
-                    engine.state.notes.push(&mut request.notes, Key::Snapshot(read), stored.value)
+                Some(stored) if engine.state.captures.has_room(1) => {
+                    engine.state.captures.push(&mut request.captures, Capture::Snapshot(read), stored.value)
                 }
                 _ => {
                     engine.catch_up_on_cycles()?;

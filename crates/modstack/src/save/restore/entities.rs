@@ -3,35 +3,26 @@
 use std::collections::BTreeMap;
 
 use super::Restorer;
-use crate::definitions::Role;
-use crate::dense::NONE;
 use crate::engine::{NO_DETAILS, ProposedLink, followed, no_room};
 use crate::error::Result;
-use crate::rules::{Bounds, Recipe};
+use crate::index::*;
+use crate::rules::Recipe;
 use crate::save::capture::Defaults;
 use crate::save::format::{EntityRecord, Stored};
-use crate::state::{Holdings, Interest, STALE, TagCount};
-use crate::{AttributeId, ErrorKind, Num, Table};
+use crate::{AttributeId, ErrorKind, Num};
 
 impl Restorer<'_, '_> {
     pub(super) fn place_entity(&mut self, record: &EntityRecord) -> Result<()> {
-        let kind = record
-            .kind
-            .map(|kind| self.names.require(Table::Kinds, kind))
-            .transpose()?
-            .flatten()
-            .unwrap_or(NONE);
-        let (is_import, engine) = (self.is_import(), &mut self.outfitter.engine);
-        let (entity, serial) = if is_import {
-            engine.check_entity_room(kind)?;
-            (engine.state.entities.holdings.insert(Holdings::EMPTY), engine.state.clock.next_serial())
-        } else {
-            if record.index != crate::state::GLOBAL {
-                engine.check_row_room(kind)?;
-            }
-            (record.index, record.serial)
-        };
-        engine.install_entity(entity, serial, kind);
+        let kind = record.kind.map(|kind| self.names.require(kind)).transpose()?.flatten();
+        let (slot, engine) = (self.slot(record.index), &mut self.outfitter.engine);
+        match slot {
+            None => engine.check_entity_room(kind)?,
+            Some(EntityIx::GLOBAL) => {}
+            Some(_) => engine.check_row_room(kind)?,
+        }
+        let serial = if slot.is_some() { record.serial } else { engine.state.clock.next_serial() };
+        let entity = engine.state.add_entity(self.plan, slot, serial, kind);
+        engine.touch(entity);
         engine.state.entities[entity].draws = record.draws;
         self.entities.insert(record.index, entity);
         if record.is_gone {
@@ -41,24 +32,20 @@ impl Restorer<'_, '_> {
         self.restore_tags(entity, kind, record)
     }
 
-    fn restore_bases(&mut self, entity: u32, record: &EntityRecord) -> Result<()> {
+    fn restore_bases(&mut self, entity: EntityIx, record: &EntityRecord) -> Result<()> {
         let mut pools = BTreeMap::new();
         for &(name, stored) in &record.attributes {
-            let Some(attribute) = self.names.require(Table::Attributes, name)? else { continue };
+            let Some(attribute) = self.names.require::<AttributeIx>(name)? else { continue };
             let (base, max) = match stored {
                 Stored::Pool { amount, max } => (amount, Some(max)),
                 Stored::Base(base) | Stored::Remembered { base, .. } => (base, None),
             };
             let state = &mut *self.outfitter.engine.state;
-            match (state.address(self.plan, entity, attribute), &self.plan.cells[attribute].recipe) {
-                (None, _) => self.names.misfit(
-                    Table::Attributes,
-                    attribute,
-                    "is no longer one that the entity's kind has",
-                ),
-                (Some(address), Recipe::Stored) => state.cells[address].base = base,
+            match (state.address(entity, attribute), &self.plan.cell(attribute).recipe) {
+                (None, _) => self.names.misfit(attribute, "is no longer one that the entity's kind has"),
+                (Some(address), Recipe::Stored) => state.cells[address].set_base(base),
                 (Some(_), Recipe::Pool(_)) => _ = pools.insert(attribute, (base, max)),
-                _ => self.names.misfit(Table::Attributes, attribute, "no longer has a stored base"),
+                _ => self.names.misfit(attribute, "no longer has a stored base"),
             }
         }
         let engine = &mut self.outfitter.engine;
@@ -66,15 +53,15 @@ impl Restorer<'_, '_> {
             pools.iter().map(|(&pool, &(amount, _))| (self.plan.id(pool), amount)).collect();
         engine.start_pools(entity, &given);
         for (pool, (amount, max)) in pools {
-            let (Some(address), Some(max)) = (engine.state.address(self.plan, entity, pool), max) else {
+            let (Some(address), Some(max)) = (engine.state.address(entity, pool), max) else {
                 continue;
             };
             // If its max is another now, it follows as it would in play.
-            match (&self.plan.cells[pool].recipe, &self.plan.defs.attributes[pool].role) {
-                (Recipe::Pool(Some(bounds)), &Role::Pool { policy, .. }) => {
+            match self.plan.cell(pool).pool().and_then(|plan| Some((plan.policy, plan.constant_bounds()?))) {
+                Some((policy, bounds)) => {
                     engine.queue_pool_start(entity, pool, Some(followed(policy, amount, max, bounds.max)));
                 }
-                _ => engine.resume_pool(address, Bounds { min: Num::MIN, max }),
+                None => engine.resume_pool(pool, address, max),
             }
         }
         Ok(())
@@ -86,26 +73,27 @@ impl Restorer<'_, '_> {
             let stored = record
                 .attributes
                 .iter()
-                .filter_map(|&(name, _)| self.names.find(Table::Attributes, name).ok()?);
+                .filter_map(|&(name, _)| self.names.find::<AttributeIx>(name).ok()?);
             let stored: Vec<_> = stored.map(|attribute| (self.plan.id(attribute), Num::ZERO)).collect();
             self.outfitter.engine.start_pools_from_formulas(entity, &stored);
         }
     }
 
-    fn restore_tags(&mut self, entity: u32, kind: u32, record: &EntityRecord) -> Result<()> {
+    fn restore_tags(&mut self, entity: EntityIx, kind: Option<KindIx>, record: &EntityRecord) -> Result<()> {
         let mut counts = BTreeMap::new();
         for &(name, count) in &record.tags {
             let tag = if count == 0 {
-                self.names.find(Table::Tags, name)?
+                self.names.find::<TagIx>(name)?
             } else {
-                self.names.require(Table::Tags, name)?
+                self.names.require::<TagIx>(name)?
             };
             if let Some(tag) = tag {
                 let total: &mut u32 = counts.entry(tag).or_default();
                 *total = total.saturating_add(count.try_into().unwrap_or(u32::MAX));
             }
         }
-        let kind = self.plan.defs.kinds.get(kind as usize).filter(|_| self.defaults == Defaults::Renewed);
+        let kind =
+            kind.map(|kind| &self.plan.defs.kinds[kind]).filter(|_| self.defaults == Defaults::Renewed);
         let of_kind = kind
             .into_iter()
             .flat_map(|kind| &kind.tags)
@@ -117,58 +105,59 @@ impl Restorer<'_, '_> {
     }
 
     /// What the rules no longer define, no formula can read, so a remembered source loses nothing by it.
-    fn remember(&mut self, entity: u32, record: &EntityRecord) -> Result<()> {
+    fn remember(&mut self, entity: EntityIx, record: &EntityRecord) -> Result<()> {
         let (plan, engine) = (self.plan, &mut self.outfitter.engine);
-        engine.withdraw(entity);
+        engine.state.withdraw(plan, entity);
         // It is released once every effect that names it is back.
-        engine.name_source(entity);
-        for (_, address) in engine.state.attribute_cells(plan, entity) {
-            engine.state.cells[address].store(engine.state.cells[address].base, STALE);
+        engine.state.entities.name(Some(entity));
+        for (attribute, address) in engine.state.attribute_cells(plan, entity) {
+            let (base, cell) =
+                (engine.state.stored(plan, attribute, address), &mut engine.state.cells[address]);
+            cell.set_base(base);
+            cell.set_value(base);
         }
         for &(name, stored) in &record.attributes {
-            let attribute = self.names.find(Table::Attributes, name)?;
+            let attribute = self.names.find::<AttributeIx>(name)?;
             let address =
                 attribute.and_then(|attribute| engine.state.remembered_address(plan, entity, attribute));
             if let (Some(address), Stored::Remembered { base, value }) = (address, stored) {
-                engine.state.cells[address].base = base;
-                engine.state.cells[address].store(value, STALE);
+                engine.state.cells[address].set_base(base);
+                engine.state.cells[address].set_value(value);
             }
         }
         for &(name, total) in record.tags.iter().filter(|(_, total)| *total > 0) {
-            let Some(tag) = self.names.find(Table::Tags, name)? else { continue };
+            let Some(tag) = self.names.find::<TagIx>(name)? else { continue };
             if !engine.state.counters.has_room(1) {
                 return Err(no_room(NO_DETAILS));
             }
-            engine.promise(entity, 1);
-            engine.state.counters.set_tag(entity, tag, TagCount { total, loose: 0 });
-            engine.state.entities[entity].tag_bits |= plan.tags[tag].bit;
+            engine.state.remember_tag(entity, tag, plan.tags[tag].bit, total);
         }
         Ok(())
     }
 
     /// No effect is back yet, so only attributes' own formulas can make a cycle.
-    pub(super) fn restore_parents(&mut self, child: u32, record: &EntityRecord) -> Result<()> {
+    pub(super) fn restore_parents(&mut self, child: EntityIx, record: &EntityRecord) -> Result<()> {
         for &(name, parent) in &record.parents {
-            let Some(by) = self.names.require(Table::Relations, name)? else { continue };
-            let (engine, relation) = (&mut self.outfitter.engine, by as u16);
-            if engine.state.links.parent(child, relation) != NONE {
-                self.names.misfit(Table::Relations, by, "would give an entity two parents");
+            let Some(by) = self.names.require::<RelationIx>(name)? else { continue };
+            let (engine, relation, parent) = (&mut self.outfitter.engine, by, EntityIx::new(parent));
+            if engine.state.links.parent(child, relation).is_some() {
+                self.names.misfit(by, "would give an entity two parents");
                 continue;
             }
             match engine.check_link(ProposedLink { child, relation, parent }, usize::MAX) {
-                Ok(()) => engine.relink(child, relation, parent),
-                Err(error) => self.names.misfit(Table::Relations, by, &format!("cannot be linked: {error}")),
+                Ok(()) => engine.relink(child, relation, Some(parent)),
+                Err(error) => self.names.misfit(by, &format!("cannot be linked: {error}")),
             }
         }
         Ok(())
     }
 
     /// A watch is no part of the game's state, so one that no longer fits just ends.
-    pub(super) fn restore_watches(&mut self, entity: u32, record: &EntityRecord) -> Result<()> {
+    pub(super) fn restore_watches(&mut self, entity: EntityIx, record: &EntityRecord) -> Result<()> {
         for &(name, last) in &record.watches {
-            let Some(attribute) = self.names.find(Table::Attributes, name)? else { continue };
+            let Some(attribute) = self.names.find::<AttributeIx>(name)? else { continue };
             let engine = &mut self.outfitter.engine;
-            match engine.add_watch(entity, attribute, Interest::Watch { last, is_queued: false }) {
+            match engine.add_watch(entity, attribute, last) {
                 Ok(watch) => engine.queue_watch(watch),
                 Err(error) if error.kind() == ErrorKind::Capacity => return Err(error),
                 Err(_) => {}

@@ -16,9 +16,10 @@ use super::format::{EntityRecord, Image};
 use crate::Num;
 use crate::engine::no_room;
 use crate::error::Result;
-use crate::gear::{Item, Outfitter};
+use crate::gear::Outfitter;
+use crate::index::*;
 use crate::rules::Plan;
-use crate::state::{Clock, GLOBAL, Holdings, Instance, Lasting, Prepared};
+use crate::state::Clock;
 
 struct Restorer<'a, 'w> {
     outfitter: &'a mut Outfitter<'w>,
@@ -29,10 +30,10 @@ struct Restorer<'a, 'w> {
     /// For an import, the new age for each stored one. Without it, records keep their slots and serials.
     ages: Option<BTreeMap<u64, u64>>,
     /// From stored indices to those in the world.
-    entities: BTreeMap<u32, u32>,
-    items: BTreeMap<u32, u32>,
+    entities: BTreeMap<u32, EntityIx>,
+    items: BTreeMap<u32, CopyIx>,
     /// The instances restored, each with whether its absorb has yet to be filled.
-    instances: Vec<(u32, bool)>,
+    instances: Vec<(InstanceIx, bool)>,
 }
 
 /// Fills a blank world.
@@ -41,11 +42,11 @@ pub(super) fn world(outfitter: &mut Outfitter<'_>, image: &Image, defaults: Defa
     *state.clock = Clock { now: image.now, seed: image.seed, age: image.last_age, serial: image.last_serial };
     let slots = |table: usize| (occupied[table].len() + image.vacancies[table].len()) as u32;
     let fits = state.links.has_room_for(slots(0))
-        && state.entities.holdings.lay_out(slots(0), &image.vacancies[0], Holdings::EMPTY)
-        && state.instances.records.lay_out(slots(1), &image.vacancies[1], Instance::VACANT)
-        && state.modifiers.records.of_code.lay_out(slots(2), &image.vacancies[2], Lasting::VACANT)
-        && state.prepared.lay_out(slots(3), &image.vacancies[3], Prepared::VACANT)
-        && outfitter.gear.items.lay_out(slots(4), &image.vacancies[4], Item::VACANT);
+        && state.entities.lay_out(slots(0), &image.vacancies[0])
+        && state.instances.lay_out(slots(1), &image.vacancies[1])
+        && state.added.lay_out(slots(2), &image.vacancies[2])
+        && state.prepared.lay_out(slots(3), &image.vacancies[3], None)
+        && outfitter.gear.lay_out(slots(4), &image.vacancies[4]);
     if !fits {
         return Err(no_room("the saved world has held more than this one's `Capacity` allows"));
     }
@@ -53,7 +54,7 @@ pub(super) fn world(outfitter: &mut Outfitter<'_>, image: &Image, defaults: Defa
 }
 
 /// Adds an exported entity to a world, and returns it.
-pub(super) fn entity(outfitter: &mut Outfitter<'_>, image: &Image) -> Result<(u32, LoadReport)> {
+pub(super) fn entity(outfitter: &mut Outfitter<'_>, image: &Image) -> Result<(EntityIx, LoadReport)> {
     let mut ages: BTreeMap<_, _> = image.ages().map(|age| (age, 0)).collect();
     ages.values_mut().for_each(|age| *age = outfitter.engine.state.clock.next_age());
     Restorer::new(outfitter, image, Defaults::Kept, Some(ages)).run()
@@ -67,8 +68,10 @@ impl<'a, 'w> Restorer<'a, 'w> {
         ages: Option<BTreeMap<u64, u64>>,
     ) -> Self {
         let plan = outfitter.engine.plan;
-        let (names, entities) =
-            (Translator::new(&plan.defs, &image.names), BTreeMap::from([(GLOBAL, GLOBAL)]));
+        let (names, entities) = (
+            Translator::new(&plan.defs, &image.names),
+            BTreeMap::from([(EntityIx::GLOBAL.get(), EntityIx::GLOBAL)]),
+        );
         Self {
             outfitter,
             plan,
@@ -83,7 +86,7 @@ impl<'a, 'w> Restorer<'a, 'w> {
     }
 
     /// Returns the first entity. After an error the world is fit only to be dropped or rolled back.
-    fn run(mut self) -> Result<(u32, LoadReport)> {
+    fn run(mut self) -> Result<(EntityIx, LoadReport)> {
         // What is merely put back is no news.
         let events = std::mem::take(&mut self.outfitter.engine.work.events);
         let outcome = self.put_back();
@@ -93,7 +96,7 @@ impl<'a, 'w> Restorer<'a, 'w> {
         Ok((self.entities[&self.image.entities[0].index], self.names.report()))
     }
 
-    fn living(&self) -> Vec<(u32, &'a EntityRecord)> {
+    fn living(&self) -> Vec<(EntityIx, &'a EntityRecord)> {
         let living = self.image.entities.iter().filter(|record| !record.is_gone);
         living.map(|record| (self.entities[&record.index], record)).collect()
     }
@@ -124,13 +127,18 @@ impl<'a, 'w> Restorer<'a, 'w> {
             self.start_missing_clocks(index, needs_absorb);
         }
         for record in self.image.entities.iter().filter(|record| record.is_gone) {
-            self.outfitter.engine.release_source(self.entities[&record.index]);
+            self.outfitter.engine.state.release_source(self.plan, Some(self.entities[&record.index]));
         }
         Ok(())
     }
 
     fn is_import(&self) -> bool {
         self.ages.is_some()
+    }
+
+    /// The slot that a stored record keeps, unless it is imported.
+    fn slot<I: Ix>(&self, stored: u32) -> Option<I> {
+        (!self.is_import()).then(|| I::new(stored))
     }
 
     fn age(&self, stored: u64) -> u64 {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::definitions::Definitions;
 use crate::error::Result;
+use crate::index::*;
 use crate::save::LoadReport;
 use crate::save::format::{Name, OriginRecord};
 use crate::state::OriginKey;
@@ -30,7 +31,11 @@ impl<'a> Translator<'a> {
     }
 
     /// The definition that a name stands for now, if any.
-    pub fn find(&mut self, table: Table, name: Name) -> Result<Option<u32>> {
+    pub fn find<I: Named>(&mut self, name: Name) -> Result<Option<I>> {
+        Ok(self.find_in(I::TABLE, name)?.map(I::new))
+    }
+
+    pub fn find_in(&mut self, table: Table, name: Name) -> Result<Option<u32>> {
         let text = self.text(name)?;
         let search =
             || self.defs.names.find(table, text).or_else(|| self.renames.get(&(table, text)).copied());
@@ -38,22 +43,22 @@ impl<'a> Translator<'a> {
     }
 
     /// The same, where having none loses something.
-    pub fn require(&mut self, table: Table, name: Name) -> Result<Option<u32>> {
-        let found = self.find(table, name)?;
+    pub fn require<I: Named>(&mut self, name: Name) -> Result<Option<I>> {
+        let found = self.find(name)?;
         if found.is_none() {
-            self.count(table, self.text(name)?, "is no longer defined");
+            self.count(I::TABLE, self.text(name)?, "is no longer defined");
         }
         Ok(found)
     }
 
-    pub fn origin(&mut self, origin: OriginRecord) -> Result<OriginKey> {
-        let Some((tag, number)) = origin else { return Ok(OriginKey::NONE) };
-        Ok(self.require(Table::Tags, tag)?.map_or(OriginKey::NONE, |tag| OriginKey { tag, number }))
+    pub fn origin(&mut self, origin: OriginRecord) -> Result<Option<OriginKey>> {
+        let Some((tag, number)) = origin else { return Ok(None) };
+        Ok(self.require(tag)?.map(|tag| OriginKey { tag, number }))
     }
 
     /// Notes that something stored for a definition is lost, and why.
-    pub fn misfit(&mut self, table: Table, index: u32, why: &str) {
-        self.count(table, self.defs.names.name(table, index), why);
+    pub fn misfit<I: Named>(&mut self, index: I, why: &str) {
+        self.count(I::TABLE, self.defs.names.of(index), why);
     }
 
     fn count(&mut self, table: Table, name: &str, why: &str) {

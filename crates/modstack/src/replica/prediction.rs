@@ -1,26 +1,29 @@
 //! The rules as a client plays them. Every name and id stays; what only the server may do is taken out.
 
 use super::sight::{Sight, Viewer};
-use crate::definitions::{AbilityDef, AttributeDef, Duration, EffectDef, ModifierDef, Role, TagDef};
+use crate::definitions::{
+    AbilityDef, AbsorbDef, AttributeDef, Duration, EffectDef, ModifierDef, Role, TagDef,
+};
 use crate::dense::Dense;
 use crate::formula::{Expr, Formula, Read, What, Who};
+use crate::index::*;
 use crate::rules::graph::Graph;
 use crate::{Num, Rules};
 
 /// A formula of an instance whose result the server supplies. Mirrors keep it as a roll that no item has.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Told {
+pub(super) enum Supplied {
     While,
     Magnitude(u32),
     When(u32),
 }
 
-impl Told {
+impl Supplied {
     pub fn number(self) -> u32 {
         match self {
-            Told::While => 0,
-            Told::Magnitude(position) => 1 + 2 * position,
-            Told::When(position) => 2 + 2 * position,
+            Supplied::While => 0,
+            Supplied::Magnitude(position) => 1 + 2 * position,
+            Supplied::When(position) => 2 + 2 * position,
         }
     }
 
@@ -31,14 +34,22 @@ impl Told {
 
 /// The rules that mirrors run on.
 #[derive(Debug)]
-pub struct Guesswork {
+pub struct PredictionRules {
     pub(super) sight: Sight,
     pub(super) rules: Rules,
     /// For each ability that is predicted, the cues that another entity can be expected to show when it is hit.
-    pub(super) contact_cues: Dense<Option<Vec<u32>>>,
+    pub(super) contact_cues: Dense<AbilityIx, Option<Vec<TagIx>>>,
 }
 
 const NO: Expr = Expr::Const(Num::ZERO);
+
+fn never() -> Formula {
+    Formula::new(NO, SiteIx::new(0))
+}
+
+fn rewrite(formula: &mut Formula, change: impl FnOnce(Expr) -> Expr) {
+    *formula = std::mem::replace(formula, never()).map(change);
+}
 
 fn choose(condition: Expr, then: Expr, otherwise: Expr) -> Expr {
     Expr::If(Box::new([condition, then, otherwise]))
@@ -49,13 +60,12 @@ fn if_own(then: Expr, otherwise: Expr) -> Expr {
     choose(Expr::Read(Read { who: Who::Source, what: What::Exists }), then, otherwise)
 }
 
-impl Guesswork {
+impl PredictionRules {
     /// Works them out from the real ones.
-    pub fn new(rules: &Rules) -> Guesswork {
+    pub fn new(rules: &Rules) -> PredictionRules {
         let (sight, mut defs) = (Sight::new(rules), rules.defs().clone());
-        for (attribute, def) in (0..).zip(defs.attributes.iter_mut()) {
-            let end = defs.tags.count() + 1;
-            let pinned = defs.tags.add(TagDef { parent: None, end });
+        for (attribute, def) in defs.attributes.indexed_mut() {
+            let pinned = defs.tags.add(TagDef { parent: None, last: TagIx::new(defs.tags.count()) });
             sight.reduce_attribute(attribute, def, pinned);
         }
         for kind in defs.kinds.iter_mut() {
@@ -68,17 +78,17 @@ impl Guesswork {
         let contact_cues = defs.abilities.iter_mut().map(|def| sight.reduce_ability(def)).collect();
         (defs.executions, defs.natives) = Default::default();
         let graph = Graph::new(&defs);
-        Guesswork { sight, rules: Rules::compile(defs, graph), contact_cues }
+        PredictionRules { sight, rules: Rules::compile(defs, graph), contact_cues }
     }
 
     /// The tag, known to mirrors alone, that says an attribute's value is the server's and is shaped already.
-    pub(super) fn pinned_tag(&self, attribute: u32) -> u32 {
-        self.sight.rules.defs().tags.count() + attribute
+    pub(super) fn pinned_tag(&self, attribute: AttributeIx) -> TagIx {
+        TagIx::new(self.sight.rules.defs().tags.count() + attribute.get())
     }
 }
 
 impl Sight {
-    fn reduce_attribute(&self, attribute: u32, def: &mut AttributeDef, pinned: u32) {
+    fn reduce_attribute(&self, attribute: AttributeIx, def: &mut AttributeDef, pinned: TagIx) {
         let is_hidden = !self.shows(attribute);
         match &mut def.role {
             Role::Pool { start, .. } => *start = None,
@@ -91,16 +101,16 @@ impl Sight {
         let lacks_min = def.min.as_mut().is_some_and(is_unknown);
         def.max.take_if(|max| lacks_min || is_unknown(max));
         if let Some(min) = def.min.as_mut().filter(|_| lacks_min) {
-            min.expr = Expr::Const(Num::MIN);
+            rewrite(min, |_| Expr::Const(Num::MIN));
         }
         if let Some(shape) = &mut def.shape {
             let is_pinned = Expr::Read(Read { who: Who::Target, what: What::Has(pinned) });
-            shape.expr = choose(is_pinned, Expr::Unshaped, shape.expr.clone());
+            rewrite(shape, |shaped| choose(is_pinned, Expr::Unshaped, shaped));
         }
     }
 
     /// Whether a client knows what comes of executing a modifier on this attribute.
-    fn can_write(&self, attribute: u32) -> bool {
+    fn can_write(&self, attribute: AttributeIx) -> bool {
         match &self.rules.defs().attributes[attribute].role {
             Role::Meta(meta) => meta.pools.iter().all(|&pool| self.can_write(pool)),
             Role::Pool { .. } => self.shows(attribute) && self.knows_limits(attribute),
@@ -110,11 +120,7 @@ impl Sight {
 
     /// Whether a client knows if its own application is accepted, and how long it lasts.
     fn can_admit(&self, def: &EffectDef) -> bool {
-        let duration = match &def.duration {
-            Duration::Timed(formula) => Some(formula),
-            _ => None,
-        };
-        let absorb = def.absorbs.iter().flat_map(|it| std::iter::once(&it.amount).chain(&it.when));
+        let (duration, absorb) = (def.duration.formula(), def.absorbs.iter().flat_map(AbsorbDef::formulas));
         let conditions = [&def.requires, &def.until, &def.active_while].into_iter().flatten();
         // Joining an instance would wipe what the server has told of its modifiers.
         let is_known = |it: &ModifierDef| !self.shows(it.attribute) || self.knows_modifier(it, true);
@@ -124,33 +130,41 @@ impl Sight {
     }
 
     fn reduce_effect(&self, def: &mut EffectDef) {
-        if !self.can_admit(def) {
-            def.requires = Some(Formula { expr: NO, site: 0 });
-            if let Duration::Timed(duration) = &mut def.duration {
-                duration.expr = NO;
+        let can_admit = self.can_admit(def);
+        #[rustfmt::skip]
+        let EffectDef {
+            duration, periodic, executed, lasting, requires, active_while, until, chance, executions, scoped, triggers,
+            absorbs,
+            // A client plays these as the server does.
+            generated_for: _, tags: _, grants: _, immune_to: _, removes: _, on_apply: _, on_expire: _, on_remove: _,
+            cues: _, ignores_stacks: _, stacking: _,
+        } = def;
+        if !can_admit {
+            *requires = Some(never());
+            if let Duration::Timed(duration) = duration {
+                *duration = never();
             }
-            if let Some(absorb) = &mut def.absorbs {
-                (absorb.amount.expr, absorb.when) = (NO, Some(Formula { expr: NO, site: 0 }));
+            if let Some(absorb) = absorbs {
+                (absorb.amount, absorb.when) = (never(), Some(never()));
             }
         }
-        let is_periodic = def.periodic.take().is_some();
-        def.executed
-            .retain(|it| !is_periodic && self.can_write(it.attribute) && self.knows_modifier(it, true));
-        (def.executions, def.scoped, def.triggers, def.chance) = Default::default();
+        let is_periodic = periodic.take().is_some();
+        executed.retain(|it| !is_periodic && self.can_write(it.attribute) && self.knows_modifier(it, true));
+        (*executions, *scoped, *triggers, *chance) = Default::default();
 
-        let told = |told: Told| Expr::Roll(Told::roll(told.number()));
+        let supplied = |supplied: Supplied| Expr::Roll(Supplied::roll(supplied.number()));
         let reduce = |formula: &mut Formula, [if_foreign, if_it_is_own]: [bool; 2], fallback| {
             if !if_foreign {
-                formula.expr = if if_it_is_own { if_own(formula.expr.clone(), fallback) } else { fallback };
+                rewrite(formula, |own| if if_it_is_own { if_own(own, fallback) } else { fallback });
             }
         };
-        for (formula, fallback) in [(&mut def.until, NO), (&mut def.active_while, told(Told::While))] {
+        for (formula, fallback) in [(until, NO), (active_while, supplied(Supplied::While))] {
             if let Some(formula) = formula {
                 reduce(formula, [false, true].map(|is_source| self.knows(formula, is_source)), fallback);
             }
         }
         // Each modifier keeps its place, by which the server refers to it.
-        for (position, modifier) in (0..).zip(&mut def.lasting) {
+        for (position, modifier) in (0..).zip(lasting) {
             let is_known =
                 [false, true].map(|own| self.shows(modifier.attribute) && self.knows_modifier(modifier, own));
             if is_known[0] {
@@ -158,20 +172,19 @@ impl Sight {
             }
             let when = match modifier.is_hit_gated() {
                 true => choose(Expr::Read(Read { who: Who::HitSource, what: What::Exists }), NO, NO),
-                false => told(Told::When(position)),
+                false => supplied(Supplied::When(position)),
             };
-            let always = Formula { expr: Expr::Const(Num::ONE), site: modifier.magnitude.site };
+            let always = Formula::new(Expr::Const(Num::ONE), modifier.magnitude.site);
             reduce(modifier.when.get_or_insert(always), is_known, when);
-            reduce(&mut modifier.magnitude, is_known, told(Told::Magnitude(position)));
+            reduce(&mut modifier.magnitude, is_known, supplied(Supplied::Magnitude(position)));
         }
     }
 
     /// Returns its contact cues, or `None` if it is left with nothing but the test of a running cooldown.
-    fn reduce_ability(&self, def: &mut AbilityDef) -> Option<Vec<u32>> {
+    fn reduce_ability(&self, def: &mut AbilityDef) -> Option<Vec<TagIx>> {
         def.args.retain(|(_, formula)| self.knows(formula, true));
         if !def.formulas().all(|it| self.knows(it, true)) || !def.cost.iter().all(|it| self.shows(it.0)) {
-            (def.requires, def.level, def.cooldown, def.cost, def.args) = Default::default();
-            (def.on_self, def.on_target, def.cues) = Default::default();
+            *def = AbilityDef::default();
             return None;
         }
         let is_foreseen = |effect: &&EffectDef| {

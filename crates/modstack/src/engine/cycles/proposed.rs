@@ -1,35 +1,40 @@
 //! The dependencies of a world in which a proposal has been carried out.
 
 use super::{Holding, NEWBORN, Point, Proposal, ProposedLink};
-use crate::dense::NONE;
-use crate::rules::graph::{Input, Node, Subject, Whose};
-use crate::rules::{Plan, Recipe};
-use crate::state::{Alertness, Ancestors, GLOBAL, Marks, State, ancestors_by, is_of_effect};
+use crate::index::*;
+use crate::rules::Plan;
+use crate::rules::graph::Subject;
+use crate::state::{Ancestors, Marks, ModifierRef, State, TermOwner, ancestors_by};
 
-pub(super) struct Imagined<'a> {
+pub(super) struct Proposed<'a> {
     pub plan: &'a Plan,
     pub state: &'a State,
     pub proposal: &'a Proposal<'a>,
 }
 
-impl Imagined<'_> {
-    pub fn parent(&self, child: u32, relation: u16) -> u32 {
+impl Proposed<'_> {
+    pub fn parent(&self, child: EntityIx, relation: RelationIx) -> Option<EntityIx> {
         match self.proposal.link {
-            _ if relation == self.plan.graph.global_relation => GLOBAL,
-            _ if child == NEWBORN => NONE,
+            _ if relation == self.plan.graph.global_relation => Some(EntityIx::GLOBAL),
+            _ if child == NEWBORN => None,
             Some(link) => link.parent_of(self.state, child, relation),
             None => self.state.links.parent(child, relation),
         }
     }
 
-    fn has_cell(&self, entity: u32, cell: u32) -> bool {
-        match self.proposal.newborn.filter(|_| entity == NEWBORN) {
-            Some(kind) => self.plan.layouts.offset(kind, cell) != NONE,
-            None => self.state.address(self.plan, entity, cell).is_some(),
+    fn has_cell(&self, entity: EntityIx, cell: Node) -> bool {
+        match entity {
+            NEWBORN => self.plan.layouts.offset(self.proposal.newborn_kind, cell).is_present(),
+            _ => self.state.address(entity, cell).is_some(),
         }
     }
 
-    fn ancestors(&self, entity: u32) -> Ancestors {
+    /// Whether it is a cell that its entity lacks.
+    pub fn is_absent(&self, point: Point) -> bool {
+        matches!(point, Point::Node(entity, node) if node.get() < self.plan.graph.cells && !self.has_cell(entity, node))
+    }
+
+    fn ancestors(&self, entity: EntityIx) -> Ancestors {
         ancestors_by(self.plan, entity, |child, relation| self.parent(child, relation)).unwrap_or_default()
     }
 
@@ -53,7 +58,7 @@ impl Imagined<'_> {
         }
     }
 
-    /// Visits what `point` depends on directly, within its knot.
+    /// Visits what `point` depends on directly, within its cyclic component.
     pub fn inputs(&self, point: Point, visit: &mut dyn FnMut(Point)) {
         let Some(rank) = self.node(point).map(|node| self.plan.graph.rank[node]) else { return };
         let visit = &mut |input| {
@@ -67,36 +72,35 @@ impl Imagined<'_> {
             }
             Point::Node(..) => {}
             gate => self.holding(gate).into_iter().for_each(|holding| {
-                effect_inputs(&self.plan.effects[holding.effect].gate_inputs, holding, holding.holder, visit);
+                holding.visit_inputs(&self.plan.effects[holding.effect].gate_inputs, holding.holder, visit);
             }),
         }
     }
 
-    fn node_inputs(&self, entity: u32, node: Node, visit: &mut dyn FnMut(Point)) {
+    fn node_inputs(&self, entity: EntityIx, node: Node, visit: &mut dyn FnMut(Point)) {
         let plan = self.plan;
         match plan.graph.subjects[node] {
-            Subject::Value(_) | Subject::DerivedBase(_) if self.has_cell(entity, node) => {
+            Subject::Value(attribute) | Subject::DerivedBase(attribute) if self.has_cell(entity, node) => {
                 plan.nodes[node].inputs.iter().for_each(|&input| visit(Point::Node(entity, input)));
-                if matches!(
-                    plan.cells[node].recipe,
-                    Recipe::Stored | Recipe::Derived(_) | Recipe::DerivedThrough(_)
-                ) {
-                    let inherited =
-                        self.ancestors(entity).into_iter().chain((entity != GLOBAL).then_some(GLOBAL));
+                if plan.cells[node].takes_modifiers() {
+                    let inherited = self
+                        .ancestors(entity)
+                        .into_iter()
+                        .chain(Some(EntityIx::GLOBAL).filter(|&it| it != entity));
                     std::iter::once(entity)
                         .chain(inherited)
-                        .for_each(|holder| self.modifier_inputs(holder, node, entity, visit));
+                        .for_each(|holder| self.modifier_inputs(holder, attribute, entity, visit));
                 }
             }
             Subject::Sum(relation, attribute) if entity != NEWBORN => {
-                let present = self.state.links.children(entity, relation, Alertness::Quiet);
+                let present = self.state.links.children(entity, relation);
                 let children = present.chain(self.proposal.link.map(|link| link.child));
                 children
-                    .filter(|&child| self.parent(child, relation) == entity)
-                    .for_each(|child| visit(Point::Node(child, attribute)));
+                    .filter(|&child| self.parent(child, relation) == Some(entity))
+                    .for_each(|child| visit(Point::Node(child, attribute.into())));
             }
-            Subject::Via(relation, seen) if self.parent(entity, relation) != NONE => {
-                visit(Point::Node(self.parent(entity, relation), seen));
+            Subject::Via(relation, seen) => {
+                self.parent(entity, relation).into_iter().for_each(|parent| visit(Point::Node(parent, seen)));
             }
             Subject::Tag(tag) => {
                 let present = (entity != NEWBORN)
@@ -119,20 +123,28 @@ impl Imagined<'_> {
     }
 
     /// What the modifiers of `attribute` that `holder` has, or would have, read when they land on `heir`.
-    fn modifier_inputs(&self, holder: u32, attribute: u32, heir: u32, visit: &mut dyn FnMut(Point)) {
+    fn modifier_inputs(
+        &self,
+        holder: EntityIx,
+        attribute: AttributeIx,
+        heir: EntityIx,
+        visit: &mut dyn FnMut(Point),
+    ) {
         let mut of_modifier = |gate: Point, position: usize| {
             let Some(holding) = self.holding(gate) else { return };
             let plan = &self.plan.effects[holding.effect].lasting[position];
-            if !plan.is_hit_gated {
-                effect_inputs(&plan.inputs, holding, heir, visit);
+            if plan.hit_bit == 0 {
+                holding.visit_inputs(&plan.inputs, heir, visit);
                 visit(gate);
             }
         };
-        let bucket = if holder == NEWBORN { NONE } else { self.state.bucket(self.plan, holder, attribute) };
-        let first = if bucket == NONE { NONE } else { self.state.modifiers.buckets[bucket].visited };
-        for (index, record) in self.state.modifiers.list(first) {
-            if is_of_effect(index) && (holder == heir || !record.marks.contains(Marks::LOCAL)) {
-                of_modifier(Point::Gate(record.owner), record.position_or_group.into());
+        let modifiers = &self.state.modifiers;
+        let bucket = if holder == NEWBORN { None } else { self.state.bucket(holder, attribute) };
+        for (_, record) in bucket.into_iter().flat_map(|bucket| modifiers.terms(&modifiers[bucket])) {
+            if let TermOwner::Modifier(ModifierRef::OfEffect(instance, position)) = record.owner
+                && (holder == heir || !record.marks.contains(Marks::LOCAL))
+            {
+                of_modifier(Point::Gate(instance), position.into());
             }
         }
         for (index, holding) in
@@ -146,50 +158,48 @@ impl Imagined<'_> {
         }
     }
 
+    /// Visits the child's end of each dependency that a link makes by itself.
+    pub fn visit_linked(&self, child: EntityIx, relation: RelationIx, visit: &mut dyn FnMut(Point)) {
+        let by = &self.plan.relations[relation];
+        let summed = by
+            .sums
+            .iter()
+            .filter(|(_, sum)| self.plan.graph.cyclic[*sum])
+            .map(|&(attribute, _)| attribute.into());
+        by.child_nodes.iter().copied().chain(summed).for_each(|node| visit(Point::Node(child, node)));
+    }
+
     /// Visits a point on each new dependency, since any new cycle runs through one.
-    pub fn starts(&self, heirs_of: &mut impl FnMut(u32, &mut dyn FnMut(u32)), visit: &mut dyn FnMut(Point)) {
+    pub fn starts(
+        &self,
+        heirs_of: &mut impl FnMut(EntityIx, &mut dyn FnMut(EntityIx)),
+        visit: &mut dyn FnMut(Point),
+    ) {
         let (plan, cyclic) = (self.plan, &self.plan.graph.cyclic);
-        let reads_heir = |attribute: u32| plan.nodes[attribute].reads_heir_in_knot;
+        let reads_heir = |attribute: AttributeIx| plan.nodes[attribute.into()].reads_heir_in_cycle;
         for (index, &holding) in (0..).zip(self.proposal.coming) {
             visit(Point::ComingGate(index));
             let lasting =
                 plan.defs.effects[holding.effect].lasting.iter().zip(&plan.effects[holding.effect].lasting);
-            for (def, lasting) in lasting.filter(|(def, _)| cyclic[def.attribute]) {
-                effect_inputs(&lasting.inputs, holding, holding.holder, visit);
+            for (def, lasting) in lasting.filter(|(def, _)| cyclic[def.attribute.into()]) {
+                holding.visit_inputs(&lasting.inputs, holding.holder, visit);
                 if reads_heir(def.attribute) {
-                    heirs_of(holding.holder, &mut |heir| visit(Point::Node(heir, def.attribute)));
+                    heirs_of(holding.holder, &mut |heir| visit(Point::Node(heir, def.attribute.into())));
                 }
             }
         }
         let Some(ProposedLink { child, relation, parent }) = self.proposal.link else { return };
-        let by = &plan.relations[relation.into()];
-        let summed = by.sums.iter().filter(|(_, sum)| cyclic[*sum]).map(|&(attribute, _)| attribute);
-        by.child_nodes.iter().copied().chain(summed).for_each(|node| visit(Point::Node(child, node)));
-        if plan.defs.relations[relation.into()].inherit {
+        self.visit_linked(child, relation, visit);
+        if plan.defs.relations[relation].inherit {
             for holder in std::iter::once(parent).chain(self.ancestors(parent)) {
-                let buckets = self.state.modifiers.buckets_from(self.state.entities[holder].buckets);
-                for attribute in
-                    buckets.map(|(_, bucket)| bucket.attribute).filter(|&attribute| cyclic[attribute])
+                for attribute in self.state.modified_attributes(plan, holder).filter(|&it| cyclic[it.into()])
                 {
                     self.modifier_inputs(holder, attribute, child, visit);
                     if reads_heir(attribute) {
-                        heirs_of(child, &mut |heir| visit(Point::Node(heir, attribute)));
+                        heirs_of(child, &mut |heir| visit(Point::Node(heir, attribute.into())));
                     }
                 }
             }
-        }
-    }
-}
-
-fn effect_inputs(inputs: &[Input], holding: Holding, heir: u32, visit: &mut dyn FnMut(Point)) {
-    for input in inputs {
-        let entity = match input.whose {
-            Whose::Holder => holding.holder,
-            Whose::Source => holding.source,
-            Whose::Heir => heir,
-        };
-        if entity != NONE {
-            visit(Point::Node(entity, input.node));
         }
     }
 }

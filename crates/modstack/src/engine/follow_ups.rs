@@ -1,0 +1,199 @@
+//! The queue of effects that other effects have asked for, which is emptied before a command or a timer ends.
+
+use std::collections::VecDeque;
+
+use super::Engine;
+use super::work::buffer;
+use crate::fault::{Trouble, effect_number};
+use crate::index::*;
+use crate::state::{Capture, Request, Sizes};
+use crate::{ErrorKind, Event, Num, limits};
+
+/// Where a step stands among the follow-ups of one command or timer.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Chain {
+    depth: u32,
+    /// The place in [`FollowUps::descendants`] of its follow-up of depth 1.
+    root: u32,
+    /// That one's effect, and the last few.
+    first: Option<EffectIx>,
+    last: [Option<EffectIx>; 4],
+}
+
+impl Chain {
+    /// The chain of a follow-up that this step queues.
+    #[inline(always)]
+    pub fn then(self, effect: EffectIx) -> Chain {
+        let [_, a, b, c] = self.last;
+        Chain {
+            depth: self.depth + 1,
+            first: self.first.or(Some(effect)),
+            last: [a, b, c, Some(effect)],
+            ..self
+        }
+    }
+
+    /// As a fault names it.
+    pub fn numbers(self) -> (u32, [u32; 4]) {
+        (effect_number(self.first), self.last.map(effect_number))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct FollowUp {
+    request: Request,
+    target: EntityIx,
+    chain: Chain,
+}
+
+#[derive(Debug)]
+pub(super) struct FollowUps {
+    queue: VecDeque<FollowUp>,
+    limit: usize,
+    /// That of the present step.
+    pub chain: Chain,
+    /// How many follow-ups descend from each one of depth 1.
+    descendants: Vec<u32>,
+    has_cut_chain: bool,
+}
+
+impl FollowUps {
+    pub fn new(sizes: &Sizes) -> Self {
+        Self {
+            queue: buffer(sizes.follow_ups).into(),
+            limit: sizes.follow_ups.map_or(usize::MAX, |limit| limit as usize),
+            chain: Chain::default(),
+            descendants: buffer(sizes.follow_ups),
+            has_cut_chain: false,
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.queue.is_empty()
+    }
+}
+
+impl Engine<'_> {
+    /// Ends a command or a timer.
+    #[inline(always)]
+    pub fn finish(&mut self) {
+        if !self.work.reviews.is_empty() {
+            self.review_all();
+        }
+        if !self.work.follow_ups.is_empty() {
+            self.apply_follow_ups();
+        }
+        self.work.budget.renew();
+    }
+
+    #[inline(never)]
+    fn apply_follow_ups(&mut self) {
+        let last_old_age = self.state.clock.age;
+        self.empty_queue();
+        if self.work.budget.has_run_out() {
+            self.undo_runaway(last_old_age);
+            self.review_all();
+        }
+        self.work.follow_ups.chain = Chain::default();
+        self.work.follow_ups.descendants.clear();
+        self.work.follow_ups.has_cut_chain = false;
+    }
+
+    #[inline(always)]
+    fn empty_queue(&mut self) {
+        while let Some(FollowUp { mut request, target, chain }) = self.work.follow_ups.queue.pop_front() {
+            if !self.may_follow(request.effect, target) {
+                self.state.captures.free(request.captures);
+            } else {
+                self.work.follow_ups.chain = chain;
+                if let Err(refusal) = self.apply(&mut request, target, false) {
+                    self.announce_refused(&request, target, refusal.kind());
+                }
+            }
+            self.state.release_source(self.plan, request.source);
+            if !self.work.reviews.is_empty() {
+                self.review_all();
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn announce_refused(&mut self, request: &Request, target: EntityIx, reason: ErrorKind) {
+        if reason == ErrorKind::Capacity {
+            return self.fault(Trouble::Capacity { effect: request.effect.get() });
+        }
+        self.emit(Event::EffectRefused {
+            entity: self.state.entities.handle(target),
+            effect: self.plan.id(request.effect),
+            source: self.state.entities.optional_handle(request.source),
+            reason,
+            context: request.context,
+        });
+    }
+
+    /// Queues each of `effects` with the source, level, args, origin and context of `from`.
+    #[inline(always)]
+    pub fn follow(&mut self, effects: &[EffectIx], from: &Request, target: EntityIx) {
+        for &effect in effects {
+            self.follow_with(effect, from, target, std::iter::empty());
+        }
+    }
+
+    /// The same for one effect, with more args.
+    #[inline(never)]
+    pub fn follow_with(
+        &mut self,
+        effect: EffectIx,
+        from: &Request,
+        target: EntityIx,
+        args: impl Iterator<Item = (Capture, Num)> + Clone,
+    ) {
+        let (more, is_arg) = (args.clone().count() as u32, |capture| matches!(capture, Capture::Arg(_)));
+        let Some(mut captures) = self.state.captures.copy(from.captures, more, is_arg) else {
+            return self.fault(Trouble::Capacity { effect: effect.get() });
+        };
+        args.for_each(|(arg, value)| self.state.captures.set(&mut captures, arg, value));
+        self.queue_follow_up(Request { effect, captures, stacks: 1, ..*from }, target);
+    }
+
+    /// Takes over the request's captures.
+    #[inline]
+    pub(super) fn queue_follow_up(&mut self, request: Request, target: EntityIx) {
+        let Some(chain) = self.chain_for(request.effect) else {
+            return self.state.captures.free(request.captures);
+        };
+        self.state.entities.name(request.source);
+        self.work.follow_ups.queue.push_back(FollowUp { request, target, chain });
+    }
+
+    /// Counts a follow-up that is about to be queued, unless a limit drops it.
+    #[inline(always)]
+    fn chain_for(&mut self, effect: EffectIx) -> Option<Chain> {
+        if !self.afford(effect, self.plan.effects[effect].work) {
+            return None;
+        }
+        let follow_ups = &mut self.work.follow_ups;
+        let mut chain = follow_ups.chain.then(effect);
+        let descendants = follow_ups.descendants.get_mut(chain.root as usize).filter(|_| chain.depth > 1);
+        let too_deep = chain.depth > limits::FOLLOW_UP_DEPTH;
+        if too_deep || descendants.as_ref().is_some_and(|count| **count == limits::FOLLOW_UPS) {
+            if !std::mem::replace(&mut follow_ups.has_cut_chain, true) {
+                let (first, last) = chain.numbers();
+                self.fault(Trouble::Chain { first, last, too_deep });
+            }
+            return None;
+        }
+        if follow_ups.queue.len() >= follow_ups.limit {
+            self.fault(Trouble::Capacity { effect: effect.get() });
+            return None;
+        }
+        if let Some(count) = descendants {
+            *count += 1;
+        } else {
+            chain.root = follow_ups.descendants.len() as u32;
+            follow_ups.descendants.push(0);
+        }
+        Some(chain)
+    }
+}

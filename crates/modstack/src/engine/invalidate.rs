@@ -1,0 +1,125 @@
+//! Tells all that depends on a change: caches are marked, and what must react is queued.
+
+use super::Engine;
+use crate::index::*;
+use crate::state::{Stamp, Subscriber};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Change {
+    /// A node of an entity has changed, or may have.
+    Node(EntityIx, Node),
+    /// The modifiers of an attribute that an entity passes down have changed.
+    Passed(EntityIx, AttributeIx),
+    /// Those that it receives have.
+    Received(EntityIx, AttributeIx),
+    /// Something that every entity reads on `global` has, and this one has to be told.
+    SeenOnGlobal(EntityIx, Node),
+}
+
+impl Engine<'_> {
+    /// Marks a cached value as out of date.
+    #[inline(always)]
+    pub(super) fn invalidate(&mut self, entity: EntityIx, cell: Node) {
+        if let Some(address) = self.state.address(entity, cell) {
+            self.invalidate_at(entity, cell, address);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn invalidate_at(&mut self, entity: EntityIx, cell: Node, address: Address) {
+        if self.mark(entity, cell, address) {
+            self.changed(entity, cell);
+        }
+    }
+
+    /// Returns whether those who depend on the cell have yet to be told.
+    #[inline(always)]
+    fn mark(&mut self, entity: EntityIx, cell: Node, address: Address) -> bool {
+        let stamp = self.state.cells[address].restamp(Stamp::DIRTY);
+        if stamp.has_told_dependents() {
+            return false;
+        }
+        if !self.plan.nodes[cell].sums.is_empty() {
+            self.share_changed(entity, cell, stamp.epoch().map(|_| self.state.cells[address].value()));
+        }
+        true
+    }
+
+    /// Has those who depend on a node told before the write ends.
+    #[inline(always)]
+    pub fn changed(&mut self, entity: EntityIx, node: Node) {
+        if self.plan.nodes[node].has_dependents || self.state.entities[entity].may_have_subscribers(node) {
+            self.work.changes.push(Change::Node(entity, node));
+        }
+    }
+
+    /// A modifier that `holder` has has come, gone or changed.
+    #[inline(always)]
+    pub(super) fn modifier_changed(&mut self, holder: EntityIx, attribute: AttributeIx, is_inherited: bool) {
+        self.invalidate(holder, attribute.into());
+        if is_inherited && (self.state.entities[holder].has_children() || holder == EntityIx::GLOBAL) {
+            self.work.changes.push(Change::Passed(holder, attribute));
+        }
+    }
+
+    /// Carries the changes so far to all that depends on them. No value may be read before that.
+    #[inline(never)]
+    pub fn spread(&mut self) {
+        while let Some(change) = self.work.changes.pop() {
+            match change {
+                Change::Node(entity, node) => self.tell_dependents(entity, node),
+                Change::Passed(entity, attribute) => self.pass_down(entity, attribute),
+                Change::Received(entity, attribute) => self.receive(entity, attribute),
+                Change::SeenOnGlobal(entity, via) => self.see_on_global(entity, via),
+            }
+        }
+        if self.work.wave.has_begun() {
+            self.work.wave.end();
+        }
+        if !self.work.mends.is_empty() {
+            self.mend_sums();
+        }
+    }
+
+    #[inline(always)]
+    fn tell_dependents(&mut self, entity: EntityIx, first: Node) {
+        let (location, record) = (*self.state.entities.location(entity), self.state.entities[entity]);
+        // One of the cells that each node marks is taken up here, which spares it the queue.
+        let mut next = Some(first);
+        while let Some(node) = next.take() {
+            let plan = &self.plan.nodes[node];
+            for &cell in &plan.cells {
+                if let Some(address) = self.state.cells.address(&location, cell)
+                    && self.mark(entity, cell, address)
+                    && let Some(other) = next.replace(cell)
+                {
+                    self.changed(entity, other);
+                }
+            }
+            for &pool in &plan.pools {
+                self.queue_pool(entity, pool);
+            }
+            if !plan.vias.is_empty() && (record.has_children() || entity == EntityIx::GLOBAL) {
+                self.tell_children(entity, node);
+            }
+            if record.may_have_subscribers(node) {
+                self.tell_subscribers(entity, node);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn tell_subscribers(&mut self, entity: EntityIx, node: Node) {
+        let mut next = self.state.subscriptions.first(entity, node);
+        while let Some(index) = next {
+            let subscription = &self.state.subscriptions[index];
+            next = subscription.next();
+            match subscription.subscriber {
+                Subscriber::Term(term) => self.term_input_changed(term),
+                Subscriber::Gate(instance) => self.queue_gate(instance),
+                Subscriber::Review(instance) => self.queue_review(instance),
+                Subscriber::Watch { .. } => self.queue_watch(index),
+            }
+        }
+    }
+}

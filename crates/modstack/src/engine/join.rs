@@ -1,0 +1,161 @@
+//! Stacking: an application that joins an instance, and stacks that leave one.
+
+use super::{Engine, NO_DETAILS, no_room};
+use crate::definitions::{AtLimit, EffectDef, StackDuration, Stacking};
+use crate::error::Result;
+use crate::index::*;
+use crate::read::Context;
+use crate::state::{Batch, Request};
+use crate::{EndReason, ErrorKind, Event, Num, limits};
+
+impl Engine<'_> {
+    #[inline(always)]
+    pub(super) fn join(
+        &mut self,
+        index: InstanceIx,
+        (def, stacking): (&EffectDef, &Stacking),
+        request: &Request,
+        duration: Option<Num>,
+    ) -> Result<()> {
+        let (instance, plan) = (&self.state.instances[index], &self.plan.effects[request.effect]);
+        let (target, present, has_new_source) =
+            (instance.target, instance.stacks(), instance.source != request.source);
+        let is_at_limit = stacking.limit.is_some_and(|limit| present >= limit);
+        if is_at_limit && stacking.at_limit != AtLimit::Refresh {
+            self.follow(&stacking.overflow, request, target);
+            if stacking.at_limit == AtLimit::Clear {
+                self.end(index, EndReason::Overflow);
+            }
+            return Err(self.refusal(ErrorKind::Overflow, "{} is at its stack limit", request.effect));
+        }
+        if has_new_source {
+            self.check_cycle(request, target, Some(index))?;
+        }
+        let stacks = self.stacks_after(def, request, present)?;
+        let subscriptions = if has_new_source { plan.subscriptions } else { 0 };
+        if !self.state.has_room_for_batches(1) || !self.state.subscriptions.has_room(subscriptions) {
+            return Err(no_room(NO_DETAILS));
+        }
+        if is_at_limit {
+            self.follow(&stacking.overflow, request, target);
+        }
+
+        let before = self.context_of(index);
+        self.state.instances[index].captures = request.captures;
+        self.state.instances.renew(index, request);
+        self.note_removable(index);
+        if has_new_source {
+            self.change_source(index, request.source);
+        }
+        self.add_stacks(index, request, stacks - present, duration);
+        match (duration, stacking.duration, self.state.instances[index].expiry_timer) {
+            (Some(duration), StackDuration::Refresh, _) => self.schedule_expiry(index, duration),
+            (Some(duration), StackDuration::Extend, Some(timer)) => {
+                self.schedule_expiry(index, self.state.timers.time(timer) - self.state.clock.now + duration);
+            }
+            _ => {}
+        }
+        self.restack(index, &before);
+        self.state.captures.free(before.captures);
+        self.begin(def, index, stacking.resets_period, stacking.executes);
+        Ok(())
+    }
+
+    /// How many stacks an instance that has `present` will have.
+    #[inline(always)]
+    pub(super) fn stacks_after(&self, def: &EffectDef, request: &Request, present: u32) -> Result<u32> {
+        let limit = def.stacking.as_ref().and_then(|stacking| stacking.limit);
+        let stacks = (u64::from(present) + u64::from(request.stacks)).min(limit.map_or(u64::MAX, u64::from));
+        let is_independent = self.plan.effects[request.effect].is_independent;
+        if stacks > u64::from(if is_independent { limits::INDEPENDENT_STACKS } else { u32::MAX }) {
+            let message = "{} would have more stacks than an instance can hold";
+            return Err(self.refusal(ErrorKind::Capacity, message, request.effect));
+        }
+        Ok(stacks as u32)
+    }
+
+    /// Records the request's stacks, of which `arriving` fit under the limit.
+    #[inline(always)]
+    pub(super) fn add_stacks(
+        &mut self,
+        index: InstanceIx,
+        request: &Request,
+        arriving: u32,
+        duration: Option<Num>,
+    ) {
+        let (plan, origin) = (&self.plan.effects[request.effect], request.origin);
+        self.state.instances.set_duration(plan, index, duration.unwrap_or(Num::MAX));
+        let Some(duration) = duration.filter(|_| plan.is_independent) else {
+            return self.state.add_stacks(index, Batch { count: arriving, origin, ends: Num::MAX });
+        };
+        let (ends, surplus) = (self.state.clock.now + duration, request.stacks - arriving);
+        let replaced = if surplus == 0 { 0 } else { self.drop_replaced(index, surplus, arriving, ends) };
+        self.state.add_stacks(index, Batch { count: arriving + replaced, origin, ends });
+    }
+
+    /// Past the limit, each new stack replaces the one nearest its end. Once that is a new one, nothing more changes.
+    #[inline(never)]
+    fn drop_replaced(&mut self, index: InstanceIx, surplus: u32, arriving: u32, ends: Num) -> u32 {
+        let mut replaceable = 0;
+        for batch in self.state.batches(&self.state.instances[index]) {
+            if batch.ends > ends || replaceable >= surplus {
+                break;
+            }
+            replaceable += batch.count;
+        }
+        let replaced = surplus.min(replaceable.max(u32::from(arriving == 0)));
+        self.state.drop_first_stacks(index, replaced);
+        replaced
+    }
+
+    /// Drops the stacks that go first, and ends the instance if that is all of them.
+    #[inline]
+    pub fn drop_stacks(&mut self, index: InstanceIx, count: u32, reason: EndReason) {
+        if count >= self.state.instances[index].stacks() {
+            self.end(index, reason);
+        } else if count > 0 {
+            let before = self.context_of(index);
+            self.state.drop_first_stacks(index, count);
+            self.restack(index, &before);
+        }
+    }
+
+    /// One write, for an instance whose stacks have been changed since `before`.
+    #[inline(never)]
+    pub(super) fn restack(&mut self, index: InstanceIx, before: &Context<'_>) {
+        let instance = &self.state.instances[index];
+        let (effect, target, after) = (instance.effect, instance.target, instance.stacks());
+        if self.plan.effects[effect].is_independent {
+            self.schedule_expiry(index, self.state.first_end(instance) - self.state.clock.now);
+        }
+        let (entity, handle) = (self.state.entities.handle(target), self.state.instances.handle(index));
+        self.emit(Event::EffectStacked {
+            entity,
+            effect: self.plan.id(effect),
+            handle,
+            before: before.stacks,
+            after,
+        });
+        self.count_stacks(effect, target, i64::from(after) - i64::from(before.stacks));
+        self.revise(index, before);
+    }
+
+    /// Changes an instance's level, as one write.
+    pub fn set_level(&mut self, index: InstanceIx, level: Num) {
+        let before = self.context_of(index);
+        self.state.instances.details_mut(index).level = level;
+        self.revise(index, &before);
+    }
+
+    /// One write that lets all of an instance's formulas see its new stacks, level or captures.
+    #[inline(always)]
+    pub fn revise(&mut self, index: InstanceIx, before: &Context<'_>) {
+        let instance = &self.state.instances[index];
+        let (target, counts) = (instance.target, !instance.is_inhibited());
+        self.touch(target);
+        self.update_modifiers(index, counts.then_some(before));
+        self.queue_gate(index);
+        self.queue_review_if_needed(index);
+        self.settle();
+    }
+}

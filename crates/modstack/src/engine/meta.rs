@@ -1,0 +1,145 @@
+//! An amount's way through a meta attribute: absorbs, then pools, then triggers.
+
+use std::cmp::Reverse;
+
+use super::Engine;
+use super::write::Cause;
+use crate::definitions::{AbsorbDef, MetaDef, Occasion};
+use crate::index::*;
+use crate::read::Extra;
+use crate::{Event, Num};
+
+impl Engine<'_> {
+    /// Sends a positive amount through a meta attribute. Returns what the absorbs let through.
+    #[inline(never)]
+    pub(super) fn pass_on(
+        &mut self,
+        entity: EntityIx,
+        attribute: AttributeIx,
+        meta: &MetaDef,
+        amount: Num,
+        cause: &Cause<'_>,
+    ) -> Num {
+        let plan = self.plan.cell(attribute);
+        let has_absorbs = self.state.entities[entity].may_listen_for(plan.absorb_bit());
+        let passed = if has_absorbs { self.absorb(entity, attribute, amount, cause) } else { amount };
+        let (target, (effect, source), context) =
+            (self.state.entities.handle(entity), self.named(cause), cause.context);
+        // The event comes before those of the pools, so `moved` is put right afterwards if they take less.
+        let (event, id, absorbed) = (self.work.events.next_place(), self.plan.id(attribute), amount - passed);
+        let moved = passed;
+        self.emit(Event::AmountPassed {
+            entity: target,
+            attribute: id,
+            amount,
+            absorbed,
+            moved,
+            source,
+            effect,
+            context,
+        });
+
+        let (taken, dealt) = (Occasion::Taken(attribute), Occasion::Dealt(attribute));
+        let hears_taken =
+            cause.hit.is_some() && self.state.entities[entity].may_listen_for(plan.bit_of(taken));
+        let dealer =
+            cause.source().filter(|&source| self.state.entities[source].may_listen_for(plan.bit_of(dealt)));
+        let left = self.move_pools(entity, meta, passed, hears_taken || dealer.is_some(), cause);
+        if left != Num::ZERO
+            && let Some(Event::AmountPassed { moved, .. }) = self.work.events.get_mut(event)
+        {
+            *moved = passed - left;
+        }
+        if let Some(cue) = meta.cue {
+            self.emit(Event::CueFired { cue: self.plan.id(cue), entity: target, source, amount, context });
+        }
+        if hears_taken || dealer.is_some() {
+            self.settle_for(cause);
+            let mut moved = std::mem::take(&mut self.work.lists.moved);
+            let passing = Extra::Trigger { amount, moved: &moved };
+            if hears_taken {
+                self.fire_triggers(entity, taken, cause.source(), cause, &passing);
+            }
+            if let Some(dealer) = dealer {
+                self.fire_triggers(dealer, dealt, Some(entity), cause, &passing);
+            }
+            moved.clear();
+            self.work.lists.moved = moved;
+        }
+        passed
+    }
+
+    /// Gives an amount to each pool in turn, or takes it, and returns what none could.
+    #[inline(always)]
+    fn move_pools(
+        &mut self,
+        entity: EntityIx,
+        meta: &MetaDef,
+        mut left: Num,
+        lists_moved: bool,
+        cause: &Cause<'_>,
+    ) -> Num {
+        let location = *self.state.entities.location(entity);
+        for &pool in &meta.pools {
+            let (Some(address), Some(plan)) =
+                (self.state.cells.address(&location, pool.into()), self.plan.cell(pool).pool())
+            else {
+                continue;
+            };
+            let (old, bounds) = (self.state.cells[address].value(), self.state.cells.bounds(plan, address));
+            let wanted = if meta.fills { old + left } else { old - left };
+            let new = self.set_amount(entity, pool, address, wanted, bounds, cause);
+            let moved = (new - old).abs();
+            if lists_moved {
+                self.work.lists.moved.push((pool, moved));
+            }
+            left -= moved;
+        }
+        left
+    }
+
+    pub fn fill_absorb(&mut self, index: InstanceIx, absorb: &AbsorbDef) {
+        self.state.instances.details_mut(index).absorb = self.once(&absorb.amount, &self.context_of(index));
+    }
+
+    /// Lets the entity's absorbs take from `amount`, and returns the rest.
+    #[inline(never)]
+    fn absorb(
+        &mut self,
+        entity: EntityIx,
+        attribute: AttributeIx,
+        mut amount: Num,
+        cause: &Cause<'_>,
+    ) -> Num {
+        let (effects, mut absorbers) =
+            (&self.plan.defs.effects, std::mem::take(&mut self.work.lists.absorbers));
+        self.for_each_listener(entity, |engine, index| {
+            let instance = &engine.state.instances[index];
+            if let Some(absorb) =
+                effects[instance.effect].absorbs.as_ref().filter(|it| it.attribute == attribute)
+                && engine.state.instances.details(instance).absorb > Num::ZERO
+                && !instance.is_inhibited()
+            {
+                absorbers.push((Reverse(absorb.priority), instance.age, index));
+            }
+        });
+        self.work.budget.spend(absorbers.len() as u32);
+        absorbers.sort_unstable();
+        for (_, _, index) in absorbers.drain(..) {
+            let def = &effects[self.state.instances[index].effect];
+            let Some(absorb) = def.absorbs.as_ref().filter(|_| amount > Num::ZERO) else { break };
+            if self.allows(&absorb.when, &self.context_of(index).seeing(cause.hit)) {
+                let left = &mut self.state.instances.details_mut(index).absorb;
+                let taken = amount.min(*left);
+                amount -= taken;
+                *left -= taken;
+                if *left == Num::ZERO {
+                    self.queue_review(index);
+                }
+                self.touch(entity);
+            }
+        }
+        self.work.lists.absorbers = absorbers;
+        amount
+    }
+}

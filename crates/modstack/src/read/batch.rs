@@ -1,0 +1,92 @@
+//! Reading one attribute of many entities, in runs of those that are alike.
+
+use super::Evaluator;
+use super::combine::{add_sums, apply_sums};
+use super::gather::Subject;
+use crate::index::*;
+use crate::rules::{Bounds, Limits, Recipe};
+use crate::state::{Cell, Location, Parents};
+use crate::{Entity, Num};
+
+impl Evaluator<'_> {
+    /// Fills `values`. Returns `None` at an entity that is not alive.
+    pub fn values(
+        &mut self,
+        mut entities: &[Entity],
+        attribute: AttributeIx,
+        mut values: &mut [Num],
+    ) -> Option<()> {
+        while let Some(&first) = entities.first() {
+            let mut done = self.cached_run(entities, attribute, values);
+            if done == 0 {
+                done = self.sibling_run(entities, attribute, values).unwrap_or(0);
+            }
+            if done == 0 {
+                (values[0], done) = (self.value(self.state.entities.find(first)?, attribute), 1);
+            }
+            (entities, values) = (&entities[done..], &mut values[done..]);
+        }
+        Some(())
+    }
+
+    /// Reads the first entities for as long as they are of one kind and their values are cached. Returns how many.
+    #[inline(never)]
+    fn cached_run(&self, entities: &[Entity], attribute: AttributeIx, values: &mut [Num]) -> usize {
+        let epoch = self.state.cells.epoch(attribute.into());
+        self.run_of_a_kind(entities, attribute, values, |_, cell| cell.cached(epoch))
+    }
+
+    /// The same for the children of one parent and a stored attribute, adding up once what they all inherit.
+    #[inline(never)]
+    fn sibling_run(&self, entities: &[Entity], attribute: AttributeIx, values: &mut [Num]) -> Option<usize> {
+        let (state, plan) = (self.state, self.plan.cell(attribute));
+        let entity = state.entities.find(*entities.first()?).filter(|_| !self.services.on_trial)?;
+        let (lineage, epoch) = (state.entities.location(entity).lineage, state.cells.epoch(attribute.into()));
+        let bounds = match (&plan.recipe, plan.limits, lineage.parents()) {
+            (Recipe::Stored, Limits::None, Parents::One(_)) => Bounds { min: Num::MIN, max: Num::MAX },
+            (Recipe::Stored, Limits::Constant(bounds), Parents::One(_)) => bounds,
+            _ => return None,
+        };
+        let inherited = self.plain_sums(Subject { entity, attribute, own: None }, plan)?;
+        Some(self.run_of_a_kind(entities, attribute, values, |location, cell| {
+            let value = match cell.bucket() {
+                _ if location.lineage != lineage => return None,
+                None => apply_sums(cell.base(), &inherited),
+                Some(own) => {
+                    let mut sums = inherited;
+                    add_sums(&mut sums, &state.modifiers[own]).then(|| apply_sums(cell.base(), &sums))?
+                }
+            };
+            cell.cache(bounds.fit(value), epoch);
+            Some(bounds.fit(value))
+        }))
+    }
+
+    #[inline(always)]
+    fn run_of_a_kind(
+        &self,
+        entities: &[Entity],
+        attribute: AttributeIx,
+        values: &mut [Num],
+        read: impl Fn(Location, &Cell) -> Option<Num>,
+    ) -> usize {
+        let Some(first) = entities.first().and_then(|&entity| self.state.entities.locate(entity)) else {
+            return 0;
+        };
+        let cells = self.state.cells.column(&first, attribute.into());
+        let count = entities.len().min(values.len());
+        // A plain loop, since a chain of iterators is not always inlined and then keeps its state in memory.
+        for index in 0..count {
+            if let Some(location) = self.state.entities.locate(entities[index])
+                && location.layout == first.layout
+                && let Some(cell) = cells.get(location.row.as_usize())
+                && let Some(value) = read(location, cell)
+            {
+                values[index] = value;
+            } else {
+                return index;
+            }
+        }
+        count
+    }
+}

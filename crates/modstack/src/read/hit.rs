@@ -1,0 +1,71 @@
+//! Values during a hit, with the hit-gated and scoped modifiers that apply. They are never cached.
+
+use super::gather::Subject;
+use super::{Context, Evaluator, Hit, Term};
+use crate::Num;
+use crate::definitions::Joins;
+use crate::index::*;
+use crate::rules::Limits;
+
+impl<'w> Evaluator<'w> {
+    /// Makes a context's attribute reads count hit-gated modifiers, if there is a hit.
+    #[inline(always)]
+    pub fn within<'a>(&self, context: Context<'a>, hit: Option<&'a Hit<'a>>) -> Context<'a> {
+        let gated = |entity: Option<EntityIx>| entity.map_or(0, |it| self.state.hit_gated(self.plan, it));
+        let hit_gated = if hit.is_some() { gated(context.target) | gated(context.source) } else { 0 };
+        Context { hit, in_hit: hit.is_some(), hit_gated, ..context }
+    }
+
+    /// Whether a hit-gated modifier that the entity has or inherits could reach this attribute.
+    #[inline]
+    pub(super) fn feels_hits(&self, entity: EntityIx, attribute: AttributeIx) -> bool {
+        let mask = self.plan.cell(attribute).hit_mask;
+        mask != 0 && mask & self.state.hit_gated(self.plan, entity) != 0
+    }
+
+    #[inline(never)]
+    pub fn value_in_hit(
+        &mut self,
+        entity: EntityIx,
+        attribute: AttributeIx,
+        hit: Option<&Hit<'_>>,
+        mut scoped: impl Iterator<Item = Term> + Clone,
+    ) -> Num {
+        if scoped.clone().next().is_none() && !(hit.is_some() && self.feels_hits(entity, attribute)) {
+            return self.value(entity, attribute);
+        }
+        let plan = self.plan.cell(attribute);
+        let Some(address) = self.state.address(entity, attribute).filter(|_| plan.takes_modifiers()) else {
+            let value = self.value(entity, attribute);
+            let is_present = self.state.remembered_address(self.plan, entity, attribute).is_some();
+            return if is_present { self.totals(None, None, &mut scoped).applied_to(value) } else { value };
+        };
+        let fault = self.fault;
+        let base = self.base(entity, attribute, hit);
+        let subject = Subject { entity, attribute, own: self.state.cells[address].bucket() };
+        let mut value = self.totals(Some(subject), hit, &mut scoped).applied_to(base);
+        if !matches!(plan.limits, Limits::None) {
+            value = self.shaped(entity, attribute, value, hit, |_, _, _| {});
+        }
+        self.fault = fault;
+        value
+    }
+
+    /// A number that is not an attribute's live value, with the scoped modifiers that join it.
+    #[inline]
+    pub(super) fn with_scoped(&mut self, base: Num, joins: Joins, context: &Context<'_>) -> Num {
+        if context.hit_gated & Context::SCOPED == 0 {
+            return base;
+        }
+        self.totals(None, None, &mut context.scoped(joins)).applied_to(base)
+    }
+
+    #[inline(always)]
+    pub(super) fn hit_has(&self, hit: &Hit<'_>, tag: TagIx) -> bool {
+        let defs = &self.plan.defs;
+        let is_within = |carried: TagIx| defs.tag_is_within(carried, tag);
+        hit.effect.is_some_and(|effect| defs.effects[effect].tags.iter().copied().any(is_within))
+            || self.state.captures.tags(hit.captures).any(is_within)
+            || hit.tags.iter().any(|tag| is_within(TagIx::new(tag.index)))
+    }
+}
