@@ -13,18 +13,49 @@ type Acted<T = ()> = Result<T, Refusal>;
 impl Stage<'_> {
     /// Carries out an action that changes the world at once. The player sees to those that look or wait.
     pub(super) fn act(&mut self, action: &Action, settings: &Settings) -> Acted {
-        if let Action::Reload = action {
-            // A new world, so that nothing survives unless the save holds it.
-            let mut world = new_world(self.world.rules(), settings)?;
-            world.load(&self.world.save(), Misfits::Refuse)?;
-            self.world = world;
-        }
-        let Some(command) = self.command(action, settings)? else { return Ok(()) };
-        let outcome = self.execute(&command)?;
+        let outcome = match *action {
+            Action::Reload => return self.reload(settings),
+            Action::Fire => return self.fire(),
+            Action::Find { effect, entity, position, .. } => self.find(effect, entity, position)?,
+            _ => {
+                let Some(command) = self.command(action, settings)? else { return Ok(()) };
+                self.execute(&command)?
+            }
+        };
         if let Some(name) = action.name() {
             self.bind(name, outcome);
         }
         Ok(())
+    }
+
+    fn reload(&mut self, settings: &Settings) -> Acted {
+        // A new world, so that nothing survives unless the save holds it.
+        let mut world = new_world(self.world.rules(), settings)?;
+        world.load(&self.world.save(), Misfits::Refuse)?;
+        self.world = world;
+        Ok(())
+    }
+
+    fn fire(&mut self) -> Acted {
+        let no_timer = || Refusal { kind: ErrorKind::Invalid, message: "no timer is set".to_owned() };
+        let (time, fired) = (self.world.next_timer().ok_or_else(no_timer)?, self.world.timers_fired());
+        match self.execute(&Command::AdvanceUntil { time, timer_limit: 1 }) {
+            Err(error) if self.world.timers_fired() == fired => Err(error.into()),
+            // The engine reports the other timers of that moment, which are meant to wait.
+            _ => Ok(()),
+        }
+    }
+
+    fn find(&self, effect: EffectId, entity: Slot, position: u32) -> Acted<Outcome> {
+        let entity = self.entity(entity)?;
+        let instances =
+            || Ok::<_, Error>(self.world.effects(entity)?.filter(|active| active.effect == effect));
+        if let Some(active) = instances()?.nth(position as usize) {
+            return Ok(Outcome::Effect(active.handle));
+        }
+        let (holder, count, effect) = (self.entity_name(entity), instances()?.count(), self.name(effect));
+        let message = format!("`{holder}` has {count} of `{effect}`, so none is at {}", position + 1);
+        Err(Refusal { kind: ErrorKind::Invalid, message })
     }
 
     fn command(&self, action: &Action, settings: &Settings) -> Acted<Option<Command>> {
@@ -46,6 +77,9 @@ impl Stage<'_> {
             Action::Unlink { child, relation } => Command::Unlink { child: self.entity(child)?, relation },
             Action::Set { entity, attribute, value } => {
                 Command::SetBase { entity: self.entity(entity)?, attribute, base: value }
+            }
+            Action::Add { entity, attribute, amount } => {
+                Command::AddBase { entity: self.entity(entity)?, attribute, amount }
             }
             Action::Tag { entity, tag, count } => {
                 Command::AddTag { entity: self.entity(entity)?, tag, count }
@@ -94,7 +128,12 @@ impl Stage<'_> {
                 let target = target.map(|target| self.entity(target)).transpose()?;
                 Command::UseAbility { user: self.entity(user)?, ability, target }
             }
+            Action::Cooldown { user, ability, time } => {
+                Command::SetCooldown { user: self.entity(user)?, ability, time }
+            }
             Action::Seed(_)
+            | Action::Find { .. }
+            | Action::Fire
             | Action::Reload
             | Action::Wait(_)
             | Action::Expect(_)

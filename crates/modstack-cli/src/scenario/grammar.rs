@@ -17,13 +17,15 @@ pub const USAGE: &[&str] = &[
     "link CHILD RELATION PARENT",
     "unlink CHILD RELATION",
     "set NAME.Attr N",
+    "add NAME.Attr N",
     "tag NAME Tag [N]",
     "untag NAME Tag [N]",
-    "modify NAME.Attr OP=N [group=G] [priority=N] [duration=N] [origin=Tag:N] [as H]",
+    "modify NAME.Attr OP=N [group=G] [priority=N] [duration=N] [origin=Tag:N] [inherit=false] [as H]",
     "apply EFFECT to NAME [from NAME] [level=N] [stacks=N] [origin=Tag:N] [tag=Tag]… [arg.X=N]… [as H]",
     "prepare EFFECT from NAME [level=N] [stacks=N] [origin=Tag:N] [tag=Tag]… [arg.X=N]… as S",
     "launch S at NAME [as H]",
     "release S",
+    "find EFFECT on NAME [at N] as H",
     "remove H [stacks=N]",
     "dispel EFFECT from NAME` or `dispel origin=Tag:N [from NAME]",
     "level H N",
@@ -35,7 +37,9 @@ pub const USAGE: &[&str] = &[
     "unlock TITLE for NAME",
     "title NAME TITLE` or `title NAME none",
     "use NAME ABILITY [on NAME]",
+    "cooldown NAME ABILITY N",
     "wait N",
+    "fire",
     "reload",
     "expect CONDITION",
     "print FORMULA",
@@ -85,6 +89,10 @@ impl<'a> Grammar<'a> {
                 let (entity, attribute) = self.entity_attribute()?;
                 Action::Set { entity, attribute, value: self.number()? }
             }
+            "add" => {
+                let (entity, attribute) = self.entity_attribute()?;
+                Action::Add { entity, attribute, amount: self.number()? }
+            }
             "tag" => Action::Tag { entity: self.entity()?, tag: self.id("a tag")?, count: self.count()? },
             "untag" => Action::Untag { entity: self.entity()?, tag: self.id("a tag")?, count: self.count()? },
             "modify" => self.modify()?,
@@ -102,6 +110,12 @@ impl<'a> Grammar<'a> {
                 name: self.optional_name(Sort::Handle)?,
             },
             "release" => Action::Release(self.named(Sort::Prepared)?),
+            "find" => Action::Find {
+                effect: self.id("an effect")?,
+                entity: self.entity_after("on")?,
+                position: self.position()?.unwrap_or(0),
+                name: self.required_name(Sort::Handle)?,
+            },
             "remove" => Action::Remove {
                 handle: self.named(Sort::Handle)?,
                 stacks: self.only_option("stacks")?.map(Word::whole).transpose()?,
@@ -134,7 +148,13 @@ impl<'a> Grammar<'a> {
                 ability: self.id("an ability")?,
                 target: self.optional_entity_after("on")?,
             },
+            "cooldown" => Action::Cooldown {
+                user: self.entity()?,
+                ability: self.id("an ability")?,
+                time: self.number()?,
+            },
             "wait" => Action::Wait(self.number()?),
+            "fire" => Action::Fire,
             "reload" => Action::Reload,
             "expect" => Action::Expect(self.condition()?),
             "print" => Action::Print(self.formula()?),
@@ -173,10 +193,14 @@ impl<'a> Grammar<'a> {
                 "priority" => modifier.priority(value.whole()?),
                 "duration" => modifier.duration(value.number()?),
                 "origin" => modifier.origin(value.origin(self.rules)?),
+                "inherit" => modifier.inherit(
+                    value.text.parse().map_err(|_| value.unknown("value", ["true", "false"].into_iter()))?,
+                ),
                 _ => {
-                    return Err(
-                        key.unknown("option", ["group", "priority", "duration", "origin"].into_iter())
-                    );
+                    return Err(key.unknown(
+                        "option",
+                        ["group", "priority", "duration", "origin", "inherit"].into_iter(),
+                    ));
                 }
             };
         }

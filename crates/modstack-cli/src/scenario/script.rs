@@ -84,6 +84,7 @@ pub enum Action {
     Link { child: Slot, relation: RelationId, parent: Slot },
     Unlink { child: Slot, relation: RelationId },
     Set { entity: Slot, attribute: AttributeId, value: Num },
+    Add { entity: Slot, attribute: AttributeId, amount: Num },
     Tag { entity: Slot, tag: TagId, count: u32 },
     Untag { entity: Slot, tag: TagId, count: u32 },
     Modify { entity: Slot, modifier: Modifier, name: Option<Slot> },
@@ -91,6 +92,7 @@ pub enum Action {
     Prepare { cast: Cast, name: Slot },
     Launch { prepared: Slot, target: Slot, name: Option<Slot> },
     Release(Slot),
+    Find { effect: EffectId, entity: Slot, position: u32, name: Slot },
     Remove { handle: Slot, stacks: Option<u32> },
     Dispel { effect: EffectId, entity: Slot },
     DispelOrigin { origin: Origin, entity: Option<Slot> },
@@ -103,7 +105,9 @@ pub enum Action {
     Unlock { title: TitleId, entity: Slot },
     Title { entity: Slot, title: Option<TitleId> },
     Use { user: Slot, ability: AbilityId, target: Option<Slot> },
+    Cooldown { user: Slot, ability: AbilityId, time: Num },
     Wait(Num),
+    Fire,
     Reload,
     Expect(Formula),
     Print(Formula),
@@ -114,9 +118,10 @@ impl Action {
     /// The name that it gives to what it makes.
     pub fn name(&self) -> Option<Slot> {
         match *self {
-            Action::Spawn { name, .. } | Action::Prepare { name, .. } | Action::Give { name, .. } => {
-                Some(name)
-            }
+            Action::Spawn { name, .. }
+            | Action::Prepare { name, .. }
+            | Action::Find { name, .. }
+            | Action::Give { name, .. } => Some(name),
             Action::Modify { name, .. } | Action::Apply { name, .. } | Action::Launch { name, .. } => name,
             _ => None,
         }
