@@ -2,22 +2,36 @@
 
 use std::cell::Cell;
 
-use crate::action::{Action, Ending, Refusal};
+use crate::action::{Action, Ending, Made, Refusal};
+use crate::content::formula::joined;
 
 macro_rules! features {
-    ($($feature:ident)*) => {
-        #[derive(Clone, Copy, Debug)]
-        pub enum Feature { $($feature,)* }
+    ($($group:ident { $($feature:ident)* })*) => {
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        pub enum Feature { $($($feature,)*)* }
 
-        const FEATURES: &[Feature] = &[$(Feature::$feature,)*];
+        impl Feature {
+            $(pub const $group: &[Feature] = &[$(Feature::$feature,)*];)*
+        }
+
+        const GROUPS: &[&[Feature]] = &[$(Feature::$group,)*];
     };
 }
 
 features! {
-    // Commands that succeeded.
+  COMMANDS {
     SetSeed Spawn Despawn Link Unlink SetBase AddBase AddTag RemoveTag AddModifier RemoveModifier Apply Prepare Launch
-    Release RemoveEffect RemoveStacks SetLevel Dispel RemoveOrigin RemoveOriginFrom Advance RollItem MakeItem
-    Equip EquipAt Unequip Hand Discard Unlock ChooseTitle Use SetCooldown
+    Release RemoveEffect RemoveStacks SetLevel Dispel RemoveOrigin RemoveOriginFrom Advance AdvanceUntil TimerLimit
+    RollItem MakeItem Equip EquipAt Unequip Hand Discard Unlock ChooseTitle Use SetCooldown
+  }
+  // States of the world, each counted at most once in a census.
+  SHAPES {
+    ThreeLevels FromGrandparent TwoParents SharedAncestor Siblings
+    SumOverInheriting SumOverOther NestedSum SumOfInherited LiveParentRead LiveGlobalRead SourceInherits
+    GlobalModifier GatedOnAncestor GatedOnGlobal LargeModifier
+    ManyNames CollidingTags CollidingAttributes ManyTags ManyInstances ManyTimersAtOnce AmongTimers
+  }
+  OTHERS {
     // Refusals.
     Stale Invalid Derived MissingSource MissingArg Immune Requirement Chance NoDuration Overflow Equipped
     NotEquipped TooSoon NotOwned Cooldown Cost CycleByApply CycleByLink CycleByGear
@@ -25,7 +39,8 @@ features! {
     Expired Removed Dispelled Until Absorbed Cleared EndedByOrigin Unequipped Despawned
     // Values.
     Add MultiplyAdditive DivideAdditive MultiplyCompound AddFinal Override GroupRanked Shaped Bounded Inherited
-    InheritedFromGlobal HitGated KeepRatio KeepMissing PoolClamped Drained Filled Depleted DepletedByMax
+    InheritedFromGlobal HitGated HitGatedFromAncestor HitGatedFromGlobal
+    KeepRatio KeepMissing PoolClamped Drained Filled Depleted DepletedByMax
     // Reads.
     ParentRead HeirRead SumRead RemainingRead RememberedRead SnapshotRead CalcRead CurveRead Fault
     // Effects.
@@ -37,14 +52,17 @@ features! {
     KindEffect ItemReplaced SetBonus TraitStat TagStat
     // Checks beside the comparison with the model.
     Explained HitRead SplitStep ModifierOrder WatchedChange Restore SaveAndLoad Reload ReloadWithNewIds WhatIf
-    Preview FullWorld
+    Preview FullWorld Census PartialRead
+    // Reads of many values at once.
+    BatchAfterWrite BatchPartlyRead BatchInPreview BatchOfKinds BatchOfSiblings BatchWithGlobal BatchWithStale
+  }
 }
 
 pub struct Coverage(Vec<Cell<u64>>);
 
 impl Coverage {
     pub fn new() -> Coverage {
-        Coverage(vec![Cell::new(0); FEATURES.len()])
+        Coverage(vec![Cell::new(0); GROUPS.iter().map(|group| group.len()).sum()])
     }
 
     pub fn saw(&self, feature: Feature) {
@@ -57,11 +75,35 @@ impl Coverage {
         }
     }
 
-    pub fn counts(&self) -> impl Iterator<Item = (Feature, u64)> {
-        FEATURES.iter().map(|&feature| (feature, self.0[feature as usize].get()))
+    pub fn count(&self, feature: Feature) -> u64 {
+        self.0[feature as usize].get()
     }
 
-    pub fn saw_success(&self, action: &Action) {
+    /// What never happened, and the shapes that under one census in a hundred found.
+    pub fn missed(&self) -> Vec<Feature> {
+        let rare = self.count(Feature::Census) / 100;
+        let too_few = |feature| if Feature::SHAPES.contains(&feature) { rare } else { 0 };
+        GROUPS.concat().into_iter().filter(|&feature| self.count(feature) <= too_few(feature)).collect()
+    }
+
+    pub fn summary(&self) -> String {
+        let entry = |feature: &Feature| match self.count(*feature) {
+            count if Feature::SHAPES.contains(feature) => {
+                format!("{feature:?} {:.1}%", 100.0 * count as f64 / self.count(Feature::Census) as f64)
+            }
+            count => format!("{feature:?} {count}"),
+        };
+        joined(GROUPS.iter().map(|group| joined(group.iter().map(entry), ", ")), "\n")
+    }
+
+    pub fn saw_outcome(&self, action: &Action, result: Result<Made, Refusal>) {
+        match result {
+            Ok(_) => self.saw_success(action),
+            Err(reason) => self.saw_refusal(action, reason),
+        }
+    }
+
+    fn saw_success(&self, action: &Action) {
         self.saw(match action {
             Action::SetSeed(_) => Feature::SetSeed,
             Action::Spawn { .. } => Feature::Spawn,
@@ -85,6 +127,7 @@ impl Coverage {
             Action::RemoveOrigin(_, None) => Feature::RemoveOrigin,
             Action::RemoveOrigin(_, Some(_)) => Feature::RemoveOriginFrom,
             Action::Advance(_) => Feature::Advance,
+            Action::AdvanceUntil { .. } => Feature::AdvanceUntil,
             Action::Give { rolls: None, .. } => Feature::RollItem,
             Action::Give { .. } => Feature::MakeItem,
             Action::Equip { position: None, .. } => Feature::Equip,
@@ -99,7 +142,7 @@ impl Coverage {
         });
     }
 
-    pub fn saw_refusal(&self, action: &Action, reason: Refusal) {
+    fn saw_refusal(&self, action: &Action, reason: Refusal) {
         self.saw(match (reason, action) {
             ("stale", _) => Feature::Stale,
             ("invalid", _) => Feature::Invalid,
@@ -116,6 +159,7 @@ impl Coverage {
             ("too_soon", _) => Feature::TooSoon,
             ("not_owned", _) => Feature::NotOwned,
             ("cooldown", _) => Feature::Cooldown,
+            ("capacity", _) => Feature::TimerLimit,
             ("cost", _) => Feature::Cost,
             ("cycle", Action::Link { .. }) => Feature::CycleByLink,
             ("cycle", Action::Equip { .. } | Action::ChooseTitle { .. }) => Feature::CycleByGear,

@@ -5,14 +5,14 @@ use std::rc::Rc;
 use modstack::{Entity, Rules, Spawn, World};
 
 use crate::action::{Action, Happening, Made, Refusal};
-use crate::content::names::{ATTRIBUTES, TAGS};
 use crate::content::{Content, Op};
 use crate::coverage::{Coverage, Feature};
 use crate::dice::Dice;
 use crate::engine::compare::agree;
 use crate::engine::{Handles, Subject};
 use crate::generate::actions;
-use crate::model::{Hit, Model};
+use crate::generate::reads::{self, Batch};
+use crate::model::Model;
 use crate::twins::{self, Step, Twin};
 
 const STEPS: usize = 400;
@@ -20,8 +20,22 @@ const STEPS: usize = 400;
 const WORK: usize = 3_000;
 const WORK_FOR_LONG_CHAINS: usize = 30_000;
 
-/// The actions so far, each with the model's answer.
-pub type History = Vec<(Action, Result<Made, Refusal>)>;
+const STEPS_PER_CENSUS: usize = 16;
+
+pub type History = Vec<Entry>;
+
+/// An action, with the model's answer.
+pub struct Entry {
+    pub action: Action,
+    pub result: Result<Made, Refusal>,
+    pub next_entity_bits: u64,
+}
+
+pub struct End {
+    pub world: World,
+    /// Whether the model gave up before the last step.
+    pub gave_up: bool,
+}
 
 struct Episode {
     dice: Dice,
@@ -32,8 +46,8 @@ struct Episode {
     seen: Rc<Coverage>,
 }
 
-/// Panics at the first disagreement. Says whether the model gave up before the end.
-pub fn run(mut dice: Dice, content: &Rc<Content>, seen: &Rc<Coverage>, history: &mut History) -> bool {
+/// Panics at the first disagreement.
+pub fn run(mut dice: Dice, content: &Rc<Content>, seen: &Rc<Coverage>, history: &mut History) -> End {
     let rules = Rules::parse(&content.to_string())
         .unwrap_or_else(|error| panic!("valid content is refused:\n{error}"));
     check_modifier_order(&mut dice, &rules, content, seen);
@@ -53,16 +67,21 @@ pub fn run(mut dice: Dice, content: &Rc<Content>, seen: &Rc<Coverage>, history: 
         if episode.model.gave_up {
             break;
         }
-        history.push((action.clone(), expected));
+        let next_entity_bits = episode.model.next_entity_bits;
+        history.push(Entry { action: action.clone(), result: expected, next_entity_bits });
         episode.check(&action, expected);
+        if history.len().is_multiple_of(STEPS_PER_CENSUS) {
+            episode.model.take_census(&episode.first.ids.mask_bits());
+        }
     }
-    episode.model.gave_up
+    End { world: episode.first.world, gave_up: episode.model.gave_up }
 }
 
 impl Episode {
     fn check(&mut self, action: &Action, expected: Result<Made, Refusal>) {
         let Episode { dice, model, first, handles, seen, .. } = self;
-        let must_not_change = expected.is_err_and(|reason| reason != "chance" && reason != "overflow");
+        let must_not_change =
+            expected.is_err_and(|reason| !matches!(reason, "chance" | "overflow" | "capacity"));
         let before = must_not_change.then(|| first.world.state_hash());
         let result = first.call(action, handles);
         let agrees = match (&result, expected) {
@@ -78,6 +97,10 @@ impl Episode {
 
         let happenings = first.happenings(handles, drop);
         agree!(first, in_fixed_order(&happenings), in_fixed_order(&model.happenings), "the events");
+        if dice.percent(10) {
+            seen.saw(Feature::BatchAfterWrite);
+            Batch::pick(dice, model).compare(first.name, &first.world, &first.ids, model, handles, seen);
+        }
         first.compare_all(model, handles);
         if dice.percent(4) {
             first.compare_belongings(model, handles);
@@ -87,20 +110,11 @@ impl Episode {
         }
 
         if dice.percent(25) {
-            let hit = dice.maybe(60, |dice| Hit {
-                effect: dice.maybe(70, |dice| dice.below(model.content.effects.len())),
-                extra_tag: dice.maybe(50, |dice| dice.below(TAGS.len())),
-                source: dice.maybe(80, |dice| dice.pick(&model.living)),
-                target: dice.maybe(80, |dice| dice.pick(&model.living)),
-            });
+            let hit = dice.maybe(60, |dice| reads::hit(dice, model));
             seen.saw(if hit.is_some() { Feature::HitRead } else { Feature::Explained });
-            first.compare_explained(
-                model,
-                handles,
-                dice.pick(&model.living),
-                dice.below(ATTRIBUTES.len()),
-                hit,
-            );
+            let (entity, attribute) =
+                (dice.pick(&model.living), reads::attribute(dice, model, hit.is_some()));
+            first.compare_explained(model, handles, entity, attribute, hit);
         }
 
         let result = result.map_err(|error| error.kind());

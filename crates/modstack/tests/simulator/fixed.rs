@@ -11,6 +11,8 @@ pub struct Fixed(pub i64);
 impl Fixed {
     pub const ZERO: Fixed = Fixed(0);
     pub const ONE: Fixed = Fixed(UNIT as i64);
+    /// About 68,719: the least magnitude that the engine keeps out of a running sum.
+    pub const LARGE: Fixed = Fixed(1 << 36);
     pub const LARGEST: Fixed = Fixed(i64::MAX);
 
     pub fn saturated(millionths: i128) -> Fixed {

@@ -4,11 +4,13 @@
 //! A long run, from a seed of your choice:
 //!
 //! ```text
-//! SIMULATOR_SEED=1000 SIMULATOR_STEPS=10000000 cargo test --release -p modstack --test simulator -- --nocapture
+//! SIMULATOR_SEED=1000 SIMULATOR_STEPS=10000000 cargo test --release -p modstack --test simulator agrees -- --nocapture
 //! ```
 //!
 //! A run is a series of episodes with consecutive seeds. A failure prints the seed of its episode, with the
-//! content and the commands as a scenario.
+//! content and the commands as a scenario that ends by expecting the model's values. A fault that needs a twin's
+//! reads, rewinds or timer limit shows only under the seed. `SIMULATOR_SCRIPTS` is the number of episodes whose
+//! scenarios the test of scripts plays.
 #![cfg(feature = "save")]
 
 mod action;
@@ -20,12 +22,14 @@ mod episode;
 mod fixed;
 mod generate;
 mod model;
+mod script;
 mod twins;
 
+use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
+use std::time::Instant;
 
-use content::formula::joined;
 use coverage::Coverage;
 use dice::Dice;
 
@@ -42,16 +46,17 @@ fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, parse)
 }
 
+fn message_of(panic: &dyn Any) -> &str {
+    panic.downcast_ref::<String>().map_or("see the panic above", String::as_str)
+}
+
 #[test]
 fn the_engine_agrees_with_the_model() {
     let (first_seed, length) = (setting("SIMULATOR_SEED", 0), setting("SIMULATOR_STEPS", USUAL_STEPS));
     let seen = Rc::new(Coverage::new());
     let (mut steps, mut episodes, mut failures) = (0, 0, vec![]);
-    let mut cut_short = 0;
-    let missed = || -> Vec<_> {
-        let unseen = seen.counts().filter(|&(_, count)| count == 0 && length >= USUAL_STEPS);
-        unseen.map(|(feature, _)| feature).collect()
-    };
+    let (mut cut_short, start) = (0, Instant::now());
+    let missed = || if length >= USUAL_STEPS { seen.missed() } else { vec![] };
     while failures.len() < MOST_FAILURES
         && (steps < length || steps - length < EXTRA_STEPS && !missed().is_empty())
     {
@@ -59,11 +64,9 @@ fn the_engine_agrees_with_the_model() {
         let (mut dice, mut history) = (Dice::new(seed), vec![]);
         let content = generate::content(&mut dice);
         match catch_unwind(AssertUnwindSafe(|| episode::run(dice, &content, &seen, &mut history))) {
-            Ok(gave_up) => cut_short += u64::from(gave_up),
+            Ok(end) => cut_short += u64::from(end.gave_up),
             Err(panic) => {
-                let message = panic.downcast_ref::<String>().map_or("see the panic above", String::as_str);
-                let commands = joined(history.iter().map(|(action, result)| action.line(*result)), "\n");
-                let report = format!("{content}\n[scenarios]\nfailure = '''\n{commands}\n'''\n\n{message}");
+                let report = format!("{}\n{}", script::file(&content, &history), message_of(&*panic));
                 eprintln!("seed {seed} fails at step {}", history.len());
                 failures.push((history.len(), seed, report));
             }
@@ -78,6 +81,6 @@ fn the_engine_agrees_with_the_model() {
         );
     }
     println!("{steps} steps in {episodes} episodes, of which {cut_short} outgrew the model and ended early");
-    println!("{}", joined(seen.counts().map(|(feature, count)| format!("{feature:?} {count}")), ", "));
-    assert!(missed().is_empty(), "the run never reached {:?}", missed());
+    println!("{:.0} steps a second\n{}", steps as f64 / start.elapsed().as_secs_f64(), seen.summary());
+    assert!(missed().is_empty(), "the run seldom or never reached {:?}", missed());
 }

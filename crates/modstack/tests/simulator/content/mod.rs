@@ -15,6 +15,10 @@ pub type Word = &'static str;
 
 #[derive(Clone, Default)]
 pub struct Content {
+    pub theme: Theme,
+    /// Names that no action touches, which spread the others' ids beyond 64.
+    pub spare_tags: Vec<String>,
+    pub spare_attributes: Vec<String>,
     pub title_cooldown: Option<Fixed>,
     pub attributes: Vec<Attribute>,
     pub curves: Vec<Curve>,
@@ -29,6 +33,19 @@ pub struct Content {
     pub sets: Vec<Set>,
     pub titles: Vec<Gift>,
     pub abilities: Vec<Ability>,
+}
+
+/// What an episode leans towards, since even odds seldom build these shapes.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Theme {
+    #[default]
+    Even,
+    /// Deep hierarchies that sum and read each other.
+    Families,
+    /// Entities with many tags.
+    Tags,
+    /// Many timers at one moment.
+    Timers,
 }
 
 #[derive(Clone)]
@@ -269,15 +286,19 @@ impl Role {
 }
 
 impl Attribute {
+    pub fn formulas(&self) -> impl Iterator<Item = &Formula> {
+        let base = match &self.role {
+            Role::Stored(_) | Role::Meta { .. } => None,
+            Role::Derived(base) => Some(base),
+            Role::Pool { start, .. } => start.as_ref(),
+        };
+        base.into_iter().chain(&self.shape).chain(&self.min).chain(&self.max)
+    }
+
     /// What it reads on the same entity, drains or fills.
     fn needs(&self) -> Vec<usize> {
-        let (mut needed, base) = match &self.role {
-            Role::Stored(_) => (vec![], None),
-            Role::Derived(base) => (vec![], Some(base)),
-            Role::Pool { start, .. } => (vec![], start.as_ref()),
-            Role::Meta { pools, .. } => (pools.clone(), None),
-        };
-        for formula in base.into_iter().chain(&self.shape).chain(&self.min).chain(&self.max) {
+        let mut needed = if let Role::Meta { pools, .. } = &self.role { pools.clone() } else { vec![] };
+        for formula in self.formulas() {
             formula.walk(&mut |part| {
                 if let Formula::Read(Read(Who::Own, What::Value(of) | What::Base(of) | What::Bonus(of))) =
                     part

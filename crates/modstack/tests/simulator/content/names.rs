@@ -15,10 +15,24 @@ pub const ATTRIBUTES: [&str; 12] = [
     "Harm",
     "Aid",
 ];
-pub const TAGS: [&str; 8] =
-    ["Red", "Red.Dark", "Red.Dark.Deep", "Red.Pale", "Blue", "Blue.Sky", "Gold", "Ash"];
+pub const TAGS: [&str; 12] = [
+    "Red",
+    "Red.Dark",
+    "Red.Dark.Deep",
+    "Red.Pale",
+    "Blue",
+    "Blue.Sky",
+    "Gold",
+    "Ash",
+    "Iron",
+    "Iron.Cold",
+    "Jade",
+    "Teal",
+];
+/// Content seldom mentions the tags after these, so that its mentions often meet.
+pub const COMMON_TAGS: usize = 8;
 /// The tags beneath each one follow it in the list. This is where they end.
-const SUBTREE_ENDS: [usize; 8] = [4, 3, 3, 4, 6, 6, 7, 8];
+const SUBTREE_ENDS: [usize; TAGS.len()] = [4, 3, 3, 4, 6, 6, 7, 8, 10, 10, 11, 12];
 pub const RELATIONS: [&str; 3] = ["owner", "region", "ally"];
 pub const ARGS: [&str; 2] = ["Size", "Bias"];
 pub const TRANSIENT: &str = "Extra";
@@ -30,7 +44,12 @@ pub fn inherits(relation: usize) -> bool {
 
 /// Whether `tag` is `ancestor` or lies beneath it.
 pub fn within(tag: usize, ancestor: usize) -> bool {
-    (ancestor..SUBTREE_ENDS[ancestor]).contains(&tag)
+    subtree(ancestor).contains(&tag)
+}
+
+/// The tag and those beneath it.
+pub fn subtree(tag: usize) -> std::ops::Range<usize> {
+    tag..SUBTREE_ENDS[tag]
 }
 
 macro_rules! numbered {

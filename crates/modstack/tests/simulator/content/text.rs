@@ -214,6 +214,16 @@ fn effect(index: usize, effect: &Effect) -> Keys {
     .optional("absorbs", effect.absorbs.as_ref().map(absorb))
 }
 
+/// An effect that is never applied, so that the spare names count even where only names in use are numbered.
+fn uses_spares(content: &Content) -> Keys {
+    let pairs = content.spare_attributes.iter().zip(content.spare_tags.iter().cycle());
+    let modifiers = pairs.map(|(attribute, tag)| {
+        let when = format!("has({tag}) and hit.has({tag})");
+        keys().word("attribute", Some(attribute)).plain("add", 1).word("when", Some(when))
+    });
+    keys().word("duration", Some("infinite")).list("modifiers", modifiers)
+}
+
 fn item(item: &Item) -> Keys {
     keys()
         .word("slot", Some(names::slot(item.slot)))
@@ -241,12 +251,20 @@ fn ability(ability: &Ability) -> Keys {
 
 impl Display for Content {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        writeln!(f, "tags = [{}]", joined(TAGS.map(quoted), ", "))?;
+        writeln!(
+            f,
+            "tags = [{}]",
+            joined(TAGS.map(quoted).into_iter().chain(self.spare_tags.iter().map(quoted)), ", ")
+        )?;
         keys().optional("title_cooldown", self.title_cooldown).section(f, "settings")?;
         let inherit = [0, 1, 2].map(names::inherits);
         table(&inherit, |index| RELATIONS[index].into(), |inherit| keys().plain("inherit", inherit))
             .section(f, "relations")?;
-        table(&self.attributes, |index| ATTRIBUTES[index].into(), attribute).section(f, "attributes")?;
+        let attributes = table(&self.attributes, |index| ATTRIBUTES[index].into(), attribute);
+        self.spare_attributes
+            .iter()
+            .fold(attributes, |all, name| all.plain(name, 1))
+            .section(f, "attributes")?;
         table(&self.curves, names::curve, curve).section(f, "curves")?;
         table(&self.groups, names::group, |weights| keys().list("weights", weights)).section(f, "groups")?;
         table(&self.calculations, names::calculation, |formula| quoted(formula))
@@ -265,6 +283,9 @@ impl Display for Content {
         // An arg may be passed only if some formula reads it.
         let all_args = joined(ARGS.map(|arg| format!("arg({arg})")), " + ");
         keys().word("duration", Some(all_args)).section(f, "effects.ReadsEveryArg")?;
+        if !self.spare_tags.is_empty() {
+            uses_spares(self).section(f, "effects.UsesSpares")?;
+        }
         table(&self.slots, names::slot, |positions| *positions).section(f, "slots")?;
         let classes = self.classes.iter();
         classes

@@ -111,6 +111,9 @@ impl Ids {
                 Command::RemoveOriginFrom { entity: of(entity), origin: self.origin(origin) }
             }
             Action::Advance(time) => Command::Advance { time: num(time) },
+            Action::AdvanceUntil { time, timers } => {
+                Command::AdvanceUntil { time: num(time), timer_limit: timers }
+            }
             Action::Give { item, owner, rolls: None } => {
                 Command::RollItem { item: self.items[item], owner: of(owner) }
             }

@@ -67,6 +67,20 @@ impl Subject {
         );
     }
 
+    pub fn compare_in_hit(
+        &self,
+        model: &Model,
+        handles: &Handles,
+        id: Id,
+        attribute: usize,
+        hit: model::Hit,
+    ) {
+        let (entity, read) = (handles.entities[id], self.ids.attributes[attribute]);
+        let value = fixed(self.world.value_for_hit(entity, read, &self.hit(hit, handles)).unwrap());
+        let expected = model.value(id, attribute, Some(hit));
+        agree!(self, value, expected, "{}.{} with {hit:?}", entity_name(id), ATTRIBUTES[attribute]);
+    }
+
     pub fn compare_tag(&self, model: &Model, handles: &Handles, id: Id, tag: usize) {
         let count = self.world.tag_count(handles.entities[id], self.ids.tags[tag]).unwrap();
         agree!(self, count, model.tag_count(id, tag), "{}.count({})", entity_name(id), TAGS[tag]);

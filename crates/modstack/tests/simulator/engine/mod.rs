@@ -1,5 +1,6 @@
 //! The engine's side: a world, and the translation between the model's numbering and its ids and handles.
 
+mod batch;
 mod calls;
 pub mod compare;
 
@@ -11,6 +12,7 @@ use crate::action::{Age, Ending, Happening, Id, Made};
 use crate::content::Content;
 use crate::content::names::{self, ARGS, ATTRIBUTES, RELATIONS, TAGS};
 use crate::fixed::Fixed;
+use crate::model::MaskBits;
 
 /// A world under test.
 #[derive(Clone)]
@@ -79,6 +81,13 @@ impl Ids {
             sets: numbered(rules, &content.sets, names::set),
             titles: numbered(rules, &content.titles, names::title),
             abilities: numbered(rules, &content.abilities, names::ability),
+        }
+    }
+
+    pub fn mask_bits(&self) -> MaskBits {
+        MaskBits {
+            attributes: self.attributes.iter().map(|id| id.to_bits() % 64).collect(),
+            tags: self.tags.iter().map(|id| id.to_bits() % 64).collect(),
         }
     }
 }

@@ -2,10 +2,11 @@
 
 use super::effects::attribute;
 use super::formulas::{OPS, amount, magnitude, ranking, span, tag};
+use super::themes;
 use crate::action::{Action, BareModifier, GLOBAL, Id, Origin, Request};
 use crate::content::formula::{Formula, Read, What, Who};
 use crate::content::names::{ATTRIBUTES, RELATIONS};
-use crate::content::{Content, Role};
+use crate::content::{Content, Role, Theme};
 use crate::dice::Dice;
 use crate::engine::Handles;
 use crate::fixed::Fixed;
@@ -13,6 +14,7 @@ use crate::model::{Instance, MOST_ENTITIES, Model};
 
 /// Small worlds keep the model quick, and make things meet.
 const MOST_LIVING: usize = 5;
+const MOST_LIVING_IN_FAMILIES: usize = 6;
 const CROWD: usize = 14;
 
 pub fn action(dice: &mut Dice, model: &Model, known: &Handles) -> Action {
@@ -20,13 +22,17 @@ pub fn action(dice: &mut Dice, model: &Model, known: &Handles) -> Action {
         let crowded = model.instances.len() > CROWD && dice.percent(50);
         let action = match dice.below(100) {
             _ if model.living.len() < 3 && model.bodies.len() < MOST_ENTITIES => spawn(dice, model),
+            _ if dice.percent(themes::share(model)) => themes::action(dice, model),
             _ if crowded => removal(dice, model, known),
             0..16 => about_entities(dice, model),
             16..24 => provocation(dice, model),
             24..31 => Some(Action::AddModifier(entity(dice, model), bare_modifier(dice, &model.content))),
             31..64 => application(dice, model),
             64..71 => removal(dice, model, known),
-            71..83 => Some(Action::Advance(time(dice))),
+            71..80 => Some(Action::Advance(time(dice))),
+            80..83 => {
+                Some(Action::AdvanceUntil { time: model.now.plus(time(dice)), timers: dice.below(5) as u64 })
+            }
             _ => about_gear(dice, model),
         };
         if let Some(action) = action {
@@ -35,7 +41,7 @@ pub fn action(dice: &mut Dice, model: &Model, known: &Handles) -> Action {
     }
 }
 
-fn entity(dice: &mut Dice, model: &Model) -> Id {
+pub(super) fn entity(dice: &mut Dice, model: &Model) -> Id {
     match dice.below(60) {
         0 => dice.below(model.bodies.len()),
         1..6 => GLOBAL,
@@ -63,10 +69,15 @@ fn level(dice: &mut Dice) -> Fixed {
     if dice.percent(15) { amount(dice) } else { Fixed::whole(dice.between(1, 4)) }
 }
 
-fn spawn(dice: &mut Dice, model: &Model) -> Option<Action> {
-    let kind = dice.maybe(60, |dice| dice.below(model.content.kinds.len()));
+pub(super) fn spawn(dice: &mut Dice, model: &Model) -> Option<Action> {
+    let mut kind = dice.maybe(60, |dice| dice.below(model.content.kinds.len()));
+    if dice.percent(35) {
+        kind = model.bodies[model.bodies.len() - 1].kind;
+    }
+    let most_living =
+        if model.content.theme == Theme::Families { MOST_LIVING_IN_FAMILIES } else { MOST_LIVING };
     let base = dice.maybe(40, |dice| (attribute(dice, &model.content, Role::is_stored), amount(dice)));
-    (model.living.len() < MOST_LIVING && model.bodies.len() < MOST_ENTITIES)
+    (model.living.len() < most_living && model.bodies.len() < MOST_ENTITIES)
         .then_some(Action::Spawn { kind, base })
 }
 
@@ -135,13 +146,8 @@ pub fn bare_modifier(dice: &mut Dice, content: &Content) -> BareModifier {
     }
 }
 
-fn application(dice: &mut Dice, model: &Model) -> Option<Action> {
-    let (mut effect, mut target) = (dice.below(model.content.effects.len()), entity(dice, model));
-    let stackable = model.instances.iter().filter(|instance| instance.cast.effect.stacking.is_some());
-    if let Some(instance) = dice.among(stackable).filter(|_| dice.percent(25)) {
-        (effect, target) = (instance.cast.effect.name?, instance.target);
-    }
-    let request = Request {
+pub(super) fn request(dice: &mut Dice, model: &Model, effect: usize) -> Request {
+    Request {
         effect,
         source: dice.maybe(85, |dice| entity(dice, model)),
         level: dice.maybe(40, level).unwrap_or(Fixed::ONE),
@@ -149,7 +155,16 @@ fn application(dice: &mut Dice, model: &Model) -> Option<Action> {
         origin: dice.maybe(40, origin),
         tag: dice.maybe(25, tag),
         args: [(); 2].map(|()| dice.maybe(75, amount)),
-    };
+    }
+}
+
+fn application(dice: &mut Dice, model: &Model) -> Option<Action> {
+    let (mut effect, mut target) = (dice.below(model.content.effects.len()), entity(dice, model));
+    let stackable = model.instances.iter().filter(|instance| instance.cast.effect.stacking.is_some());
+    if let Some(instance) = dice.among(stackable).filter(|_| dice.percent(25)) {
+        (effect, target) = (instance.cast.effect.name?, instance.target);
+    }
+    let request = request(dice, model, effect);
     let prepared = recent(dice, &model.prepared);
     Some(match dice.below(30) {
         0 | 1 if model.prepared.iter().flatten().count() < 3 => Action::Prepare(request),

@@ -104,6 +104,11 @@ impl<'a> Maker<'a> {
             absorbs: dice.maybe(15, |dice| self.absorb(dice)),
             ..self.common(dice)
         };
+        if live.prefixes.contains(&Who::Source) && dice.percent(40) {
+            let [to, from] = [(); 2].map(|()| attribute(dice, content, Role::takes_modifiers));
+            let magnitude = Formula::Read(Read(Who::Source, What::Value(from)));
+            effect.lasting.push(Modifier { magnitude, ..live.modifier(dice, to, Op::Add, None) });
+        }
         if dice.percent(40) {
             effect.period = Some(self.once().time(dice, Fixed::hundredths(50)));
             effect.execute_on_apply = dice.maybe(40, |dice| dice.percent(25));

@@ -2,7 +2,7 @@
 
 use super::{CURVES, EFFECTS, GROUPS, ITEMS, TITLES};
 use crate::content::formula::{Formula, Read, What, Who, call};
-use crate::content::names::{ARGS, ATTRIBUTES, RELATIONS, TAGS};
+use crate::content::names::{ARGS, ATTRIBUTES, COMMON_TAGS, RELATIONS, TAGS};
 use crate::content::{Modifier, Op};
 use crate::dice::Dice;
 use crate::fixed::Fixed;
@@ -54,7 +54,8 @@ pub fn whole(number: i64) -> Formula {
 }
 
 pub fn tag(dice: &mut Dice) -> usize {
-    dice.below(TAGS.len())
+    let choices = if dice.percent(85) { COMMON_TAGS } else { TAGS.len() };
+    dice.below(choices)
 }
 
 /// Mostly small and round; sometimes with all six places, or large enough to saturate.
@@ -67,9 +68,23 @@ pub fn amount(dice: &mut Dice) -> Fixed {
     }
 }
 
+/// At the edge of the large magnitudes, past it, or past it only with a few stacks.
+fn large(dice: &mut Dice) -> Fixed {
+    let edge = Fixed::LARGE.0;
+    let size = match dice.below(4) {
+        0 => edge + dice.between(-1, 1),
+        1 => dice.between(edge / 3, edge),
+        2 => dice.between(edge, 2 * edge),
+        _ => dice.between(edge, 1_000 * edge),
+    };
+    Fixed(size * dice.pick(&[1, 1, -1]))
+}
+
 /// A magnitude that suits the operation.
 pub fn magnitude(dice: &mut Dice, op: Op) -> Fixed {
     match op {
+        Op::Add | Op::AddFinal if dice.percent(5) => large(dice),
+        _ if dice.below(200) == 0 => large(dice),
         Op::Percent => Fixed::whole(dice.between(-10, 20) * 5),
         Op::Add | Op::AddFinal | Op::Override => amount(dice),
         _ if dice.percent(30) => Fixed(dice.between(-200_000, 2_000_000)),

@@ -3,11 +3,13 @@
 pub mod actions;
 mod effects;
 mod formulas;
+pub mod reads;
+mod themes;
 
 use std::rc::Rc;
 
 use crate::content::formula::{Formula, Read, What, Who, call};
-use crate::content::names::{ATTRIBUTES, TAGS};
+use crate::content::names::{ATTRIBUTES, RELATIONS, TAGS};
 use crate::content::*;
 use crate::dice::Dice;
 use crate::fixed::Fixed;
@@ -22,9 +24,14 @@ const SETS: usize = 2;
 const ITEMS: usize = 4;
 const TITLES: usize = 2;
 const METAS: usize = 2;
+const THEMES: [Theme; 8] = {
+    use Theme::*;
+    [Even, Even, Even, Families, Families, Families, Tags, Timers]
+};
 
 pub fn content(dice: &mut Dice) -> Rc<Content> {
     let mut content = Content {
+        theme: dice.pick(&THEMES),
         title_cooldown: dice.maybe(50, span),
         curves: ["linear", "step", "cubic"].map(|interpolation| curve(dice, interpolation)).into(),
         groups: vec![vec![Fixed::ONE], dice.several(1, 3, |dice| Fixed(dice.between(1, 1_000_000)))],
@@ -32,6 +39,9 @@ pub fn content(dice: &mut Dice) -> Rc<Content> {
         slots: vec![1, 2],
         ..Content::default()
     };
+    if dice.percent(15) {
+        (content.spare_tags, content.spare_attributes) = (spares(dice, &TAGS), spares(dice, &ATTRIBUTES));
+    }
     let pools = [4 + dice.below(3), 7 + dice.below(3), 2 + dice.below(8)];
     for index in 0..ATTRIBUTES.len() {
         content.attributes.push(attribute(dice, &content, pools.contains(&index)));
@@ -76,6 +86,14 @@ pub fn content(dice: &mut Dice) -> Rc<Content> {
     Rc::new(Content { titles, sets, items, abilities, ..content })
 }
 
+/// Names that sort among `names`, just enough for some of those before them to be 64 from some of those after.
+fn spares(dice: &mut Dice, names: &[&str]) -> Vec<String> {
+    let mut sorted = names.to_vec();
+    sorted.sort_unstable();
+    let (before, overlap) = (sorted[dice.between(3, 7) as usize], dice.between(2, 7));
+    (0..64 - overlap).map(|spare| format!("{before}{spare}")).collect()
+}
+
 fn curve(dice: &mut Dice, interpolation: Word) -> Curve {
     let mut x = dice.between(-8, 0);
     let points = dice.several(2, 5, |dice| {
@@ -110,7 +128,17 @@ fn attribute(dice: &mut Dice, content: &Content, is_pool: bool) -> Attribute {
             dice.maybe(20, |dice| if dice.percent(60) { whole(dice.between(-5, 3)) } else { earlier(dice) });
         return Attribute { min, max, absent, ..bare(Role::Pool { policy, start }) };
     }
-    let role = if index < 2 || dice.percent(55) {
+    let role = if index >= 2 && content.theme == Theme::Families && dice.percent(30) {
+        // Reading the same attribute of kin makes a chain as deep as the family.
+        let (relation, of) =
+            (dice.below(RELATIONS.len()), if dice.percent(60) { index } else { dice.below(index) });
+        let kin = if dice.percent(75) {
+            Read(Who::Own, What::Sum(relation, of))
+        } else {
+            Read(Who::Parent(relation), What::Value(of))
+        };
+        Role::Derived(call("+", [earlier(dice), Formula::Read(kin)]))
+    } else if index < 2 || dice.percent(55) {
         Role::Stored(amount(dice))
     } else {
         Role::Derived(call("+", [earlier(dice), place.number(dice, 2)]))

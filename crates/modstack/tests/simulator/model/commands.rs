@@ -8,12 +8,11 @@ use crate::content::{Modifier, Op, Role};
 impl Model {
     pub fn perform(&mut self, action: &Action) -> Result<Made, Refusal> {
         self.happenings.clear();
+        self.answers.clear();
         let result = self.attempt(action);
         self.run_chain();
-        match result {
-            Ok(_) => self.seen.saw_success(action),
-            Err(reason) => self.seen.saw_refusal(action, reason),
-        }
+        self.answers.resize(self.bodies.len(), Default::default());
+        self.seen.saw_outcome(action, result);
         result
     }
 
@@ -87,7 +86,9 @@ impl Model {
                 return Ok(Made::Count(self.remove_origin(origin, from)));
             }
             Action::Advance(time) if time < Fixed::ZERO => return Err("invalid"),
-            Action::Advance(time) => self.advance(time),
+            Action::Advance(time) => self.advance_until(self.now.plus(time), u64::MAX)?,
+            Action::AdvanceUntil { time, .. } if time < self.now => return Err("invalid"),
+            Action::AdvanceUntil { time, timers } => self.advance_until(time, timers)?,
             Action::Give { item, owner, ref rolls } => {
                 return self.give(item, self.alive(owner)?, rolls.clone());
             }
@@ -132,8 +133,12 @@ impl Model {
 
     /// Adds an entity with no effects, and leaves the model unsettled.
     pub(super) fn add_body(&mut self, kind: Option<usize>, base: Option<(usize, Fixed)>) -> Id {
-        let mut body =
-            Body { bits: self.next_entity_bits, has: self.content.attributes_of(kind), ..Body::default() };
+        let mut body = Body {
+            kind,
+            bits: self.next_entity_bits,
+            has: self.content.attributes_of(kind),
+            ..Body::default()
+        };
         for (attribute, definition) in self.content.attributes.iter().enumerate() {
             if let Role::Stored(base) = definition.role {
                 body.stored[attribute] = Some(base);

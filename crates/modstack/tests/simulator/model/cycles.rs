@@ -14,24 +14,40 @@ enum Node {
     While(usize),
 }
 
+const NODES_PER_ENTITY: usize = 2 * ATTRIBUTES.len() + TAGS.len();
+
+#[derive(Clone, Copy, PartialEq)]
+enum Visit {
+    NotYet,
+    OnPath,
+    Done,
+}
+
 impl Model {
     pub fn has_cycle(&self) -> bool {
         let attributes = 0..self.content.attributes.len();
         let values =
             self.living.iter().flat_map(|&entity| attributes.clone().map(move |of| Node::Value(entity, of)));
-        let mut path = vec![];
-        values.chain((0..self.instances.len()).map(Node::While)).any(|node| self.leads_back(node, &mut path))
+        let mut visits = vec![Visit::NotYet; self.bodies.len() * NODES_PER_ENTITY + self.instances.len()];
+        values
+            .chain((0..self.instances.len()).map(Node::While))
+            .any(|node| self.leads_back(node, &mut visits))
     }
 
-    /// Tries every path from `node`.
-    fn leads_back(&self, node: Node, path: &mut Vec<Node>) -> bool {
-        if path.contains(&node) {
-            return true;
+    fn leads_back(&self, node: Node, visits: &mut [Visit]) -> bool {
+        let place = match node {
+            Node::Value(entity, attribute) => entity * NODES_PER_ENTITY + attribute,
+            Node::Base(entity, attribute) => entity * NODES_PER_ENTITY + ATTRIBUTES.len() + attribute,
+            Node::Tag(entity, tag) => entity * NODES_PER_ENTITY + 2 * ATTRIBUTES.len() + tag,
+            Node::While(position) => self.bodies.len() * NODES_PER_ENTITY + position,
+        };
+        if visits[place] != Visit::NotYet {
+            return visits[place] == Visit::OnPath;
         }
-        path.push(node);
+        visits[place] = Visit::OnPath;
         let mut found = false;
-        self.each_dependency(node, &mut |next| found = found || self.leads_back(next, path));
-        path.pop();
+        self.each_dependency(node, &mut |next| found = found || self.leads_back(next, visits));
+        visits[place] = Visit::Done;
         found
     }
 

@@ -180,7 +180,10 @@ impl Model {
         match what {
             What::Value(attribute) => {
                 let scoped = frame.joining(Joins::Read(read));
-                self.seen.saw_if(!scoped.is_empty(), Feature::ScopedRead);
+                if scoped.is_empty() {
+                    return self.value(entity, attribute, hit);
+                }
+                self.seen.saw(Feature::ScopedRead);
                 self.value_with(entity, attribute, hit, scoped)
             }
             What::Base(attribute) => self.base(entity, attribute, hit),

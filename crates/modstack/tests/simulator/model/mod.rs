@@ -1,7 +1,9 @@
-//! The rules of the language in their plainest form: no caches, no dependency tracking, no timer queue. Every
-//! read works its answer out from the stored state, and every write is followed by a look at everything.
+//! The rules of the language in their plainest form: no dependency tracking, no timer queue, and no answer kept
+//! past an action. Every read during one works from the stored state, and every write is followed by a look at
+//! everything.
 
 mod applying;
+mod census;
 mod commands;
 mod cycles;
 mod executing;
@@ -22,6 +24,8 @@ use crate::content::{Content, Effect};
 use crate::coverage::{Coverage, Feature};
 use crate::dice::{mix, uniform};
 use crate::fixed::{Fixed, UNIT};
+
+pub use census::MaskBits;
 
 /// The most entities that a model ever has, despawned ones included: a set of them is a `u64`.
 pub const MOST_ENTITIES: usize = 64;
@@ -52,6 +56,8 @@ pub struct Model {
     pub work_limit: usize,
     /// False between a write and the update of the pools and inhibitions that follow from it.
     settled: bool,
+    /// The values worked out since the latest action, by entity and attribute. Empty during an action.
+    answers: Vec<PerAttribute<Cell<Option<Fixed>>>>,
     chain: Chain,
     executing: Option<Hit>,
 }
@@ -60,13 +66,14 @@ pub struct Model {
 pub struct Body {
     bits: u64,
     draws: Cell<u64>,
+    pub kind: Option<usize>,
     pub has: PerAttribute<bool>,
     /// `None` for a pool that has yet to take its starting amount.
     stored: PerAttribute<Option<Fixed>>,
     /// The max to which each pool was last fitted.
     fitted_max: PerAttribute<Option<Fixed>>,
     kind_tags: Vec<usize>,
-    loose_tags: [u32; TAGS.len()],
+    pub loose_tags: [u32; TAGS.len()],
     pub parents: [Option<Id>; RELATIONS.len()],
     pub unlocked: Vec<usize>,
     pub title: Option<usize>,
@@ -192,6 +199,7 @@ impl Model {
             work: 0,
             work_limit: usize::MAX,
             settled: true,
+            answers: vec![],
             chain: Chain::default(),
             executing: None,
         };
@@ -212,16 +220,28 @@ impl Model {
         self.instances.iter().position(|instance| instance.age == age)
     }
 
-    fn children(&self, parent: Id, relation: usize) -> impl Iterator<Item = Id> {
+    pub fn children(&self, parent: Id, relation: usize) -> impl Iterator<Item = Id> {
         self.living.iter().copied().filter(move |&child| self.bodies[child].parents[relation] == Some(parent))
+    }
+
+    /// Whether they are two of one kind with the same parents, and have some.
+    pub fn are_alike(&self, one: Id, other: Id) -> bool {
+        let family = |entity: Id| (self.bodies[entity].kind, self.bodies[entity].parents);
+        one != other && family(one) == family(other) && self.inheriting_parents(one).next().is_some()
+    }
+
+    fn inheriting_parents(&self, entity: Id) -> impl Iterator<Item = Id> {
+        let parents = self.bodies[entity].parents.into_iter().enumerate();
+        parents.filter_map(|(relation, parent)| parent.filter(|_| inherits(relation)))
     }
 
     /// The entity, its ancestors and `global`, a bit each.
     fn scopes(&self, entity: Id) -> u64 {
-        let parents = self.bodies[entity].parents.iter().enumerate();
-        parents
-            .filter_map(|(relation, parent)| parent.filter(|_| inherits(relation)))
-            .fold(1 << entity | 1 << GLOBAL, |scopes, parent| scopes | self.scopes(parent))
+        let mut scopes = 1 << entity | 1 << GLOBAL;
+        for parent in self.inheriting_parents(entity) {
+            scopes |= self.scopes(parent);
+        }
+        scopes
     }
 
     fn draw(&self, entity: Id, below: u64) -> u64 {

@@ -3,7 +3,7 @@
 use super::formulas::Frame;
 use super::writes::Occasion;
 use super::*;
-use crate::action::Ending;
+use crate::action::{Ending, Refusal};
 
 const DEEPEST: u32 = 32;
 const MOST_DESCENDANTS: u32 = 10_000;
@@ -96,21 +96,24 @@ impl Model {
         false
     }
 
-    /// The time, whether it is an expiry, and the instance's position.
     pub fn next_timer(&self) -> Option<(Fixed, bool, usize)> {
-        let timers = self.instances.iter().enumerate().flat_map(|(position, instance)| {
-            let tick = instance.next_tick.map(|time| (time, false, position));
-            tick.into_iter().chain(instance.stacks[0].ends.map(|time| (time, true, position)))
-        });
-        timers.min()
+        self.timers().min()
     }
 
-    pub(super) fn advance(&mut self, time: Fixed) {
-        let until = self.now.plus(time);
+    /// The time of each, whether it is an expiry, and the instance's position.
+    pub fn timers(&self) -> impl Iterator<Item = (Fixed, bool, usize)> + Clone {
+        self.instances.iter().enumerate().flat_map(|(position, instance)| {
+            let tick = instance.next_tick.map(|time| (time, false, position));
+            tick.into_iter().chain(instance.stacks[0].ends.map(|time| (time, true, position)))
+        })
+    }
+
+    pub(super) fn advance_until(&mut self, until: Fixed, mut timers: u64) -> Result<(), Refusal> {
         while let Some((due, is_expiry, position)) = self.next_timer() {
             if due > until || self.gave_up {
                 break;
             }
+            timers = timers.checked_sub(1).ok_or("capacity")?;
             self.now = due;
             if is_expiry {
                 self.expire(position);
@@ -122,6 +125,7 @@ impl Model {
             self.run_chain();
         }
         self.now = until;
+        Ok(())
     }
 
     fn expire(&mut self, position: usize) {

@@ -1,8 +1,9 @@
-//! Values, bases, tags and inhibition, worked out afresh each time.
+//! Values, bases, tags and inhibition.
 
 use super::formulas::{Frame, Sight};
 use super::*;
 use crate::content::formula::{Formula, Who};
+use crate::content::names::subtree;
 use crate::content::{Modifier, Op, Role};
 
 /// A modifier that counts, with its magnitude worked out.
@@ -93,7 +94,11 @@ impl Model {
     }
 
     pub fn value(&self, entity: Id, attribute: usize, hit: Option<Hit>) -> Fixed {
-        self.value_with(entity, attribute, hit, vec![])
+        let work_out = || self.value_with(entity, attribute, hit, vec![]);
+        let Some(answers) = self.answers.get(entity).filter(|_| hit.is_none()) else { return work_out() };
+        let value = answers[attribute].get().unwrap_or_else(work_out);
+        answers[attribute].set(Some(value));
+        value
     }
 
     pub(super) fn value_with(
@@ -144,7 +149,9 @@ impl Model {
             Role::Derived(base) => {
                 self.live(base, &Frame { hit, sight: Sight::OwnEntity, ..Frame::on(entity) })
             }
-            Role::Pool { .. } if !self.settled => self.fitted(entity, attribute),
+            Role::Pool { .. } if !self.settled => {
+                self.fitted(entity, attribute, self.bounds(entity, attribute))
+            }
             _ => body.stored[attribute].unwrap_or(Fixed::ZERO),
         }
     }
@@ -182,6 +189,12 @@ impl Model {
         }
         self.seen.saw_if(gated, Feature::HitGated);
         if instance.target != heir {
+            let holder = if instance.target == GLOBAL {
+                Feature::HitGatedFromGlobal
+            } else {
+                Feature::HitGatedFromAncestor
+            };
+            self.seen.saw_if(gated, holder);
             self.seen.saw(if instance.target == GLOBAL {
                 Feature::InheritedFromGlobal
             } else {
@@ -208,7 +221,7 @@ impl Model {
             return remains.tags[tag];
         }
         let beneath = |tags: &[usize]| tags.iter().filter(|&&held| within(held, tag)).count() as u32;
-        let loose = (0..TAGS.len()).filter(|&held| within(held, tag)).map(|held| body.loose_tags[held]);
+        let loose = body.loose_tags[subtree(tag)].iter();
         let granted = self.instances_on(entity).map(|instance| match beneath(&instance.cast.effect.grants) {
             count if count > 0 && self.is_active(instance) => count,
             _ => 0,
@@ -225,11 +238,11 @@ impl Model {
     }
 
     /// What a pool holds once it has followed its bounds as they are now.
-    pub(super) fn fitted(&self, entity: Id, pool: usize) -> Fixed {
+    pub(super) fn fitted(&self, entity: Id, pool: usize, (min, max): (Fixed, Option<Fixed>)) -> Fixed {
         let Role::Pool { policy, start } = &self.content.attributes[pool].role else {
             unreachable!("not a pool")
         };
-        let (body, (min, max)) = (&self.bodies[entity], self.bounds(entity, pool));
+        let body = &self.bodies[entity];
         let start = || start.as_ref().map(|start| self.live(start, &Frame::on(entity)));
         let amount = body.stored[pool].or_else(start).or(max).unwrap_or(Fixed::ZERO);
         let followed = match (body.fitted_max[pool].zip(max).filter(|(old, new)| old != new), *policy) {

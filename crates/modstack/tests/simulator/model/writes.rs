@@ -52,7 +52,8 @@ impl Model {
 
     /// Says whether that depleted the pool.
     fn refit(&mut self, entity: Id, pool: usize) -> bool {
-        let (amount, (min, max)) = (self.fitted(entity, pool), self.bounds(entity, pool));
+        let (min, max) = self.bounds(entity, pool);
+        let amount = self.fitted(entity, pool, (min, max));
         let body = &mut self.bodies[entity];
         let old_max = std::mem::replace(&mut body.fitted_max[pool], max);
         let (Some(old), Some(_)) = (body.stored[pool].replace(amount), old_max) else { return false };

@@ -44,7 +44,7 @@ impl Twin for Limited {
         } else {
             let before = subject.world.state_hash();
             let result = subject.call(step.action, step.handles).map_err(|error| error.kind());
-            if result == Err(ErrorKind::Capacity) {
+            if result == Err(ErrorKind::Capacity) && result != step.result {
                 step.seen.saw(Feature::FullWorld);
                 return assert_eq!(
                     subject.world.state_hash(),

@@ -1,5 +1,7 @@
 //! A world that is forever rewound, saved, reloaded and asked what if, none of which may leave a trace.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use modstack::{Misfits, Rules, Snapshot, World};
 
 use super::{Step, Twin, builder};
@@ -9,6 +11,9 @@ use crate::content::names::ATTRIBUTES;
 use crate::coverage::Feature;
 use crate::engine::{Ids, Subject, num};
 use crate::generate::actions;
+use crate::generate::reads::Batch;
+use crate::message_of;
+use crate::model::Model;
 
 /// A name in each of the main tables, unused, that sorts first and so moves every other id.
 const PADDING: &str = r#"
@@ -31,14 +36,25 @@ pub struct Restless {
 }
 
 /// A few actions that will be undone, cut short before one that sets off runaway content.
-fn detour(step: &mut Step) -> Vec<Action> {
-    let actions = step.dice.several(1, 3, |dice| actions::action(dice, step.model, step.handles));
-    let mut scout = step.model.scout();
-    let is_tame = |action: &Action| {
-        _ = scout.perform(action);
-        !scout.gave_up
-    };
-    actions.into_iter().take_while(is_tame).collect()
+struct Detour {
+    actions: Vec<Action>,
+    /// The model after them, if it can tell.
+    model: Option<Model>,
+    is_refused: bool,
+}
+
+fn detour(step: &mut Step) -> Detour {
+    let (mut scout, mut actions, mut is_refused) = (step.model.scout(), vec![], false);
+    for action in step.dice.several(1, 3, |dice| actions::action(dice, step.model, step.handles)) {
+        is_refused |= scout.perform(&action).is_err();
+        if scout.gave_up {
+            break;
+        }
+        actions.push(action);
+    }
+    // A new entity's draws depend on a handle that the scout was not told.
+    let can_tell = !scout.gave_up && scout.bodies.len() == step.model.bodies.len();
+    Detour { actions, model: can_tell.then_some(scout), is_refused }
 }
 
 impl Restless {
@@ -51,7 +67,7 @@ impl Restless {
     fn rewind(&mut self, step: &mut Step) {
         step.seen.saw(Feature::Restore);
         self.subject.world.snapshot(&mut self.snapshot);
-        for action in detour(step) {
+        for action in detour(step).actions {
             // Refused or not, it is undone.
             self.subject.call(&action, step.handles).ok();
             for &entity in &step.model.living {
@@ -62,16 +78,33 @@ impl Restless {
         self.subject.world.restore(&self.snapshot).unwrap();
     }
 
-    /// Tries a few actions that never happen, and reads everything while they are in force.
+    /// Tries a few actions that never happen, and reads some values or all while they are in force.
     fn preview(&mut self, step: &mut Step) {
-        let Subject { world, ids, .. } = &mut self.subject;
-        let commands: Vec<_> = detour(step).iter().map(|action| ids.command(action, step.handles)).collect();
-        let read_all = |world: &World| {
-            let reads =
-                world.entities().flat_map(|entity| ids.attributes.iter().map(move |&read| (entity, read)));
-            reads.for_each(|(entity, read)| assert!(world.value(entity, read).is_ok()));
+        let (Subject { world, ids, .. }, Detour { actions, model, is_refused }) =
+            (&mut self.subject, detour(step));
+        let commands: Vec<_> = actions.iter().map(|action| ids.command(action, step.handles)).collect();
+        let look = |world: &World| {
+            if let Some(model) = &model {
+                step.seen.saw(Feature::BatchInPreview);
+                for batch in step.dice.several(1, 4, |dice| Batch::pick(dice, model)) {
+                    batch.compare("previewed", world, ids, model, step.handles, step.seen);
+                }
+            }
+            if step.dice.percent(50) {
+                let reads = world
+                    .entities()
+                    .flat_map(|entity| ids.attributes.iter().map(move |&read| (entity, read)));
+                reads.for_each(|(entity, read)| assert!(world.value(entity, read).is_ok()));
+            }
         };
-        step.seen.saw_if(world.preview(&commands, read_all).is_ok(), Feature::Preview);
+        // The failure's scenario lacks a detour, so a disagreement must name it.
+        let result = catch_unwind(AssertUnwindSafe(|| world.preview(&commands, look)))
+            .unwrap_or_else(|panic| panic!("{}\nin a preview of {actions:?}", message_of(&*panic)));
+        assert!(
+            model.is_none() || result.is_err() == is_refused,
+            "a preview of {actions:?} gives {result:?}"
+        );
+        step.seen.saw_if(result.is_ok(), Feature::Preview);
     }
 
     /// Asks about the action that is about to happen, whose outcome the model already shows.

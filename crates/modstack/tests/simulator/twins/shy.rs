@@ -1,15 +1,17 @@
-//! A world that is seldom read, so that its caches stay out of date for long, and whose time passes in pieces.
+//! A world of which only a few random values are read, so that its caches are partly filled or long out of date,
+//! and whose time passes in pieces.
 
 use modstack::Rules;
 
 use super::{Step, Twin, builder};
 use crate::action::Action;
 use crate::content::Content;
-use crate::content::names::{ATTRIBUTES, TAGS};
+use crate::content::names::TAGS;
 use crate::coverage::Feature;
 use crate::dice::Dice;
 use crate::engine::Subject;
 use crate::fixed::Fixed;
+use crate::generate::reads::{self, Batch};
 
 pub struct Shy {
     subject: Subject,
@@ -20,7 +22,7 @@ pub struct Shy {
 impl Shy {
     pub fn new(rules: &Rules, content: &Content, dice: &mut Dice) -> Shy {
         let subject = Subject::new("seldom read", builder(rules).build().unwrap(), content);
-        Shy { subject, reads: dice.pick(&[5, 30, 70]) }
+        Shy { subject, reads: dice.pick(&[5, 30, 50, 70, 80]) }
     }
 }
 
@@ -41,21 +43,39 @@ impl Twin for Shy {
             _ => step.repeat(subject, drop),
         }
         while step.dice.percent(self.reads) {
-            let entity = step.dice.pick(&step.model.living);
-            if step.dice.percent(20) {
-                subject.compare_tag(step.model, step.handles, entity, step.dice.below(TAGS.len()));
-            } else {
-                subject.compare_attribute(
-                    step.model,
-                    step.handles,
-                    entity,
-                    step.dice.below(ATTRIBUTES.len()),
-                );
-            }
+            read_something(subject, step);
         }
         if step.dice.percent(2) {
             step.expect_same_hash(subject);
             subject.compare_all(step.model, step.handles);
         }
+    }
+}
+
+fn read_something(subject: &Subject, step: &mut Step) {
+    let Step { model, handles, dice, seen, .. } = step;
+    seen.saw(Feature::PartialRead);
+    let entity = dice.pick(&model.living);
+    match dice.below(10) {
+        0 | 1 => subject.compare_tag(model, handles, entity, dice.below(TAGS.len())),
+        2 => {
+            seen.saw(Feature::BatchPartlyRead);
+            Batch::pick(dice, model).compare(
+                subject.name,
+                &subject.world,
+                &subject.ids,
+                model,
+                handles,
+                seen,
+            );
+        }
+        3 => subject.compare_in_hit(
+            model,
+            handles,
+            entity,
+            reads::attribute(dice, model, true),
+            reads::hit(dice, model),
+        ),
+        _ => subject.compare_attribute(model, handles, entity, reads::attribute(dice, model, false)),
     }
 }
