@@ -82,7 +82,8 @@ fn weighted(model: &Model, mut parts: Vec<Part>) -> Vec<Part> {
         let rank = parts[..index].iter().filter(|stronger| side(stronger) == side(part)).count();
         model.seen.saw_if(rank > 0, Feature::GroupRanked);
         let weight = model.content.groups[group].get(rank).copied().unwrap_or(Fixed::ZERO);
-        let distance = Fixed::ratio(part.distance() * weight.wide(), UNIT);
+        // The distance is a number too, so it stops at the end of the range before it is weighed.
+        let distance = Fixed::saturated(part.distance()).times(weight);
         Part { magnitude: Fixed::saturated(neutral(part.op) + distance.wide()), ..*part }
     };
     parts.iter().enumerate().map(weigh).collect()
