@@ -52,7 +52,7 @@ features! {
     KindEffect ItemReplaced SetBonus TraitStat TagStat
     // Checks beside the comparison with the model.
     Explained HitRead SplitStep ModifierOrder WatchedChange Restore SaveAndLoad Reload ReloadWithNewIds WhatIf
-    Preview FullWorld Census PartialRead
+    Preview Rehearsal FullWorld Census PartialRead
     // Reads of many values at once.
     BatchAfterWrite BatchPartlyRead BatchInPreview BatchOfKinds BatchOfSiblings BatchWithGlobal BatchWithStale
   }

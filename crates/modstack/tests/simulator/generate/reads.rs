@@ -30,6 +30,18 @@ impl Batch {
         }
         Batch { attribute: attribute(dice, model, false), entities }
     }
+
+    /// Of an attribute in which the models differ, if there is one.
+    pub fn of_a_change(dice: &mut Dice, before: &Model, after: &Model) -> Batch {
+        let batch = Batch::pick(dice, after);
+        let differs = |&of: &usize| {
+            after.living.iter().any(|&id| before.value(id, of, None) != after.value(id, of, None))
+        };
+        Batch {
+            attribute: dice.among((0..ATTRIBUTES.len()).filter(differs)).unwrap_or(batch.attribute),
+            ..batch
+        }
+    }
 }
 
 /// Half of the time one that a modifier is on, with a hit's gate or without.

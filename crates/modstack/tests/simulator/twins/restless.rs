@@ -2,14 +2,15 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use modstack::{Misfits, Rules, Snapshot, World};
+use modstack::{Entity, Misfits, Num, Rules, Snapshot, World};
 
 use super::{Step, Twin, builder};
-use crate::action::Action;
+use crate::action::{Action, BareModifier, GLOBAL};
 use crate::content::Content;
 use crate::content::names::ATTRIBUTES;
 use crate::coverage::Feature;
 use crate::engine::{Ids, Subject, num};
+use crate::fixed::Fixed;
 use crate::generate::actions;
 use crate::generate::reads::Batch;
 use crate::message_of;
@@ -57,6 +58,26 @@ fn detour(step: &mut Step) -> Detour {
     Detour { actions, model: can_tell.then_some(scout), is_refused }
 }
 
+/// An action that puts the same caches out of date, with other numbers.
+fn variation(action: &Action) -> Option<Action> {
+    let mut varied = action.clone();
+    match &mut varied {
+        Action::AddModifier(_, BareModifier { magnitude: number, .. })
+        | Action::SetBase { base: number, .. }
+        | Action::AddBase { amount: number, .. } => *number = number.plus(Fixed::ONE),
+        Action::AddTag { count, .. } => *count += 1,
+        Action::Link { parent, .. } => *parent = GLOBAL,
+        _ => return None,
+    }
+    Some(varied)
+}
+
+fn read_in_batches(world: &World, ids: &Ids) {
+    let entities: Vec<_> = world.entities().chain([Entity::GLOBAL]).collect();
+    let mut values = vec![Num::ZERO; entities.len()];
+    ids.attributes.iter().for_each(|&attribute| world.values(&entities, attribute, &mut values).unwrap());
+}
+
 impl Restless {
     pub fn new(rules: &Rules, content: &Content) -> Restless {
         let subject = Subject::new("restless", builder(rules).build().unwrap(), content);
@@ -83,10 +104,13 @@ impl Restless {
         let (Subject { world, ids, .. }, Detour { actions, model, is_refused }) =
             (&mut self.subject, detour(step));
         let commands: Vec<_> = actions.iter().map(|action| ids.command(action, step.handles)).collect();
+        let batches = model.as_ref().map_or(vec![], |after| {
+            step.dice.several(1, 4, |dice| Batch::of_a_change(dice, step.model, after))
+        });
         let look = |world: &World| {
             if let Some(model) = &model {
                 step.seen.saw(Feature::BatchInPreview);
-                for batch in step.dice.several(1, 4, |dice| Batch::pick(dice, model)) {
+                for batch in &batches {
                     batch.compare("previewed", world, ids, model, step.handles, step.seen);
                 }
             }
@@ -105,6 +129,28 @@ impl Restless {
             "a preview of {actions:?} gives {result:?}"
         );
         step.seen.saw_if(result.is_ok(), Feature::Preview);
+        if step.dice.percent(50) {
+            for batch in &batches {
+                batch.compare("no longer previewed", world, ids, step.model, step.handles, step.seen);
+            }
+        }
+    }
+
+    /// Fills the caches after a variation of the coming action, and undoes it. If the real action then reuses
+    /// the variation's stamps, those values pass for fresh.
+    fn rehearse(&mut self, step: &mut Step, varied: &Action) {
+        step.seen.saw(Feature::Rehearsal);
+        let Subject { world, ids, .. } = &mut self.subject;
+        let command = ids.command(varied, step.handles);
+        if step.dice.percent(70) {
+            world.preview(&[command], |world| read_in_batches(world, ids)).ok();
+        } else {
+            world.snapshot(&mut self.snapshot);
+            world.execute(&command).ok();
+            read_in_batches(world, ids);
+            world.restore(&self.snapshot).unwrap();
+            world.drain_events().for_each(drop);
+        }
     }
 
     /// Asks about the action that is about to happen, whose outcome the model already shows.
@@ -167,7 +213,12 @@ impl Twin for Restless {
         if step.dice.percent(6) {
             self.ask_what_if(step);
         }
+        let varied = variation(step.action).filter(|_| step.dice.percent(20));
+        varied.iter().for_each(|varied| self.rehearse(step, varied));
         step.repeat(&mut self.subject, drop);
+        if varied.is_some() {
+            self.subject.compare_all(step.model, step.handles);
+        }
         match step.dice.below(1000) {
             0..40 => self.rewind(step),
             40..60 => self.save_and_load(step),
