@@ -356,12 +356,6 @@ impl State {
         *self.cells.last_epoch = Epoch::default();
     }
 
-    /// Lets a test reach the end of the epochs.
-    #[cfg(test)]
-    pub fn skip_to_epochs_left(&mut self, left: u32) {
-        self.cells.last_epoch.0 = u32::MAX - left;
-    }
-
     pub(super) fn validate_cells(&self, plan: &Plan) -> Soundness {
         let width = |entity| self.cells.width_and_class(plan.layouts.of(self.entities[entity].kind)).0;
         let mut rows: Vec<_> = self
@@ -400,5 +394,29 @@ impl IndexMut<Address> for Cells {
     #[inline(always)]
     fn index_mut(&mut self, address: Address) -> &mut Cell {
         &mut self.cells[address]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Modifier, Num, Op, Rules, Spawn, World};
+
+    #[test]
+    fn inherited_values_stay_right_when_the_epochs_run_out() {
+        let rules =
+            Rules::parse("relations.owner = {}\nattributes.Tax = { base = 1, inherit = ['owner'] }").unwrap();
+        let (tax, owner) = (rules.id("Tax").unwrap(), rules.id("owner").unwrap());
+        for left in 0..8 {
+            let mut world = World::new(&rules).unwrap();
+            let [realm, province] = [(); 2].map(|()| world.spawn(Spawn::any()).unwrap());
+            world.link(province, owner, realm).unwrap();
+            world.state.cells.last_epoch.0 = u32::MAX - left;
+            for laws in 1..12 {
+                world.add_modifier(realm, Modifier::new(tax, Op::Add, Num::ONE)).unwrap();
+                assert_eq!(world.value(province, tax).unwrap(), Num::from_int(1 + laws));
+                world.validate().unwrap();
+            }
+            assert!(world.state.cells.last_epoch.0 < 100);
+        }
     }
 }

@@ -95,6 +95,8 @@ impl Episode {
             "a refusal changed the world"
         );
 
+        first.validate();
+
         let happenings = first.happenings(handles, drop);
         agree!(first, in_fixed_order(&happenings), in_fixed_order(&model.happenings), "the events");
         if dice.percent(10) {

@@ -121,6 +121,10 @@ impl Handles {
 }
 
 impl Subject {
+    pub fn validate(&self) {
+        self.world.validate().unwrap_or_else(|error| panic!("the {} world is unsound: {error}", self.name));
+    }
+
     pub fn new(name: &'static str, world: World, content: &Content) -> Subject {
         Subject { name, ids: Ids::new(world.rules(), content), world }
     }

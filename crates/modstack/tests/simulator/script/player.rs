@@ -19,6 +19,8 @@ mod play;
 mod problem;
 #[path = "../../../../modstack-cli/src/scenario/script.rs"]
 mod script;
+#[path = "../../../../modstack-cli/src/scenario/spaced.rs"]
+mod spaced;
 #[path = "../../../../modstack-cli/src/scenario/stage.rs"]
 mod stage;
 #[path = "../../../../modstack-cli/src/scenario/words.rs"]
@@ -42,9 +44,19 @@ mod settings {
     }
 }
 
+use std::ops::ControlFlow;
+
 use modstack::{Rules, World};
 
 use crate::content::formula::joined;
+
+struct Unobserved;
+
+impl observer::Observer for Unobserved {
+    fn note(&mut self, _: &stage::Stage, _: observer::Note) -> ControlFlow<()> {
+        ControlFlow::Continue(())
+    }
+}
 
 /// The world at the end of the scenario, or its mistakes or failure.
 pub fn play(rules: &Rules, text: &str) -> Result<World, String> {
@@ -53,6 +65,6 @@ pub fn play(rules: &Rules, text: &str) -> Result<World, String> {
         script::Script::new("").extended(rules, source).map_err(|problems| joined(problems, "\n"))?;
     let limits = settings::Limits { max_steps: u64::MAX, max_timers: u64::MAX };
     let settings = settings::Settings { limits, seed: None, base: None, trace: false, record: false };
-    let played = play::play(rules, &script, &settings, &mut observer::Unobserved).unwrap();
+    let played = play::play(rules, &script, &settings, &mut Unobserved).unwrap();
     played.failure.map_or(Ok(played.stage.world), |failure| Err(failure.to_string()))
 }
