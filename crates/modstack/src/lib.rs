@@ -37,8 +37,9 @@
 //!
 //! | Feature | Default | Adds |
 //! |---|---|---|
-//! | `import` | yes | Unreal curve tables and tag lists, and item sheets as CSV |
-//! | `xlsx` | yes | item sheets as Excel workbooks |
+//! | `import` | yes | Unreal curve tables and tag lists, and sheets as CSV |
+//! | `xlsx` | yes | sheets as Excel workbooks |
+//! | `pack` | yes | reading and writing a layer as one zip file |
 //! | `save` | yes | saves, replays, entity export and reloading of rules |
 //! | `serde` | through `save` | `Serialize` and `Deserialize` for ids, handles, numbers, commands and events |
 #![forbid(unsafe_code)]

@@ -8,6 +8,16 @@ pub const FILE_BYTES: usize = 64 << 20;
 pub const TABLE_CELLS: usize = 4_000_000;
 /// Tabs in an imported workbook.
 pub const WORKBOOK_TABS: usize = 256;
+/// Layers in the content, the first included.
+pub const LAYERS: usize = 1_000;
+/// Files and folders in a pack.
+pub const PACK_FILES: usize = 50_000;
+/// Bytes that a pack's content and imports unpack to.
+pub const PACK_BYTES: usize = 256 << 20;
+/// Values that definitions inherit, over the whole content. Each 64 bytes of text count as one more.
+pub const INHERITED_VALUES: usize = 4_000_000;
+/// Entries that `unset`, `remove` and `change` look at or change, over the whole content.
+pub const EDITED_ENTRIES: usize = 50_000_000;
 /// Bytes in a name.
 pub const NAME_BYTES: usize = 256;
 /// Names in one table.

@@ -3,7 +3,7 @@
 //! It is taken from keys and values rather than from their compiled form, so every release gives the same one.
 //! Saves and network peers compare it: the bytes fed to the hasher here must never change.
 
-use xxhash_rust::xxh3::Xxh3;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::document::{Document, Node, Value};
 use crate::Table;
@@ -38,6 +38,27 @@ pub(super) fn of(document: &Document, defs: &Definitions) -> u64 {
     hasher.digest()
 }
 
+/// A hash of what each layer says by itself, before anything is merged.
+pub(super) fn of_layers(document: &Document, count: usize) -> Vec<u64> {
+    let (mut hashes, mut bytes) = (vec![0_u64; count], Vec::new());
+    for (section, entries) in
+        document.sections().filter(|it| !matches!(it.0, "import" | "layer" | "scenarios"))
+    {
+        let is_split = matches!(section, "patch" | "renames");
+        for entry in entries {
+            for part in if is_split { entry.children() } else { std::slice::from_ref(entry) } {
+                bytes.clear();
+                [section, entry.key(), part.key()].iter().for_each(|key| text(&mut bytes, b'K', key));
+                value(&mut bytes, part);
+                // A sum is the same in any order of files.
+                let hash = &mut hashes[part.place.layer()];
+                *hash = hash.wrapping_add(xxh3_64(&bytes));
+            }
+        }
+    }
+    hashes
+}
+
 fn value(bytes: &mut Vec<u8>, node: &Node) {
     match &node.value {
         Value::Invalid => {}
@@ -48,10 +69,10 @@ fn value(bytes: &mut Vec<u8>, node: &Node) {
         }
         Value::Text(words) => text(bytes, b'T', &words.replace("\r\n", "\n")),
         Value::Code(code) => text(bytes, b'C', &without_layout(code)),
-        Value::List(entries) | Value::Table(entries) => {
+        Value::List(entries) | Value::Table(entries) | Value::Edit(entries) => {
             bytes.push(b'[');
             for entry in entries {
-                if matches!(node.value, Value::Table(_)) {
+                if !matches!(node.value, Value::List(_)) {
                     text(bytes, b'K', entry.key());
                 }
                 value(bytes, entry);
@@ -68,7 +89,7 @@ fn text(bytes: &mut Vec<u8>, mark: u8, text: &str) {
 }
 
 /// A formula or script without comments, blank lines, or spaces other than one between two words.
-fn without_layout(code: &str) -> String {
+pub(super) fn without_layout(code: &str) -> String {
     let is_in_word = |c: char| !c.is_ascii() || c.is_ascii_alphanumeric() || c == '_';
     let mut bare = String::with_capacity(code.len());
     for line in code.lines() {

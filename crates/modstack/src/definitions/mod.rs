@@ -5,11 +5,13 @@
 mod attribute;
 mod effect;
 mod gear;
+mod layers;
 
 pub use attribute::Replicate;
 pub(crate) use attribute::*;
 pub(crate) use effect::*;
 pub(crate) use gear::*;
+pub(crate) use layers::Layers;
 
 use crate::curve::Curve;
 use crate::dense::Dense;
@@ -45,6 +47,7 @@ pub(crate) struct Definitions {
     pub sites: Dense<SiteIx, Site>,
     /// A hash of what the content says, whatever its files, order, comments and scenarios.
     pub fingerprint: u64,
+    pub layers: Layers,
 }
 
 /// Where a formula or script was written.

@@ -101,6 +101,30 @@ pub(crate) struct SheetStat {
     pub group: Option<ImportedName>,
 }
 
+/// A header and the definitions beneath it.
+#[derive(Clone, Debug)]
+pub(crate) struct RowBlock {
+    /// All but `name` and those that start with `#`.
+    pub headers: Vec<Placed<String>>,
+    pub rows: Vec<SheetRow>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct SheetRow {
+    pub name: ImportedName,
+    pub cells: Vec<SheetCell>,
+}
+
+/// A cell that is not empty. What it means is for its header's key to decide.
+#[derive(Clone, Debug)]
+pub(crate) struct SheetCell {
+    /// Among the block's `headers`.
+    pub header: usize,
+    pub text: Placed<String>,
+    /// If it looks like a number: that number and whether it has a `%`, or why it cannot be read.
+    pub number: Option<Result<(Num, bool), String>>,
+}
+
 /// A word of the `op` column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum SheetOp {

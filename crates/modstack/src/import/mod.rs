@@ -1,4 +1,4 @@
-//! Files that other tools write: Unreal curve tables and tag lists, and item sheets.
+//! Files that other tools write: Unreal curve tables and tag lists, item sheets, and sheets of rows.
 //!
 //! Each reader is a pure function of a file's name and bytes. It settles the format, the headers and the
 //! numbers, and leaves it to the loader to look names up in the content.
@@ -12,9 +12,9 @@ mod readers;
 pub(crate) use cleaning::cleaned;
 pub(crate) use found::*;
 #[cfg(feature = "import")]
-pub(crate) use readers::{curves, items, tags};
+pub(crate) use readers::{curves, items, rows, tags};
 #[cfg(not(feature = "import"))]
-pub(crate) use unavailable::{curves, items, tags};
+pub(crate) use unavailable::{curves, items, rows, tags};
 
 #[cfg(not(feature = "import"))]
 mod unavailable {
@@ -29,6 +29,10 @@ mod unavailable {
     }
 
     pub fn items(_file: &str, _bytes: &[u8], _tabs: &[&str]) -> Imported<Vec<SheetItem>> {
+        refusal()
+    }
+
+    pub fn rows(_file: &str, _bytes: &[u8], _tabs: &[&str]) -> Imported<Vec<RowBlock>> {
         refusal()
     }
 

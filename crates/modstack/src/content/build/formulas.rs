@@ -131,7 +131,7 @@ impl Builder<'_> {
     pub(super) fn site(&mut self, node: &Node) -> SiteIx {
         self.defs.sites.add(Site {
             key: node.path.to_string().into(),
-            text: node.text().unwrap_or(node.place.text()).into(),
+            text: node.written().into(),
             file: node.place.source.name.clone(),
             line: node.place.first_line_of_value(),
         })

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Builder;
+use super::kind_edits::is_edited;
 use crate::content::document::Node;
 use crate::definitions::{AttributeDef, KindDef, Role};
 use crate::formula::{Read, Storage, What, Who};
@@ -26,7 +27,10 @@ impl Builder<'_> {
             let mut kind = parents[index].map_or(&empty, |parent| &kinds[parent.as_usize()]).clone();
             kind.attributes = match node.get("attributes") {
                 None if parents[index].is_none() => self.defs.attributes.indices().collect(),
-                _ => with_needs(self.listed_attributes(node).chain(kind.attributes), &needs),
+                Some(list) if is_edited(list) => self.edited_attributes(list, &needs),
+                _ => {
+                    with_needs(self.listed_attributes(node.each("attributes")).chain(kind.attributes), &needs)
+                }
             };
             kind.tags.extend(self.ids_at::<TagIx>(node, "tags"));
             kind.effects.extend(self.held_effects(node));
@@ -80,10 +84,10 @@ impl Builder<'_> {
     }
 
     /// The attributes at or beneath each name in the kind's list.
-    fn listed_attributes(&mut self, kind: &Node) -> impl Iterator<Item = AttributeIx> + use<> {
+    pub(super) fn listed_attributes(&mut self, list: &[Node]) -> impl Iterator<Item = AttributeIx> + use<> {
         let table = self.names.table(Table::Attributes);
         let mut ranges = Vec::new();
-        for node in kind.each("attributes") {
+        for node in list {
             let Some(name) = node.text() else { continue };
             // `/` comes straight after `.`, and before every character of a segment.
             let [start, end] = [name, &format!("{name}/")]

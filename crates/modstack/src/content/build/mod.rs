@@ -7,6 +7,7 @@ mod cycles;
 mod effects;
 mod formulas;
 mod gear;
+mod kind_edits;
 mod kinds;
 mod modifiers;
 mod names;
@@ -17,6 +18,8 @@ mod stats;
 mod tests;
 
 pub(super) use cycles::owner;
+pub(super) use kind_edits::write_out_attributes;
+pub(super) use names::section_of;
 
 use super::document::{Document, Node};
 use super::report::{Report, did_you_mean, listed};

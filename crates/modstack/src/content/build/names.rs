@@ -13,7 +13,7 @@ use crate::names::{Name, Names};
 use crate::{Table, limits};
 
 /// The key that holds a table's definitions, and its renames.
-fn section_of(table: Table) -> &'static str {
+pub(crate) fn section_of(table: Table) -> &'static str {
     keys::RENAMES.keys[0][table as usize].name
 }
 

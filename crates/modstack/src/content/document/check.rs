@@ -8,8 +8,9 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::Gaps;
+use super::editing::{self, Editing};
 use super::node::{Node, Path, Step, Value};
-use super::shape::{Record, Shape};
+use super::shape::{Key, Record, Shape};
 use crate::Num;
 use crate::content::report::{Place, Report, Severity, Source, did_you_mean, listed};
 use crate::limits::NAME_BYTES;
@@ -21,6 +22,8 @@ pub(super) struct Checker<'a, 'r> {
     pub source: &'a Arc<Source>,
     pub report: &'r mut Report,
     pub gaps: &'r mut Gaps<'a>,
+    /// Set on meeting a definition that is not written out in full.
+    pub needs_merging: &'r mut bool,
 }
 
 impl<'a> Checker<'a, '_> {
@@ -43,7 +46,15 @@ impl<'a> Checker<'a, '_> {
     ) -> Result<Value<'a>, String> {
         let span = toml.span();
         let is_numeric = matches!(shape, Shape::Number | Shape::Whole(..) | Shape::Formula);
+        let editing = toml.get_ref().as_table().and_then(|table| Editing::asked_by(table, shape, &node.path));
         Ok(match (shape, toml.into_inner()) {
+            (_, DeValue::Table(table)) if editing.is_some() && !matches!(shape, Shape::Shorthand(..)) => {
+                *self.needs_merging = true;
+                Value::Edit(match editing {
+                    Some(Editing::List(entry)) => self.list_edit(node, table, entry),
+                    _ => self.record(node, table, &editing::SCALING, &[]),
+                })
+            }
             (Shape::Bool | Shape::Condition, DeValue::Boolean(flag)) => Value::Bool(flag),
             (Shape::WordOrTrue(words), DeValue::Boolean(true)) => Value::Text(words[0].into()),
             (Shape::WordOrTrue(_), DeValue::Boolean(false)) => Value::Bool(false),
@@ -93,8 +104,10 @@ impl<'a> Checker<'a, '_> {
                 }
                 Value::table(entries)
             }
-            (Shape::Record(record) | Shape::Shorthand(record, _), DeValue::Table(table)) => {
-                self.record(node, table, record)
+            (Shape::Record(record) | Shape::Shorthand(record, _), DeValue::Table(table))
+                if editing.is_none() =>
+            {
+                Value::Table(self.record(node, table, record, editing::extra_keys(&node.path)))
             }
             (Shape::Shorthand(record, key), other) => {
                 let path = Rc::new(node.path.clone()).join(Step::Implied(key));
@@ -102,33 +115,103 @@ impl<'a> Checker<'a, '_> {
                 Value::Table(vec![self.node(path, node.key_place, Spanned::new(span, other), shape)])
             }
             (_, other) => {
-                return Err(format!("expected {}, found {}", expected.describe(), describe(&other)));
+                let keys = Editing::of(expected, &node.path).into_iter().flat_map(Editing::keys);
+                let first = other.as_table().and_then(|table| table.keys().next());
+                let hint = did_you_mean(first.and_then(|first| self.report.nearest(first.get_ref(), keys)));
+                return Err(format!("expected {}, found {}{hint}", expected.describe(), describe(&other)));
             }
         })
     }
 
-    fn record(&mut self, node: &Node<'a>, table: DeTable<'a>, record: &Record) -> Value<'a> {
+    /// The entries of a record that may also have the keys `extra`, sorted.
+    fn record(
+        &mut self,
+        node: &Node<'a>,
+        table: DeTable<'a>,
+        record: &Record,
+        extra: &'static [Key],
+    ) -> Vec<Node<'a>> {
         let (parent, mut entries) = (Rc::new(node.path.clone()), Vec::with_capacity(table.len()));
         let mut has_unknown_key = false;
         for (key, toml) in table {
             let place = self.source.at(key.span());
             let path = parent.join(Step::Key(key.into_inner()));
-            match (record.key(path.key()), record.others) {
+            let find_extra =
+                || extra.iter().find(|key| key.name == path.key()).inspect(|_| *self.needs_merging = true);
+            match (record.key(path.key()).or_else(find_extra), record.others) {
                 (Some(key), _) => entries.push(self.node(path, place, toml, key.shape)),
                 (None, Some(shape)) => self.named(&mut entries, path, place, toml, shape),
                 (None, None) => {
                     has_unknown_key = true;
-                    entries.push(self.unknown_key(node, path, place, toml, record));
+                    entries.push(self.unknown_key(node, path, place, toml, record, extra));
                 }
             }
         }
         for key in record.keys().filter(|key| key.required && !has_unknown_key) {
-            if !entries.iter().any(|entry| entry.key() == key.name) {
+            if entries.iter().any(|entry| entry.key() == key.name) {
+                continue;
+            }
+            if editing::is_in_definition(&node.path) {
+                // A parent or a patch may yet give it.
+                *self.needs_merging = true;
+            } else {
                 let message = format!("{} needs `{}`", record.noun, key.name);
                 self.report.add(Severity::Error, node.key_place, node.path.label(), message);
             }
         }
-        Value::table(entries)
+        entries.sort_by(|a, b| a.key().cmp(b.key()));
+        entries
+    }
+
+    /// `remove`, `change` and `append`, for a list of `entry`.
+    fn list_edit(&mut self, node: &Node<'a>, table: DeTable<'a>, entry: &'static Shape) -> Vec<Node<'a>> {
+        let (parent, mut parts) = (Rc::new(node.path.clone()), Vec::new());
+        for (key, toml) in table {
+            let place = self.source.at(key.span());
+            let path = parent.join(Step::Key(key.into_inner()));
+            parts.push(match path.key() {
+                "remove" | "append" => self.node(path, place, toml, Shape::List(entry)),
+                "change" => self.changes(path, place, toml, *entry),
+                _ => self.unknown_key(node, path, place, toml, &editing::LIST_EDIT, &[]),
+            });
+        }
+        parts
+    }
+
+    fn changes(&mut self, path: Path<'a>, key_place: Place<'a>, toml: Toml<'a>, entry: Shape) -> Node<'a> {
+        let mut list = Node { path, key_place, place: self.source.at(toml.span()), value: Value::Invalid };
+        let problem = match (entry.record(), toml.into_inner()) {
+            (Some(record), DeValue::Array(changes)) => {
+                let parent = Rc::new(list.path.clone());
+                let changes = changes.into_iter().enumerate();
+                let changes = changes
+                    .map(|(index, toml)| self.change(parent.join(Step::Index(index)), toml, entry, record));
+                list.value = Value::List(changes.collect());
+                return list;
+            }
+            (Some(_), other) => format!("expected a list in square brackets, found {}", describe(&other)),
+            (None, _) => "`change` is for a list of tables; here, use `remove` and `append`".to_owned(),
+        };
+        self.report.add(Severity::Error, list.place, list.path.label(), problem);
+        list
+    }
+
+    fn change(&mut self, path: Path<'a>, toml: Toml<'a>, entry: Shape, record: &Record) -> Node<'a> {
+        let place = self.source.at(toml.span());
+        let mut node = Node { path, key_place: place, place, value: Value::Invalid };
+        if let DeValue::Table(mut table) = toml.into_inner()
+            && let Some((key, pattern)) = table.remove_entry("where")
+        {
+            let path = Rc::new(node.path.clone()).join("where".into());
+            let pattern = self.node(path, self.source.at(key.span()), pattern, entry);
+            let mut entries = self.record(&node, table, record, &[editing::UNSET]);
+            entries.push(pattern);
+            node.value = Value::table(entries);
+        } else {
+            let message = "an entry of `change` is a table with `where`, which says what to change";
+            self.report.add(Severity::Error, place, node.path.label(), message.to_owned());
+        }
+        node
     }
 
     /// Reports a key, and stands in for the one that was meant.
@@ -139,6 +222,7 @@ impl<'a> Checker<'a, '_> {
         place: Place<'a>,
         toml: Toml<'a>,
         record: &Record,
+        extra: &'static [Key],
     ) -> Node<'a> {
         let parent = Rc::new(table.path.clone());
         let advice = advice_on_tags(record).filter(|_| path.key() == "tags");
@@ -146,7 +230,7 @@ impl<'a> Checker<'a, '_> {
         if advice.is_none() && is_under_header && self.is_stray_tag_list(&path, place, &toml) {
             return Node { path, key_place: place, place, value: Value::Invalid };
         }
-        let names = || record.keys().map(|key| key.name);
+        let names = || record.keys().chain(extra).map(|key| key.name);
         // Items and effects have two words for much the same list.
         let twin = [("stats", "modifiers"), ("modifiers", "stats")]
             .into_iter()
@@ -160,7 +244,7 @@ impl<'a> Checker<'a, '_> {
         };
         let message = format!("unknown key `{}` in {}{hint}", path.key(), record.noun);
         self.report.add(Severity::Error, place, parent.label(), message);
-        match meant.and_then(|meant| record.key(meant)) {
+        match meant.and_then(|meant| record.keys().chain(extra).find(|key| key.name == meant)) {
             // The definitions under a misspelt header are still defined, or every use of them would be an error.
             Some(key) if parent.parent.is_none() => {
                 self.node(parent.join(Step::Key(key.name.into())), place, toml, key.shape)
@@ -185,10 +269,10 @@ impl<'a> Checker<'a, '_> {
             return;
         }
         if let DeValue::Table(table) = toml.get_mut()
-            && table.keys().any(|key| self.is_rest_of_name(key, shape))
+            && table.keys().any(|key| self.is_rest_of_name(key, shape, &path))
         {
             for (key, inner) in std::mem::take(table) {
-                if self.is_rest_of_name(&key, shape) {
+                if self.is_rest_of_name(&key, shape, &path) {
                     let start = path.key().floor_char_boundary(NAME_BYTES);
                     let step = Step::Key(format!("{}.{}", &path.key()[..start], key.get_ref()).into());
                     let path = Path { parent: path.parent.clone(), step };
@@ -229,14 +313,15 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// Whether `key` follows a dot, and is not one of the keys of `shape` or a slip for one.
-    fn is_rest_of_name(&mut self, key: &Spanned<Cow<str>>, shape: Shape) -> bool {
+    fn is_rest_of_name(&mut self, key: &Spanned<Cow<str>>, shape: Shape, path: &Path) -> bool {
         let (before, key) = (self.source.text.get(..key.span().start).unwrap_or_default(), key.get_ref());
         before.trim_end_matches([' ', '\t']).ends_with('.')
+            && Editing::of(shape, path).is_none_or(|editing| editing.keys().all(|name| name != key))
             && shape.record().is_none_or(|record| {
-                let names = record.keys().map(|key| key.name);
+                let names = || record.keys().chain(editing::extra_keys(path)).map(|key| key.name);
                 record.others.is_none()
-                    && record.key(key).is_none()
-                    && !(key.starts_with(char::is_lowercase) && self.report.nearest(key, names).is_some())
+                    && names().all(|name| name != key)
+                    && !(key.starts_with(char::is_lowercase) && self.report.nearest(key, names()).is_some())
             })
     }
 }
@@ -256,9 +341,7 @@ fn number<'a>(digits: &str, written: &str, shape: Shape) -> Result<Value<'a>, St
     let out_of_range =
         |_| format!("`{written}` is out of range: numbers run from {} to {}", Num::MIN, Num::MAX);
     let number: Num = digits.parse().map_err(out_of_range)?;
-    if let Shape::Whole(min, max) = shape
-        && !(is_whole(number) && (Num::from_int(min)..=Num::from_int(max)).contains(&number))
-    {
+    if !shape.admits(number) {
         return Err(format!("expected {}, found {written}", shape.describe()));
     }
     Ok(Value::Number(number))

@@ -16,8 +16,15 @@ const INTERPOLATION: Key = key(
 const DISPLAYED: &[Key] = &[key("name", Text, "Free text, shown in place of the definition's name.")];
 
 #[rustfmt::skip]
-pub(crate) const FILE: Record = Record::new("a content file", &[&[
-    key("tags", NAMES, "Declares tags. The tags above each one are implied."),
+pub(crate) const FILE: Record = Record::new("a content file", &[
+    &[key("tags", NAMES, "Declares tags. The tags above each one are implied.")],
+    TABLES,
+    BESIDE_TABLES,
+]);
+
+/// What a patch can reach. A table that is added here gets `extends`, `patch` and sheets by itself.
+#[rustfmt::skip]
+pub(crate) const TABLES: &[Key] = &[
     key("settings", Record(&SETTINGS), "Numbers that hold for the whole game."),
     key("attributes", Map(&Shorthand(&ATTRIBUTE, "base")), "The numbers that entities have."),
     key("kinds", Map(&Record(&KIND)), "Templates from which entities are spawned."),
@@ -33,9 +40,21 @@ pub(crate) const FILE: Record = Record::new("a content file", &[&[
     key("sets", Map(&Record(&SET)), "Bonuses for wearing several items together."),
     key("titles", Map(&Record(&TITLE)), "Titles and knowledge, of which one is worn at a time."),
     key("abilities", Map(&Record(&ABILITY)), "Actions with requirements, costs and cooldowns."),
+];
+
+#[rustfmt::skip]
+const BESIDE_TABLES: &[Key] = &[
+    key("layer", Record(&LAYER), "What this layer is called, and which others it builds on."),
+    key("patch", Record(&Record::new("a patch", &[TABLES])), "Changes to definitions of this layer or an earlier one."),
     key("import", Record(&IMPORT), "Files from other tools. Paths are relative to this file."),
     key("renames", Record(&RENAMES), "Old names and their new ones, so that older saves still load."),
     key("scenarios", Labelled(&Text), "Scripts that test the content, a command a line."),
+];
+
+#[rustfmt::skip]
+const LAYER: Record = Record::new("a layer", &[&[
+    key("name", Text, "Its name. The default is that of its folder or file."),
+    key("needs", List(&Text), "The layers that must come before it."),
 ]]);
 
 #[rustfmt::skip]
@@ -246,6 +265,7 @@ const IMPORT: Record = Record::new("the imports", &[&[
     key("curves", List(&Shorthand(&CURVE_TABLE, "file")), "Unreal curve tables, as CSV or JSON."),
     key("tags", List(&Shorthand(&TAG_LIST, "file")), "Unreal tag lists."),
     key("items", List(&Shorthand(&ITEM_SHEET, "file")), "Item sheets, as CSV or xlsx."),
+    key("rows", List(&Record(&ROW_SHEET)), "Sheets with a definition in each row, as CSV or xlsx."),
 ]]);
 
 const PATH: Key = required("file", Text, "Its path.");
@@ -253,6 +273,20 @@ const TAB: Key =
     key("tab", OneOrMany(&Text), "The workbook's tabs to read. The default is all that have the headers.");
 const CURVE_TABLE: Record = Record::new("a curve table", &[&[PATH, TAB, INTERPOLATION]]);
 const ITEM_SHEET: Record = Record::new("an item sheet", &[&[PATH, TAB]]);
+const ROW_SHEET: Record = Record::new(
+    "a sheet of rows",
+    &[&[PATH, TAB, required("into", Word(&DEFINING), "The table that its rows are definitions of.")]],
+);
+
+/// The names of the tables, less `settings`, which is the first.
+const DEFINING: [&str; TABLES.len() - 1] = {
+    let (mut names, mut index) = ([""; TABLES.len() - 1], 0);
+    while index < names.len() {
+        names[index] = TABLES[index + 1].name;
+        index += 1;
+    }
+    names
+};
 
 #[rustfmt::skip]
 const TAG_LIST: Record = Record::new("a tag list", &[&[

@@ -1,6 +1,7 @@
 //! From the text of content files to one tree of definitions.
 
 mod check;
+pub(super) mod editing;
 mod gaps;
 pub(super) mod keys;
 mod node;
@@ -24,6 +25,8 @@ use crate::limits;
 pub(super) struct Document<'a> {
     sections: BTreeMap<&'static str, Vec<Node<'a>>>,
     pub gaps: Gaps<'a>,
+    /// Whether some definition may not be written out in full.
+    pub needs_merging: bool,
 }
 
 impl<'a> Document<'a> {
@@ -33,12 +36,9 @@ impl<'a> Document<'a> {
         };
         let toml = Spanned::new(0..0, DeValue::Table(table.into_inner()));
         let shape = shape::Shape::Record(&keys::FILE);
-        let root = check::Checker { source, report, gaps: &mut self.gaps }.node(
-            Path::ROOT,
-            source.whole(),
-            toml,
-            shape,
-        );
+        let root =
+            check::Checker { source, report, gaps: &mut self.gaps, needs_merging: &mut self.needs_merging }
+                .node(Path::ROOT, source.whole(), toml, shape);
         let Value::Table(sections) = root.value else { return };
         for section in sections {
             match (keys::FILE.key(section.path.key()), section.value) {
@@ -55,6 +55,14 @@ impl<'a> Document<'a> {
 
     pub fn section(&self, section: &str) -> &[Node<'a>] {
         self.sections.get(section).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn section_mut(&mut self, section: &str) -> &mut [Node<'a>] {
+        self.sections.get_mut(section).map_or(&mut [], Vec::as_mut_slice)
+    }
+
+    pub fn take(&mut self, section: &str) -> Vec<Node<'a>> {
+        self.sections.remove(section).unwrap_or_default()
     }
 
     pub fn sections(&self) -> impl Iterator<Item = (&'static str, &[Node<'a>])> {
@@ -79,16 +87,25 @@ impl<'a> Document<'a> {
     /// Sorts the definitions by name, which is the order of their ids, and drops those that repeat one.
     pub fn settle(&mut self, report: &mut Report) {
         for (section, entries) in &mut self.sections {
-            if matches!(*section, "tags" | "import" | "renames") {
+            if matches!(*section, "tags" | "import" | "renames" | "patch" | "layer") {
                 continue;
             }
-            entries.sort_by(|a, b| a.key().cmp(b.key()));
+            entries.sort_by(|a, b| (a.key(), a.place.layer()).cmp(&(b.key(), b.place.layer())));
             entries.dedup_by(|second, first| {
-                let repeats = first.key() == second.key();
+                let is_later = first.place.layer() != second.place.layer();
+                let repeats = first.key() == second.key() && !(is_later && *section == "scenarios");
                 if repeats && !first.is_invalid() && !second.is_invalid() {
+                    let advice = match *section {
+                        _ if !is_later => String::new(),
+                        "settings" => "; to change an earlier layer's, write `[patch.settings]`".to_owned(),
+                        _ => format!(
+                            "; to change an earlier layer's, write `[patch.{section}.{}]`",
+                            editing::as_key(second.key())
+                        ),
+                    };
                     report.error(
                         second.key_place,
-                        format!("`{}` is defined twice in `{section}`", second.key()),
+                        format!("`{}` is defined twice in `{section}`{advice}", second.key()),
                     );
                     report.also(first.key_place, "first defined here");
                 }

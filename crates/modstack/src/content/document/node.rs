@@ -7,7 +7,7 @@ use std::rc::Rc;
 use crate::Num;
 use crate::content::report::{Place, Report, Severity};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Node<'a> {
     pub path: Path<'a>,
     pub key_place: Place<'a>,
@@ -15,7 +15,7 @@ pub(crate) struct Node<'a> {
     pub value: Value<'a>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Value<'a> {
     /// Something whose error has been reported. It stays, so that its absence causes no second error.
     Invalid,
@@ -27,6 +27,8 @@ pub(crate) enum Value<'a> {
     List(Vec<Node<'a>>),
     /// Sorted by key.
     Table(Vec<Node<'a>>),
+    /// A table of `times` and `plus`, or of `remove`, `change` and `append`, which has yet to be carried out.
+    Edit(Vec<Node<'a>>),
 }
 
 /// The keys that lead to a node. It displays as `effects.Split.modifiers[0].add`.
@@ -56,6 +58,14 @@ impl<'a> Path<'a> {
             Step::Key(key) => key,
             Step::Implied(key) => key,
             Step::Index(_) => "",
+        }
+    }
+
+    /// The top-level key that it lies under.
+    pub fn section(&self) -> &str {
+        match &self.parent {
+            Some(parent) if parent.parent.is_some() => parent.section(),
+            _ => self.key(),
         }
     }
 
@@ -95,8 +105,42 @@ impl<'a> Node<'a> {
     /// The entries of a list or a table.
     pub fn children(&self) -> &[Node<'a>] {
         match &self.value {
-            Value::List(children) | Value::Table(children) => children,
+            Value::List(children) | Value::Table(children) | Value::Edit(children) => children,
             _ => &[],
+        }
+    }
+
+    pub fn children_mut(&mut self) -> &mut [Node<'a>] {
+        match &mut self.value {
+            Value::List(children) | Value::Table(children) | Value::Edit(children) => children,
+            _ => &mut [],
+        }
+    }
+
+    pub fn into_children(self) -> Vec<Node<'a>> {
+        match self.value {
+            Value::List(children) | Value::Table(children) | Value::Edit(children) => children,
+            _ => Vec::new(),
+        }
+    }
+
+    /// Takes the entry under `key` out of a table.
+    pub fn take(&mut self, key: &str) -> Option<Node<'a>> {
+        let (Value::Table(entries) | Value::Edit(entries)) = &mut self.value else { return None };
+        Some(entries.remove(entries.iter().position(|entry| entry.key() == key)?))
+    }
+
+    /// A node under the same key, at the same place.
+    pub fn with(&self, value: Value<'a>) -> Node<'a> {
+        Node { path: self.path.clone(), key_place: self.key_place, place: self.place, value }
+    }
+
+    /// Its value as a person would write it, if it is no list or table.
+    pub fn written(&self) -> Cow<'_, str> {
+        match &self.value {
+            Value::Text(text) | Value::Code(text) => Cow::Borrowed(text),
+            Value::Number(number) if self.place.scalings > 0 => number.to_string().into(),
+            _ => self.place.text().into(),
         }
     }
 

@@ -1,5 +1,7 @@
 //! `[import]`: reads other tools' files, and adds what they hold to the document as if it had been typed there.
 
+mod columns;
+mod rows;
 mod sheet;
 mod tags;
 
@@ -8,7 +10,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::Content;
-use super::document::{Document, Node, Path, Step, Value};
+use super::document::{Document, Node, Path, Step, Value, editing};
 use super::report::{Place, Report, Severity, Source};
 use crate::definitions::Definitions;
 use crate::import::{self, Imported, ImportedCurve, ImportedName, SheetItem};
@@ -18,7 +20,7 @@ use crate::limits::WORKBOOK_TABS;
 pub(super) struct Request<'d> {
     pub path: &'d str,
     list: &'d str,
-    node: &'d Node<'d>,
+    pub node: &'d Node<'d>,
     entry: &'d Node<'d>,
 }
 
@@ -28,7 +30,9 @@ pub(super) struct Imports {
     tags: Vec<tags::List>,
     spelt_tags: Vec<tags::Spelt>,
     sheets: Vec<(Arc<Source>, Vec<SheetItem>)>,
-    files: BTreeSet<String>,
+    rows: Vec<rows::Sheet>,
+    /// Each with its layer.
+    files: BTreeSet<(usize, String)>,
     /// The lists of `[import]` that could not be read in full.
     incomplete: BTreeSet<String>,
     pub warnings: Report,
@@ -54,7 +58,8 @@ pub(super) fn read(content: &Content, document: &Document, report: &mut Report) 
     let mut imports = Imports { incomplete: incomplete.collect(), ..Imports::default() };
     let mut taken = BTreeMap::<_, Taken>::new();
     for request in requests(document).filter(Request::is_sound) {
-        let (name, bytes) = content.imported(&request.node.place.source.name, request.path);
+        let layer = request.node.place.layer();
+        let (name, bytes) = content.layers[layer].imported(&request.node.place.source.name, request.path);
         let tabs: Vec<_> = request.entry.each("tab").iter().filter_map(Node::text).collect();
         let before = report.count();
         match (bytes, request.list) {
@@ -64,22 +69,31 @@ pub(super) fn read(content: &Content, document: &Document, report: &mut Report) 
             _ if request.entry.has("tab") && !(1..=WORKBOOK_TABS).contains(&tabs.len()) => {
                 report.at_value(request.entry, format!("`tab` takes from 1 to {WORKBOOK_TABS} names"));
             }
-            (_, list) if !taken.entry((list, name.clone())).or_default().take(&tabs) => {
+            (_, list) if !taken.entry((list, layer, name.clone())).or_default().take(&tabs) => {
                 if list != "tags" {
                     report.at_value(request.node, format!("`{name}` is imported twice"));
                 }
             }
             (Ok(bytes), "curves") => {
-                let (source, curves) = imports.accept(&name, import::curves(&name, bytes, &tabs), report);
+                let (source, curves) =
+                    imports.accept(layer, &name, import::curves(&name, bytes, &tabs), report);
                 imports.curves.push((source, curves, request.entry.word("interpolation").map(str::to_owned)));
             }
             (Ok(bytes), "tags") => {
-                let (source, found) = imports.accept(&name, import::tags(&name, bytes), report);
+                let (source, found) = imports.accept(layer, &name, import::tags(&name, bytes), report);
                 let folds_case = request.entry.flag("fold_case") == Some(true);
                 imports.tags.push(tags::List { source, found, folds_case });
             }
+            (Ok(bytes), "rows") => {
+                let (source, blocks) =
+                    imports.accept(layer, &name, import::rows(&name, bytes, &tabs), report);
+                match request.entry.word("into").and_then(editing::table) {
+                    Some(table) => imports.rows.push(rows::Sheet { source, table, blocks }),
+                    None => drop(imports.incomplete.insert(request.list.to_owned())),
+                }
+            }
             (Ok(bytes), _) => {
-                let sheet = imports.accept(&name, import::items(&name, bytes, &tabs), report);
+                let sheet = imports.accept(layer, &name, import::items(&name, bytes, &tabs), report);
                 imports.sheets.push(sheet);
             }
         }
@@ -119,9 +133,15 @@ impl Taken {
 }
 
 impl Imports {
-    fn accept<T>(&mut self, name: &str, imported: Imported<T>, report: &mut Report) -> (Arc<Source>, T) {
-        let source = Source::new(name, imported.text);
-        self.files.insert(name.to_owned());
+    fn accept<T>(
+        &mut self,
+        layer: usize,
+        name: &str,
+        imported: Imported<T>,
+        report: &mut Report,
+    ) -> (Arc<Source>, T) {
+        let source = Source::in_layer(layer, name, imported.text);
+        self.files.insert((layer, name.to_owned()));
         for problem in &imported.problems {
             let place = problem.place.as_ref().map_or(source.whole(), |place| source.imported(place));
             report.error(place, problem.message.as_str());
@@ -138,12 +158,12 @@ impl Imports {
         tags::add_respelt_renames(&self.spelt_tags, defs);
     }
 
-    pub fn includes(&self, file: &str) -> bool {
-        self.files.contains(file)
+    pub fn includes(&self, file: &Source) -> bool {
+        self.files.contains(&(file.layer, file.name.to_string()))
     }
 
     pub fn added_to<'a>(&'a self, mut document: Document<'a>, report: &mut Report) -> Document<'a> {
-        for (list, noun) in [("curves", "curve"), ("tags", "tag"), ("items", "item")] {
+        for (list, noun) in [("curves", "curve"), ("tags", "tag"), ("items", "item"), ("rows", "")] {
             if self.incomplete.contains(list) {
                 document.gaps.add_any(noun);
             }
@@ -168,6 +188,9 @@ impl Imports {
                 "curves",
                 found.iter().map(|curve| curve_node(&curves, source, curve, interpolation.as_deref())),
             );
+        }
+        if !self.rows.is_empty() {
+            rows::add(&self.rows, &mut document, report);
         }
         if !self.sheets.is_empty() {
             let items = sheet::items(&self.sheets, &document, report);

@@ -56,14 +56,14 @@ pub(super) fn items<'a>(
             })
         }));
     }
-    report_near_twins(&items, document, report);
+    report_near_twins(&items, document.section("items"), report);
     items
 }
 
 /// Reports a sheet's item whose name differs from another's only by case. Exact twins are found with all others.
-fn report_near_twins(items: &[Node], document: &Document, report: &mut Report) {
+pub(super) fn report_near_twins(items: &[Node], others: &[Node], report: &mut Report) {
     let mut earlier: BTreeMap<String, &Node> =
-        document.section("items").iter().map(|item| (item.key().to_lowercase(), item)).collect();
+        others.iter().map(|item| (item.key().to_lowercase(), item)).collect();
     for item in items {
         let first = *earlier.entry(item.key().to_lowercase()).or_insert(item);
         if first.key() != item.key() {

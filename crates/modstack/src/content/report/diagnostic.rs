@@ -39,22 +39,33 @@ pub(super) struct Mark {
     bytes: Option<Range<usize>>,
     row_and_column: (u32, u32),
     label: String,
+    key: Option<String>,
+    pub is_inherited: bool,
 }
 
 impl Mark {
     pub fn new(place: Place, label: String) -> Mark {
+        let key = label.strip_prefix("in ").map(str::to_owned);
+        let is_inherited = place.is_inherited;
+        let label =
+            if is_inherited && key.is_some() { format!("{label}, which inherits this") } else { label };
         let label = match place.cell {
             Some(cell) if label.is_empty() => cell.to_string(),
             Some(cell) => format!("{cell}: {label}"),
             None => label,
         };
         let row_and_column = place.cell.map_or((0, 0), |cell| (cell.row, cell.column.unwrap_or(0)));
-        Mark { source: place.source.clone(), bytes: place.range(), row_and_column, label }
+        Mark { source: place.source.clone(), bytes: place.range(), row_and_column, label, key, is_inherited }
     }
 
     /// Sorts marks as they stand in their files.
-    pub fn order(&self) -> (&str, Option<usize>, (u32, u32)) {
-        (&self.source.name, self.bytes.as_ref().map(|bytes| bytes.start), self.row_and_column)
+    pub fn order(&self) -> (usize, &str, Option<usize>, (u32, u32)) {
+        (
+            self.source.layer,
+            &self.source.name,
+            self.bytes.as_ref().map(|bytes| bytes.start),
+            self.row_and_column,
+        )
     }
 
     fn line(&self) -> u32 {
@@ -116,6 +127,22 @@ impl Diagnostic {
     /// The character in that line, or a workbook's column, from 1. It is 0 when the whole file is meant.
     pub fn column(&self) -> u32 {
         self.at.column()
+    }
+
+    /// The line and column just past what is meant. For a workbook's cell or a whole file, they are those of its start.
+    pub fn end(&self) -> (u32, u32) {
+        let Mark { source, bytes, row_and_column, .. } = &self.at;
+        bytes.as_ref().map_or(*row_and_column, |bytes| (source.line(bytes.end), source.column(bytes.end)))
+    }
+
+    /// The keys that lead to what is meant, such as `effects.Burn.duration`, if it is within a definition.
+    pub fn key(&self) -> Option<&str> {
+        self.at.key.as_deref()
+    }
+
+    /// The place of the file's layer in [`Rules::layers`](crate::Rules::layers), from 0.
+    pub fn layer(&self) -> usize {
+        self.at.source.layer
     }
 }
 

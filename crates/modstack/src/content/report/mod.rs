@@ -3,6 +3,8 @@
 mod diagnostic;
 mod source;
 
+use std::collections::BTreeSet;
+
 use diagnostic::Mark;
 pub use diagnostic::{ContentError, Diagnostic, Severity};
 pub(crate) use source::{Place, Source};
@@ -38,14 +40,18 @@ impl Report {
 
     /// Reports problems in the formula that is written as a TOML string at `string`.
     pub fn problems(&mut self, string: Place, label: &str, problems: Vec<Problem>) {
-        let mut offsets: Vec<_> =
-            problems.iter().flat_map(|problem| [problem.span.start, problem.span.end]).collect();
+        let as_written = |offset: usize| offset.saturating_sub(string.scalings.into());
+        let mut offsets: Vec<_> = problems
+            .iter()
+            .flat_map(|problem| [problem.span.start, problem.span.end])
+            .map(as_written)
+            .collect();
         offsets.sort_unstable();
         let in_file = string.within_string(&offsets);
         for Problem { span, message, help } in problems {
             let place = in_file.as_ref().map_or(string, |in_file| {
-                let locate = |offset| in_file[offsets.partition_point(|&other| other < offset)];
-                string.source.at(locate(span.start)..locate(span.end))
+                let locate = |offset| in_file[offsets.partition_point(|&other| other < as_written(offset))];
+                Place { bytes: string.source.at(locate(span.start)..locate(span.end)).bytes, ..string }
             });
             let help = help.map(|help| format!("; {help}")).unwrap_or_default();
             self.add(Severity::Error, place, label.to_owned(), message + &help);
@@ -57,6 +63,27 @@ impl Report {
         if let Some(latest) = self.diagnostics.last_mut() {
             latest.also = Some(Box::new(Mark::new(place, label.to_owned())));
         }
+    }
+
+    /// Rewrites each message for which `better` has another.
+    pub fn reword(&mut self, better: impl Fn(&str) -> Option<String>) {
+        for diagnostic in &mut self.diagnostics {
+            if let Some(message) = better(&diagnostic.message) {
+                diagnostic.message = message;
+            }
+        }
+    }
+
+    /// Gives a second place to each diagnostic that has none, if `find` has one for its layer and its path of keys.
+    pub fn also_where<'a>(&mut self, label: &str, find: impl Fn(usize, &str) -> Option<Place<'a>>) {
+        for diagnostic in self.diagnostics.iter_mut().filter(|diagnostic| diagnostic.also.is_none()) {
+            let place = diagnostic.key().and_then(|key| find(diagnostic.layer(), key));
+            diagnostic.also = place.map(|place| Box::new(Mark::new(place, label.to_owned())));
+        }
+    }
+
+    pub fn append(&mut self, other: Report) {
+        self.diagnostics.extend(other.diagnostics);
     }
 
     /// The candidate that `name` is probably a slip for. After very many searches there are no more answers.
@@ -78,8 +105,14 @@ impl Report {
     }
 
     pub fn into_sorted(mut self) -> Vec<Diagnostic> {
-        self.diagnostics.sort_by(|a, b| a.at.order().cmp(&b.at.order()));
-        self.diagnostics.dedup_by(|a, b| a.at.order() == b.at.order() && a.message == b.message);
+        self.diagnostics
+            .sort_by(|a, b| (a.at.order(), a.at.is_inherited).cmp(&(b.at.order(), b.at.is_inherited)));
+        // A line that many definitions inherit has to be changed once.
+        let mut seen = BTreeSet::new();
+        let is_new: Vec<_> =
+            self.diagnostics.iter().map(|it| seen.insert((it.at.order(), &it.message))).collect();
+        let mut is_new = is_new.into_iter();
+        self.diagnostics.retain(|_| is_new.next() == Some(true));
         self.diagnostics
     }
 

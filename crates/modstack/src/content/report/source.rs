@@ -12,6 +12,8 @@ const SHOWN: usize = 2_000;
 
 #[derive(Debug)]
 pub(crate) struct Source {
+    /// The place of its layer among the content's, from 0.
+    pub layer: usize,
     pub name: Arc<str>,
     pub text: String,
     line_starts: OnceLock<Vec<usize>>,
@@ -25,6 +27,10 @@ pub(crate) struct Place<'a> {
     /// `None` for a whole file, and for a workbook's cell.
     pub bytes: Option<(u32, u32)>,
     pub cell: Option<&'a import::Place>,
+    /// Whether it was written for a definition that this one extends.
+    pub is_inherited: bool,
+    /// How often `times` and `plus` have changed the value. Each puts one bracket before a formula.
+    pub scalings: u16,
 }
 
 pub(super) struct Excerpt<'a> {
@@ -35,18 +41,22 @@ pub(super) struct Excerpt<'a> {
 
 impl Source {
     pub fn new(name: &str, text: String) -> Arc<Source> {
+        Source::in_layer(0, name, text)
+    }
+
+    pub fn in_layer(layer: usize, name: &str, text: String) -> Arc<Source> {
         let (line_starts, chars_before_block) = Default::default();
-        Arc::new(Source { name: name.into(), text, line_starts, chars_before_block })
+        Arc::new(Source { layer, name: name.into(), text, line_starts, chars_before_block })
     }
 
     pub fn whole<'a>(self: &'a Arc<Self>) -> Place<'a> {
-        Place { source: self, bytes: None, cell: None }
+        Place { source: self, bytes: None, cell: None, is_inherited: false, scalings: 0 }
     }
 
     pub fn at<'a>(self: &'a Arc<Self>, bytes: Range<usize>) -> Place<'a> {
         let start = self.text.floor_char_boundary(bytes.start);
         let end = self.text.ceil_char_boundary(bytes.end).max(start);
-        Place { source: self, bytes: Some((start as u32, end as u32)), cell: None }
+        Place { bytes: Some((start as u32, end as u32)), ..self.whole() }
     }
 
     pub fn imported<'a>(self: &'a Arc<Self>, place: &'a import::Place) -> Place<'a> {
@@ -99,13 +109,17 @@ impl<'a> Place<'a> {
         self.bytes.map(|(start, end)| start as usize..end as usize)
     }
 
+    pub fn layer(self) -> usize {
+        self.source.layer
+    }
+
     /// What is written here.
     pub fn text(self) -> &'a str {
         self.range().map_or("", |range| &self.source.text[range])
     }
 
     /// From 1, or 0 for a whole file.
-    fn line(self) -> u32 {
+    pub fn line(self) -> u32 {
         match (self.range(), self.cell) {
             (Some(range), _) => self.source.line(range.start),
             (None, cell) => cell.map_or(0, |cell| cell.row),

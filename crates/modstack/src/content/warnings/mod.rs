@@ -8,6 +8,8 @@ mod scripts;
 mod snapshots;
 mod unused;
 
+use std::sync::Arc;
+
 use super::build::{Built, owner};
 use super::document::{Document, Value};
 use super::report::{Diagnostic, Report, Severity, Source, listed};
@@ -17,10 +19,10 @@ use crate::Num;
 const EFFECTS_SHOWN: usize = 12;
 
 /// `report` holds the warnings about imported files.
-pub(super) fn find<'f>(
+pub(super) fn find(
     document: &Document,
     built: &Built,
-    idle_files: impl Iterator<Item = &'f str>,
+    idle_files: impl Iterator<Item = Arc<Source>>,
     mut report: Report,
 ) -> Vec<Diagnostic> {
     for effect in document.section("effects") {
@@ -39,10 +41,11 @@ pub(super) fn find<'f>(
     possible_cycles(document, built, &mut report);
     unwearable(document, built, &mut report);
     unused::check(document, built, &mut report);
-    for name in idle_files {
+    for file in idle_files {
+        let name = &file.name;
         let message =
             format!("nothing imports `{name}`, and only a file whose name ends in .toml is read as content");
-        report.add(Severity::Warning, Source::new(name, String::new()).whole(), String::new(), message);
+        report.add(Severity::Warning, file.whole(), String::new(), message);
     }
     report.into_sorted()
 }

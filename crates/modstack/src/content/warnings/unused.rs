@@ -50,9 +50,11 @@ pub(super) fn check(document: &Document, built: &Built, report: &mut Report) {
         warn(nodes[0], "tag", tag);
     }
     for (tag, nodes) in &declared {
-        for again in &nodes[1..] {
-            report.warn(again, format!("the tag `{tag}` is declared twice"));
-            report.also(nodes[0].place, "first declared here");
+        for nodes in nodes.chunk_by(|a, b| a.place.layer() == b.place.layer()) {
+            for again in &nodes[1..] {
+                report.warn(again, format!("the tag `{tag}` is declared twice"));
+                report.also(nodes[0].place, "first declared here");
+            }
         }
     }
 }

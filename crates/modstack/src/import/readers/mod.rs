@@ -7,13 +7,14 @@ mod item_headers;
 mod item_sheet;
 mod name;
 mod number;
+mod row_sheet;
 mod table;
 mod tag_list;
 mod text;
 #[cfg(feature = "xlsx")]
 mod workbook;
 
-use super::{Imported, ImportedCurve, Problem, SheetItem, TagList};
+use super::{Imported, ImportedCurve, Problem, RowBlock, SheetItem, TagList};
 use crate::limits;
 use table::Table;
 
@@ -45,6 +46,13 @@ pub(crate) fn tags(file: &str, bytes: &[u8]) -> Imported<TagList> {
 pub(crate) fn items(file: &str, bytes: &[u8], tabs: &[&str]) -> Imported<Vec<SheetItem>> {
     read(file, bytes, |source, problems| {
         item_sheet::read(&source.tables(tabs, item_headers::find)?, problems)
+    })
+}
+
+/// Reads a sheet with a definition in each row, as CSV or xlsx. With no `tabs`, all of a workbook's are searched.
+pub(crate) fn rows(file: &str, bytes: &[u8], tabs: &[&str]) -> Imported<Vec<RowBlock>> {
+    read(file, bytes, |source, problems| {
+        row_sheet::read(&source.tables(tabs, row_sheet::find_header)?, problems)
     })
 }
 
