@@ -2,10 +2,35 @@
 
 use std::path::{Path, PathBuf};
 
-use modstack::{Content, ContentError, Rules};
+use modstack::{Checked, Content, ContentError, Rules, Scenario};
 
 use crate::output::{BadInput, Outcome};
 use crate::scenario::{Problem, Script, Source, suggestion};
+
+/// The layers that a command loads after its own path.
+#[derive(clap::Args)]
+pub struct Layers {
+    /// A DLC or a mod to load after the content: a folder, a file or a pack; give it once for each, in order
+    #[arg(long = "layer", value_name = "PATH")]
+    later: Vec<PathBuf>,
+}
+
+impl Layers {
+    /// `first`, and then these.
+    pub fn after<'a>(&'a self, first: &'a Path) -> Vec<&'a Path> {
+        [first].into_iter().chain(self.paths()).collect()
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.later.iter().map(PathBuf::as_path)
+    }
+
+    /// The content as a command line would name it.
+    pub fn spelt_after(&self, first: &Path) -> String {
+        self.paths()
+            .fold(first.display().to_string(), |text, path| format!("{text} --layer {}", path.display()))
+    }
+}
 
 pub struct Project {
     pub rules: Rules,
@@ -16,15 +41,39 @@ pub struct Project {
 }
 
 impl Project {
-    pub fn load(path: &Path) -> Outcome<Project> {
-        Project::check(&Content::read(path)?)
+    pub fn load(layers: &[&Path]) -> Outcome<Project> {
+        Project::check(&Content::read_layers(layers)?)
     }
 
     pub fn check(content: &Content) -> Outcome<Project> {
         let checked = content.check()?;
+        Ok(Project::new(&checked, checked.scenarios())?)
+    }
+
+    /// For each layer that has scenarios, and for the last: those, on the layers up to and including it.
+    pub fn by_layer(content: &Content) -> Outcome<Vec<Project>> {
+        let whole = content.check()?;
+        let (last, mut projects) = (whole.rules().layers().len() - 1, Vec::new());
+        let is_tested = |layer: &usize| {
+            whole.scenarios().iter().chain(whole.replaced_scenarios()).any(|it| it.layer() == *layer)
+        };
+        let own = |checked: &Checked, layer| {
+            Project::new(checked, checked.scenarios().iter().filter(|it| it.layer() == layer))
+        };
+        for layer in (0..last).filter(is_tested) {
+            projects.push(own(&content.clone().up_to_layer(layer).check()?, layer)?);
+        }
+        projects.push(own(&whole, last)?);
+        Ok(projects)
+    }
+
+    pub fn new<'a>(
+        checked: &Checked,
+        chosen: impl IntoIterator<Item = &'a Scenario>,
+    ) -> Result<Project, Vec<Problem>> {
         let rules = checked.rules().clone();
         let (mut scenarios, mut problems) = (Vec::new(), Vec::new());
-        for scenario in checked.scenarios() {
+        for scenario in chosen {
             let source =
                 Source { file: scenario.file(), first_line: scenario.line() as usize, text: scenario.text() };
             match Script::new(scenario.name()).extended(&rules, source) {
@@ -33,22 +82,14 @@ impl Project {
             }
         }
         if !problems.is_empty() {
-            return Err(problems.into());
+            return Err(problems);
         }
         let warnings = checked.warnings().iter().map(ToString::to_string).collect();
-        Ok(Project { rules, scenarios, warnings, files: checked.files().iter().map(PathBuf::from).collect() })
+        Ok(Project { rules, scenarios, warnings, files: checked.files().to_vec() })
     }
 
-    /// `sim --csv items.csv` must not replace the sheet that the content imports.
     pub fn refuse_to_overwrite(&self, path: &Path) -> Outcome<()> {
-        let Ok(existing) = path.canonicalize() else { return Ok(()) };
-        if self.files.iter().any(|file| file.canonicalize().is_ok_and(|file| file == existing)) {
-            return Err(BadInput::new(format!(
-                "{} is part of the content; name another file",
-                path.display()
-            )));
-        }
-        Ok(())
+        refuse_to_overwrite(&self.files, path)
     }
 
     pub fn scenario(&self, name: &str) -> Outcome<&Script> {
@@ -61,6 +102,15 @@ impl Project {
             BadInput::new(format!("unknown scenario `{name}`{hint}"))
         })
     }
+}
+
+/// `sim --csv items.csv` must not replace the sheet that the content imports.
+pub fn refuse_to_overwrite(files: &[PathBuf], path: &Path) -> Outcome<()> {
+    let Ok(existing) = path.canonicalize() else { return Ok(()) };
+    if files.iter().any(|file| file.canonicalize().is_ok_and(|file| file == existing)) {
+        return Err(BadInput::new(format!("{} is part of the content; name another file", path.display())));
+    }
+    Ok(())
 }
 
 impl From<ContentError> for BadInput {

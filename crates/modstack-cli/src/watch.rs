@@ -11,7 +11,6 @@ use notify::event::{CreateKind, ModifyKind, RemoveKind};
 use notify::{ErrorKind, Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use crate::output::{BadInput, Outcome, Output};
-use crate::project::Project;
 
 /// Editors save in several steps, so a save is over once nothing has changed for this long.
 const QUIET: Duration = Duration::from_millis(80);
@@ -52,16 +51,15 @@ impl Watcher {
         Ok(Watcher { sender, events, working_folder, roots, files: BTreeSet::new(), watches })
     }
 
-    /// Loads content, and from then on also watches the files that it imports, even those that are broken or missing.
-    pub fn load(&mut self, path: &Path) -> Outcome<Project> {
-        let mut content = Content::read(path)?;
+    /// Reads content, and from then on also watches the files that it imports, even those that are broken or missing.
+    pub fn read(&mut self, layers: &[&Path]) -> Outcome<Content> {
+        let mut content = Content::read_layers(layers)?;
         // An import may have been saved between being read and being watched.
         while self.follow(content.imports().iter().map(Path::new)) {
-            content = Content::read(path)?;
+            content = Content::read_layers(layers)?;
         }
-        let project = Project::check(&content)?;
-        self.follow(project.files.iter().map(PathBuf::as_path));
-        self.watches.failure.take().map_or(Ok(project), Err)
+        self.follow(content.paths().iter().map(PathBuf::as_path));
+        self.watches.failure.take().map_or(Ok(content), Err)
     }
 
     /// Returns whether any of the files is new.
@@ -186,7 +184,7 @@ fn cannot_watch(path: &Path, error: impl std::error::Error) -> BadInput {
 }
 
 /// How a command gets its content.
-pub type Load<'a> = &'a mut dyn FnMut(&Path) -> Outcome<Project>;
+pub type Load<'a> = &'a mut dyn FnMut(&[&Path]) -> Outcome<Content>;
 
 /// Does `job` once or, with `watch`, again after every save for as long as anyone reads the output.
 pub fn once_or_watching<'a>(
@@ -196,11 +194,11 @@ pub fn once_or_watching<'a>(
     mut job: impl FnMut(Load, &mut Output) -> Outcome,
 ) -> Outcome {
     if !watch {
-        return job(&mut Project::load, output);
+        return job(&mut |layers| Ok(Content::read_layers(layers)?), output);
     }
     let mut watcher = Watcher::new(paths)?;
     loop {
-        let outcome = job(&mut |path| watcher.load(path), output);
+        let outcome = job(&mut |layers| watcher.read(layers), output);
         let status = output.conclude(outcome);
         if output.is_closed() {
             return Ok(status);

@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use modstack::IdLanguage;
 
 use crate::output::{BadInput, Outcome, Output, Status};
-use crate::project::Project;
+use crate::project::{Layers, Project};
 
 #[derive(clap::Args)]
 pub struct Ids {
-    /// A content file, or a folder of them
+    /// A content file, a folder of them, or a pack
     path: PathBuf,
     /// The language to write
     #[arg(long, ignore_case = true)]
@@ -18,6 +18,8 @@ pub struct Ids {
     /// Write this file instead of printing, and leave it untouched if it is current
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    layers: Layers,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -31,7 +33,7 @@ enum Language {
 
 impl Ids {
     pub fn execute(&self, output: &mut Output) -> Outcome {
-        let project = Project::load(&self.path)?;
+        let project = Project::load(&self.layers.after(&self.path))?;
         let source = project.rules.generate_ids(match self.lang {
             Language::Rust => IdLanguage::Rust,
             Language::C => IdLanguage::C,

@@ -3,6 +3,7 @@
 mod check;
 mod ids;
 mod new;
+mod pack;
 mod replay;
 mod run;
 mod schema;
@@ -21,7 +22,7 @@ pub enum Command {
     Test(test::Test),
     /// Print the timeline of a scenario
     Run(run::Run),
-    /// Print an item, set, title, effect or ability as a player's tooltip
+    /// Print an item, set, title, effect or ability as a player's tooltip, or any definition's source
     Show(show::Show),
     /// Play a recording again, and name the first step that differs
     Replay(replay::Replay),
@@ -34,7 +35,9 @@ pub enum Command {
     /// Write every id as a typed constant for Rust, C or C#
     Ids(ids::Ids),
     /// Print the JSON Schema of content files, for editors
-    Schema,
+    Schema(schema::Schema),
+    /// Write a layer, with the files that it imports, as one zip file
+    Pack(pack::Pack),
 }
 
 impl Command {
@@ -49,7 +52,8 @@ impl Command {
             Command::Studio(command) => command.execute(output),
             Command::New(command) => command.execute(output),
             Command::Ids(command) => command.execute(output),
-            Command::Schema => schema::execute(output),
+            Command::Schema(command) => command.execute(output),
+            Command::Pack(command) => command.execute(output),
         }
     }
 }

@@ -7,19 +7,21 @@ use std::path::PathBuf;
 use modstack::{World, limits};
 
 use crate::output::{BadInput, Outcome, Output, Status, counted};
-use crate::project::Project;
+use crate::project::{Layers, Project};
 
 #[derive(clap::Args)]
 pub struct Replay {
-    /// A content file, or a folder of them
+    /// A content file, a folder of them, or a pack
     content: PathBuf,
     /// A recording from `run --record`, or from a game's `Recorder`
     file: PathBuf,
+    #[command(flatten)]
+    layers: Layers,
 }
 
 impl Replay {
     pub fn execute(&self, output: &mut Output) -> Outcome {
-        let mut world = World::new(&Project::load(&self.content)?.rules)?;
+        let mut world = World::new(&Project::load(&self.layers.after(&self.content))?.rules)?;
         let cannot = |error: &dyn std::error::Error| {
             BadInput::new(format!("cannot replay {}: {error}", self.file.display()))
         };

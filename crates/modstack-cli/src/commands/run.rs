@@ -8,7 +8,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use modstack::limits::FILE_BYTES;
 
 use crate::output::{BadInput, Outcome, Output, Status};
-use crate::project::Project;
+use crate::project::{Layers, Project};
 use crate::report::{JsonTimeline, QuietTimeline, Record, TextTimeline};
 use crate::scenario::{Limits, Observer, Script, Settings, Source, play};
 use crate::watch::once_or_watching;
@@ -17,7 +17,7 @@ const STANDARD_INPUT: &str = "-";
 
 #[derive(clap::Args)]
 pub struct Run {
-    /// A content file, or a folder of them
+    /// A content file, a folder of them, or a pack
     path: PathBuf,
     /// The scenario to run [default: every one]
     scenario: Option<String>,
@@ -41,6 +41,8 @@ pub struct Run {
     watch: bool,
     #[command(flatten)]
     limits: Limits,
+    #[command(flatten)]
+    layers: Layers,
 }
 
 impl Run {
@@ -51,8 +53,9 @@ impl Run {
             (Some(_), None) => Some(("<stdin>".to_owned(), read_script("standard input", Ok(io::stdin()))?)),
             _ => None,
         };
-        once_or_watching(self.watch, script_file.into_iter().chain([&*self.path]), output, |load, output| {
-            let project = load(&self.path)?;
+        let layers = self.layers.after(&self.path);
+        once_or_watching(self.watch, script_file.into_iter().chain(layers.clone()), output, |load, output| {
+            let project = Project::check(&load(&layers)?)?;
             let commands = match script_file {
                 Some(path) => {
                     let name = path.display().to_string();

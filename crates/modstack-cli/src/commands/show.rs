@@ -5,21 +5,37 @@ use std::path::PathBuf;
 use modstack::*;
 
 use crate::output::{BadInput, Outcome, Output, Status};
-use crate::project::Project;
+use crate::project::{Layers, Project};
 use crate::scenario::suggestion;
 
 #[derive(clap::Args)]
 pub struct Show {
-    /// A content file, or a folder of them
+    /// A content file, a folder of them, or a pack
     path: PathBuf,
     /// The definition's name
     name: String,
+    /// Print any definition as TOML, as it is once extended and patched, with where each key came from
+    #[arg(long)]
+    source: bool,
+    #[command(flatten)]
+    layers: Layers,
 }
 
 impl Show {
     pub fn execute(&self, output: &mut Output) -> Outcome {
-        let rules = Project::load(&self.path)?.rules;
-        let name = self.name.as_str();
+        let (content, name) = (Content::read_layers(self.layers.after(&self.path))?, self.name.as_str());
+        if self.source
+            && let Some(text) = content.resolved(name)?
+        {
+            output.line(text.trim_end());
+            return Ok(Status::Fine);
+        }
+        let rules = Project::check(&content)?.rules;
+        if self.source {
+            let others = names::<KindId>(&rules).chain(names::<AttributeId>(&rules));
+            let hint = suggestion(name, described(&rules).chain(others)).unwrap_or_default();
+            return Err(BadInput::new(format!("no definition is called `{name}`{hint}")));
+        }
         // Each table is its own namespace, so one name may stand for several definitions.
         let found = [
             rules.item(name).map(|item| describe_item(&rules, item)),
@@ -47,15 +63,20 @@ fn describe_item(rules: &Rules, item: ItemId) -> Result<String, Error> {
     Ok(text)
 }
 
-fn unknown(rules: &Rules, name: &str) -> BadInput {
-    fn names<I: Id>(rules: &Rules) -> impl Iterator<Item = &str> {
-        rules.ids::<I>().filter_map(|id| rules.name(id).ok())
-    }
-    let known = names::<ItemId>(rules)
+fn names<I: Id>(rules: &Rules) -> impl Iterator<Item = &str> {
+    rules.ids::<I>().filter_map(|id| rules.name(id).ok())
+}
+
+/// The names of all that has a tooltip.
+fn described(rules: &Rules) -> impl Iterator<Item = &str> {
+    names::<ItemId>(rules)
         .chain(names::<SetId>(rules))
         .chain(names::<TitleId>(rules))
         .chain(names::<AbilityId>(rules))
-        .chain(names::<EffectId>(rules));
-    let hint = suggestion(name, known).unwrap_or_default();
+        .chain(names::<EffectId>(rules))
+}
+
+fn unknown(rules: &Rules, name: &str) -> BadInput {
+    let hint = suggestion(name, described(rules)).unwrap_or_default();
     BadInput::new(format!("no item, set, title, ability or effect is called `{name}`{hint}"))
 }

@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::output::{BadInput, Outcome, Output, Status};
-use crate::project::Project;
+use crate::project::{Layers, Project};
 use crate::report::Record;
 use crate::scenario::Limits;
 use crate::sim::{Simulation, Vary, csv_table, html_page, write_json, write_text};
 
 #[derive(clap::Args)]
 pub struct Sim {
-    /// A content file, or a folder of them
+    /// A content file, a folder of them, or a pack
     path: PathBuf,
     /// The scenario whose `print` lines are summarised
     scenario: String,
@@ -37,11 +37,13 @@ pub struct Sim {
     html: Option<PathBuf>,
     #[command(flatten)]
     limits: Limits,
+    #[command(flatten)]
+    layers: Layers,
 }
 
 impl Sim {
     pub fn execute(&self, output: &mut Output) -> Outcome {
-        let project = Project::load(&self.path)?;
+        let project = Project::load(&self.layers.after(&self.path))?;
         let (rules, script) = (&project.rules, project.scenario(&self.scenario)?);
         let vary = self.vary.as_deref().map(|text| Vary::parse(text, rules, script)).transpose()?;
         self.csv.iter().chain(&self.html).try_for_each(|path| project.refuse_to_overwrite(path))?;
@@ -67,7 +69,8 @@ impl Sim {
                 }
                 output.aside(&failed);
                 if failed.varied.is_none() {
-                    let (path, name, seed) = (self.path.display(), &self.scenario, failed.seed);
+                    let (path, name, seed) =
+                        (self.layers.spelt_after(&self.path), &self.scenario, failed.seed);
                     output
                         .aside(format_args!("\nSee its timeline: modstack run {path} {name} --seed {seed}"));
                 }

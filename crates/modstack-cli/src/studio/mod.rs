@@ -9,7 +9,6 @@ mod moment;
 mod take;
 mod timeline;
 
-use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use serde::Deserialize;
@@ -50,8 +49,8 @@ struct SimulationRequest {
 }
 
 impl Workbench {
-    pub fn new(path: &Path, limits: Limits) -> Workbench {
-        Workbench { path: path.display().to_string(), limits, loaded: Mutex::default() }
+    pub fn new(path: String, limits: Limits) -> Workbench {
+        Workbench { path, limits, loaded: Mutex::default() }
     }
 
     pub fn update(&self, project: Outcome<Project>) {
