@@ -13,6 +13,7 @@ mod delta;
 mod error;
 #[cfg(feature = "ggrs")]
 pub mod ggrs;
+mod layers;
 #[cfg(feature = "renet")]
 pub mod renet;
 mod replica;
@@ -22,6 +23,7 @@ mod wire;
 
 pub use authority::{Authority, ClientId, Settings};
 pub use error::NetError;
+pub use layers::LayerDifference;
 pub use replica::{Replica, ReplicaEffect, ReplicaEvent};
 pub use request::{Refusal, Request, RequestId};
 pub use wire::{MAX_PACKET, PROTOCOL_VERSION};

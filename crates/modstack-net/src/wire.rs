@@ -5,6 +5,7 @@ use modstack::{Entity, Num};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::layers::LayerList;
 use crate::stream::Frame;
 use crate::{NetError, Refusal, Request};
 
@@ -53,6 +54,12 @@ pub(crate) enum ToServer {
         clock: Num,
         frame: Frame,
     },
+    /// The hello of a client whose content has several layers.
+    HelloWithLayers {
+        terms: Terms,
+        nonce: [u8; 4],
+        layers: LayerList,
+    },
 }
 
 /// `Refused` stays as it is in every version.
@@ -69,6 +76,11 @@ pub(crate) enum ToClient {
     Data {
         session: u32,
         frame: Frame,
+    },
+    /// The refusal of a server whose content has several layers.
+    RefusedWithLayers {
+        terms: Terms,
+        layers: LayerList,
     },
 }
 

@@ -16,7 +16,7 @@ use self::interest::{Captures, Interest, Subject};
 use self::peer::Peer;
 pub use self::settings::Settings;
 use crate::wire::{self, Terms};
-use crate::{NetError, Request};
+use crate::{LayerDifference, NetError, Request};
 
 /// The game's, or its transport's, number for a client.
 pub type ClientId = u64;
@@ -115,6 +115,12 @@ impl Authority {
     pub fn receive(&mut self, client: ClientId, packet: &[u8]) -> Result<(), NetError> {
         let peer = self.peers.get_mut(&client).ok_or(NetError::UnknownClient)?;
         peer.receive(packet, Terms::of(self.sight.rules()), self.now)
+    }
+
+    /// For a client that is refused with [`NetError::Rules`], how its layers differ from the server's. For any other,
+    /// and if neither side has more than its first, nothing.
+    pub fn layer_differences(&self, client: ClientId) -> Vec<LayerDifference> {
+        self.peers.get(&client).map(|peer| peer.layer_differences(self.sight.rules())).unwrap_or_default()
     }
 
     /// Advances the world by `time`, and carries out each request at the moment that its client predicted, or at
@@ -225,7 +231,7 @@ impl Authority {
             }
             peer.inbox.refill(elapsed, &self.settings);
             peer.update(terms, self.now, &mut captures, &self.settings);
-            peer.packets(terms, elapsed).iter().for_each(|packet| send(client, wire::encode(packet)));
+            peer.packets(world.rules(), elapsed).iter().for_each(|packet| send(client, wire::encode(packet)));
         }
         Ok(())
     }

@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
-use modstack::{Event, Num};
+use modstack::{Event, Num, Rules};
 
 use super::Settings;
 use super::inbox::Inbox;
 use super::interest::{Captures, Interest};
 use super::lead::Lead;
 use crate::NetError;
+use crate::layers::{LayerDifference, LayerList, TRIES_WITH_LAYERS};
 use crate::stream::{Manner, Stream};
 use crate::wire::{self, Cue, Terms, ToClient, ToServer, Update};
 
@@ -24,6 +25,8 @@ pub(super) struct Peer {
     session: u32,
     /// What the client said in its hello.
     terms: Option<Terms>,
+    layers: LayerList,
+    refusals: u32,
     is_welcomed: bool,
     /// The nonce of a hello that has yet to be answered.
     hello: Option<[u8; 4]>,
@@ -40,6 +43,8 @@ impl Peer {
             inbox: Inbox::default(),
             session,
             terms: None,
+            layers: LayerList::default(),
+            refusals: 0,
             is_welcomed: false,
             hello: None,
             packets: 0,
@@ -55,7 +60,11 @@ impl Peer {
         }
         self.packets += 1;
         match wire::decode_packet(packet)? {
-            ToServer::Hello { .. } if self.is_welcomed => Ok(()),
+            ToServer::Hello { .. } | ToServer::HelloWithLayers { .. } if self.is_welcomed => Ok(()),
+            ToServer::HelloWithLayers { terms, nonce, layers } => {
+                (self.terms, self.hello, self.layers) = (Some(terms), Some(nonce), layers);
+                Terms::agree(server, terms)
+            }
             ToServer::Hello { terms, nonce } => {
                 (self.terms, self.hello) = (Some(terms), Some(nonce));
                 Terms::agree(server, terms)
@@ -120,11 +129,35 @@ impl Peer {
         }
     }
 
-    pub fn packets(&mut self, server: Terms, elapsed: Duration) -> Vec<ToClient> {
+    pub fn layer_differences(&self, rules: &Rules) -> Vec<LayerDifference> {
+        match self.terms.map(|terms| Terms::agree(Terms::of(rules), terms)) {
+            Some(Err(NetError::Rules { .. })) => LayerList::differences(&LayerList::of(rules), &self.layers),
+            _ => Vec::new(),
+        }
+    }
+
+    fn refuse(&mut self, client: Terms, rules: &Rules) -> Vec<ToClient> {
+        let (terms, layers) = (Terms::of(rules), LayerList::of(rules));
+        let is_plain = layers.is_empty() || terms.version != client.version;
+        self.refusals = self.refusals.saturating_add(1);
+        let plain = (is_plain || self.refusals > TRIES_WITH_LAYERS).then_some(ToClient::Refused { terms });
+        (!is_plain)
+            .then_some(ToClient::RefusedWithLayers { terms, layers })
+            .into_iter()
+            .chain(plain)
+            .collect()
+    }
+
+    pub fn packets(&mut self, rules: &Rules, elapsed: Duration) -> Vec<ToClient> {
+        let server = Terms::of(rules);
         let (has_heard, session) = (std::mem::take(&mut self.packets) > 0, self.session);
         match (self.terms, self.hello.take()) {
             (Some(terms), _) if terms != server => {
-                has_heard.then_some(ToClient::Refused { terms: server }).into_iter().collect()
+                if has_heard {
+                    self.refuse(terms, rules)
+                } else {
+                    Vec::new()
+                }
             }
             (_, Some(nonce)) if !self.is_welcomed => vec![ToClient::Welcome { nonce, session }],
             _ => self

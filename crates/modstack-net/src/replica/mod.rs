@@ -18,7 +18,8 @@ use self::connection::Connection;
 use self::events::Events;
 pub use self::events::ReplicaEvent;
 pub use self::reads::ReplicaEffect;
-use crate::wire::{self, OPEN_REQUESTS, Terms, Timed};
+use crate::layers::{LayerDifference, LayerList};
+use crate::wire::{self, OPEN_REQUESTS, Timed};
 use crate::{NetError, Refusal, Request, RequestId, delta};
 
 /// The default for one entity. A replica may play the same stretch of time again with each update.
@@ -78,7 +79,7 @@ impl Replica {
         Replica {
             rules: rules.clone(),
             prediction_rules: Arc::new(PredictionRules::new(rules)),
-            connection: Connection::new(Terms::of(rules)),
+            connection: Connection::new(rules),
             failure: None,
             clock: Clock::default(),
             known: BTreeMap::new(),
@@ -111,6 +112,17 @@ impl Replica {
     /// Why this connection has ended, if it has: the server refused it, or sent an update that makes no sense.
     pub fn failure(&self) -> Option<NetError> {
         self.failure
+    }
+
+    /// After a [`failure`](Self::failure) of [`NetError::Rules`], how the two sides' layers differ. Otherwise, and if
+    /// neither has more than its first, nothing.
+    pub fn layer_differences(&self) -> Vec<LayerDifference> {
+        match self.failure {
+            Some(NetError::Rules { .. }) => {
+                LayerList::differences(&self.connection.server_layers, &self.connection.layers)
+            }
+            _ => Vec::new(),
+        }
     }
 
     /// Whether the server has accepted this client and begun to send it entities.

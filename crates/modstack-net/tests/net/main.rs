@@ -4,6 +4,7 @@ mod guards;
 mod hosting;
 #[cfg(feature = "ggrs")]
 mod late_inputs;
+mod layers;
 mod prediction;
 #[cfg(feature = "ggrs")]
 mod rollback;
