@@ -99,7 +99,8 @@ fn outside(path: &AssetPath<'_>) -> String {
 /// Where content comes from, and the handles that keep it loaded and watched.
 #[derive(Resource)]
 pub(crate) struct Sources {
-    roots: Vec<Listing>,
+    /// Those of each layer.
+    roots: Vec<Vec<Listing>>,
     handles: BTreeMap<String, Held>,
     is_stale: bool,
 }
@@ -111,9 +112,9 @@ enum Lack {
 }
 
 impl Sources {
-    pub fn new(paths: &[AssetPath<'static>]) -> Sources {
+    pub fn new(layers: &[Vec<AssetPath<'static>>]) -> Sources {
         Sources {
-            roots: paths.iter().cloned().map(Listing::new).collect(),
+            roots: layers.iter().map(|paths| paths.iter().cloned().map(Listing::new).collect()).collect(),
             handles: BTreeMap::new(),
             is_stale: true,
         }
@@ -160,7 +161,22 @@ impl Library<'_> {
 
     fn gather(&self, Sources { roots, handles, .. }: &mut Sources) -> Result<Content, Lack> {
         let mut content = Content::new();
-        for root in roots.iter() {
+        for (index, roots) in roots.iter().enumerate() {
+            if index > 0 {
+                content = content.layer(Content::new());
+            }
+            content = self.gather_layer(content.root(roots[0].path().path()), roots, handles)?;
+        }
+        Ok(content)
+    }
+
+    fn gather_layer(
+        &self,
+        mut content: Content,
+        roots: &[Listing],
+        handles: &mut BTreeMap<String, Held>,
+    ) -> Result<Content, Lack> {
+        for root in roots {
             let files =
                 root.files().ok_or(Lack::Loading)?.as_ref().map_err(|why| Lack::Unreadable(why.clone()))?;
             let source: AssetSourceId<'static> = root.path().source().clone_owned();
@@ -191,7 +207,7 @@ pub(crate) fn compile_changes(
     mut incoming: ResMut<Incoming>,
 ) {
     let Sources { roots, handles, .. } = &mut *sources;
-    let relisted = roots.iter_mut().map(|root| root.update(&library.server, time.elapsed()));
+    let relisted = roots.iter_mut().flatten().map(|root| root.update(&library.server, time.elapsed()));
     let reread = handles.values_mut().map(|held| held.update(&library.server, time.elapsed()));
     let polled = relisted.chain(reread).filter(|&has_changed| has_changed).count();
     sources.is_stale |= polled + changes.files.read().count() + changes.failures.read().count() > 0;

@@ -32,7 +32,7 @@ impl Listing {
     }
 
     fn on_platform(path: AssetPath<'static>, lists_folders: bool) -> Listing {
-        let files = if is_toml(path.path()) {
+        let files = if is_toml(path.path()) || has_extension(path.path(), "zip") {
             Polled::fixed(Ok(vec![path.clone()]))
         } else if lists_folders || *path.source() != AssetSourceId::Default {
             Polled::new()
@@ -61,7 +61,11 @@ impl Listing {
 }
 
 fn is_toml(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+    has_extension(path, "toml")
+}
+
+fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
 async fn list(server: AssetServer, root: AssetPath<'static>) -> Files {

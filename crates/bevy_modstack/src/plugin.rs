@@ -32,7 +32,8 @@ pub enum ModstackSystems {
 #[derive(Clone)]
 #[must_use]
 pub struct ModstackPlugin {
-    paths: Vec<AssetPath<'static>>,
+    /// The paths of each layer.
+    paths: Vec<Vec<AssetPath<'static>>>,
     rules: Option<Rules>,
     units_per_second: Num,
     timer_limit: u64,
@@ -42,8 +43,8 @@ pub struct ModstackPlugin {
 }
 
 impl ModstackPlugin {
-    /// Loads the asset at `path`, a `.toml` file or a folder of them, and reloads it when Bevy sees it change.
-    /// Add it after Bevy's `AssetPlugin`.
+    /// Loads the asset at `path`, a `.toml` file, a folder of them or a `.zip` pack, and reloads it when Bevy sees it
+    /// change. Add it after Bevy's `AssetPlugin`.
     pub fn new(path: impl Into<AssetPath<'static>>) -> Self {
         Self::bare(None).and(path)
     }
@@ -65,10 +66,20 @@ impl ModstackPlugin {
         }
     }
 
-    /// Adds another file or folder to the content. On Android and the web, name each file.
+    /// Adds another file or folder to the last layer. On Android and the web, name each file, or use a pack.
     /// After [`from_rules`](Self::from_rules), these assets replace those rules when they have loaded.
     pub fn and(mut self, path: impl Into<AssetPath<'static>>) -> Self {
-        self.paths.push(path.into());
+        match self.paths.last_mut() {
+            Some(layer) => layer.push(path.into()),
+            None => return self.layer(path),
+        }
+        self
+    }
+
+    /// Loads a DLC or a mod after the layers so far: a `.toml` file, a folder of them or a `.zip` pack. Its imports
+    /// must stay within its folder.
+    pub fn layer(mut self, path: impl Into<AssetPath<'static>>) -> Self {
+        self.paths.push(vec![path.into()]);
         self
     }
 

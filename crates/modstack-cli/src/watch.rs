@@ -55,10 +55,9 @@ impl Watcher {
     pub fn read(&mut self, layers: &[&Path]) -> Outcome<Content> {
         let mut content = Content::read_layers(layers)?;
         // An import may have been saved between being read and being watched.
-        while self.follow(content.imports().iter().map(Path::new)) {
+        while self.follow(content.paths().iter().map(PathBuf::as_path)) {
             content = Content::read_layers(layers)?;
         }
-        self.follow(content.paths().iter().map(PathBuf::as_path));
         self.watches.failure.take().map_or(Ok(content), Err)
     }
 

@@ -99,11 +99,11 @@ namespace Modstack
     {
         readonly System.Collections.Generic.List<GCHandle> handles = new System.Collections.Generic.List<GCHandle>();
 
-        internal byte* Pin(byte[] bytes)
+        internal T* Pin<T>(T[] array) where T : unmanaged
         {
-            var handle = GCHandle.Alloc(bytes, GCHandleType.Pinned);
+            var handle = GCHandle.Alloc(array, GCHandleType.Pinned);
             handles.Add(handle);
-            return (byte*)handle.AddrOfPinnedObject();
+            return (T*)handle.AddrOfPinnedObject();
         }
 
         public void Dispose() => handles.ForEach(handle => handle.Free());

@@ -22,7 +22,7 @@ namespace Modstack
         /// <summary>
         ///  The version of the ABI: the high 16 bits change when something breaks, the low ones when something is added.
         /// </summary>
-        internal const uint ABI_VERSION = 65536;
+        internal const uint ABI_VERSION = 65537;
 
 
 
@@ -491,7 +491,7 @@ namespace Modstack
         internal static extern Status modstack_num_parse(byte* @decimal, Num* number);
 
         /// <summary>
-        ///  Reads and compiles a content file, or a folder of them. The error's message lists all that is wrong.
+        ///  Reads and compiles a content file, a folder of them, or a pack. The error's message lists all that is wrong.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_rules_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status modstack_rules_load(byte* path, RawRules** rules);
@@ -507,6 +507,18 @@ namespace Modstack
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_rules_compile", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status modstack_rules_compile(RawContentFile* files, nuint file_count, RawRules** rules);
+
+        /// <summary>
+        ///  Compiles layers in order: the base game, and then DLC and mods.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_rules_load_layers", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_rules_load_layers(RawContentLayer* layers, nuint layer_count, RawRules** rules);
+
+        /// <summary>
+        ///  The names of the layers, in order, one on each line. Free them with `modstack_string_free`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_rules_layers", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_rules_layers(RawRules* rules, byte** names);
 
         /// <summary>
         ///  Frees rules. Worlds made from them are not affected. Null is no error.
@@ -621,6 +633,12 @@ namespace Modstack
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_rules_display_name", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status modstack_rules_display_name(RawRules* rules, uint table, ulong bits, byte** name);
+
+        /// <summary>
+        ///  The name of the layer that defines an id. Free it with `modstack_string_free`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_rules_layer_of", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_rules_layer_of(RawRules* rules, uint table, ulong bits, byte** name);
 
         /// <summary>
         ///  The tooltip of an effect, an item, a set, a title or an ability. Free it with `modstack_string_free`.
@@ -1196,7 +1214,8 @@ namespace Modstack
     internal unsafe partial struct RawContentFile
     {
         /// <summary>
-        ///  Its path, with `/` between the parts. One that ends in `.toml` is content; others are there to be imported.
+        ///  Its path, with `/` between the parts. One that ends in `.toml` is content, a pack stands for its files,
+        ///  and others are there to be imported.
         /// </summary>
         public byte* name;
         /// <summary>
@@ -1207,6 +1226,26 @@ namespace Modstack
         ///  How many bytes there are.
         /// </summary>
         public nuint length;
+    }
+
+    /// <summary>
+    ///  One layer of content: the base game, a DLC or a mod.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct RawContentLayer
+    {
+        /// <summary>
+        ///  The folder, file or pack to read. If there are `files`, it only names the layer, and may be null.
+        /// </summary>
+        public byte* path;
+        /// <summary>
+        ///  Its files, or its pack, if the game has read them itself.
+        /// </summary>
+        public RawContentFile* files;
+        /// <summary>
+        ///  How many files there are. With 0, `path` is read.
+        /// </summary>
+        public nuint file_count;
     }
 
     /// <summary>

@@ -16,7 +16,7 @@ namespace Modstack
 
         static void CheckVersion() => Interop.Check(modstack_check_version(ABI_VERSION));
 
-        /// <summary>Reads and compiles a content file, or a folder of them.</summary>
+        /// <summary>Reads and compiles a content file, a folder of them, or a pack.</summary>
         public static Rules Load(string path)
         {
             CheckVersion();
@@ -42,16 +42,51 @@ namespace Modstack
         {
             CheckVersion();
             using var pins = new Pins();
-            var pinned = files.Select(file => new RawContentFile
+            var pinned = Pin(files, pins);
+            RawRules* raw;
+            fixed (RawContentFile* first = pinned)
+                Interop.Check(modstack_rules_compile(first, (nuint)pinned.Length, &raw));
+            return new Rules(raw);
+        }
+
+        /// <summary>Compiles layers in order: the base game, and then DLC and mods.</summary>
+        public static Rules LoadLayers(params ContentLayer[] layers)
+        {
+            CheckVersion();
+            using var pins = new Pins();
+            var pinned = layers.Select(layer =>
+            {
+                var files = Pin(layer.Files, pins);
+                return new RawContentLayer
+                {
+                    path = layer.Path == null ? null : pins.Pin(Interop.Utf8(layer.Path)),
+                    files = pins.Pin(files),
+                    file_count = (nuint)files.Length,
+                };
+            }).ToArray();
+            RawRules* raw;
+            fixed (RawContentLayer* first = pinned)
+                Interop.Check(modstack_rules_load_layers(first, (nuint)pinned.Length, &raw));
+            return new Rules(raw);
+        }
+
+        static RawContentFile[] Pin(IEnumerable<KeyValuePair<string, byte[]>> files, Pins pins) =>
+            files.Select(file => new RawContentFile
             {
                 name = pins.Pin(Interop.Utf8(file.Key)),
                 bytes = pins.Pin(file.Value ?? throw new ArgumentException($"`{file.Key}` is null.", nameof(files))),
                 length = (nuint)file.Value.Length,
             }).ToArray();
-            RawRules* raw;
-            fixed (RawContentFile* first = pinned)
-                Interop.Check(modstack_rules_compile(first, (nuint)pinned.Length, &raw));
-            return new Rules(raw);
+
+        /// <summary>The names of the layers, in order.</summary>
+        public string[] Layers
+        {
+            get
+            {
+                byte* text;
+                Check(modstack_rules_layers(Raw, &text));
+                return Interop.Take(text).Split('\n');
+            }
         }
 
         /// <summary>A hash of what the content says, equal on every platform.</summary>
@@ -197,6 +232,14 @@ namespace Modstack
         {
             byte* text;
             Check(modstack_rules_display_name(Raw, (uint)id.Table, id.Bits, &text));
+            return Interop.Take(text);
+        }
+
+        /// <summary>The name of the layer that defines an id.</summary>
+        public string LayerOf<T>(T id) where T : struct, IId<T>
+        {
+            byte* text;
+            Check(modstack_rules_layer_of(Raw, (uint)id.Table, id.Bits, &text));
             return Interop.Take(text);
         }
 

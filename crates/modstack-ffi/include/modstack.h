@@ -700,13 +700,24 @@ typedef struct ModstackNativeInputs {
 
 // A file that the game has read itself.
 typedef struct ModstackContentFile {
-  // Its path, with `/` between the parts. One that ends in `.toml` is content; others are there to be imported.
+  // Its path, with `/` between the parts. One that ends in `.toml` is content, a pack stands for its files,
+  // and others are there to be imported.
   const char *name;
   // Its bytes.
   const uint8_t *bytes;
   // How many bytes there are.
   size_t length;
 } ModstackContentFile;
+
+// One layer of content: the base game, a DLC or a mod.
+typedef struct ModstackContentLayer {
+  // The folder, file or pack to read. If there are `files`, it only names the layer, and may be null.
+  const char *path;
+  // Its files, or its pack, if the game has read them itself.
+  const struct ModstackContentFile *files;
+  // How many files there are. With 0, `path` is read.
+  size_t file_count;
+} ModstackContentLayer;
 
 // A curve.
 typedef struct ModstackCurveId {
@@ -1175,8 +1186,9 @@ struct ModstackNum modstack_num_div(struct ModstackNum a, struct ModstackNum b);
 // Reads a decimal such as `-1.25`, with no float on the way.
 ModstackStatus modstack_num_parse(const char *decimal, struct ModstackNum *number);
 
-// Reads and compiles a content file, or a folder of them. The error's message lists all that is wrong.
-ModstackStatus modstack_rules_load(const char *path, struct ModstackRules **rules);
+// Reads and compiles a content file, a folder of them, or a pack. The error's message lists all that is wrong.
+ModstackStatus modstack_rules_load(const char *path,
+                                   struct ModstackRules **rules);
 
 // Compiles content held in one string.
 ModstackStatus modstack_rules_parse(const char *toml, struct ModstackRules **rules);
@@ -1185,6 +1197,14 @@ ModstackStatus modstack_rules_parse(const char *toml, struct ModstackRules **rul
 ModstackStatus modstack_rules_compile(const struct ModstackContentFile *files,
                                       size_t file_count,
                                       struct ModstackRules **rules);
+
+// Compiles layers in order: the base game, and then DLC and mods.
+ModstackStatus modstack_rules_load_layers(const struct ModstackContentLayer *layers,
+                                          size_t layer_count,
+                                          struct ModstackRules **rules);
+
+// The names of the layers, in order, one on each line. Free them with `modstack_string_free`.
+ModstackStatus modstack_rules_layers(const struct ModstackRules *rules, char **names);
 
 // Frees rules. Worlds made from them are not affected. Null is no error.
 ModstackStatus modstack_rules_free(struct ModstackRules *rules);
@@ -1278,6 +1298,12 @@ ModstackStatus modstack_rules_display_name(const struct ModstackRules *rules,
                                            uint32_t table,
                                            uint64_t bits,
                                            char **name);
+
+// The name of the layer that defines an id. Free it with `modstack_string_free`.
+ModstackStatus modstack_rules_layer_of(const struct ModstackRules *rules,
+                                       uint32_t table,
+                                       uint64_t bits,
+                                       char **name);
 
 // The tooltip of an effect, an item, a set, a title or an ability. Free it with `modstack_string_free`.
 ModstackStatus modstack_rules_tooltip(const struct ModstackRules *rules,
@@ -1385,7 +1411,7 @@ ModstackStatus modstack_world_advance_until(struct ModstackWorld *world,
 #endif  // __cplusplus
 
 // For modstack_check_version.
-#define MODSTACK_ABI_VERSION UINT32_C(0x00010000)
+#define MODSTACK_ABI_VERSION UINT32_C(0x00010001)
 
 // The entity that always exists, has every attribute, and passes its modifiers to all others.
 static inline ModstackEntity modstack_global_entity(void) {

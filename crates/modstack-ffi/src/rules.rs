@@ -12,12 +12,36 @@ pub struct Rules(pub(crate) modstack::Rules);
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct ContentFile {
-    /// Its path, with `/` between the parts. One that ends in `.toml` is content; others are there to be imported.
+    /// Its path, with `/` between the parts. One that ends in `.toml` is content, a pack stands for its files,
+    /// and others are there to be imported.
     pub name: *const c_char,
     /// Its bytes.
     pub bytes: *const u8,
     /// How many bytes there are.
     pub length: usize,
+}
+
+/// One layer of content: the base game, a DLC or a mod.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct ContentLayer {
+    /// The folder, file or pack to read. If there are `files`, it only names the layer, and may be null.
+    pub path: *const c_char,
+    /// Its files, or its pack, if the game has read them itself.
+    pub files: *const ContentFile,
+    /// How many files there are. With 0, `path` is read.
+    pub file_count: usize,
+}
+
+unsafe fn with_files(
+    mut content: modstack::Content,
+    files: *const ContentFile,
+    count: usize,
+) -> Result<modstack::Content> {
+    for file in array(files, count, "files")? {
+        content = content.file(text(file.name, "name")?, array(file.bytes, file.length, "bytes")?);
+    }
+    Ok(content)
 }
 
 unsafe fn create(rules: *mut *mut Rules, compile: impl FnOnce() -> Result<modstack::Rules>) -> Status {
@@ -51,7 +75,7 @@ macro_rules! in_table {
     };
 }
 
-/// Reads and compiles a content file, or a folder of them. The error's message lists all that is wrong.
+/// Reads and compiles a content file, a folder of them, or a pack. The error's message lists all that is wrong.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn modstack_rules_load(path: *const c_char, rules: *mut *mut Rules) -> Status {
     create(rules, || Ok(modstack::Rules::load(text(path, "path")?)?))
@@ -70,12 +94,41 @@ pub unsafe extern "C" fn modstack_rules_compile(
     file_count: usize,
     rules: *mut *mut Rules,
 ) -> Status {
+    create(rules, || Ok(with_files(modstack::Content::new(), files, file_count)?.compile()?))
+}
+
+/// Compiles layers in order: the base game, and then DLC and mods.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn modstack_rules_load_layers(
+    layers: *const ContentLayer,
+    layer_count: usize,
+    rules: *mut *mut Rules,
+) -> Status {
     create(rules, || {
-        let mut content = modstack::Content::new();
-        for file in array(files, file_count, "files")? {
-            content = content.file(text(file.name, "name")?, array(file.bytes, file.length, "bytes")?);
+        let mut content: Option<modstack::Content> = None;
+        for layer in array(layers, layer_count, "layers")? {
+            content = Some(match (content, layer.file_count) {
+                (None, 0) => modstack::Content::read(text(layer.path, "path")?)?,
+                (Some(earlier), 0) => earlier.read_layer(text(layer.path, "path")?)?,
+                (earlier, count) => {
+                    let mut next =
+                        earlier.map(|earlier| earlier.layer(modstack::Content::new())).unwrap_or_default();
+                    if !layer.path.is_null() {
+                        next = next.root(text(layer.path, "path")?);
+                    }
+                    with_files(next, layer.files, count)?
+                }
+            });
         }
-        Ok(content.compile()?)
+        Ok(content.ok_or(Failure::Argument(Status::Invalid, "layers", "is empty"))?.compile()?)
+    })
+}
+
+/// The names of the layers, in order, one on each line. Free them with `modstack_string_free`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn modstack_rules_layers(rules: *const Rules, names: *mut *mut c_char) -> Status {
+    consulting(rules, |rules| {
+        required(names, "names")?.set(owned_string(rules.layers().collect::<Vec<_>>().join("\n")))
     })
 }
 
@@ -263,6 +316,20 @@ pub unsafe extern "C" fn modstack_rules_display_name(
     consulting(rules, |rules| {
         required(name, "name")?
             .set(owned_string(in_table!(table, I => Ok(rules.display_name(I::from_bits(bits))?))?))
+    })
+}
+
+/// The name of the layer that defines an id. Free it with `modstack_string_free`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn modstack_rules_layer_of(
+    rules: *const Rules,
+    table: u32,
+    bits: u64,
+    name: *mut *mut c_char,
+) -> Status {
+    consulting(rules, |rules| {
+        required(name, "name")?
+            .set(owned_string(in_table!(table, I => Ok(rules.layer_of(I::from_bits(bits))?))?))
     })
 }
 

@@ -209,7 +209,7 @@ pub extern "C" fn modstack_last_error() -> *const c_char {
 }
 
 /// The version of the ABI: the high 16 bits change when something breaks, the low ones when something is added.
-pub const ABI_VERSION: u32 = 0x0001_0000;
+pub const ABI_VERSION: u32 = 0x0001_0001;
 
 /// Pass `MODSTACK_ABI_VERSION`. Fails unless the library has all that a caller compiled with that header needs.
 #[unsafe(no_mangle)]

@@ -122,6 +122,30 @@ fn actors_commands_and_systems_wait_for_the_content() {
 }
 
 #[test]
+fn layers_load_in_order_from_folders_and_packs_and_reload() {
+    let scale =
+        |times| format!("patch.attributes.Attack = {{ times = {times} }}\nimport.curves = ['slow.csv']");
+    let mut project = Project::new(folder().layer("mods/hard").layer("mods/gift.zip"));
+    project.save("mods/hard/hard.toml", &scale(2)).save("mods/hard/slow.csv", "Name,1\nSlow,1");
+    let gift = bevy_modstack::modstack::Content::new()
+        .root("gift")
+        .file("a.toml", "patch.attributes.Attack = { plus = 1 }");
+    fs::write(project.folder.path().join("mods/gift.zip"), gift.pack().unwrap()).unwrap();
+    project.loaded();
+    assert!(stats(&project.app).rules().layers().eq(["content", "hard", "gift"]));
+    let attack_of_newcomer = |project: &mut Project| {
+        let hero = project.app.world_mut().spawn(Actor::any()).id();
+        project.app.update();
+        project.attack(hero)
+    };
+    assert_eq!(attack_of_newcomer(&mut project), num!(21));
+    assert!(project.save("mods/hard/hard.toml", &scale(3)).loaded().is_reload);
+    assert_eq!(attack_of_newcomer(&mut project), num!(31));
+    project.save("mods/hard/hard.toml", "import.curves = ['../../tables/curves.csv']");
+    assert!(project.rejected().contains("outside the layer's folder"));
+}
+
+#[test]
 fn an_edit_reaches_the_running_game() {
     let (mut project, hero) = Project::playing(folder());
     let loaded = project.save("content/effects/potion.toml", &POTION.replace('5', "7")).loaded();

@@ -167,6 +167,17 @@ static void snapshots_and_saves_go_back(void) {
   CHECK(strstr(dropped, "Potion") && next_event().ids_changed);
   modstack_string_free(dropped);
   OK(modstack_rules_free(other));
+
+  const char patch[] = "patch.attributes.Attack = { times = 2 }";
+  ModstackContentFile changes = {"smaller.toml", (const uint8_t *)patch, sizeof patch - 1};
+  ModstackContentLayer layers[] = {{NULL, &file, 1}, {"mods/hard", &changes, 1}};
+  char *names;
+  FAILS(INVALID, modstack_rules_load_layers(layers, 0, &other));
+  OK(modstack_rules_load_layers(layers, 2, &other));
+  OK(modstack_rules_layers(other, &names));
+  CHECK(strcmp(names, "base\nhard") == 0);
+  modstack_string_free(names);
+  OK(modstack_rules_free(other));
 }
 
 static void meddle(void *user_data, const ModstackNativeInputs *inputs, ModstackNum *result) {

@@ -59,6 +59,9 @@ static class Layer
         var files = Directory.GetFiles("games/arpg", "*", SearchOption.AllDirectories);
         using var compiled = Rules.Compile(files.ToDictionary(path => path, File.ReadAllBytes));
         Check(compiled.Fingerprint == rules.Fingerprint);
+        var gift = new[] { "gift.toml" }.ToDictionary(name => name, _ => System.Text.Encoding.UTF8.GetBytes("effects.Gift = {}"));
+        using var modded = Rules.LoadLayers(ContentLayer.FromPath("games/arpg"), ContentLayer.FromFiles("gifts", gift));
+        Check(modded.Layers.SequenceEqual(new[] { "arpg", "gifts" }) && modded.LayerOf(modded.Effect("Gift")) == "gifts");
     }
 
     static void Gear(Rules rules, World world, Entity hero)

@@ -182,7 +182,7 @@ impl Layer {
     fn shown(&self, name: &str) -> String {
         let is_clear = self.index == 0
             || self.is_from_disk
-            || self.root.as_ref().is_some_and(|root| is_within(Path::new(name), root));
+            || self.folder().is_some_and(|folder| is_within(Path::new(name), folder));
         if is_clear { name.to_owned() } else { format!("{}/{name}", self.as_source().name) }
     }
 

@@ -98,9 +98,16 @@ impl Content {
         report.finish().map(|()| if layers.is_empty() { Content::new() } else { Content { layers } })
     }
 
-    /// The names under which the files so far expect their imports, for an engine that fetches files itself.
+    /// [Reads](Self::read) `path` as a layer after these.
+    pub fn read_layer(mut self, path: impl AsRef<Path>) -> Result<Content, ContentError> {
+        let mut report = Report::default();
+        self.layers.push(Layer::read(path.as_ref(), self.layers.len(), &mut report));
+        report.finish().map(|()| self)
+    }
+
+    /// The names under which the last layer's files so far expect their imports, for an engine that fetches files itself.
     pub fn imports(&self) -> Vec<String> {
-        self.layers.iter().flat_map(Layer::imports).collect::<BTreeSet<_>>().into_iter().collect()
+        self.layers.last().into_iter().flat_map(Layer::imports).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     /// Every file, imported ones included. A pack stands for all that is in it.
