@@ -1,7 +1,7 @@
 //! Every workload, its implementations and its target.
 
 use crate::engine::arpg::{self, WorldArmy};
-use crate::engine::{basics, bulk, cliffs, load, network, ordinary, strategy};
+use crate::engine::{basics, bulk, cliffs, layers, load, network, ordinary, strategy};
 use crate::fight::twins::{Twins, checked};
 use crate::fight::workloads::{battle, battle_memory, buff, dot, swing};
 use crate::floor::{self, arpg::HandArmy};
@@ -180,6 +180,14 @@ pub fn groups() -> Vec<Group> {
         group(
             "load",
             allocating(sized("load_files", &[1_000, 10_000], 12.0, load::load_files)).map(with_samples(11)),
+        ),
+        group(
+            "load",
+            allocating([
+                Entry::new("load_layers", MODSTACK, layers::layered).target(Within(2.0, "written_out")),
+                Entry::new("load_layers", "written_out", layers::written_out),
+            ])
+            .map(with_samples(11)),
         ),
         group(
             "values",

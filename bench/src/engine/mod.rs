@@ -4,6 +4,7 @@ pub mod arpg;
 pub mod basics;
 pub mod bulk;
 pub mod cliffs;
+pub mod layers;
 pub mod load;
 pub mod network;
 pub mod ordinary;
