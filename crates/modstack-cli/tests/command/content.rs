@@ -32,7 +32,23 @@ fn conformance_scenarios_pass() {
 
 #[test]
 fn every_game_passes_its_scenarios() {
-    assert_all_pass(entries(&repository().join("games")).into_iter().filter(|path| path.is_dir()));
+    assert_all_pass(
+        entries(&repository().join("games"))
+            .into_iter()
+            .filter(|path| path.is_dir() && !path.ends_with("mods")),
+    );
+}
+
+/// Each case is a folder of layers, in the order of their names.
+#[test]
+fn layered_conformance_scenarios_pass() {
+    for case in entries(&conformance().join("layers")) {
+        let mut command = modstack(&case, "test");
+        for (index, layer) in entries(&case).iter().enumerate() {
+            command.args((index > 0).then_some("--layer")).arg(layer);
+        }
+        assert!(ran(&mut command).exits(0).stdout.starts_with("ok"));
+    }
 }
 
 /// Each file's first line lists the words that its error must hold.

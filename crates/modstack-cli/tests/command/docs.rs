@@ -81,6 +81,11 @@ fn designer_tools() {
 }
 
 #[test]
+fn modding() {
+    follow("modding.md");
+}
+
+#[test]
 fn tutorial() {
     follow("tutorial.md");
 }

@@ -6,6 +6,7 @@ mod docs;
 mod failures;
 mod ids;
 mod language;
+mod layers;
 mod replay;
 mod run;
 mod sim;

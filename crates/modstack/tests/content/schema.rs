@@ -29,9 +29,9 @@ fn json(toml: &DeValue) -> Value {
     }
 }
 
-fn validator() -> impl Fn(&str) -> Result<(), String> {
+fn validator(schema: Value) -> impl Fn(&str) -> Result<(), String> {
     let (mut compiler, mut schemas) = (Compiler::new(), Schemas::new());
-    compiler.add_resource("urn:modstack", schema()).unwrap();
+    compiler.add_resource("urn:modstack", schema).unwrap();
     let index = compiler.compile("urn:modstack", &mut schemas).unwrap();
     move |text| {
         let document = json(&DeValue::Table(DeTable::parse(text).unwrap().into_inner()));
@@ -46,7 +46,7 @@ fn all_example_content_is_valid() {
     let files = files.filter(|file| file.path().extension().is_some_and(|extension| extension == "toml"));
     let games: Vec<_> = files.map(|file| fs::read_to_string(file.path()).unwrap()).collect();
     assert!(games.len() > 10);
-    let validate = validator();
+    let validate = validator(schema());
     for text in examples().chain([EVERYTHING]).map(str::to_owned).chain(games) {
         assert_eq!(validate(&text), Ok(()));
     }
@@ -54,7 +54,7 @@ fn all_example_content_is_valid() {
 
 #[test]
 fn wrong_keys_and_types_are_invalid() {
-    let validate = validator();
+    let validate = validator(schema());
     for text in [
         "effects.E.duraton = 1",
         "attributes.A = true",
@@ -63,9 +63,32 @@ fn wrong_keys_and_types_are_invalid() {
         "slots.S = 0",
         "curves.C = [[1]]",
         "traits.T.Mage = 1",
+        "effects.E.duration.tims = 2",
+        "effects.E.optional = true",
+        "patch.effects.E.modifiers.change = [{ add = 1 }]",
+        "patch.effects.E.modifiers.remove = [{ atribute = 'A' }]",
     ] {
         assert!(validate(text).is_err(), "{text}");
     }
+}
+
+#[test]
+fn a_projects_schema_knows_its_names() {
+    let content = crate::with_common("effects.Dot.template = true");
+    let validate = validator(serde_json::from_str(&content.schema_with_names().unwrap()).unwrap());
+    for (text, right, wrong) in [
+        ("effects.E.modifiers = [{ attribute = '?', add = 1 }]", "Attack", "Atack"),
+        ("patch.effects.E.modifiers.change = [{ where.attribute = '?' }]", "Attack", "Zap"),
+        ("effects.E.grants.append = ['?']", "State", "Stunned"),
+        ("effects.E.extends = '?'", "Dot", "Attack"),
+        ("abilities.A.self = ['?']", "Zap", "Dot"),
+        ("kinds.K.base.?.times = 2", "Attack", "Atack"),
+        ("items.I.slot = '?'", "Hand", "Foot"),
+    ] {
+        assert_eq!(validate(&text.replace('?', right)), Ok(()));
+        assert!(validate(&text.replace('?', wrong)).is_err(), "{text}");
+    }
+    assert_eq!(validate("tags = ['New']\nkinds.K.attributes = ['Resist']"), Ok(()));
 }
 
 #[test]

@@ -4,6 +4,7 @@
 mod curves;
 mod damaged;
 mod items;
+mod rows;
 mod tags;
 #[cfg(feature = "xlsx")]
 mod workbooks;

@@ -3,7 +3,7 @@ use std::io::{Cursor, Write};
 use modstack::{ContentError, Rules, limits};
 use zip::write::SimpleFileOptions;
 
-use crate::{assert_error, assert_warnings, import, importing, item_lines};
+use crate::{assert_error, assert_warnings, import, importing, item_lines, rows};
 
 /// Style 1 is a percentage, 2 a date, 3 a custom percentage, and 4 a plain number with `%` as decoration.
 const STYLES: &str = r#"<styleSheet>
@@ -212,4 +212,20 @@ fn tab_chooses_the_tabs_that_hold_items() {
     assert_error(chosen("['Tab1', 'Tab3']"), &["the tab `Tab3` has no header row"]);
     let text = importing("items = [{ file = 'i.csv', tab = 'Tab1' }]", "i.csv", HEADER);
     assert_error(text.compile(), &["this file is text"]);
+}
+
+#[test]
+fn rows_are_read_from_the_chosen_tabs() {
+    let book = workbook(&[
+        tab(&[
+            "Act 1",
+            "name,extends,base.Strength,base.Armor.plus,tags",
+            "Cave Troll,brute,25@0,0.5@0,Class.Warrior; Class",
+        ]),
+        tab(&["name,cooldown", "Jab,2@0"]),
+        tab(&["name,extends,base.Armor.plus", "Elder,Cave_Troll,2@0"]),
+    ]);
+    let read = |tabs| rows::rows(&format!("into = 'kinds', tab = {tabs}"), "rows.xlsx", &book);
+    rows::assert_same(read("['tab1', 'Tab3']"), rows::WRITTEN);
+    assert_error(read("'Tab2'"), &["`cooldown` is no key of a kind", "tab `Tab2`, row 1, column B"]);
 }
