@@ -183,7 +183,7 @@ pub fn groups() -> Vec<Group> {
         ),
         group(
             "load",
-            allocating([
+            allocating(vec![
                 Entry::new("load_layers", MODSTACK, layers::layered).target(Within(2.0, "written_out")),
                 Entry::new("load_layers", "written_out", layers::written_out),
             ])
