@@ -14,7 +14,11 @@ struct Studio {
 
 impl Studio {
     fn start(folder: &Folder) -> Studio {
-        let running = folder.start("studio . --port 0");
+        Studio::start_on(folder, ".")
+    }
+
+    fn start_on(folder: &Folder, content: &str) -> Studio {
+        let running = folder.start(&format!("studio {content} --port 0"));
         let line = running.line_with("http://127.0.0.1:");
         let port = line.split_once("127.0.0.1:").unwrap().1.split_once('/').unwrap().0.parse().unwrap();
         Studio { port, _running: running }
@@ -45,6 +49,14 @@ impl Studio {
         assert_eq!(status, 200, "{text}");
         serde_json::from_str(&text).unwrap()
     }
+}
+
+#[test]
+fn it_shows_what_layers_add() {
+    let folder = Folder::new();
+    folder.write("mod.toml", "items.GreatAxe.extends = 'Axe'");
+    let project = Studio::start_on(&folder, "rules.toml --layer mod.toml").ask("project", json!({}));
+    assert!(project["content"].to_string().contains("GreatAxe"), "{project}");
 }
 
 #[test]

@@ -1,16 +1,16 @@
 //! The files that make up one layer of content.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::{fmt, fs};
-
-use walkdir::WalkDir;
 
 use super::document::Document;
 use super::imports;
 use super::pack::Pack;
+use super::paths::{
+    beside, cannot_read, has_extension, is_toml, is_within, name_of, read_bounded, toml_files_in,
+};
 use super::report::{Report, Source};
 use crate::limits::FILE_BYTES;
 
@@ -94,11 +94,6 @@ impl Layer {
     /// Reads a file, a pack, or the `*.toml` files at any depth of a folder, and then the files that they import.
     pub fn read(root: &Path, index: usize, report: &mut Report) -> Layer {
         let mut layer = Layer { index, root: Some(root.to_owned()), is_from_disk: true, ..Layer::default() };
-        let before = report.count();
-        let paths = if root.is_dir() { toml_files_in(root, report) } else { vec![root.to_owned()] };
-        if paths.is_empty() && report.count() == before {
-            report.error(layer.as_source().whole(), "this folder has no .toml files");
-        }
         let folder = layer.folder().and_then(|folder| Path::new(".").join(folder).canonicalize().ok());
         let is_linked_outside = |path: &Path| {
             path != root
@@ -106,9 +101,18 @@ impl Layer {
                     .canonicalize()
                     .is_ok_and(|real| folder.as_ref().is_some_and(|it| !real.starts_with(it)))
         };
+        let is_barred = |path: &Path| index > 0 && is_linked_outside(path);
+        let read =
+            |path: &Path| if is_barred(path) { Err(io::Error::other(OUTSIDE)) } else { read_bounded(path) };
+        let before = report.count();
+        let paths =
+            if root.is_dir() { toml_files_in(root, is_barred, report) } else { vec![root.to_owned()] };
+        if paths.is_empty() && report.count() == before {
+            report.error(layer.as_source().whole(), "this folder has no .toml files");
+        }
         for path in paths {
             layer.check_name_is_free(&path, report);
-            match read_bounded(&path) {
+            match read(&path) {
                 Ok(bytes) if path == root => layer.add(&path, true, &bytes),
                 Ok(bytes) => layer.insert(&path, true, Ok(&bytes)),
                 Err(error) => {
@@ -122,10 +126,8 @@ impl Layer {
                 // Opening a pipe or a device could wait for ever.
                 let bytes = if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
                     Err(io::Error::other("it is not a file"))
-                } else if index > 0 && is_linked_outside(&path) {
-                    Err(io::Error::other(OUTSIDE))
                 } else {
-                    read_bounded(&path)
+                    read(&path)
                 };
                 layer.insert(&path, false, bytes.as_deref().map_err(io::Error::to_string));
             }
@@ -232,7 +234,11 @@ impl Layer {
             },
             Ok(bytes) if is_toml => {
                 let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
-                let bad_byte = text.find(|c| c == '\0' || is_malformed && c == char::REPLACEMENT_CHARACTER);
+                let bad_byte = if is_malformed {
+                    text.find(['\0', char::REPLACEMENT_CHARACTER])
+                } else {
+                    text.find('\0')
+                };
                 Body::Toml { source: self.source(&name, text.into_owned()), bad_byte }
             }
             Ok(bytes) => Body::Data(bytes.into()),
@@ -318,80 +324,4 @@ impl Layer {
         paths.dedup();
         paths
     }
-}
-
-pub(super) fn is_toml(path: &Path) -> bool {
-    has_extension(path, "toml")
-}
-
-fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
-}
-
-fn beside(file: &Path, relative: &str) -> PathBuf {
-    file.parent().unwrap_or(Path::new("")).join(relative.replace('\\', "/"))
-}
-
-/// One spelling for each path: with `/` between its parts, and without the `.` and `..` that it can do without.
-pub(super) fn name_of(path: &Path) -> String {
-    let text = path.to_string_lossy();
-    let mut parts: Vec<&str> = Vec::new();
-    for part in text.split(['/', '\\']) {
-        match part {
-            "." => {}
-            "" if !parts.is_empty() => {}
-            ".." if parts.last().is_some_and(|last| !matches!(*last, ".." | "")) => drop(parts.pop()),
-            _ => parts.push(part),
-        }
-    }
-    if parts.is_empty() { text.into_owned() } else { parts.join("/") }
-}
-
-/// Goes by the paths alone.
-fn is_within(path: &Path, folder: &Path) -> bool {
-    let (path, folder) = (name_of(path), name_of(&folder.join("_")));
-    let inside = path.strip_prefix(&folder[..folder.len() - 1]);
-    inside.is_some_and(|inside| {
-        !inside.starts_with('/') && inside.split('/').all(|part| part != ".." && !part.ends_with(':'))
-    })
-}
-
-fn toml_files_in(folder: &Path, report: &mut Report) -> Vec<PathBuf> {
-    let is_hidden =
-        |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-    let mut seen = BTreeSet::new();
-    let walk =
-        WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(|entry| {
-            let is_wanted = entry.depth() == 0
-                || !is_hidden(entry.path())
-                    && (entry.file_type().is_dir() || entry.file_type().is_file() && is_toml(entry.path()));
-            is_wanted && seen.insert(entry.path().canonicalize().unwrap_or_else(|_| entry.path().to_owned()))
-        });
-    let mut files = Vec::new();
-    for entry in walk {
-        match entry {
-            Ok(entry) if entry.file_type().is_file() => files.push(entry.into_path()),
-            Ok(_) => {}
-            Err(error) => {
-                let path = error.path().unwrap_or(folder);
-                if let Some(cause) = error.io_error()
-                    && (path == folder || !is_hidden(path) && (is_toml(path) || path.is_dir()))
-                {
-                    cannot_read(report, &Source::new(&name_of(path), String::new()), cause);
-                }
-            }
-        }
-    }
-    files
-}
-
-/// Stops one byte past the limit, which is enough to refuse the file.
-fn read_bounded(path: &Path) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    fs::File::open(path)?.take(FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
-}
-
-fn cannot_read(report: &mut Report, file: &Arc<Source>, reason: impl fmt::Display) {
-    report.error(file.whole(), format!("cannot read `{}`: {reason}", file.name));
 }

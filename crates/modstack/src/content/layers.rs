@@ -50,12 +50,14 @@ impl Order {
             names.push(name);
         }
 
+        let places: BTreeMap<_, _> = names.iter().map(String::as_str).zip(0..count).rev().collect();
         let mut needs: Vec<Vec<bool>> = Vec::new();
         for (index, this) in names.iter().enumerate() {
             let mut is_needed = vec![false; index];
             for node in key(index, "needs").map_or(&[][..], Node::children) {
                 let Some(name) = node.text() else { continue };
-                let problem = match names.iter().position(|other| other == name) {
+                let problem = match places.get(name).copied() {
+                    Some(earlier) if is_needed.get(earlier) == Some(&true) => continue,
                     Some(earlier) if earlier < index => {
                         is_needed.iter_mut().zip(&needs[earlier]).for_each(|(is, through)| *is |= through);
                         is_needed[earlier] = true;

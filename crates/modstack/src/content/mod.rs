@@ -12,6 +12,7 @@ mod imports;
 mod layers;
 mod merge;
 mod pack;
+mod paths;
 mod report;
 mod resolved;
 mod schema;

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use super::files::{Layer, is_toml};
+use super::files::Layer;
+use super::paths::is_toml;
 use super::report::{ContentError, Report};
 
 /// Content files, and the files that they import, held in memory, in one layer or several.

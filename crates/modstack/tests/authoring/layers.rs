@@ -128,3 +128,18 @@ fn only_the_first_layer_imports_from_outside_its_folder() {
         }
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_later_layer_does_not_follow_a_link_to_other_content() {
+    let folder = tempfile::tempdir().unwrap();
+    let [base, later] = ["base", "mod"].map(|name| folder.path().join(name));
+    [&base, &later].map(fs::create_dir).into_iter().for_each(Result::unwrap);
+    fs::write(base.join("a.toml"), "").unwrap();
+    std::os::unix::fs::symlink(&base, later.join("folder")).unwrap();
+    std::os::unix::fs::symlink(base.join("a.toml"), later.join("a.toml")).unwrap();
+    assert!(Content::read(&later).is_ok());
+    let error = Content::read_layers([&base, &later]).unwrap_err();
+    let is_outside = |error: &&Diagnostic| error.message().contains("outside the layer's folder");
+    assert_eq!(error.diagnostics().iter().filter(is_outside).count(), 2, "{error}");
+}

@@ -4,6 +4,7 @@ mod check;
 pub(super) mod editing;
 mod gaps;
 pub(super) mod keys;
+mod list_edit;
 mod node;
 pub(super) mod shape;
 mod syntax;

@@ -54,6 +54,9 @@ pub(super) fn resolve<'a>(
             (ATTRIBUTES, [only]) => !matches!(only.value, Value::Bool(true)),
             (key, _) => !matches!(key, "extends" | "template"),
         });
+        if let Some(list) = entries.iter().find(|entry| entry.key() == ATTRIBUTES) {
+            merger.may_edit(list, covered(list, document.section(ATTRIBUTES)));
+        }
         in_full[index].value = Value::Table(entries);
     }
 
@@ -114,6 +117,18 @@ fn lay<'a>(
             merger.lay_keys(entries, vec![key], shape);
         }
     }
+}
+
+/// How many attributes the names of an edited list cover, each time counted.
+fn covered(list: &Node, attributes: &[Node]) -> usize {
+    let before = |name: &str| attributes.partition_point(|attribute| attribute.key() < name);
+    let mut count = 0;
+    if list.children().iter().any(|entry| entry.text().is_none()) {
+        list.walk(&mut |entry| {
+            count += entry.text().map_or(0, |name| before(&format!("{name}/")) - before(name))
+        });
+    }
+    count
 }
 
 /// Puts `node` among sorted `entries`, in place of any with its key.

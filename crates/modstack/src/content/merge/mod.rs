@@ -3,6 +3,7 @@
 mod kinds;
 mod patches;
 mod rule;
+mod scaling;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;

@@ -1,10 +1,12 @@
 //! The one rule by which `extends` and `patch` lay keys over a definition.
 
-use crate::Num;
+use std::slice;
+
+use super::scaling::scale;
 use crate::content::document::shape::Shape;
 use crate::content::document::{Node, Value};
 use crate::content::fingerprint::without_layout;
-use crate::content::report::{Place, Report, did_you_mean, listed};
+use crate::content::report::{Report, did_you_mean};
 use crate::limits::{EDITED_ENTRIES, INHERITED_VALUES};
 
 /// Bytes of text that count as one value towards the limits.
@@ -69,7 +71,7 @@ impl<'r> Merger<'r> {
                 over.value = edit;
                 return match shape {
                     Shape::List(entry) | Shape::OneOrMany(entry) => self.edit_list(under, over, *entry),
-                    _ => self.scale(under, &over, shape),
+                    _ => scale(under, &over, shape, self.report),
                 };
             }
             value => value,
@@ -108,7 +110,7 @@ impl<'r> Merger<'r> {
         let unset = step.take("unset");
         let paths = unset.as_ref().map_or(&[][..], Node::children);
         for node in paths {
-            if let Some(path) = node.text()
+            if let Some(path) = node.text().filter(|_| !self.is_spent())
                 && self.may_edit(node, entries.iter().map(|entry| 1 + entry.children().len()).sum())
                 && !drop_key(entries, path)
             {
@@ -132,15 +134,6 @@ impl<'r> Merger<'r> {
         }
     }
 
-    fn scale<'a>(&mut self, under: Option<Node<'a>>, edit: &Node<'a>, shape: Shape) -> Node<'a> {
-        let [times, plus] = ["times", "plus"].map(|key| edit.get(key).and_then(Node::number));
-        let under = under.ok_or_else(|| no_number(edit, "there is nothing here"));
-        under.and_then(|under| scaled(under, edit, (times, plus), shape)).unwrap_or_else(|message| {
-            self.report.at_value(edit, message);
-            edit.with(Value::Invalid)
-        })
-    }
-
     fn edit_list<'a>(&mut self, under: Option<Node<'a>>, mut edit: Node<'a>, shape: Shape) -> Node<'a> {
         let mut entries = under.map_or_else(Vec::new, Node::into_children);
         let is_sound = |node: &Node| {
@@ -160,7 +153,7 @@ impl<'r> Merger<'r> {
             }
         };
         let patterns = edit.each("remove");
-        if !patterns.is_empty() && self.may_edit(&edit, patterns.len().saturating_mul(weight(&entries))) {
+        if !patterns.is_empty() && self.may_edit(&edit, weight(patterns).saturating_mul(weight(&entries))) {
             for pattern in
                 patterns.iter().filter(|pattern| !entries.iter().any(|entry| matches(pattern, entry)))
             {
@@ -170,7 +163,7 @@ impl<'r> Merger<'r> {
         }
         for mut change in edit.take("change").map_or_else(Vec::new, Node::into_children) {
             let Some(pattern) = change.take("where") else { continue };
-            if !self.may_edit(&pattern, weight(&entries)) {
+            if !self.may_edit(&pattern, weight(slice::from_ref(&pattern)).saturating_mul(weight(&entries))) {
                 break;
             }
             let mut has_matched = false;
@@ -234,60 +227,4 @@ fn matches(pattern: &Node, entry: &Node) -> bool {
         }),
         _ => false,
     }
-}
-
-fn no_number(edit: &Node, what: &str) -> String {
-    let keys = listed(edit.children().iter().rev().map(Node::key), "and");
-    format!("{what} for {keys} to change; give `{}` a value of its own", edit.key())
-}
-
-fn scaled<'a>(
-    under: Node<'a>,
-    edit: &Node<'a>,
-    by: (Option<Num>, Option<Num>),
-    shape: Shape,
-) -> Result<Node<'a>, String> {
-    let (times, plus) = by;
-    let mut place = edit.place;
-    let value = match under.value {
-        Value::Invalid => Value::Invalid,
-        Value::Number(number) => {
-            let product = number * times.unwrap_or(Num::ONE);
-            let result = product + plus.unwrap_or(Num::ZERO);
-            if [product, result].iter().any(|it| [Num::MIN, Num::MAX].contains(it) && *it != number) {
-                return Err(format!(
-                    "this takes {number} out of range: numbers run from {} to {}",
-                    Num::MIN,
-                    Num::MAX
-                ));
-            } else if !shape.admits(result) {
-                return Err(format!(
-                    "this turns {number} into {result}, and it must be {}",
-                    shape.describe()
-                ));
-            }
-            Value::Number(result)
-        }
-        Value::Code(code) if edit.key() == "duration" && code.trim() == "infinite" => {
-            return Err(no_number(edit, "an infinite duration is no number"));
-        }
-        Value::Code(code) => {
-            // Any error in it is in the formula as it was written.
-            place = under.place;
-            let ending = if code.contains('#') { "\n" } else { "" };
-            let times = times.map(|times| format!(" * {times}")).unwrap_or_default();
-            let plus = plus.map(|plus| format!(" + {plus}").replace("+ -", "- ")).unwrap_or_default();
-            Value::Code(format!("({code}{ending}){times}{plus}").into())
-        }
-        Value::List(ends) => {
-            let ends = ends.into_iter().map(|end| scaled(end, edit, by, shape.within("")));
-            let mut ends = ends.collect::<Result<Vec<_>, _>>()?;
-            if times.is_some_and(|times| times < Num::ZERO) {
-                ends.reverse();
-            }
-            Value::List(ends)
-        }
-        _ => return Err(no_number(edit, "there is no number here")),
-    };
-    Ok(Node { place: Place { scalings: place.scalings.saturating_add(1), ..place }, ..edit.with(value) })
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 use zip::ZipArchive;
 
 use super::COMMENT;
-use crate::content::files::{is_toml, name_of};
+use crate::content::paths::{is_toml, name_of};
 use crate::limits::{FILE_BYTES, NAME_BYTES, PACK_BYTES, PACK_FILES};
 
 pub(in crate::content) struct Pack<'a> {

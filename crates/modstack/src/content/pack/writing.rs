@@ -7,7 +7,8 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
 use super::COMMENT;
-use crate::content::files::{Layer, is_toml, name_of};
+use crate::content::files::Layer;
+use crate::content::paths::{is_toml, name_of};
 use crate::content::report::Report;
 use crate::content::{Content, ContentError, imports};
 use crate::limits::{FILE_BYTES, PACK_BYTES, PACK_FILES};
