@@ -91,11 +91,8 @@ impl Engine<'_> {
 
     #[inline(always)]
     fn start_or_join(&mut self, def: &EffectDef, request: &Request, target: EntityIx) -> Result<InstanceIx> {
-        let duration = def.duration.formula().map(|formula| {
-            formula
-                .constant()
-                .unwrap_or_else(|| self.once(formula, &Context::applying(request, Some(target))))
-        });
+        let duration =
+            def.duration.formula().map(|it| self.once(it, &Context::applying(request, Some(target))));
         if duration.is_some_and(|duration| duration <= Num::ZERO) {
             return Err(self.refusal(
                 ErrorKind::NoDuration,

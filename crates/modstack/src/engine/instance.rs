@@ -88,6 +88,10 @@ impl Engine<'_> {
         let (def, plan) = (&self.plan.defs.effects[effect], &self.plan.effects[effect]);
         self.touch(target);
         self.note_removable(index);
+        if plan.listens_for != 0 {
+            let answers = &mut self.state.entities[target].answers;
+            *answers = *answers | self.plan.hit_sorts[effect].answers;
+        }
         for (position, _) in (0..).zip(&def.triggers).filter(|(_, trigger)| trigger.cooldown.is_some()) {
             let (State { instances, captures, .. }, cooldown) =
                 (&mut *self.state, Capture::Cooldown(position));

@@ -7,6 +7,7 @@ use super::write::Cause;
 use crate::definitions::{AbsorbDef, MetaDef, Occasion};
 use crate::index::*;
 use crate::read::Extra;
+use crate::rules::CellPlan;
 use crate::{Event, Num};
 
 impl Engine<'_> {
@@ -40,10 +41,8 @@ impl Engine<'_> {
         });
 
         let (taken, dealt) = (Occasion::Taken(attribute), Occasion::Dealt(attribute));
-        let hears_taken =
-            cause.hit.is_some() && self.state.entities[entity].may_listen_for(plan.bit_of(taken));
-        let dealer =
-            cause.source().filter(|&source| self.state.entities[source].may_listen_for(plan.bit_of(dealt)));
+        let hears_taken = cause.hit.is_some() && self.may_hear(entity, plan, taken, cause);
+        let dealer = cause.source().filter(|&source| self.may_hear(source, plan, dealt, cause));
         let left = self.move_pools(entity, meta, passed, hears_taken || dealer.is_some(), cause);
         if left != Num::ZERO
             && let Some(Event::AmountPassed { moved, .. }) = self.work.events.get_mut(event)
@@ -67,6 +66,13 @@ impl Engine<'_> {
             self.work.lists.moved = moved;
         }
         passed
+    }
+
+    #[inline(always)]
+    fn may_hear(&self, entity: EntityIx, plan: &CellPlan, occasion: Occasion, cause: &Cause<'_>) -> bool {
+        let record = &self.state.entities[entity];
+        record.may_listen_for(plan.bit_of(occasion))
+            && record.answers.could_answer(self.sorts_of(cause), occasion)
     }
 
     /// Gives an amount to each pool in turn, or takes it, and returns what none could.

@@ -11,6 +11,7 @@ mod budget;
 mod cycles;
 mod despawn;
 mod execute;
+mod fetch;
 mod follow_ups;
 mod grants;
 mod held;
@@ -105,6 +106,9 @@ impl Engine<'_> {
     /// Evaluates a formula that is not live.
     #[inline(always)]
     pub fn once(&mut self, formula: &Formula, context: &Context<'_>) -> Num {
+        if let Some(constant) = formula.constant() {
+            return constant;
+        }
         let mut evaluator = Evaluator::new(self.plan, self.state, self.services);
         evaluate_once(&mut evaluator, self.rules, &mut self.work.events, formula, context)
     }
@@ -112,7 +116,8 @@ impl Engine<'_> {
     /// Whether an optional condition, evaluated once, is absent or true.
     #[inline(always)]
     pub fn allows(&mut self, condition: &Option<Formula>, context: &Context<'_>) -> bool {
-        condition.as_ref().is_none_or(|condition| self.once(condition, context) != Num::ZERO)
+        let Some(condition) = condition else { return true };
+        self.once(condition, context) != Num::ZERO
     }
 
     #[inline(always)]

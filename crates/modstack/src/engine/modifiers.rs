@@ -6,6 +6,7 @@
 
 use super::Engine;
 use crate::Num;
+use crate::definitions::{EffectDef, ModifierDef};
 use crate::index::*;
 use crate::read::{Context, Standing};
 use crate::state::{Instance, Marks, ModifierRef, Summand, TermOwner, TermRecord};
@@ -31,7 +32,9 @@ impl Engine<'_> {
         let (effect, target, plan) = (instance.effect, instance.target, &self.plan.effects[instance.effect]);
         if !plan.lasting.is_empty() {
             let after = (!instance.is_inhibited()).then(|| Context::of_instance(self.state, instance));
-            self.change_shares(effect, target, [before, after.as_ref()]);
+            if !before.zip(after.as_ref()).is_some_and(|(before, after)| before.gives_same_shares(after)) {
+                self.change_shares(effect, target, [before, after.as_ref()]);
+            }
         }
         if plan.has_terms {
             self.update_terms(index);
@@ -62,13 +65,26 @@ impl Engine<'_> {
         let (def, plan) = (&self.plan.defs.effects[effect], &self.plan.effects[effect]);
         for (modifier, plan) in def.lasting.iter().zip(&plan.lasting) {
             let Some(summand) = Summand::of(modifier.op).filter(|_| plan.is_summed) else { continue };
-            let share = |context: &Context<'_>| self.evaluator().magnitude(def, modifier, context);
-            let shares = [before.map(share), after.map(share)];
+            let shares = [self.share(def, modifier, before), self.share(def, modifier, after)];
             if shares[0] != shares[1] {
                 self.state.change_share(holder, modifier.attribute, summand, shares);
                 self.modifier_changed(holder, modifier.attribute, true);
             }
         }
+    }
+
+    #[inline(always)]
+    fn share(&self, def: &EffectDef, modifier: &ModifierDef, context: Option<&Context<'_>>) -> Option<Num> {
+        let context = context?;
+        Some(match modifier.magnitude.constant() {
+            Some(constant) if context.stacks == 1 => constant,
+            _ => self.evaluate_share(def, modifier, context),
+        })
+    }
+
+    #[inline(never)]
+    fn evaluate_share(&self, def: &EffectDef, modifier: &ModifierDef, context: &Context<'_>) -> Num {
+        self.evaluator().magnitude(def, modifier, context)
     }
 
     #[inline(never)]

@@ -13,6 +13,9 @@ impl State {
     /// The mask of the tags by which a `removes` would end an instance, its caller's among them.
     #[inline(always)]
     pub fn removable_mask(&self, plan: &Plan, instance: &Instance) -> u32 {
+        if instance.captures.is_empty() {
+            return plan.effects[instance.effect].removable_mask;
+        }
         let added = self.captures.tags(instance.captures).flat_map(|tag| plan.defs.tag_and_parents(tag));
         added
             .fold(plan.effects[instance.effect].removable_mask, |mask, tag| mask | plan.tags[tag].removal_bit)

@@ -27,6 +27,7 @@ impl Engine<'_> {
         if time > limits::TIME {
             return Err(no_room("time would pass `limits::TIME`; choose a larger unit of time"));
         }
+        let mut fetched = 0;
         for _ in 0..timer_limit {
             let State { timers, instances, added, clock, .. } = &mut *self.state;
             let Some((due, alarm)) = timers.next(time, |alarm| age_of(alarm, instances, added)) else {
@@ -35,6 +36,7 @@ impl Engine<'_> {
             };
             clock.now = due;
             self.work.timers_fired += 1;
+            fetched = if fetched == 0 { self.fetch_ahead() } else { fetched } - 1;
             match alarm {
                 Alarm::Execute(index) => self.tick(index),
                 Alarm::Expire(index) => self.expire(index),

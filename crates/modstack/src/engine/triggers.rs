@@ -43,6 +43,11 @@ impl Engine<'_> {
             if engine.plan.effects[instance.effect].listens_for & bit == 0 || instance.is_inhibited() {
                 return;
             }
+            // The entity's mask may have bits too many, and those must not change how much work is counted.
+            if !engine.plan.hit_sorts[instance.effect].answers.could_answer(engine.sorts_of(cause), occasion)
+            {
+                return;
+            }
             let context = Context::of_instance(engine.state, instance).seeing(cause.hit).with(extra);
             for (position, trigger) in (0..).zip(&engine.plan.defs.effects[instance.effect].triggers) {
                 if trigger.on == occasion {

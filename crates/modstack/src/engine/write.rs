@@ -4,7 +4,7 @@ use super::Engine;
 use crate::error::Result;
 use crate::index::*;
 use crate::read::Hit;
-use crate::rules::Recipe;
+use crate::rules::{HitSorts, Recipe};
 use crate::{EffectId, Entity, Error, ErrorKind, Event, Num, Op};
 
 /// The effect behind a write, if one is executing.
@@ -29,6 +29,13 @@ impl Engine<'_> {
     pub(super) fn named(&self, cause: &Cause<'_>) -> (Option<EffectId>, Option<Entity>) {
         let effect = cause.hit.and_then(|hit| hit.effect).map(|effect| self.plan.id(effect));
         (effect, self.state.entities.optional_handle(cause.source()))
+    }
+
+    /// A hit with captures may have tags that its caller added, so it could be of any sort.
+    #[inline(always)]
+    pub(super) fn sorts_of(&self, cause: &Cause<'_>) -> HitSorts {
+        let effect = cause.hit.filter(|hit| hit.captures.is_empty()).and_then(|hit| hit.effect);
+        effect.map_or(HitSorts::ALL, |effect| self.plan.hit_sorts[effect].hits)
     }
 
     /// The game's own write to a base, a pool or a meta attribute.

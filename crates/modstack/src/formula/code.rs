@@ -7,9 +7,37 @@ use crate::index::*;
 use crate::{Num, Op};
 
 #[derive(Clone, Debug)]
+#[repr(u8)]
 pub(crate) enum Code {
     Constant(Num),
+    Scaled(Scaled),
+    /// Of two constants or scaled operands.
+    Compared(Comparison, Box<[Scaled; 2]>),
     Program(Program),
+}
+
+/// An operand times a constant, plus a constant. Most bases, magnitudes and conditions are one of these or compare
+/// two, and so need neither registers nor a loop.
+#[derive(Clone, Debug)]
+pub(crate) struct Scaled {
+    pub operand: Operand,
+    factor: Factor,
+    offset: Num,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Operand {
+    Zero,
+    TargetValue(AttributeIx),
+    SourceValue(AttributeIx),
+    TargetHas(TagIx),
+    Leaf(Box<Expr>),
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Factor {
+    Whole(i64),
+    Fraction(Num),
 }
 
 #[derive(Clone, Debug)]
@@ -40,6 +68,8 @@ pub(crate) enum Step {
     Store(u32),
     TargetValue(AttributeIx),
     SourceValue(AttributeIx),
+    /// Of any other entity.
+    Value(Who, AttributeIx),
     TargetHas(TagIx),
     Level,
     /// Any other expression that has no operands.
@@ -110,18 +140,62 @@ impl Comparison {
 
 impl Code {
     pub fn of(expr: &Expr) -> Code {
-        match *expr {
-            Expr::Const(number) => Code::Constant(number),
-            _ => Code::Program(Assembler::assemble(0, |assembler| assembler.expr(expr, 0))),
+        let assembled = |expr| Assembler::assemble(0, |assembler| assembler.expr(expr, 0));
+        let program = match *expr {
+            Expr::Const(number) => return Code::Constant(number),
+            _ => assembled(expr),
+        };
+        if let Expr::Binary(operator, operands) = expr
+            && let Some(comparison) = Comparison::of(*operator)
+            && let [Some(left), Some(right)] = operands.each_ref().map(|it| Scaled::of(&assembled(it).steps))
+        {
+            return Code::Compared(comparison, Box::new([left, right]));
         }
+        Scaled::of(&program.steps).map_or(Code::Program(program), Code::Scaled)
     }
 
     /// Roughly how much work running it is.
     pub fn steps(&self) -> usize {
         match self {
             Code::Constant(_) => 0,
+            Code::Scaled(_) | Code::Compared(..) => 3,
             Code::Program(program) => program.steps.len(),
         }
+    }
+}
+
+impl Scaled {
+    fn of(steps: &[Step]) -> Option<Scaled> {
+        let (operand, rest) = match steps.split_first()? {
+            (&Step::Constant(offset), []) => {
+                return Some(Scaled { operand: Operand::Zero, factor: Factor::Whole(1), offset });
+            }
+            (&Step::TargetValue(attribute), rest) => (Operand::TargetValue(attribute), rest),
+            (&Step::SourceValue(attribute), rest) => (Operand::SourceValue(attribute), rest),
+            (&Step::TargetHas(tag), rest) => (Operand::TargetHas(tag), rest),
+            (Step::Leaf(leaf), rest) => (Operand::Leaf(leaf.clone()), rest),
+            _ => return None,
+        };
+        let (factor, rest) = match *rest {
+            [Step::MultiplyWhole(factor), ref rest @ ..] => (Factor::Whole(factor), rest),
+            [Step::MultiplyConstant(factor), ref rest @ ..] => (Factor::Fraction(factor), rest),
+            _ => (Factor::Whole(1), rest),
+        };
+        match *rest {
+            [] => Some(Scaled { operand, factor, offset: Num::ZERO }),
+            [Step::AddConstant(offset)] => Some(Scaled { operand, factor, offset }),
+            _ => None,
+        }
+    }
+
+    /// Its value, given its operand's.
+    #[inline(always)]
+    pub fn at(&self, operand: Num) -> Num {
+        self.offset
+            + match self.factor {
+                Factor::Whole(factor) => Num::from_raw(operand.raw().saturating_mul(factor)),
+                Factor::Fraction(factor) => operand * factor,
+            }
     }
 }
 
@@ -185,6 +259,7 @@ impl Assembler {
             Expr::Read(Read { who: Who::Source, what: What::Value(attribute) }) => {
                 Step::SourceValue(attribute)
             }
+            Expr::Read(Read { who, what: What::Value(attribute) }) => Step::Value(who, attribute),
             Expr::Read(Read { who: Who::Target, what: What::Has(tag) }) => Step::TargetHas(tag),
             Expr::Native(ref call) => Step::Native(Box::new(NativeCode::of(call))),
             Expr::Arg { arg, default: Some(ref default) } => {

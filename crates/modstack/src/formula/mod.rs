@@ -17,7 +17,7 @@ mod tests;
 mod vocabulary;
 
 pub(crate) use calculations::{Calculation, CalculationProblem};
-pub(crate) use code::{Code, NativeCode, Program, Step};
+pub(crate) use code::{Code, Comparison, NativeCode, Operand, Program, Scaled, Step};
 pub(crate) use compiler::{Compiler, args_read, parse_query};
 pub(crate) use expr::*;
 pub(crate) use operators::truth;

@@ -52,10 +52,7 @@ impl Evaluator<'_> {
             let value = match cell.bucket() {
                 _ if location.lineage != lineage => return None,
                 None => apply_sums(cell.base(), &inherited),
-                Some(own) => {
-                    let mut sums = inherited;
-                    add_sums(&mut sums, &state.modifiers[own]).then(|| apply_sums(cell.base(), &sums))?
-                }
+                Some(own) => apply_sums(cell.base(), &add_sums(inherited, &state.modifiers[own])?),
             };
             cell.cache(bounds.fit(value), epoch);
             Some(bounds.fit(value))
@@ -88,5 +85,30 @@ impl Evaluator<'_> {
             }
         }
         count
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::index::*;
+    use crate::{Modifier, Num, Rules, Spawn, World};
+
+    #[test]
+    fn the_strategy_games_provinces_are_read_in_runs() {
+        let rules = Rules::load(concat!(env!("CARGO_MANIFEST_DIR"), "/../../games/strategy")).unwrap();
+        let (mut world, defense) = (World::new(&rules).unwrap(), rules.attribute("Defense").unwrap());
+        let mut spawn = |kind| world.spawn(Spawn::of(rules.id(kind).unwrap())).unwrap();
+        let (country, provinces) = (spawn("country"), ["province"; 5].map(&mut spawn));
+        for province in provinces {
+            world.link(province, rules.id("owner").unwrap(), country).unwrap();
+        }
+        world.add_modifier(country, Modifier::add(defense, 2)).unwrap();
+
+        let (evaluator, defense, mut values) =
+            (world.evaluator(), AttributeIx::new(defense.index), [Num::ZERO; 5]);
+        assert_eq!(evaluator.cached_run(&provinces, defense, &mut values), 0);
+        assert_eq!(evaluator.sibling_run(&provinces, defense, &mut values), Some(5));
+        assert_eq!(evaluator.cached_run(&provinces, defense, &mut values), 5);
+        assert_eq!(values, [Num::from_int(12); 5]);
     }
 }

@@ -116,18 +116,15 @@ impl Totals {
     }
 }
 
-/// Adds a bucket's sums. Returns false if they overflow, or if it has terms too.
+/// With a bucket's sums added. `None` if they overflow, or if it has terms too.
 #[inline(always)]
-pub(super) fn add_sums(sums: &mut Sums, bucket: &Bucket) -> bool {
+pub(super) fn add_sums([a, b, c, d]: Sums, bucket: &Bucket) -> Option<Sums> {
+    if bucket.has_terms() {
+        return None;
+    }
     // Spelt out, since an iterator here is not always inlined.
-    let ([a, b, c, d], &[e, f, g, h]) = (*sums, bucket.sums());
-    let (Some(a), Some(b), Some(c), Some(d)) =
-        (a.checked_add(e), b.checked_add(f), c.checked_add(g), d.checked_add(h))
-    else {
-        return false;
-    };
-    *sums = [a, b, c, d];
-    !bucket.has_terms()
+    let &[e, f, g, h] = bucket.sums();
+    Some([a.checked_add(e)?, b.checked_add(f)?, c.checked_add(g)?, d.checked_add(h)?])
 }
 
 /// [`Totals::applied_to`] for running sums alone, which fit an `i64`.

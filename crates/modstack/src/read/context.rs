@@ -104,6 +104,15 @@ impl<'a> Context<'a> {
         Self::applying(&state.instances.request(instance, None), Some(instance.target))
     }
 
+    /// Whether a magnitude that is not live is sure to be the same in both.
+    #[inline(always)]
+    pub fn gives_same_shares(&self, other: &Context<'_>) -> bool {
+        self.stacks == other.stacks
+            && self.level == other.level
+            && self.captures.is_empty()
+            && other.captures.is_empty()
+    }
+
     /// Lets the formula read `hit.…`, while its attribute reads stay plain.
     #[inline(always)]
     pub fn seeing(self, hit: Option<&'a Hit<'a>>) -> Self {

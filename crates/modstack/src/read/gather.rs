@@ -8,7 +8,7 @@ use crate::Num;
 use crate::definitions::{EffectDef, ModifierDef};
 use crate::index::*;
 use crate::rules::CellPlan;
-use crate::state::{Bucket, Marks, ModifierRef, Sums, TermOwner};
+use crate::state::{Bucket, Marks, ModifierRef, Parents, Sums, TermOwner};
 
 /// Whether a lasting modifier counts now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,9 +50,34 @@ impl<'w> Evaluator<'w> {
     /// The sums of all those buckets, unless one has terms or they overflow.
     #[inline(always)]
     pub(super) fn plain_sums(&self, subject: Subject, plan: &CellPlan) -> Option<Sums> {
-        let (mut sums, mut is_plain) = ([0; 4], true);
-        self.for_each_bucket(subject, plan, |bucket| is_plain &= add_sums(&mut sums, bucket));
-        is_plain.then_some(sums)
+        let (state, Subject { entity, attribute, own }) = (self.state, subject);
+        let mut sums = self.plus_bucket([0; 4], own)?;
+        let mut child = entity;
+        loop {
+            match state.entities.location(child).lineage.parents() {
+                Parents::None => break,
+                Parents::One(parent) => child = parent,
+                Parents::Several => return self.plain_sums_by_search(subject, plan),
+            }
+            sums = self.plus_bucket(sums, state.bucket(child, attribute))?;
+        }
+        self.plus_bucket(
+            sums,
+            state.cells[plan.global_address].bucket().filter(|_| entity != EntityIx::GLOBAL),
+        )
+    }
+
+    #[inline(never)]
+    fn plain_sums_by_search(&self, subject: Subject, plan: &CellPlan) -> Option<Sums> {
+        let mut sums = Some([0; 4]);
+        self.for_each_bucket(subject, plan, |bucket| sums = sums.and_then(|sums| add_sums(sums, bucket)));
+        sums
+    }
+
+    #[inline(always)]
+    fn plus_bucket(&self, sums: Sums, bucket: Option<BucketIx>) -> Option<Sums> {
+        let Some(bucket) = bucket else { return Some(sums) };
+        add_sums(sums, &self.state.modifiers[bucket])
     }
 
     /// `base` with every modifier that acts on it outside a hit.

@@ -11,9 +11,15 @@ impl<'w> Evaluator<'w> {
     /// Makes a context's attribute reads count hit-gated modifiers, if there is a hit.
     #[inline(always)]
     pub fn within<'a>(&self, context: Context<'a>, hit: Option<&'a Hit<'a>>) -> Context<'a> {
-        let gated = |entity: Option<EntityIx>| entity.map_or(0, |it| self.state.hit_gated(self.plan, it));
-        let hit_gated = if hit.is_some() { gated(context.target) | gated(context.source) } else { 0 };
+        let may_be_gated = hit.is_some() && self.state.modifiers.has_hit_gated();
+        let hit_gated = if may_be_gated { self.hit_gated_on([context.target, context.source]) } else { 0 };
         Context { hit, in_hit: hit.is_some(), hit_gated, ..context }
+    }
+
+    #[inline(never)]
+    fn hit_gated_on(&self, [target, source]: [Option<EntityIx>; 2]) -> u32 {
+        let gated = |entity| self.state.hit_gated(self.plan, entity);
+        target.map_or(0, gated) | source.map_or(0, gated)
     }
 
     /// Whether a hit-gated modifier that the entity has or inherits could reach this attribute.

@@ -3,7 +3,7 @@
 use super::{Context, Evaluator};
 use crate::Num;
 use crate::extensions::Output;
-use crate::formula::{Code, Program, Read, Step, What, Who, truth};
+use crate::formula::{Code, Comparison, Operand, Program, Read, Scaled, Step, What, Who, truth};
 use crate::index::*;
 use crate::limits;
 use crate::state::Capture;
@@ -17,6 +17,8 @@ impl Evaluator<'_> {
     pub fn evaluate(&mut self, code: &Code, context: &Context<'_>) -> Num {
         match code {
             Code::Constant(number) => *number,
+            Code::Scaled(scaled) => self.scaled(scaled, context),
+            Code::Compared(comparison, operands) => truth(self.compare(*comparison, operands, context)),
             Code::Program(program) if program.registers as usize <= FEW => {
                 self.run(&program.steps, context, &mut [Num::ZERO; FEW], None)
             }
@@ -30,6 +32,42 @@ impl Evaluator<'_> {
     #[inline(always)]
     pub fn holds(&mut self, condition: &Code, context: &Context<'_>) -> bool {
         self.evaluate(condition, context) != Num::ZERO
+    }
+
+    #[inline(never)]
+    fn scaled(&mut self, scaled: &Scaled, context: &Context<'_>) -> Num {
+        scaled.at(self.operand(&scaled.operand, context))
+    }
+
+    #[inline(never)]
+    fn compare(
+        &mut self,
+        comparison: Comparison,
+        [left, right]: &[Scaled; 2],
+        context: &Context<'_>,
+    ) -> bool {
+        let left = left.at(self.operand(&left.operand, context));
+        comparison.holds(left, right.at(self.operand(&right.operand, context)))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn operand(&mut self, operand: &Operand, context: &Context<'_>) -> Num {
+        match *operand {
+            Operand::Zero => Num::ZERO,
+            Operand::TargetValue(attribute) => {
+                self.attribute(Who::Target, context.target, attribute, context)
+            }
+            Operand::SourceValue(attribute) => {
+                self.attribute(Who::Source, context.source, attribute, context)
+            }
+            Operand::TargetHas(tag) => self.target_has(tag, context),
+            Operand::Leaf(ref leaf) => self.leaf(leaf, context),
+        }
+    }
+
+    #[inline(always)]
+    fn target_has(&self, tag: TagIx, context: &Context<'_>) -> Num {
+        truth(context.target.is_some_and(|target| self.has_tag(target, tag)))
     }
 
     #[cold]
@@ -64,9 +102,8 @@ impl Evaluator<'_> {
                 Step::SourceValue(attribute) => {
                     x = self.attribute(Who::Source, context.source, attribute, context)
                 }
-                Step::TargetHas(tag) => {
-                    x = truth(context.target.is_some_and(|target| self.has_tag(target, tag)))
-                }
+                Step::Value(who, attribute) => x = self.value_of(who, attribute, context),
+                Step::TargetHas(tag) => x = self.target_has(tag, context),
                 Step::Level => x = context.level,
                 Step::Leaf(ref leaf) => x = self.leaf(leaf, context),
                 Step::Native(ref call) => x = self.calculate(call, context),
@@ -129,6 +166,14 @@ impl Evaluator<'_> {
             || context.hit_gated & (self.plan.cell(attribute).hit_mask | Context::SCOPED) == 0;
         match entity {
             Some(entity) if is_plain => self.value(entity, attribute),
+            _ => self.read(Read { who, what: What::Value(attribute) }, context),
+        }
+    }
+
+    #[inline(never)]
+    fn value_of(&mut self, who: Who, attribute: AttributeIx, context: &Context<'_>) -> Num {
+        match self.whom(who, context) {
+            Some(entity) if !context.in_hit => self.value(entity, attribute),
             _ => self.read(Read { who, what: What::Value(attribute) }, context),
         }
     }

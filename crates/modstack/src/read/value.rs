@@ -6,7 +6,7 @@ use super::gather::Subject;
 use super::{Context, Evaluator, Extra, Hit, lock};
 use crate::Num;
 use crate::definitions::Role;
-use crate::formula::Formula;
+use crate::formula::{Code, Formula, Operand, Scaled};
 use crate::index::*;
 use crate::rules::{Bounds, CellPlan, Limits, Recipe};
 use crate::state::Cell;
@@ -46,7 +46,7 @@ impl Evaluator<'_> {
             self.deferred.get_or_insert((entity, cell));
             return Num::ZERO;
         }
-        let value = self.recompute(entity, cell, address);
+        let value = self.recompute(entity, cell, (address, stored));
         if self.deferred.is_some() && self.depth == 0 { self.refresh_in_stages(entity, cell) } else { value }
     }
 
@@ -65,13 +65,13 @@ impl Evaluator<'_> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn recompute(&mut self, entity: EntityIx, cell: Node, address: Address) -> Num {
-        let (plan, stored) = (&self.plan.cells[cell], &self.state.cells[address]);
+    fn recompute(&mut self, entity: EntityIx, cell: Node, (address, stored): (Address, &Cell)) -> Num {
+        let plan = &self.plan.cells[cell];
         let fault = self.fault;
         self.depth += 1;
         let mut value = match &plan.recipe {
             Recipe::Stored => stored.base(),
-            Recipe::Derived(base) | Recipe::Base(base) => self.evaluate(base, &Context::of(entity)),
+            Recipe::Derived(base) | Recipe::Base(base) => self.own_formula(base, entity),
             Recipe::DerivedThrough(base) => self.value(entity, *base),
             Recipe::Sum(relation, attribute) => self.sum(entity, *relation, *attribute),
             Recipe::Meta(_) => Num::ZERO,
@@ -89,6 +89,23 @@ impl Evaluator<'_> {
         // A fault in a live formula is for `explain` to mark, not for the formula that reads its result.
         (self.depth, self.fault) = (self.depth - 1, fault);
         if self.deferred.is_none() { self.cache(stored, cell, address, value) } else { value }
+    }
+
+    /// An attribute's formula, outside any hit.
+    #[inline(always)]
+    fn own_formula(&mut self, code: &Code, entity: EntityIx) -> Num {
+        match *code {
+            Code::Scaled(ref scaled @ Scaled { operand: Operand::TargetValue(attribute), .. }) => {
+                scaled.at(self.value(entity, attribute))
+            }
+            _ => self.evaluate_on(code, entity),
+        }
+    }
+
+    /// Apart, so that a recomputation that needs no context has a small frame.
+    #[inline(never)]
+    fn evaluate_on(&mut self, code: &Code, entity: EntityIx) -> Num {
+        self.evaluate(code, &Context::of(entity))
     }
 
     #[inline(always)]
@@ -128,8 +145,8 @@ impl Evaluator<'_> {
                 waiting.push(deferred);
             }
             let (entity, cell) = waiting.last().copied().unwrap_or((entity, cell));
-            let address = self.state.address(entity, cell);
-            let value = address.map_or(Num::ZERO, |address| self.recompute(entity, cell, address));
+            let found = self.state.address(entity, cell).map(|address| (address, &self.state.cells[address]));
+            let value = found.map_or(Num::ZERO, |found| self.recompute(entity, cell, found));
             if self.deferred.is_none() && waiting.pop().is_none() {
                 return value;
             }
@@ -198,9 +215,9 @@ impl Evaluator<'_> {
     /// A pool's bounds as its formulas give them now.
     #[inline]
     pub fn bounds(&mut self, entity: EntityIx, pool: AttributeIx) -> Bounds {
-        let (def, context) = (&self.plan.defs.attributes[pool], Context::of(entity));
+        let def = &self.plan.defs.attributes[pool];
         let mut bound = |bound: &Option<Formula>, default| {
-            bound.as_ref().map_or(default, |bound| self.evaluate(&bound.code, &context))
+            bound.as_ref().map_or(default, |bound| self.own_formula(&bound.code, entity))
         };
         Bounds { min: bound(&def.min, Num::ZERO), max: bound(&def.max, Num::MAX) }
     }

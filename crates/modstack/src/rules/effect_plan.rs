@@ -1,11 +1,11 @@
 //! What each effect needs and uses, worked out once so that an effect pays only for the keys that it has.
 
-use super::Plan;
 use super::graph::{Input, Subject, Whose};
 use super::needs::Needs;
+use super::{Plan, Recipe};
 use crate::definitions::{EffectDef, ModifierDef, Occasion, StackDuration, StatOwner};
 use crate::dense::Dense;
-use crate::formula::{ExecutionCode, Expr, Formula, Statement};
+use crate::formula::{ExecutionCode, Expr, Formula, Read, Statement, What, Who};
 use crate::index::*;
 use crate::{Num, Op};
 
@@ -50,6 +50,8 @@ pub(crate) struct EffectPlan {
     pub counters: u32,
     /// What applying or executing it counts for against [`limits::WORK`](crate::limits::WORK).
     pub work: u32,
+    /// Some cells of its target that its timers are likely to touch.
+    pub timed_cells: Vec<Node>,
 }
 
 /// Which instance a new application joins.
@@ -194,6 +196,7 @@ fn plan_effect(plan: &Plan, effect: EffectIx, script_needs: &Dense<ExecutionIx, 
         subscriptions: (modifier_inputs.count() + gate_inputs.len() + review_inputs.len()) as u32,
         counters: (granted().count() + immune_to.len() + removable_as.len() + 1) as u32,
         work: (16 + steps / 4 + listed).try_into().unwrap_or(u32::MAX),
+        timed_cells: timed_cells(plan, def),
         needs,
         lasting,
         gate,
@@ -201,6 +204,28 @@ fn plan_effect(plan: &Plan, effect: EffectIx, script_needs: &Dense<ExecutionIx, 
         review_inputs,
         removable_as,
     }
+}
+
+fn timed_cells(plan: &Plan, def: &EffectDef) -> Vec<Node> {
+    /// More would push one another out of the cache.
+    const MOST: usize = 6;
+    let mut attributes = Vec::new();
+    for modifier in def.executed.iter().filter(|_| def.periodic.is_some()).take(MOST) {
+        match &plan.cell(modifier.attribute).recipe {
+            Recipe::Meta(meta) => attributes.extend(meta.pools.iter().take(MOST)),
+            _ => attributes.push(modifier.attribute),
+        }
+        for formula in modifier.formulas() {
+            formula.expr.live_reads(|read| {
+                if let Read { who: Who::Target, what: What::Value(attribute) } = read {
+                    attributes.push(attribute);
+                }
+            });
+        }
+    }
+    attributes.sort_unstable();
+    attributes.dedup();
+    attributes.into_iter().take(MOST).map(Node::from).collect()
 }
 
 fn plan_lasting(plan: &Plan, def: &ModifierDef, gate_may_cycle: bool) -> LastingPlan {

@@ -5,18 +5,22 @@ mod cell_plan;
 pub(crate) mod describe;
 mod effect_plan;
 pub(crate) mod graph;
+mod hit_sorts;
 mod layout;
 mod lookup;
 mod needs;
 mod node_plan;
 mod plan;
 mod query;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
 pub(crate) use self::cell_plan::{Bounds, CellPlan, Limits, PoolPlan, Recipe};
 pub(crate) use self::effect_plan::EffectPlan;
 use self::graph::Graph;
+pub(crate) use self::hit_sorts::HitSorts;
 pub(crate) use self::layout::{Layout, LayoutStart, Offset};
 pub(crate) use self::lookup::foreign_id;
 pub(crate) use self::plan::Plan;

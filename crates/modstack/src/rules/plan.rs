@@ -3,6 +3,7 @@
 use super::cell_plan::{CellPlan, plan_cells};
 use super::effect_plan::{EffectPlan, plan_effects};
 use super::graph::{Graph, Subject};
+use super::hit_sorts::{EffectSorts, sort_hits};
 use super::layout::Layouts;
 use super::lookup;
 use super::node_plan::{NodePlan, plan_nodes};
@@ -22,6 +23,7 @@ pub(crate) struct Plan {
     pub nodes: Dense<Node, NodePlan>,
     pub layouts: Layouts,
     pub effects: Dense<EffectIx, EffectPlan>,
+    pub hit_sorts: Dense<EffectIx, EffectSorts>,
     /// One for each relation, then one for the link to `global`.
     pub relations: Dense<RelationIx, RelationPlan>,
     pub inheriting: Vec<RelationIx>,
@@ -65,6 +67,7 @@ impl Plan {
             brand: lookup::brand(&defs.names),
             nodes: plan_nodes(&graph, &cells),
             effects: Dense::default(),
+            hit_sorts: sort_hits(&defs),
             relations: Dense::filled(RelationPlan::default(), defs.relations.count() + 1),
             inheriting: defs.relations.indexed().filter(|(_, def)| def.inherit).map(|(by, _)| by).collect(),
             only_read: Vec::new(),

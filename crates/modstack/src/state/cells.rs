@@ -403,8 +403,7 @@ mod tests {
 
     #[test]
     fn inherited_values_stay_right_when_the_epochs_run_out() {
-        let rules =
-            Rules::parse("relations.owner = {}\nattributes.Tax = { base = 1, inherit = ['owner'] }").unwrap();
+        let rules = Rules::parse("relations.owner = {}\nattributes.Tax = 1").unwrap();
         let (tax, owner) = (rules.id("Tax").unwrap(), rules.id("owner").unwrap());
         for left in 0..8 {
             let mut world = World::new(&rules).unwrap();

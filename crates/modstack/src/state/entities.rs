@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 use super::{Attention, Epoch, Lineage, Sizes, Soundness, State, ensure};
 use crate::Entity;
 use crate::index::*;
-use crate::rules::{LayoutStart, Plan};
+use crate::rules::{HitSorts, LayoutStart, Plan};
 use crate::store::{Arena, Column, List, rewind_fields};
 
 /// What every read needs, kept apart so that it stays in the processor's cache.
@@ -39,6 +39,8 @@ pub(crate) struct EntityRecord {
     pub(super) subscribed: u64,
     /// A mask of the occasions that its triggers and absorbs listen for.
     pub(super) listening: u64,
+    /// The sorts of hit that its triggers could answer.
+    pub answers: HitSorts,
     pub draws: u64,
     /// A mask of the attributes on which it holds hit-gated modifiers, and the number of those.
     pub(super) hit_gated: u32,

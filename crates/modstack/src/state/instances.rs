@@ -414,7 +414,9 @@ impl State {
             let listeners = record.listeners.iter(&instances.details).map(|(_, details)| details.owner);
             ensure(listeners.eq(listening.iter().map(|it| it.1)), "an entity's listeners are wrong")?;
             let is_masked = |it: &(u64, InstanceIx)| {
-                plan.effects[instances[it.1].effect].listens_for & !record.listening == 0
+                let effect = instances[it.1].effect;
+                plan.effects[effect].listens_for & !record.listening == 0
+                    && record.answers | plan.hit_sorts[effect].answers == record.answers
             };
             ensure(listening.iter().all(is_masked), "an entity's mask of occasions lacks a bit")?;
             ensure(

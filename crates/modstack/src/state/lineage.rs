@@ -76,7 +76,7 @@ impl State {
     }
 
     /// Whether an inherited change may have reached a cell since the epoch at which its value was good.
-    #[inline(always)]
+    #[inline(never)]
     pub fn is_outdated(&self, plan: &Plan, entity: EntityIx, cell: Node, good_at: Epoch) -> bool {
         let mut latest = self.cells.global_epoch(cell).max(self.entities[entity].passed_at);
         let mut consider = |parent: EntityIx| latest = latest.max(self.entities[parent].passed_at);

@@ -153,6 +153,12 @@ impl Modifiers {
         self.terms[term].marks.set(marks, is_set);
     }
 
+    /// Whether any entity has a hit-gated modifier.
+    #[inline(always)]
+    pub fn has_hit_gated(&self) -> bool {
+        *self.hit_gated > 0
+    }
+
     /// Counts the modifiers of an instance that comes or goes, for [`State::has_room_for_modifiers`].
     #[inline(always)]
     pub fn count_of_effects(&mut self, by: i32) {
@@ -283,7 +289,7 @@ impl State {
     /// A mask of the attributes on which an entity has or inherits hit-gated modifiers.
     #[inline(always)]
     pub fn hit_gated(&self, plan: &Plan, entity: EntityIx) -> u32 {
-        if *self.modifiers.hit_gated == 0 {
+        if !self.modifiers.has_hit_gated() {
             return 0;
         }
         let mut mask = self.entities[entity].hit_gated | self.entities[EntityIx::GLOBAL].hit_gated;
@@ -293,11 +299,12 @@ impl State {
 
     #[inline(always)]
     fn open_bucket(&mut self, holder: EntityIx, attribute: AttributeIx) -> BucketIx {
-        self.bucket(holder, attribute).unwrap_or_else(|| {
-            let bucket = self.modifiers.buckets.insert(Bucket::default());
-            self.set_bucket(holder, attribute, Some(bucket));
-            bucket
-        })
+        if let Some(bucket) = self.bucket(holder, attribute) {
+            return bucket;
+        }
+        let bucket = self.modifiers.buckets.insert(Bucket::default());
+        self.set_bucket(holder, attribute, Some(bucket));
+        bucket
     }
 
     #[inline(always)]

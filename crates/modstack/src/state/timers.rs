@@ -1,17 +1,17 @@
 //! Timers. They fire in the order of time, then executions before expiries, then age.
 //!
-//! Timers with one delay come due in the order in which they were set, so each common delay gets a *lane*: a list,
-//! sorted by time, that is only appended to. A timer that fits no lane goes to a binary heap. When a moment comes,
-//! all its timers are taken out together and sorted once.
+//! Games move in frames, so most timers share their time with many others. Those form a *chain*, of which only the
+//! first is in the binary heap. When a moment comes, all its timers are taken out together and sorted once.
 
 use std::cmp::Reverse;
 
 use super::{Sizes, Soundness, ensure};
 use crate::Num;
 use crate::index::*;
-use crate::store::{Arena, Column, Links, List, Plain, linked, rewind_fields};
+use crate::store::{Arena, Column, Rewind, rewind_fields};
 
-const LANES: usize = 16;
+/// Room for a hint for each frame of some seconds to come.
+const HINTS: usize = 1 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Alarm {
@@ -23,9 +23,11 @@ pub(crate) enum Alarm {
 /// Where a timer waits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Queue {
-    Lane(u8),
     Heap(u32),
+    /// In the chain of this one, directly after it.
+    Behind(TimerIx),
     Due(u32),
+    Nowhere,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -33,19 +35,26 @@ struct Timer {
     time: Num,
     alarm: Alarm,
     queue: Queue,
-    links: Links<TimerIx>,
+    /// Unused once it is due.
+    next: Option<TimerIx>,
 }
 
-linked!(Timer, TimerIx);
+/// By a hash of its time, the timer that was set last. A hint is checked before it is used, so it may be wrong.
+#[derive(Debug)]
+struct Hints(Box<[Option<TimerIx>; HINTS]>);
 
-#[derive(Clone, Copy, Debug)]
-struct Lanes {
-    lists: [List<TimerIx>; LANES],
-    /// The time of each one's first timer, or [`Num::MAX`].
-    first_times: [Num; LANES],
-    occupied: u16,
-    /// No timer in a lane or in the heap is due before this.
-    none_before: Num,
+impl Hints {
+    #[inline(always)]
+    fn replace(&mut self, time: Num, timer: TimerIx) -> Option<TimerIx> {
+        let hash = (time.raw() as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        self.0[(hash >> (u64::BITS - HINTS.ilog2())) as usize].replace(timer)
+    }
+}
+
+impl Rewind for Hints {
+    fn copy_from(&mut self, _: &Self) {}
+    fn begin_trial(&mut self) {}
+    fn roll_back(&mut self) {}
 }
 
 /// A timer of the present moment. One that has been moved or cancelled leaves a gap.
@@ -59,20 +68,19 @@ struct Due {
 #[derive(Debug)]
 pub(crate) struct Timers {
     records: Arena<TimerIx, Timer>,
-    lanes: Plain<Lanes>,
+    hints: Hints,
     heap: Column<u32, (Num, TimerIx)>,
     /// The next to fire is last, and is never a gap.
     due: Column<u32, Due>,
 }
 
-rewind_fields!(Timers { records, lanes, heap, due });
+rewind_fields!(Timers { records, hints, heap, due });
 
 impl Timers {
     pub(super) fn new(sizes: &Sizes) -> Self {
         let limit = sizes.derive(|counts| 2 * counts.instances + counts.modifiers);
-        let (lists, first_times) = ([List::default(); LANES], [Num::MAX; LANES]);
-        let lanes = Plain::new(Lanes { lists, first_times, occupied: 0, none_before: Num::MAX });
-        Self { records: Arena::new(limit), lanes, heap: Column::new(limit), due: Column::new(limit) }
+        let hints = Hints(Box::new([None; HINTS]));
+        Self { records: Arena::new(limit), hints, heap: Column::new(limit), due: Column::new(limit) }
     }
 
     pub fn count(&self) -> u32 {
@@ -91,26 +99,26 @@ impl Timers {
     /// When the first timer is due.
     pub fn next_time(&self) -> Option<Num> {
         let due = self.due.last().and_then(|due| due.timer).map(|timer| self.time(timer));
-        (self.count() > 0).then(|| due.unwrap_or_else(|| self.first_waiting()))
+        due.or(self.heap.first().map(|first| first.0))
     }
 
     /// What the next timer is for. It looks at all that are due with it.
     pub fn peek(&self, age: impl Fn(Alarm) -> u64) -> Option<Alarm> {
-        let (moment, records) = (self.next_time()?, &self.records);
-        let lanes = self.lanes.lists.into_iter();
-        let lanes = lanes.flat_map(|lane| lane.iter(records).take_while(|(_, timer)| timer.time == moment));
-        let others = self.heap.iter().map(|entry| entry.1).chain(self.due.last().and_then(|due| due.timer));
-        let timers = lanes.map(|(_, timer)| timer).chain(others.map(|timer| &records[timer]));
-        timers
-            .filter(|timer| timer.time == moment)
-            .map(|timer| timer.alarm)
-            .min_by_key(|&it| order(it, age(it)))
+        let moment = self.next_time()?;
+        let waiting =
+            self.heap.iter().filter(|entry| entry.0 == moment).flat_map(|entry| self.chain(entry.1));
+        let alarms = waiting.map(|timer| self.alarm(timer)).chain(self.coming().take(1));
+        alarms.min_by_key(|&it| order(it, age(it)))
     }
 
-    fn first_waiting(&self) -> Num {
-        let mut first = self.heap.first().map_or(Num::MAX, |first| first.0);
-        for_each_lane(self.lanes.occupied, |lane| first = first.min(self.lanes.first_times[lane]));
-        first
+    /// What the timers of the present moment are for, in the order in which they will fire.
+    #[inline(always)]
+    pub fn coming(&self) -> impl Iterator<Item = Alarm> {
+        self.due.iter().rev().filter_map(|due| due.timer).map(|timer| self.alarm(timer))
+    }
+
+    fn chain(&self, first: TimerIx) -> impl Iterator<Item = TimerIx> {
+        std::iter::successors(Some(first), |&timer| self.records[timer].next)
     }
 
     /// The timer that fires next, if it is due by `horizon`. The caller must fire it: the clock has to come to
@@ -119,40 +127,28 @@ impl Timers {
     pub fn next(&mut self, horizon: Num, age: impl Fn(Alarm) -> u64) -> Option<(Num, Alarm)> {
         loop {
             let next = self.due.last().and_then(|due| due.timer).map(|timer| &self.records[timer]);
-            let moment = next.map_or(horizon, |next| next.time);
-            if self.lanes.none_before > moment {
-                return next.map(|next| (next.time, next.alarm));
+            match self.heap.first() {
+                Some(&(moment, _)) if moment <= next.map_or(horizon, |next| next.time) => {
+                    self.take_due(moment, &age);
+                }
+                _ => return next.map(|next| (next.time, next.alarm)),
             }
-            self.take_due(moment, &age);
         }
     }
 
-    /// Takes out the timers of the first moment, unless that is after `horizon`.
+    /// Takes out the timers of the first moment.
     #[inline(never)]
-    fn take_due(&mut self, horizon: Num, age: &impl Fn(Alarm) -> u64) {
-        let (moment, sorted) = (self.first_waiting(), self.due.count());
-        if moment > horizon {
-            return self.lanes.none_before = moment;
-        }
-        let Timers { records, lanes, due, .. } = self;
-        let likely = records.slot_count() as usize / 16;
-        for_each_lane(lanes.occupied, |lane| {
-            if lanes.first_times[lane] == moment {
-                let mut first = lanes.lists[lane].first();
-                while let Some(timer) = first.filter(|&timer| records[timer].time == moment) {
-                    due.push_among(Due { order: 0, timer: Some(timer) }, likely);
-                    first = records[timer].links.next();
-                }
-                lanes.lists[lane].start_at(records, first);
-                lanes.note_first(lane, records);
-            }
-        });
-        while let Some(&(_, timer)) = self.heap.first().filter(|first| first.0 == moment) {
+    fn take_due(&mut self, moment: Num, age: &impl Fn(Alarm) -> u64) {
+        let (sorted, likely) = (self.due.len(), self.records.slot_count() as usize / 16);
+        while let Some(&(_, first)) = self.heap.first().filter(|first| first.0 == moment) {
             self.remove_from_heap(0);
-            self.due.push_among(Due { order: 0, timer: Some(timer) }, likely);
+            let mut next = Some(first);
+            while let Some(timer) = next {
+                self.due.push_among(Due { order: 0, timer: Some(timer) }, likely);
+                next = self.records[timer].next;
+            }
         }
-        self.lanes.none_before = self.first_waiting();
-        self.sort_due(sorted as usize, age);
+        self.sort_due(sorted, age);
     }
 
     /// Sorts the timers from `start` on in among those before.
@@ -184,67 +180,60 @@ impl Timers {
                 self.dequeue(timer);
                 timer
             }
-            None => {
-                self.records.insert(Timer { time, alarm, queue: Queue::Lane(0), links: Links::default() })
-            }
+            None => self.records.insert(Timer { time, alarm, queue: Queue::Nowhere, next: None }),
         };
-        self.lanes.none_before = self.lanes.none_before.min(time);
-        let lane = ((delay.raw() as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 60) as usize;
-        if !self.append(timer, time, lane) {
-            self.enqueue_elsewhere(timer, time, lane ^ 1);
+        let hint = self.hints.replace(time, timer).filter(|&hint| hint != timer);
+        match hint.and_then(|hint| Some((hint, *self.records.get(hint)?))) {
+            Some((earlier, Timer { time: its, queue: Queue::Heap(_) | Queue::Behind(_), next, .. }))
+                if its == time =>
+            {
+                self.records[timer] = Timer { time, alarm, queue: Queue::Behind(earlier), next };
+                self.records[earlier].next = Some(timer);
+                if let Some(next) = next {
+                    self.records[next].queue = Queue::Behind(timer);
+                }
+            }
+            _ => self.start_chain(timer, time),
         }
         timer
     }
 
     #[inline(never)]
-    fn enqueue_elsewhere(&mut self, timer: TimerIx, time: Num, lane: usize) {
-        if !self.append(timer, time, lane % LANES) {
-            self.records[timer].time = time;
-            let position = self.heap.push((time, timer));
-            self.sift(position, (time, timer));
-        }
+    fn start_chain(&mut self, timer: TimerIx, time: Num) {
+        let record = &mut self.records[timer];
+        (record.time, record.next) = (time, None);
+        // Room for a good share at once, so that a growing world soon stops allocating.
+        self.heap.push_among((time, timer), self.records.slot_count() as usize / 16);
+        self.sift(self.heap.count() - 1, (time, timer));
     }
 
     #[inline(always)]
     pub fn cancel(&mut self, timer: Option<TimerIx>) {
         if let Some(timer) = timer {
             self.dequeue(timer);
+            self.records[timer].queue = Queue::Nowhere;
             self.records.free(timer);
         }
     }
 
     #[inline(always)]
-    fn append(&mut self, timer: TimerIx, time: Num, lane: usize) -> bool {
-        match self.lanes.lists[lane].last(&self.records) {
-            Some(last) if self.records[last].time > time => return false,
-            Some(_) => {}
-            None => {
-                self.lanes.first_times[lane] = time;
-                self.lanes.occupied |= 1 << lane;
-            }
-        }
-        let record = &mut self.records[timer];
-        (record.time, record.queue) = (time, Queue::Lane(lane as u8));
-        self.lanes.lists[lane].push_back(&mut self.records, timer);
-        true
-    }
-
-    #[inline(always)]
     fn dequeue(&mut self, timer: TimerIx) {
-        match self.records[timer].queue {
-            Queue::Due(position) if position + 1 < self.due.count() => self.due[position].timer = None,
-            Queue::Due(_) => {
+        let Timer { time, queue, next, .. } = self.records[timer];
+        match (queue, next) {
+            (Queue::Due(position), _) if position + 1 < self.due.count() => self.due[position].timer = None,
+            (Queue::Due(_), _) => {
                 while self.due.pop().is_some() && self.due.last().is_some_and(|last| last.timer.is_none()) {}
             }
-            Queue::Lane(lane) => self.remove_from_lane(usize::from(lane) % LANES, timer),
-            Queue::Heap(position) => self.remove_from_heap(position),
+            (Queue::Behind(earlier), _) => {
+                self.records[earlier].next = next;
+                if let Some(next) = next {
+                    self.records[next].queue = queue;
+                }
+            }
+            (Queue::Heap(position), Some(next)) => self.put(position, (time, next)),
+            (Queue::Heap(position), None) => self.remove_from_heap(position),
+            (Queue::Nowhere, _) => {}
         }
-    }
-
-    #[inline(never)]
-    fn remove_from_lane(&mut self, lane: usize, timer: TimerIx) {
-        self.lanes.lists[lane].remove(&mut self.records, timer);
-        self.lanes.note_first(lane, &self.records);
     }
 
     #[inline(never)]
@@ -260,41 +249,38 @@ impl Timers {
             self.put(position, self.heap[(position - 1) / 2]);
             position = (position - 1) / 2;
         }
-        while let Some(child) =
-            (2 * position + 1..self.heap.count()).take(2).min_by_key(|&at| self.heap[at].0)
-            && self.heap[child].0 < entry.0
-        {
+        while let Some(child) = self.earlier_child(position).filter(|&child| self.heap[child].0 < entry.0) {
             self.put(position, self.heap[child]);
             position = child;
         }
         self.put(position, entry);
     }
 
+    #[inline(always)]
+    fn earlier_child(&self, position: u32) -> Option<u32> {
+        let left = self.heap.get(2 * position + 1)?;
+        let is_right = self.heap.get(2 * position + 2).is_some_and(|right| right.0 < left.0);
+        Some(2 * position + 1 + u32::from(is_right))
+    }
+
+    #[inline(always)]
     fn put(&mut self, position: u32, entry: (Num, TimerIx)) {
         self.heap[position] = entry;
         self.records[entry.1].queue = Queue::Heap(position);
     }
 
     pub(super) fn validate(&self, now: Num) -> Soundness {
-        let (records, mut queued) = (&self.records, self.heap.len());
-        for (lane, list) in self.lanes.lists.into_iter().enumerate() {
-            ensure(list.is_sound(records), "a lane of timers is broken")?;
-            let timers = list.iter(records).map(|(_, timer)| timer);
-            ensure(timers.clone().is_sorted_by_key(|timer| timer.time), "a lane of timers is out of order")?;
-            ensure(
-                timers.clone().all(|it| it.queue == Queue::Lane(lane as u8)),
-                "a timer is in the wrong lane",
-            )?;
-            let noted = (self.lanes.occupied >> lane & 1 == 1).then_some(self.lanes.first_times[lane]);
-            ensure(noted == timers.clone().next().map(|first| first.time), "a lane's first time is wrong")?;
-            queued += timers.count();
-        }
-        for (position, &(time, timer)) in self.heap.indexed() {
-            let is_placed = (records[timer].time, records[timer].queue) == (time, Queue::Heap(position));
-            ensure(
-                is_placed && self.heap[position.saturating_sub(1) / 2].0 <= time,
-                "the heap is out of order",
-            )?;
+        let (records, mut queued) = (&self.records, 0);
+        for (position, &(time, first)) in self.heap.indexed() {
+            ensure(self.heap[position.saturating_sub(1) / 2].0 <= time, "the heap is out of order")?;
+            let mut place = Queue::Heap(position);
+            for timer in self.chain(first) {
+                ensure(
+                    (records[timer].time, records[timer].queue) == (time, place),
+                    "a chain of timers is broken",
+                )?;
+                (place, queued) = (Queue::Behind(timer), queued + 1);
+            }
         }
         for (position, timer) in self.due.indexed().filter_map(|(position, due)| Some((position, due.timer?)))
         {
@@ -303,19 +289,8 @@ impl Timers {
             queued += 1;
         }
         ensure(self.due.is_sorted_by_key(|due| Reverse(due.order)), "the due timers are out of order")?;
-        ensure(self.lanes.none_before <= self.first_waiting(), "a timer would be overlooked")?;
         ensure(self.next_time().is_none_or(|time| time >= now), "a timer lies in the past")?;
         ensure(queued == self.count() as usize, "a timer is lost")
-    }
-}
-
-impl Lanes {
-    #[inline(always)]
-    fn note_first(&mut self, lane: usize, records: &Arena<TimerIx, Timer>) {
-        match self.lists[lane].first() {
-            Some(first) => self.first_times[lane] = records[first].time,
-            None => self.occupied &= !(1 << lane),
-        }
     }
 }
 
@@ -323,12 +298,4 @@ impl Lanes {
 #[inline(always)]
 fn order(alarm: Alarm, age: u64) -> u64 {
     u64::from(!matches!(alarm, Alarm::Execute(_))) << 63 | age
-}
-
-#[inline(always)]
-fn for_each_lane(mut occupied: u16, mut visit: impl FnMut(usize)) {
-    while occupied != 0 {
-        visit(occupied.trailing_zeros() as usize % LANES);
-        occupied &= occupied - 1;
-    }
 }

@@ -82,6 +82,7 @@ impl<I: Ix, T: Clone> Arena<I, T> {
     }
 
     /// Puts a record in a slot that [`lay_out`](Self::lay_out) has kept for it, or else in a free one.
+    #[inline(always)]
     pub fn insert_at(&mut self, slot: Option<I>, record: T) -> I {
         let Some(slot) = slot else { return self.insert(record) };
         self.records[slot] = record;

@@ -116,15 +116,6 @@ impl<I: Ix> List<I> {
         }
     }
 
-    /// Takes out the records up to `first`, which becomes the first, without visiting them.
-    #[inline(always)]
-    pub fn start_at(&mut self, records: &mut impl IndexMut<I, Output: Linked<I>>, first: Option<I>) {
-        if let Some((first, last)) = first.zip(self.last(records)) {
-            records[first].links_mut().previous = last;
-        }
-        self.0 = first;
-    }
-
     #[inline(always)]
     pub fn iter<'a, T: Linked<I> + 'a, R: Index<I, Output = T>>(
         self,

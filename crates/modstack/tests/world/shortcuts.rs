@@ -17,8 +17,10 @@ const EXTREMES: [Num; 9] = [
 ];
 
 #[test]
-fn straight_formulas_agree_with_the_evaluator_up_to_saturation() {
+fn scaled_operands_agree_with_the_machine_up_to_saturation() {
     let formulas = [
+        "@X * 3 - 1",
+        "0.7 * @X + 2",
         "5 - @X * 3",
         "-@X * -4 + 1",
         "2 * @X - 9",
@@ -28,10 +30,9 @@ fn straight_formulas_agree_with_the_evaluator_up_to_saturation() {
     ];
     for formula in formulas {
         let own = formula.replace('@', "");
-        let strike = format!("effects.Set.modifiers = [{{ attribute = 'Pool', override = '{own}' }}]");
-        let content = format!(
-            "{strike}\n[attributes]\nX = 0\nY = 0\nZ = '{own}'\nPool = {{ pool = true, min = -9e12 }}"
-        );
+        let set = format!("effects.Set.modifiers = [{{ attribute = 'Pool', override = '{own}' }}]");
+        let content =
+            format!("{set}\n[attributes]\nX = 0\nY = 0\nZ = '{own}'\nPool = {{ pool = true, min = -9e12 }}");
         let (mut world, names, [hero]) = start(&content);
         let query = names.0.query(&formula.replace('@', "hero."), |name| name == "hero").unwrap();
         for (x, y) in EXTREMES.into_iter().flat_map(|x| EXTREMES.map(|y| (x, y))) {

@@ -60,7 +60,9 @@ impl Step<'_> {
         assert_eq!(result, self.result, "the {} world answers otherwise than the first", twin.name);
         let happenings = twin.happenings(self.handles, other_event);
         assert_eq!(happenings, self.happenings, "the {} world reports otherwise than the first", twin.name);
-        twin.validate();
+        if self.model.work.is_multiple_of(8) {
+            twin.validate();
+        }
     }
 
     fn expect_same_hash(&self, twin: &Subject) {

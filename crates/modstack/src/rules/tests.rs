@@ -1,0 +1,38 @@
+//! The example games take the short cuts that plans provide.
+
+use super::Recipe;
+use crate::Rules;
+use crate::definitions::Occasion;
+use crate::formula::Code;
+use crate::index::*;
+
+fn arpg() -> Rules {
+    Rules::load(concat!(env!("CARGO_MANIFEST_DIR"), "/../../games/arpg")).unwrap()
+}
+
+#[test]
+fn simple_bases_and_conditions_need_no_program() {
+    let rules = arpg();
+    let (plan, power) = (rules.plan(), AttributeIx::new(rules.attribute("AttackPower").unwrap().index));
+    let base = match plan.cell(power).recipe {
+        Recipe::DerivedThrough(base) => base,
+        _ => power.into(),
+    };
+    assert!(matches!(
+        plan.cells[base].recipe,
+        Recipe::Derived(Code::Scaled(_)) | Recipe::Base(Code::Scaled(_))
+    ));
+    let enrage = &plan.defs.effects[EffectIx::new(rules.effect("Enrage").unwrap().index)];
+    assert!(matches!(enrage.active_while.as_ref().unwrap().code, Code::Compared(..)));
+}
+
+#[test]
+fn thorns_are_looked_at_for_a_swing_and_not_for_poison() {
+    let rules = arpg();
+    let sorts = |name| rules.plan().hit_sorts[EffectIx::new(rules.effect(name).unwrap().index)];
+    let damage = AttributeIx::new(rules.attribute("Damage").unwrap().index);
+    let answers = |hit, occasion| sorts("Thorns").answers.could_answer(sorts(hit).hits, occasion);
+    assert!(answers("SwordSwing", Occasion::Taken(damage)));
+    assert!(!answers("SwordSwing", Occasion::Dealt(damage)));
+    assert!(!answers("Poison", Occasion::Taken(damage)));
+}
