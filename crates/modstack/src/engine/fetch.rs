@@ -12,6 +12,8 @@ use crate::state::{Alarm, Instance};
 
 /// How many timers are looked at together.
 const WINDOW: usize = 32;
+/// How many modifiers of an expiring effect are.
+const MODIFIERS: usize = 4;
 /// A world with fewer entities stays in the cache anyway.
 const LARGE: u32 = 1_000;
 
@@ -24,13 +26,17 @@ impl Engine<'_> {
 
     #[inline(never)]
     fn fetch_window(&self) -> usize {
-        let (state, mut window) = (&*self.state, ArrayVec::<&Instance, WINDOW>::new());
+        let state = &*self.state;
+        let [mut executing, mut expiring] = [const { ArrayVec::<&Instance, WINDOW>::new_const() }; 2];
         for alarm in state.timers.coming().take(WINDOW) {
-            if let Alarm::Execute(index) | Alarm::Expire(index) = alarm {
-                window.push(&state.instances[index]);
+            match alarm {
+                Alarm::Execute(index) => executing.push(&state.instances[index]),
+                Alarm::Expire(index) => expiring.push(&state.instances[index]),
+                Alarm::ExpireAdded(_) => {}
             }
         }
-        for instance in &window {
+        let count = executing.len() + expiring.len();
+        for instance in executing.iter().chain(&expiring) {
             black_box(state.entities.location(instance.target).serial);
             black_box(state.entities[instance.target].may_listen_for(u64::MAX));
             if let Some(source) = instance.source {
@@ -38,12 +44,20 @@ impl Engine<'_> {
                 black_box((state.entities[source].may_listen_for(u64::MAX), state.entities[source].answers));
             }
         }
-        for instance in &window {
+        for instance in executing {
             let location = state.entities.location(instance.target);
             for &cell in &self.plan.effects[instance.effect].timed_cells {
                 black_box(state.cells.find(location, cell).map(|cell| (cell.base(), cell.stamp())));
             }
         }
-        window.len().max(1)
+        for instance in expiring {
+            black_box(state.first_end(instance));
+            for modifier in self.plan.defs.effects[instance.effect].lasting.iter().take(MODIFIERS) {
+                black_box(
+                    state.bucket(instance.target, modifier.attribute).map(|it| *state.modifiers[it].sums()),
+                );
+            }
+        }
+        count.max(1)
     }
 }

@@ -27,19 +27,19 @@ impl Engine<'_> {
 
     #[inline(always)]
     pub(super) fn invalidate_at(&mut self, entity: EntityIx, cell: Node, address: Address) {
-        if self.mark(entity, cell, address) {
+        if self.mark(entity, cell, address, true) {
             self.changed(entity, cell);
         }
     }
 
     /// Returns whether those who depend on the cell have yet to be told.
     #[inline(always)]
-    fn mark(&mut self, entity: EntityIx, cell: Node, address: Address) -> bool {
+    fn mark(&mut self, entity: EntityIx, cell: Node, address: Address, may_be_summed: bool) -> bool {
         let stamp = self.state.cells[address].restamp(Stamp::DIRTY);
         if stamp.has_told_dependents() {
             return false;
         }
-        if !self.plan.nodes[cell].sums.is_empty() {
+        if may_be_summed && !self.plan.nodes[cell].sums.is_empty() {
             self.share_changed(entity, cell, stamp.epoch().map(|_| self.state.cells[address].value()));
         }
         true
@@ -90,21 +90,30 @@ impl Engine<'_> {
             let plan = &self.plan.nodes[node];
             for &cell in &plan.cells {
                 if let Some(address) = self.state.cells.address(&location, cell)
-                    && self.mark(entity, cell, address)
+                    && self.mark(entity, cell, address, plan.reaches_sums)
                     && let Some(other) = next.replace(cell)
                 {
                     self.changed(entity, other);
                 }
             }
-            for &pool in &plan.pools {
-                self.queue_pool(entity, pool);
-            }
-            if !plan.vias.is_empty() && (record.has_children() || entity == EntityIx::GLOBAL) {
-                self.tell_children(entity, node);
+            if plan.reaches_past_cells {
+                self.tell_pools_and_children(entity, node);
             }
             if record.may_have_subscribers(node) {
                 self.tell_subscribers(entity, node);
             }
+        }
+    }
+
+    #[inline(never)]
+    fn tell_pools_and_children(&mut self, entity: EntityIx, node: Node) {
+        let plan = &self.plan.nodes[node];
+        for &pool in &plan.pools {
+            self.queue_pool(entity, pool);
+        }
+        if !plan.vias.is_empty() && (self.state.entities[entity].has_children() || entity == EntityIx::GLOBAL)
+        {
+            self.tell_children(entity, node);
         }
     }
 

@@ -93,6 +93,9 @@ impl Engine<'_> {
                 continue;
             };
             let (old, bounds) = (self.state.cells[address].value(), self.state.cells.bounds(plan, address));
+            if old == if meta.fills { bounds.max.max(bounds.min) } else { bounds.min } {
+                continue;
+            }
             let wanted = if meta.fills { old + left } else { old - left };
             let new = self.set_amount(entity, pool, address, wanted, bounds, cause);
             let moved = (new - old).abs();

@@ -99,6 +99,7 @@ impl Engine<'_> {
         self.announce_depletions(&Cause::NOBODY);
     }
 
+    /// Brings the world up to date with the changes so far. Depletions have yet to be announced.
     #[inline(always)]
     pub(super) fn settle_for(&mut self, cause: &Cause<'_>) {
         if !self.work.changes.is_empty() {

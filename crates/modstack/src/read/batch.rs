@@ -47,7 +47,7 @@ impl Evaluator<'_> {
             (Recipe::Stored, Limits::Constant(bounds), Parents::One(_)) => bounds,
             _ => return None,
         };
-        let inherited = self.plain_sums(Subject { entity, attribute, own: None }, plan)?;
+        let inherited = self.plain_sums(Subject { entity, attribute, own: None }, lineage, plan)?;
         Some(self.run_of_a_kind(entities, attribute, values, |location, cell| {
             let value = match cell.bucket() {
                 _ if location.lineage != lineage => return None,

@@ -1,4 +1,4 @@
-//! The one formula that turns a base and modifiers into a value.
+//! Turns a base and modifiers into a value.
 
 use std::cmp::Reverse;
 

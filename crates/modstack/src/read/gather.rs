@@ -8,7 +8,7 @@ use crate::Num;
 use crate::definitions::{EffectDef, ModifierDef};
 use crate::index::*;
 use crate::rules::CellPlan;
-use crate::state::{Bucket, Marks, ModifierRef, Parents, Sums, TermOwner};
+use crate::state::{Bucket, Lineage, Marks, ModifierRef, Parents, Sums, TermOwner};
 
 /// Whether a lasting modifier counts now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,17 +49,15 @@ impl<'w> Evaluator<'w> {
 
     /// The sums of all those buckets, unless one has terms or they overflow.
     #[inline(always)]
-    pub(super) fn plain_sums(&self, subject: Subject, plan: &CellPlan) -> Option<Sums> {
+    pub(super) fn plain_sums(&self, subject: Subject, mut lineage: Lineage, plan: &CellPlan) -> Option<Sums> {
         let (state, Subject { entity, attribute, own }) = (self.state, subject);
         let mut sums = self.plus_bucket([0; 4], own)?;
-        let mut child = entity;
-        loop {
-            match state.entities.location(child).lineage.parents() {
-                Parents::None => break,
-                Parents::One(parent) => child = parent,
-                Parents::Several => return self.plain_sums_by_search(subject, plan),
-            }
-            sums = self.plus_bucket(sums, state.bucket(child, attribute))?;
+        while let Parents::One(parent) = lineage.parents() {
+            lineage = state.entities.location(parent).lineage;
+            sums = self.plus_bucket(sums, state.bucket(parent, attribute))?;
+        }
+        if lineage != Lineage::NONE {
+            return self.plain_sums_by_search(subject, plan);
         }
         self.plus_bucket(
             sums,
@@ -82,8 +80,8 @@ impl<'w> Evaluator<'w> {
 
     /// `base` with every modifier that acts on it outside a hit.
     #[inline(always)]
-    pub(super) fn modified(&mut self, subject: Subject, plan: &CellPlan, base: Num) -> Num {
-        match self.plain_sums(subject, plan) {
+    pub(super) fn modified(&mut self, subject: Subject, lineage: Lineage, plan: &CellPlan, base: Num) -> Num {
+        match self.plain_sums(subject, lineage, plan) {
             Some(sums) => apply_sums(base, &sums),
             None => self.modified_by_terms(subject, base),
         }

@@ -6,10 +6,10 @@ use super::gather::Subject;
 use super::{Context, Evaluator, Extra, Hit, lock};
 use crate::Num;
 use crate::definitions::Role;
-use crate::formula::{Code, Formula, Operand, Scaled};
+use crate::formula::{Code, Operand, Scaled};
 use crate::index::*;
 use crate::rules::{Bounds, CellPlan, Limits, Recipe};
-use crate::state::Cell;
+use crate::state::{Cell, Location};
 
 /// The depth past which a recomputation is put off, and then started afresh from an empty stack.
 const DEEPEST: u32 = 24;
@@ -26,8 +26,12 @@ impl Evaluator<'_> {
     /// The plain value of a cell of a living or remembered entity.
     #[inline(always)]
     pub fn value(&mut self, entity: EntityIx, cell: impl Into<Node>) -> Num {
-        let cell = cell.into();
-        match self.state.cells.cached(self.state.entities.location(entity), cell) {
+        self.value_at((entity, self.state.entities.location(entity)), cell.into())
+    }
+
+    #[inline(always)]
+    fn value_at(&mut self, (entity, location): (EntityIx, &Location), cell: Node) -> Num {
+        match self.state.cells.cached(location, cell) {
             Some(value) => value,
             None => self.refresh(entity, cell),
         }
@@ -36,17 +40,16 @@ impl Evaluator<'_> {
     /// The value of a cell that the cache could not give.
     #[inline(never)]
     pub fn refresh(&mut self, entity: EntityIx, cell: Node) -> Num {
-        let Some(address) = self.state.address(entity, cell) else { return self.without_cell(entity, cell) };
-        let stored = &self.state.cells[address];
-        if stored.stamp().epoch().is_some_and(|epoch| !self.state.is_outdated(self.plan, entity, cell, epoch))
-        {
-            return self.cache(stored, cell, address, stored.value());
+        let (state, location) = (self.state, self.state.entities.location(entity));
+        let Some(stored) = state.cells.find(location, cell) else { return self.without_cell(entity, cell) };
+        if stored.stamp().epoch().is_some_and(|epoch| !state.is_outdated(self.plan, entity, cell, epoch)) {
+            return self.cache(entity, cell, stored, stored.value());
         }
         if self.depth > DEEPEST || self.deferred.is_some() {
             self.deferred.get_or_insert((entity, cell));
             return Num::ZERO;
         }
-        let value = self.recompute(entity, cell, (address, stored));
+        let value = self.recompute((entity, location), cell, stored);
         if self.deferred.is_some() && self.depth == 0 { self.refresh_in_stages(entity, cell) } else { value }
     }
 
@@ -65,14 +68,13 @@ impl Evaluator<'_> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn recompute(&mut self, entity: EntityIx, cell: Node, (address, stored): (Address, &Cell)) -> Num {
-        let plan = &self.plan.cells[cell];
-        let fault = self.fault;
+    fn recompute(&mut self, (entity, location): (EntityIx, &Location), cell: Node, stored: &Cell) -> Num {
+        let (plan, fault) = (&self.plan.cells[cell], self.fault);
         self.depth += 1;
         let mut value = match &plan.recipe {
             Recipe::Stored => stored.base(),
-            Recipe::Derived(base) | Recipe::Base(base) => self.own_formula(base, entity),
-            Recipe::DerivedThrough(base) => self.value(entity, *base),
+            Recipe::Derived(base) | Recipe::Base(base) => self.own_formula(base, (entity, location)),
+            Recipe::DerivedThrough(base) => self.value_at((entity, location), *base),
             Recipe::Sum(relation, attribute) => self.sum(entity, *relation, *attribute),
             Recipe::Meta(_) => Num::ZERO,
             Recipe::Pool(_) => {
@@ -83,22 +85,23 @@ impl Evaluator<'_> {
         };
         if plan.takes_modifiers() {
             let subject = Subject { entity, attribute: AttributeIx::new(cell.get()), own: stored.bucket() };
-            value = self.modified(subject, plan, value);
+            value = self.modified(subject, location.lineage, plan, value);
             value = self.limited(subject, plan, value);
         }
         // A fault in a live formula is for `explain` to mark, not for the formula that reads its result.
         (self.depth, self.fault) = (self.depth - 1, fault);
-        if self.deferred.is_none() { self.cache(stored, cell, address, value) } else { value }
+        if self.deferred.is_none() { self.cache(entity, cell, stored, value) } else { value }
     }
 
     /// An attribute's formula, outside any hit.
     #[inline(always)]
-    fn own_formula(&mut self, code: &Code, entity: EntityIx) -> Num {
+    fn own_formula(&mut self, code: &Code, owner: (EntityIx, &Location)) -> Num {
         match *code {
+            Code::Constant(number) => number,
             Code::Scaled(ref scaled @ Scaled { operand: Operand::TargetValue(attribute), .. }) => {
-                scaled.at(self.value(entity, attribute))
+                scaled.at(self.value_at(owner, attribute.into()))
             }
-            _ => self.evaluate_on(code, entity),
+            _ => self.evaluate_on(code, owner.0),
         }
     }
 
@@ -118,17 +121,17 @@ impl Evaluator<'_> {
     }
 
     #[inline(always)]
-    fn cache(&self, stored: &Cell, cell: Node, address: Address, value: Num) -> Num {
+    fn cache(&self, entity: EntityIx, cell: Node, stored: &Cell, value: Num) -> Num {
         stored.cache(value, self.state.cells.epoch(cell));
         if self.services.on_trial {
-            self.note_filled(address);
+            self.note_filled(entity, cell);
         }
         value
     }
 
     #[cold]
-    fn note_filled(&self, address: Address) {
-        lock(&self.services.filled).push(address);
+    fn note_filled(&self, entity: EntityIx, cell: Node) {
+        lock(&self.services.filled).extend(self.state.address(entity, cell));
     }
 
     /// Computes a chain that is too long for the stack, from its far end back.
@@ -145,8 +148,9 @@ impl Evaluator<'_> {
                 waiting.push(deferred);
             }
             let (entity, cell) = waiting.last().copied().unwrap_or((entity, cell));
-            let found = self.state.address(entity, cell).map(|address| (address, &self.state.cells[address]));
-            let value = found.map_or(Num::ZERO, |found| self.recompute(entity, cell, found));
+            let location = self.state.entities.location(entity);
+            let stored = self.state.cells.find(location, cell);
+            let value = stored.map_or(Num::ZERO, |stored| self.recompute((entity, location), cell, stored));
             if self.deferred.is_none() && waiting.pop().is_none() {
                 return value;
             }
@@ -215,10 +219,9 @@ impl Evaluator<'_> {
     /// A pool's bounds as its formulas give them now.
     #[inline]
     pub fn bounds(&mut self, entity: EntityIx, pool: AttributeIx) -> Bounds {
-        let def = &self.plan.defs.attributes[pool];
-        let mut bound = |bound: &Option<Formula>, default| {
-            bound.as_ref().map_or(default, |bound| self.own_formula(&bound.code, entity))
-        };
-        Bounds { min: bound(&def.min, Num::ZERO), max: bound(&def.max, Num::MAX) }
+        let (def, owner) = (&self.plan.defs.attributes[pool], (entity, self.state.entities.location(entity)));
+        let min = if let Some(min) = &def.min { self.own_formula(&min.code, owner) } else { Num::ZERO };
+        let max = if let Some(max) = &def.max { self.own_formula(&max.code, owner) } else { Num::MAX };
+        Bounds { min, max }
     }
 }

@@ -21,7 +21,7 @@ pub(crate) struct EffectPlan {
     pub lasting: Vec<LastingPlan>,
     /// Whether any of those is not summed.
     pub has_terms: bool,
-    /// Whether it gives tags, immunities or cues.
+    /// Whether it gives tags, immunities or cues while it counts.
     pub has_grants: bool,
     /// The node for its `while`.
     pub gate: Option<Node>,

@@ -17,6 +17,10 @@ pub(crate) struct NodePlan {
     pub vias: Vec<(RelationIx, Node)>,
     /// Whether `cells`, `pools` or `vias` has an entry.
     pub has_dependents: bool,
+    /// Whether `pools` or `vias` has.
+    pub reaches_past_cells: bool,
+    /// Whether one of `cells` is part of a sum.
+    pub reaches_sums: bool,
     /// Whether a modifier's `heir.` condition could make it depend on itself.
     pub reads_heir_in_cycle: bool,
     /// The nodes on the same entity that its own formulas read.
@@ -46,7 +50,11 @@ pub(super) fn plan_nodes(graph: &Graph, cells: &Dense<Node, CellPlan>) -> Dense<
         }
         let node = &mut nodes[from];
         node.cells.dedup();
-        node.has_dependents = !(node.cells.is_empty() && node.pools.is_empty() && node.vias.is_empty());
+        node.reaches_past_cells = !(node.pools.is_empty() && node.vias.is_empty());
+        node.has_dependents = node.reaches_past_cells || !node.cells.is_empty();
+    }
+    for node in nodes.indices() {
+        nodes[node].reaches_sums = nodes[node].cells.iter().any(|&cell| !nodes[cell].sums.is_empty());
     }
     nodes
 }
