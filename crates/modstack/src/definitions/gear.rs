@@ -24,6 +24,9 @@ pub(crate) struct StatDef {
     pub op: Op,
     pub size: StatSize,
     pub when: Option<Formula>,
+    pub priority: i32,
+    pub group: Option<GroupIx>,
+    pub inherit: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

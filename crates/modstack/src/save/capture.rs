@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::format::*;
+use super::outline;
+use super::sections::{Sections, TriggerOutline};
 use crate::definitions::Subject;
 use crate::gear::Item;
 use crate::index::*;
@@ -10,7 +12,7 @@ use crate::rules::{Plan, Recipe};
 use crate::state::{Added, Capture, Clock, Instance, Keeper, OriginKey, Request, State};
 use crate::{Num, World};
 
-/// What becomes of the bases and tags that an entity merely has from its content.
+/// What becomes of the bases that an entity merely has from its content.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Defaults {
     Kept,
@@ -25,6 +27,7 @@ pub(super) struct Imager<'w> {
     defaults: Defaults,
     names: Vec<String>,
     places: BTreeMap<&'w str, Name>,
+    sections: Sections,
 }
 
 fn sorted<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
@@ -42,6 +45,7 @@ impl<'w> Imager<'w> {
             defaults,
             names: Vec::new(),
             places: BTreeMap::new(),
+            sections: Sections::default(),
         }
     }
 
@@ -68,6 +72,7 @@ impl<'w> Imager<'w> {
             last_serial: serial,
             vacancies: self.world.vacancies(|_, slots| slots.collect()),
             entities,
+            sections: self.sections,
         }
     }
 
@@ -82,6 +87,7 @@ impl<'w> Imager<'w> {
             now: self.state.clock.now,
             last_age: self.state.clock.age,
             entities,
+            sections: self.sections,
             ..Image::default()
         }
     }
@@ -107,6 +113,40 @@ impl<'w> Imager<'w> {
 
     fn time(&self, timer: Option<TimerIx>) -> Option<Num> {
         timer.map(|timer| self.state.timers.time(timer))
+    }
+
+    fn describe_kind(&mut self, kind: KindIx) {
+        let name = self.name(kind);
+        if !self.sections.kind_tags.contains_key(&name) {
+            let tags = self.plan.defs.kinds[kind].tags.iter().map(|&tag| self.name(tag)).collect();
+            self.sections.kind_tags.insert(name, tags);
+        }
+    }
+
+    fn describe_triggers(&mut self, effect: EffectIx) {
+        let (defs, triggers) = (&self.plan.defs, &self.plan.defs.effects[effect].triggers);
+        let name = (!triggers.is_empty()).then(|| self.name(effect));
+        let Some(name) = name.filter(|name| !self.sections.triggers.contains_key(name)) else { return };
+        let outlines = triggers.iter().map(|trigger| {
+            let (on, attribute) = outline::occasion(trigger.on);
+            let (attribute, apply) = (attribute.map(|it| self.name(it)), self.name(trigger.apply));
+            TriggerOutline { on, attribute, apply, outline: outline::of_trigger(defs, trigger) }
+        });
+        let outlines = outlines.collect();
+        self.sections.triggers.insert(name, outlines);
+    }
+
+    fn describe_rolled_stats(&mut self, item: ItemIx) {
+        let (name, defs) = (self.name(item), &self.plan.defs);
+        if !defs.items[item].rolls.is_empty() {
+            let outlines = || outline::of_rolled_stats(defs, &defs.items[item]);
+            self.sections.rolled_stats.entry(name).or_insert_with(outlines);
+        }
+    }
+
+    fn describe_bonuses(&mut self, set: SetIx) {
+        let (name, defs) = (self.name(set), &self.plan.defs);
+        self.sections.bonuses.entry(name).or_insert_with(|| outline::of_bonuses(defs, &defs.sets[set]));
     }
 
     fn identity(&mut self, entity: EntityIx) -> EntityRecord {
@@ -143,23 +183,12 @@ impl<'w> Imager<'w> {
 
     fn living(&mut self, entity: EntityIx) -> EntityRecord {
         let (state, gear) = (self.state, &self.world.gear);
-        let mut tags: Vec<_> = state.kept_tags(entity).collect();
-        if let Some(kind) = state.entities[entity].kind.filter(|_| self.defaults == Defaults::Renewed) {
-            // Only the counts that play has changed are kept, 0 among them.
-            let innate = &self.plan.defs.kinds[kind].tags;
-            tags.extend(
-                innate
-                    .iter()
-                    .filter(|&&tag| state.counters.tag(entity, tag).direct == 0)
-                    .map(|&tag| (tag, 0)),
-            );
-            tags.retain(|&(tag, count)| count != innate.iter().filter(|&&it| it == tag).count() as u64);
-        }
+        state.entities[entity].kind.into_iter().for_each(|kind| self.describe_kind(kind));
         let instances = sorted(state.instances_on(entity).map(|(index, instance)| (instance.age, index)));
         let modifiers = sorted(state.added_to(entity).map(|(index, added)| (added.age, index)));
         EntityRecord {
             attributes: self.bases(entity),
-            tags: self.named(tags.into_iter()),
+            tags: self.named(state.kept_tags(entity)),
             instances: instances
                 .into_iter()
                 .map(|(_, index)| self.instance(index, &state.instances[index]))
@@ -236,6 +265,7 @@ impl<'w> Imager<'w> {
             }
         }
         let details = state.instances.details(instance);
+        self.describe_triggers(instance.effect);
         let cooldown = |(capture, end)| {
             if let Capture::Cooldown(trigger) = capture { Some((trigger, end)) } else { None }
         };
@@ -248,6 +278,7 @@ impl<'w> Imager<'w> {
                 Keeper::Item(copy) => KeeperRecord::Item(copy.get()),
                 Keeper::Bonus(generated) => {
                     let (set, bonus) = self.plan.defs.bonus_of(generated);
+                    self.describe_bonuses(set);
                     KeeperRecord::Bonus(self.name(set), bonus)
                 }
                 Keeper::Title(_) => KeeperRecord::Title,
@@ -293,6 +324,7 @@ impl<'w> Imager<'w> {
             value: captures.get(item.rolls, Capture::Roll(roll)).unwrap_or_default(),
         });
         let (rolls, position) = (rolls.collect(), item.position.map(u32::from));
+        self.describe_rolled_stats(item.def);
         ItemRecord { index: copy.get(), serial: item.serial, item: self.name(item.def), position, rolls }
     }
 }

@@ -1,15 +1,18 @@
 //! The frame around stored bytes: `MODSTACK`, a letter for the sort, the format as two bytes, the body in
-//! postcard's encoding, and an XXH3 checksum of all that. Numbers in the frame are little-endian.
+//! postcard's encoding, its [sections](super::sections), and an XXH3 checksum of all that. Numbers in the frame are
+//! little-endian. Format 1 has the same body and no sections.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::format::Image;
+use super::sections::{Sections, Unreadable};
 use crate::error::Result;
 use crate::{Error, ErrorKind, limits};
 
 const MAGIC: &[u8; 8] = b"MODSTACK";
-const FORMAT: u16 = 1;
+const FORMAT: u16 = 2;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[repr(u8)]
@@ -29,14 +32,26 @@ impl Sort {
     }
 }
 
-pub(super) fn seal(sort: Sort, body: &impl Serialize) -> Vec<u8> {
+impl Image {
+    pub(super) fn seal(&self, sort: Sort) -> Vec<u8> {
+        seal(sort, self, &self.sections)
+    }
+
+    pub(super) fn open(sort: Sort, bytes: &[u8]) -> Result<Image> {
+        open(sort, bytes).map(|(records, sections)| Image { sections, ..records })
+    }
+}
+
+pub(super) fn seal(sort: Sort, body: &impl Serialize, sections: &Sections) -> Vec<u8> {
     let header = [&MAGIC[..], &[sort as u8], &FORMAT.to_le_bytes()].concat();
-    let mut bytes = postcard::to_extend(body, header).expect("the records hold only what postcard can write");
+    let mut bytes = postcard::to_extend(body, header)
+        .and_then(|bytes| sections.append_to(bytes))
+        .expect("the records hold only what postcard can write");
     bytes.extend(xxh3_64(&bytes).to_le_bytes());
     bytes
 }
 
-pub(super) fn open<T: DeserializeOwned>(sort: Sort, bytes: &[u8]) -> Result<T> {
+pub(super) fn open<T: DeserializeOwned>(sort: Sort, bytes: &[u8]) -> Result<(T, Sections)> {
     let noun = sort.noun();
     let corrupt = |message| Error::text(ErrorKind::Corrupt, message);
     if bytes.len() > limits::SAVE_BYTES {
@@ -58,11 +73,19 @@ pub(super) fn open<T: DeserializeOwned>(sort: Sort, bytes: &[u8]) -> Result<T> {
             found.map_or("something else", Sort::noun)
         )));
     }
+    let unreadable = || corrupt(format!("{noun} is damaged: its records cannot be read"));
     match (u16::from_le_bytes([low, high]), postcard::take_from_bytes(body)) {
-        (FORMAT, Ok((value, []))) => Ok(value),
-        (FORMAT, _) => Err(corrupt(format!("{noun} is damaged: its records cannot be read"))),
+        (1, Ok((value, []))) => Ok((value, Sections::default())),
+        (FORMAT, Ok((value, rest))) => match Sections::read(rest) {
+            Ok(sections) => Ok((value, sections)),
+            Err(Unreadable::Damaged) => Err(unreadable()),
+            Err(Unreadable::Unknown(tag)) => Err(corrupt(format!(
+                "{noun} holds state that this release does not know (section {tag}), so update modstack"
+            ))),
+        },
+        (1 | FORMAT, _) => Err(unreadable()),
         (format, _) => Err(corrupt(format!(
-            "{noun} has format {format}; this release reads format {FORMAT}, so update modstack"
+            "{noun} has format {format}; this release reads formats up to {FORMAT}, so update modstack"
         ))),
     }
 }

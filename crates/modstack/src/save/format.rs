@@ -1,10 +1,11 @@
-//! Format 1 of saves and exported entities.
+//! The records of saves and exported entities, which formats 1 and 2 share.
 //!
-//! Fields and variants are stored by position, so nothing here may change once released: a new format gets
-//! records of its own and a conversion from these.
+//! Fields and variants are stored by position, so nothing here may change. New state goes in
+//! [`sections`](super::sections).
 
 use serde::{Deserialize, Serialize};
 
+use super::sections::Sections;
 use crate::{Num, Op};
 
 /// A place in [`Image::names`]. Which table the name is in follows from where it is used.
@@ -22,6 +23,9 @@ pub(super) struct Image {
     /// A world's start with `global`; an exported entity's with itself, followed by its sources.
     pub entities: Vec<EntityRecord>,
     pub prepared: Vec<PreparedRecord>,
+    /// The envelope stores these after the records.
+    #[serde(skip)]
+    pub sections: Sections,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -142,7 +146,6 @@ pub(super) struct ItemRecord {
     pub rolls: Vec<RollRecord>,
 }
 
-/// A roll names its stat, so that it finds it again among stats that have been reordered.
 #[derive(Serialize, Deserialize)]
 pub(super) struct RollRecord {
     pub subject: RollSubject,

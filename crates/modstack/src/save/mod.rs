@@ -7,9 +7,11 @@ mod capture;
 mod envelope;
 mod format;
 mod narration;
+mod outline;
 mod replay;
 mod report;
 mod restore;
+mod sections;
 mod validate;
 
 pub use replay::{Divergence, Recorder, Replay};
@@ -25,7 +27,7 @@ use crate::{Entity, Error, ErrorKind, Event, Rules, World};
 impl World {
     /// The whole state as bytes: versioned, checksummed, and keyed by names. Every later release opens them.
     pub fn save(&self) -> Vec<u8> {
-        envelope::seal(Sort::World, &Imager::new(self, Defaults::Kept).world())
+        Imager::new(self, Defaults::Kept).world().seal(Sort::World)
     }
 
     /// Replaces this world's state with a save, keeping its rules, capacity, natives and hooks. Handles from the
@@ -33,8 +35,7 @@ impl World {
     ///
     /// The save may come from other content; `misfits` says what happens to what no longer fits.
     pub fn load(&mut self, save: &[u8], misfits: Misfits) -> Result<LoadReport> {
-        let (world, report) =
-            self.rebuilt(&self.rules, &envelope::open(Sort::World, save)?, misfits, Defaults::Kept)?;
+        let (world, report) = self.rebuilt(&self.rules, &Image::open(Sort::World, save)?, misfits)?;
         self.work.events.discard();
         self.replace_with(world);
         Ok(report)
@@ -42,12 +43,12 @@ impl World {
 
     /// Puts new rules in force and keeps the live state. After an error the old rules stay.
     ///
-    /// Bases that still have their default take the new one, as do the tags of kinds. Ids stay valid if no name
+    /// Bases that still have their default take the new one. Ids stay valid if no name
     /// has come or gone; [`Event::RulesReloaded`] says whether they did. Unread events keep the old ids, so drain
     /// them first.
     pub fn reload(&mut self, rules: &Rules, misfits: Misfits) -> Result<LoadReport> {
         let image = Imager::new(self, Defaults::Renewed).world();
-        let (world, report) = self.rebuilt(rules, &image, misfits, Defaults::Renewed)?;
+        let (world, report) = self.rebuilt(rules, &image, misfits)?;
         let reloaded = Event::RulesReloaded { ids_changed: rules.names_hash() != self.rules.names_hash() };
         self.work.events.push_past_limit(reloaded);
         self.replace_with(world);
@@ -63,14 +64,14 @@ impl World {
             EntityIx::GLOBAL => {
                 Err(Error::new(ErrorKind::Invalid, "`global` cannot be exported; save the world instead"))
             }
-            entity => Ok(envelope::seal(Sort::Entity, &Imager::new(self, Defaults::Kept).entity(entity))),
+            entity => Ok(Imager::new(self, Defaults::Kept).entity(entity).seal(Sort::Entity)),
         }
     }
 
     /// Adds an exported entity to this world. It and its effects, modifiers and items get new handles;
     /// [`items`](Self::items) and [`effects`](Self::effects) list them in the order they had.
     pub fn import(&mut self, exported: &[u8], misfits: Misfits) -> Result<(Entity, LoadReport)> {
-        let image = envelope::open(Sort::Entity, exported)?;
+        let image = Image::open(Sort::Entity, exported)?;
         validate::entity(&image)?;
         let import = |world: &mut World| {
             let (entity, report) = world.outfit(|outfitter| restore::entity(outfitter, &image))?;
@@ -81,13 +82,7 @@ impl World {
         import(self)
     }
 
-    fn rebuilt(
-        &self,
-        rules: &Rules,
-        image: &Image,
-        misfits: Misfits,
-        defaults: Defaults,
-    ) -> Result<(World, LoadReport)> {
+    fn rebuilt(&self, rules: &Rules, image: &Image, misfits: Misfits) -> Result<(World, LoadReport)> {
         validate::world(image)?;
         let attempt = |expects_cycles: bool| -> Result<_> {
             let mut world = World::blank(rules, &self.setup)?;
@@ -95,7 +90,7 @@ impl World {
                 if !expects_cycles {
                     outfitter.engine.put_off_cycle_checks();
                 }
-                restore::world(outfitter, image, defaults)
+                restore::world(outfitter, image)
             })?;
             Ok((world, report))
         };

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::envelope::{self, Sort};
+use super::sections::Sections;
 use crate::error::Result;
 use crate::{Command, Error, ErrorKind, Misfits, Outcome, World};
 
@@ -12,7 +13,7 @@ use crate::{Command, Error, ErrorKind, Misfits, Outcome, World};
 #[derive(Clone, Debug)]
 pub struct Replay(Recording);
 
-/// Format 1 of replays.
+/// Stored by position, like the [records](super::format) of a save.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Recording {
     names_hash: u32,
@@ -86,14 +87,14 @@ impl Recorder {
 
     /// What has been recorded so far, for [`Replay::from_bytes`] and `modstack replay`.
     pub fn to_bytes(&self) -> Vec<u8> {
-        envelope::seal(Sort::Replay, &self.recording)
+        envelope::seal(Sort::Replay, &self.recording, &Sections::default())
     }
 }
 
 impl Replay {
     /// Reads what a [`Recorder`] wrote.
     pub fn from_bytes(bytes: &[u8]) -> Result<Replay> {
-        envelope::open(Sort::Replay, bytes).map(Replay)
+        envelope::open(Sort::Replay, bytes).map(|(recording, _)| Replay(recording))
     }
 
     /// The [fingerprint](crate::Rules::fingerprint) of the rules that it was recorded under.

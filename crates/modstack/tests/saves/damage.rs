@@ -29,8 +29,11 @@ fn other_sorts_and_later_formats_are_named() {
     let error = world.load(&world.export(hero).unwrap(), Misfits::Drop).unwrap_err();
     assert_eq!(error.to_string(), "these bytes are an exported entity, not a save");
     let mut later = world.save();
-    later[9] = 2;
-    assert!(world.load(&resealed(later), Misfits::Drop).unwrap_err().to_string().contains("has format 2"));
+    later[9] = 3;
+    assert!(world.load(&resealed(later), Misfits::Drop).unwrap_err().to_string().contains("has format 3"));
+    let mut later = world.save();
+    later.splice(later.len() - 8..later.len() - 8, [120, 1, 0]);
+    assert!(world.load(&resealed(later), Misfits::Drop).unwrap_err().to_string().contains("(section 120)"));
 }
 
 #[test]

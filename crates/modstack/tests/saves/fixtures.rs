@@ -15,6 +15,22 @@ fn the_format_1_save_opens_whole() {
 }
 
 #[test]
+fn a_format_1_save_is_written_again_as_format_2() {
+    let again = loaded(&rules(), SAVE, Misfits::Refuse).unwrap().0.save();
+    assert_eq!((SAVE[9], again[9]), (1, 2));
+    assert_eq!(again, scene().world.save());
+}
+
+#[test]
+fn a_format_1_entity_gets_the_tags_that_its_kind_has_gained() {
+    let rules = edited(&[("tags = [\"Class.Mage\"]", "tags = [\"Class.Mage\", \"Event\"]")]);
+    let mut zone = World::new(&rules).unwrap();
+    let (hero, _) = zone.import(ENTITY, Misfits::Refuse).unwrap();
+    let counts = ["Class.Mage", "Event"].map(|tag| zone.tag_count(hero, rules.tag(tag).unwrap()).unwrap());
+    assert_eq!(counts, [1, 1]);
+}
+
+#[test]
 fn the_format_1_entity_opens_whole() {
     let Scene { world, hero, .. } = scene();
     let [stored, fresh] = [ENTITY, &world.export(hero).unwrap()].map(|bytes| {

@@ -87,7 +87,15 @@ impl Builder<'_> {
             }
         };
         list.grants.push(Grant { tag: tag?, count });
-        list.stats.push(StatDef { subject: Subject::Tag(tag?), op: Op::Add, size, when: None });
+        list.stats.push(StatDef {
+            subject: Subject::Tag(tag?),
+            op: Op::Add,
+            size,
+            when: None,
+            priority: 0,
+            group: None,
+            inherit: true,
+        });
         Some(())
     }
 
@@ -108,7 +116,9 @@ impl Builder<'_> {
             (None, None) => StatSize::Formula(self.magnitude(written, Place::StatMagnitude)),
         };
         let subject = subject?;
-        list.stats.push(StatDef { subject, op, size: size.clone(), when: qualifiers.when.clone() });
+        let Qualifiers { priority, group, inherit, .. } = qualifiers;
+        let when = qualifiers.when.clone();
+        list.stats.push(StatDef { subject, op, size: size.clone(), when, priority, group, inherit });
 
         let joins_slot =
             op != Op::Override && !["when", "priority", "group", "inherit"].iter().any(|key| stat.has(key));

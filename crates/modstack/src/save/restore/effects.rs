@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Restorer;
-use crate::definitions::StatOwner;
+use crate::definitions::{Occasion, StatOwner};
 use crate::engine::{Coming, NO_DETAILS, NO_MODIFIERS, Room, no_room};
 use crate::error::Result;
 use crate::formula::Read;
@@ -91,7 +91,7 @@ impl Restorer<'_, '_> {
         record: &InstanceRecord,
         wanted: &mut Wanted,
     ) -> Result<Option<(EffectIx, Option<Keeper>)>> {
-        let (gear, name) = (&*self.outfitter.gear, record.application.effect);
+        let name = record.application.effect;
         let keeper = match record.keeper {
             None => {
                 return Ok(name
@@ -102,12 +102,11 @@ impl Restorer<'_, '_> {
             }
             Some(KeeperRecord::Kind) => Some(Keeper::Kind),
             Some(KeeperRecord::Item(copy)) => self.items.get(&copy).map(|&copy| Keeper::Item(copy)),
-            Some(KeeperRecord::Bonus(set, bonus)) => self
-                .names
-                .find::<SetIx>(set)?
-                .and_then(|set| self.plan.defs.sets[set].bonuses.get(bonus as usize))
-                .map(|(_, gives)| Keeper::Bonus(gives.generated)),
-            Some(KeeperRecord::Title) => gear.title(entity).map(Keeper::Title),
+            Some(KeeperRecord::Bonus(name, bonus)) => self.names.find::<SetIx>(name)?.and_then(|set| {
+                let bonus = self.bonus_place(name, set, bonus)?;
+                Some(Keeper::Bonus(self.plan.defs.sets[set].bonuses.get(bonus as usize)?.1.generated))
+            }),
+            Some(KeeperRecord::Title) => self.outfitter.gear.title(entity).map(Keeper::Title),
         };
         let named = name.map(|name| self.names.find::<EffectIx>(name)).transpose()?;
         let is_it = |&effect: &EffectIx| {
@@ -172,25 +171,39 @@ impl Restorer<'_, '_> {
             NewInstance { slot: self.slot(record.index), age: self.age(record.age), target, keeper, status };
         let index = self.outfitter.engine.state.add_instance(plan, &request, new);
         let absorb = record.absorb.filter(|_| def.absorbs.is_some()).unwrap_or_default();
-        if record.risen != 0 || absorb != Num::ZERO {
-            let details = self.outfitter.engine.state.instances.details_mut(index);
-            (details.risen, details.absorb) = (record.risen, absorb);
+        if absorb != Num::ZERO {
+            self.outfitter.engine.state.instances.details_mut(index).absorb = absorb;
         }
-        for &(trigger, end) in &record.rests {
-            if def.triggers.get(trigger as usize).is_some_and(|trigger| trigger.cooldown.is_some()) {
-                let (end, state) = (self.time(end), &mut *self.outfitter.engine.state);
-                state.captures.set(
-                    &mut state.instances.details_mut(index).cooldowns,
-                    Capture::Cooldown(trigger),
-                    end,
-                );
-            }
-        }
+        self.restore_triggers(index, record)?;
         self.restore_stacks(index, record)?;
         self.restore_timers(index, record);
         self.outfitter.engine.install(index);
         self.instances.push((index, record.absorb.is_none()));
         Ok(true)
+    }
+
+    /// Which have risen, and when each may fire again.
+    fn restore_triggers(&mut self, index: InstanceIx, record: &InstanceRecord) -> Result<()> {
+        let Some(name) = record.application.effect else { return Ok(()) };
+        let effect = self.outfitter.engine.state.instances[index].effect;
+        let triggers = &self.plan.defs.effects[effect].triggers;
+        for stored in (0..u64::BITS).filter(|stored| record.risen >> stored & 1 == 1) {
+            if let Some(place) = self.trigger_place(name, effect, stored)?
+                && triggers.get(place as usize).is_some_and(|trigger| trigger.on == Occasion::Rise)
+            {
+                self.outfitter.engine.state.instances.details_mut(index).risen |= 1 << place;
+            }
+        }
+        for &(stored, end) in &record.rests {
+            if let Some(place) = self.trigger_place(name, effect, stored)?
+                && triggers.get(place as usize).is_some_and(|trigger| trigger.cooldown.is_some())
+            {
+                let (end, state) = (self.time(end), &mut *self.outfitter.engine.state);
+                let cooldowns = &mut state.instances.details_mut(index).cooldowns;
+                state.captures.set(cooldowns, Capture::Cooldown(place), end);
+            }
+        }
+        Ok(())
     }
 
     /// The rolls that a held effect copies.

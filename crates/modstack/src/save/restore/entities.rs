@@ -7,7 +7,6 @@ use crate::engine::{NO_DETAILS, ProposedLink, followed, no_room};
 use crate::error::Result;
 use crate::index::*;
 use crate::rules::Recipe;
-use crate::save::capture::Defaults;
 use crate::save::format::{EntityRecord, Stored};
 use crate::{AttributeId, ErrorKind, Num};
 
@@ -79,29 +78,29 @@ impl Restorer<'_, '_> {
         }
     }
 
+    /// The tags that its kind gave make way for those that it gives now.
     fn restore_tags(&mut self, entity: EntityIx, kind: Option<KindIx>, record: &EntityRecord) -> Result<()> {
-        let mut counts = BTreeMap::new();
-        for &(name, count) in &record.tags {
-            let tag = if count == 0 {
-                self.names.find::<TagIx>(name)?
-            } else {
-                self.names.require::<TagIx>(name)?
-            };
-            if let Some(tag) = tag {
-                let total: &mut u32 = counts.entry(tag).or_default();
+        let given = record.kind.and_then(|kind| self.image.sections.kind_tags.get(&kind));
+        let mut loose: BTreeMap<_, _> = record.tags.iter().copied().collect();
+        for name in given.into_iter().flatten() {
+            loose.entry(*name).and_modify(|count| *count = count.saturating_sub(1));
+        }
+        let (mut counts, mut innate) = (BTreeMap::<TagIx, u32>::new(), BTreeMap::<TagIx, u32>::new());
+        for (name, count) in loose.into_iter().filter(|&(_, count)| count > 0) {
+            if let Some(tag) = self.names.require(name)? {
+                let total = counts.entry(tag).or_default();
                 *total = total.saturating_add(count.try_into().unwrap_or(u32::MAX));
             }
         }
-        let kind =
-            kind.map(|kind| &self.plan.defs.kinds[kind]).filter(|_| self.defaults == Defaults::Renewed);
-        let of_kind = kind
-            .into_iter()
-            .flat_map(|kind| &kind.tags)
-            .filter(|tag| !counts.contains_key(tag))
-            .map(|&tag| (tag, 1));
-        let mut all =
-            counts.iter().map(|(&tag, &count)| (tag, count)).chain(of_kind).filter(|&(_, count)| count > 0);
-        all.try_for_each(|(tag, count)| self.outfitter.engine.add_tag(entity, tag, count))
+        for &tag in kind.into_iter().flat_map(|kind| &self.plan.defs.kinds[kind].tags) {
+            *innate.entry(tag).or_default() += 1;
+        }
+        for (tag, innate) in innate {
+            let total = counts.entry(tag).or_default();
+            // Format 1 does not say which were the kind's, so those that could have been are taken to be.
+            *total = if given.is_some() { total.saturating_add(innate) } else { innate.max(*total) };
+        }
+        counts.into_iter().try_for_each(|(tag, count)| self.outfitter.engine.add_tag(entity, tag, count))
     }
 
     /// What the rules no longer define, no formula can read, so a remembered source loses nothing by it.

@@ -3,12 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::Restorer;
-use crate::definitions::{StatDef, Subject};
 use crate::engine::{NO_DETAILS, no_room};
 use crate::error::Result;
 use crate::gear::{Choice, Item};
 use crate::index::*;
-use crate::save::format::{EntityRecord, ItemRecord, RollRecord, RollSubject};
+use crate::save::format::{EntityRecord, ItemRecord};
 use crate::state::{Capture, CaptureList};
 
 impl Restorer<'_, '_> {
@@ -60,7 +59,7 @@ impl Restorer<'_, '_> {
         if position != record.position {
             self.names.misfit(def, "no longer has a place to be worn, and is only carried");
         }
-        let rolls = self.restore_rolls(def, &record.rolls)?;
+        let rolls = self.restore_rolls(def, record)?;
         let (slot, mut serial) = (self.slot(record.index), record.serial);
         if slot.is_none() {
             self.outfitter.check_item_room(0)?;
@@ -73,37 +72,20 @@ impl Restorer<'_, '_> {
     }
 
     /// A roll stays as it is even if its range has moved. A stat that is newly rolled gets its lowest.
-    fn restore_rolls(&mut self, def: ItemIx, stored: &[RollRecord]) -> Result<CaptureList> {
-        let (item, mut rolls) = (&self.plan.defs.items[def], CaptureList::EMPTY);
-        let mut unused: Vec<_> = stored.iter().collect();
-        if !self.outfitter.engine.state.captures.has_room(item.rolls.len() as u32) {
-            return Err(no_room(NO_DETAILS));
+    fn restore_rolls(&mut self, def: ItemIx, record: &ItemRecord) -> Result<CaptureList> {
+        let mut values: Vec<_> = self.plan.defs.items[def].rolls.iter().map(|range| range.min).collect();
+        let places = self.roll_places(record, def)?;
+        for (roll, place) in record.rolls.iter().zip(places) {
+            place.iter().for_each(|&place| values[place as usize] = roll.value);
         }
-        for (roll, stat, range) in item.rolled_stats() {
-            let found = unused
-                .iter()
-                .position(|it| (it.op, it.is_percent) == (stat.op, range.is_percent) && self.is_of(it, stat));
-            let value = found.map_or(range.min, |position| unused.remove(position).value);
-            self.outfitter.engine.state.captures.push(&mut rolls, Capture::Roll(roll), value);
-        }
-        if !unused.is_empty() {
+        if places.contains(&None) {
             self.names.misfit(def, "no longer has a stat that was rolled");
         }
-        Ok(rolls)
-    }
-
-    fn is_of(&mut self, roll: &RollRecord, stat: &StatDef) -> bool {
-        match (roll.subject, stat.subject) {
-            (RollSubject::Attribute(name), Subject::Attribute(index)) => {
-                self.names.find::<AttributeIx>(name).ok() == Some(Some(index))
-            }
-            (RollSubject::Tag(name), Subject::Tag(index)) => {
-                self.names.find::<TagIx>(name).ok() == Some(Some(index))
-            }
-            (RollSubject::Trait(name), Subject::Trait(index)) => {
-                self.names.text(name).ok() == Some(&self.plan.defs.traits[index].name)
-            }
-            _ => false,
+        let (captures, mut rolls) = (&mut self.outfitter.engine.state.captures, CaptureList::EMPTY);
+        if !captures.has_room(values.len() as u32) {
+            return Err(no_room(NO_DETAILS));
         }
+        (0..).zip(values).for_each(|(roll, value)| captures.push(&mut rolls, Capture::Roll(roll), value));
+        Ok(rolls)
     }
 }

@@ -6,13 +6,15 @@ mod effects;
 mod entities;
 mod gear;
 mod names;
+mod places;
 
 use std::collections::BTreeMap;
 
 use self::names::Translator;
+use self::places::Places;
 use super::LoadReport;
-use super::capture::Defaults;
 use super::format::{EntityRecord, Image};
+use super::outline::Matcher;
 use crate::Num;
 use crate::engine::no_room;
 use crate::error::Result;
@@ -26,7 +28,8 @@ struct Restorer<'a, 'w> {
     plan: &'w Plan,
     image: &'a Image,
     names: Translator<'a>,
-    defaults: Defaults,
+    matcher: Matcher<'a>,
+    places: Places,
     /// For an import, the new age for each stored one. Without it, records keep their slots and serials.
     ages: Option<BTreeMap<u64, u64>>,
     /// From stored indices to those in the world.
@@ -37,7 +40,7 @@ struct Restorer<'a, 'w> {
 }
 
 /// Fills a blank world.
-pub(super) fn world(outfitter: &mut Outfitter<'_>, image: &Image, defaults: Defaults) -> Result<LoadReport> {
+pub(super) fn world(outfitter: &mut Outfitter<'_>, image: &Image) -> Result<LoadReport> {
     let (state, occupied) = (&mut *outfitter.engine.state, image.occupied());
     *state.clock = Clock { now: image.now, seed: image.seed, age: image.last_age, serial: image.last_serial };
     let slots = |table: usize| (occupied[table].len() + image.vacancies[table].len()) as u32;
@@ -50,23 +53,18 @@ pub(super) fn world(outfitter: &mut Outfitter<'_>, image: &Image, defaults: Defa
     if !fits {
         return Err(no_room("the saved world has held more than this one's `Capacity` allows"));
     }
-    Restorer::new(outfitter, image, defaults, None).run().map(|(_, report)| report)
+    Restorer::new(outfitter, image, None).run().map(|(_, report)| report)
 }
 
 /// Adds an exported entity to a world, and returns it.
 pub(super) fn entity(outfitter: &mut Outfitter<'_>, image: &Image) -> Result<(EntityIx, LoadReport)> {
     let mut ages: BTreeMap<_, _> = image.ages().map(|age| (age, 0)).collect();
     ages.values_mut().for_each(|age| *age = outfitter.engine.state.clock.next_age());
-    Restorer::new(outfitter, image, Defaults::Kept, Some(ages)).run()
+    Restorer::new(outfitter, image, Some(ages)).run()
 }
 
 impl<'a, 'w> Restorer<'a, 'w> {
-    fn new(
-        outfitter: &'a mut Outfitter<'w>,
-        image: &'a Image,
-        defaults: Defaults,
-        ages: Option<BTreeMap<u64, u64>>,
-    ) -> Self {
+    fn new(outfitter: &'a mut Outfitter<'w>, image: &'a Image, ages: Option<BTreeMap<u64, u64>>) -> Self {
         let plan = outfitter.engine.plan;
         let (names, entities) = (
             Translator::new(&plan.defs, &image.names),
@@ -77,7 +75,8 @@ impl<'a, 'w> Restorer<'a, 'w> {
             plan,
             image,
             names,
-            defaults,
+            matcher: Matcher::new(&plan.defs),
+            places: Places::default(),
             ages,
             entities,
             items: BTreeMap::new(),
