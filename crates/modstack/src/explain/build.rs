@@ -39,6 +39,7 @@ pub(crate) fn explain_edited(
     let mut explanation = Explanation {
         entity: state.entities.handle(entity),
         attribute: plan.id(attribute),
+        is_absent: state.address(entity, attribute).is_none(),
         base,
         value: base,
         formula: None,
@@ -48,7 +49,7 @@ pub(crate) fn explain_edited(
         rules: rules.clone(),
     };
     let takes_modifiers = matches!(def.role, Role::Stored(_) | Role::Derived(_));
-    if !takes_modifiers || state.address(entity, attribute).is_none() {
+    if !takes_modifiers || explanation.is_absent {
         return explanation;
     }
     if let Role::Derived(formula) = &def.role {

@@ -19,6 +19,8 @@ pub struct Explanation {
     pub entity: Entity,
     /// The attribute.
     pub attribute: AttributeId,
+    /// Whether the entity lacks the attribute, so that `base` and `value` are only its `absent` number.
+    pub is_absent: bool,
     /// The value before modifiers.
     pub base: Num,
     /// The value.

@@ -17,8 +17,11 @@ impl Explanation {
     fn print(&self, f: &mut fmt::Formatter<'_>, name: &dyn Fn(Entity) -> String) -> fmt::Result {
         let attribute = self.rules.display_name(self.attribute).unwrap_or_default();
         write!(f, "{attribute} {}", self.value)?;
-        let formula = self.formula.clone().unwrap_or_default();
-        let mut rows: Vec<Row> = vec![["Base".to_owned(), String::new(), self.base.to_string(), formula]];
+        let (label, remark) = match self.is_absent {
+            true => ("Absent", "the entity lacks this attribute".to_owned()),
+            false => ("Base", self.formula.clone().unwrap_or_default()),
+        };
+        let mut rows: Vec<Row> = vec![[label.to_owned(), String::new(), self.base.to_string(), remark]];
         for lines in self.lines.chunk_by(|a, b| a.kind == b.kind) {
             let mut indent = "";
             if let LineKind::Modifier(op) = lines[0].kind

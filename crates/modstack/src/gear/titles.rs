@@ -27,6 +27,10 @@ impl Outfitter<'_> {
                 "the entity chose a title less than `title_cooldown` ago",
             ));
         }
+        // Stats alone are put on afresh, since the state hashes in released replays count on that.
+        if title == worn && title.is_some_and(|title| !plan.defs.titles[title].gives.effects.is_empty()) {
+            return Ok(());
+        }
         if let Some(title) = title {
             if !self.gear.owns_title(entity, title) {
                 return Err(self.engine.refusal(

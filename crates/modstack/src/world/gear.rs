@@ -155,7 +155,8 @@ impl World {
         Ok(titles)
     }
 
-    /// Has an entity wear this title or knowledge in place of any other, or none.
+    /// Has an entity wear this title or knowledge in place of any other, or none. Choosing the one that it wears
+    /// does not restart its effects.
     pub fn choose_title(&mut self, entity: Entity, title: Option<TitleId>) -> Result<()> {
         let (entity, title) = (self.living(entity)?, self.index_or_none(title)?);
         self.outfit(|outfitter| outfitter.choose_title(entity, title))

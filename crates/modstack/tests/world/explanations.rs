@@ -224,3 +224,13 @@ fn every_explanation_in_a_long_battle_adds_up_to_the_value() {
     }
     assert!(lines > 5_000, "only {lines} lines were seen");
 }
+
+#[test]
+fn an_attribute_that_the_entity_lacks_is_said_to_be_absent() {
+    let (mut world, names, [whole]) =
+        start("attributes = { Hp = 1, Wit = { base = 5, absent = 2 } }\nkinds.rock.attributes = ['Hp']");
+    let rock = world.spawn(names.id::<modstack::KindId>("rock")).unwrap();
+    let [present, absent] = [whole, rock].map(|entity| world.explain(entity, names.id("Wit")).unwrap());
+    assert_eq!((present.is_absent, absent.is_absent), (false, true));
+    assert_eq!(absent.to_string(), "Wit 2\n  Absent    2  the entity lacks this attribute");
+}

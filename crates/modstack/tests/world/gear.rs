@@ -201,3 +201,24 @@ fn a_bad_roll_is_named_with_its_range() {
         "roll 3 for `Band` is 1.5, which is not a whole count from 1 to 2"
     );
 }
+
+#[test]
+fn choosing_or_equipping_what_is_worn_changes_nothing() {
+    let (mut world, names, [hero]) = start(
+        "attributes.Gold = 0\nslots.Hand = 1
+        effects.Stipend = { duration = 'infinite', period = 100, modifiers = [{ attribute = 'Gold', add = 5 }] }
+        titles.Sir.effects = ['Stipend']
+        items.Purse = { slot = 'Hand', effects = ['Stipend'] }",
+    );
+    let (sir, purse) = (names.id("Sir"), world.roll_item(names.id("Purse"), hero).unwrap());
+    world.unlock_title(hero, sir).unwrap();
+    world.choose_title(hero, Some(sir)).unwrap();
+    world.equip(purse).unwrap();
+    world.advance(2).unwrap();
+    world.drain_events().for_each(drop);
+    let before = world.state_hash();
+    world.choose_title(hero, Some(sir)).unwrap();
+    assert_eq!(refusal(world.equip_at(purse, 0)), ErrorKind::Equipped);
+    assert_eq!((world.state_hash(), world.drain_events().len()), (before, 0));
+    assert_eq!(world.value(hero, names.id("Gold")).unwrap(), num!(10));
+}

@@ -201,6 +201,9 @@ impl Model {
         if title.is_some_and(|title| !body.unlocked.contains(&title)) {
             return Err("not_owned");
         }
+        if title == body.title && title.is_some_and(|title| !self.content.titles[title].effects.is_empty()) {
+            return Ok(());
+        }
         self.redress(entity, title.map(Holder::Title), |model| {
             model.bodies[entity].title = title;
             model.bodies[entity].title_chosen = Some(model.now);
