@@ -72,6 +72,12 @@ impl FollowUps {
     pub fn is_empty(&self) -> bool {
         self.queue.is_empty()
     }
+
+    pub fn clear(&mut self) {
+        self.queue.clear();
+        self.descendants.clear();
+        self.has_cut_chain = false;
+    }
 }
 
 impl Engine<'_> {

@@ -52,7 +52,7 @@ impl Engine<'_> {
 
     /// Adds an instance, as part of a write. It takes over the request's captures.
     #[inline]
-    pub(super) fn create(
+    pub fn create(
         &mut self,
         request: &Request,
         target: EntityIx,

@@ -8,6 +8,8 @@ use crate::index::*;
 use crate::state::ancestors_by;
 use crate::{Error, ErrorKind};
 
+pub(super) const TOO_MANY_ANCESTORS: &str = "an entity would have more ancestors than `limits::ANCESTORS`";
+
 impl Engine<'_> {
     pub fn link(&mut self, child: EntityIx, relation: RelationIx, parent: EntityIx) -> Result<()> {
         if self.state.links.parent(child, relation) != Some(parent) {
@@ -37,7 +39,7 @@ impl Engine<'_> {
             let fits = heirs.drain(..).all(|heir| ancestors_by(self.plan, heir, parent_of).is_some());
             self.work.lists.entities = heirs;
             if !fits {
-                return Err(no_room("an entity would have more ancestors than `limits::ANCESTORS`"));
+                return Err(no_room(TOO_MANY_ANCESTORS));
             }
         }
         self.check_proposal(&Proposal { link: Some(link), longest_chain, ..Proposal::NOTHING })

@@ -39,7 +39,7 @@ mod work;
 mod write;
 
 pub(crate) use budget::Allowance;
-pub(crate) use cycles::{ProposedLink, Search};
+pub(crate) use cycles::{Parents, ProposedLink, Search};
 pub(crate) use held::Coming;
 pub(crate) use instance::Room;
 pub(crate) use journal::Journal;

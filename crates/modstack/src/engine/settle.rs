@@ -99,6 +99,13 @@ impl Engine<'_> {
         self.announce_depletions(&Cause::NOBODY);
     }
 
+    /// Ends the write that imports an entity. Arriving is not running out, so its own pools announce nothing.
+    pub fn settle_arrival(&mut self, arrival: EntityIx) {
+        self.settle_for(&Cause::NOBODY);
+        self.work.reactions.depleted.retain(|&(entity, _)| entity != arrival);
+        self.announce_depletions(&Cause::NOBODY);
+    }
+
     /// Brings the world up to date with the changes so far. Depletions have yet to be announced.
     #[inline(always)]
     pub(super) fn settle_for(&mut self, cause: &Cause<'_>) {

@@ -1,21 +1,22 @@
 //! Spawning.
 
 use super::cycles::{NEWBORN, Proposal};
-use super::{Coming, Engine, Room, no_room};
+use super::link::TOO_MANY_ANCESTORS;
+use super::{Coming, Engine, Parents, Room, no_room};
 use crate::definitions::Role;
 use crate::error::Result;
 use crate::formula::Formula;
 use crate::index::*;
 use crate::read::Context;
 use crate::rules::Recipe;
-use crate::state::{CaptureList, Keeper};
+use crate::state::{CaptureList, Keeper, ancestors_by};
 use crate::{AttributeId, ErrorKind, Num};
 
 /// The numbers that a spawn gives, whose ids have been checked.
 type Bases = [(AttributeId, Num)];
 
 impl<'w> Engine<'w> {
-    pub fn spawn(&mut self, kind: Option<KindIx>, bases: &Bases) -> Result<EntityIx> {
+    pub fn spawn(&mut self, kind: Option<KindIx>, bases: &Bases, parents: &Parents) -> Result<EntityIx> {
         for attribute in bases.iter().map(|(id, _)| AttributeIx::new(id.index)) {
             match self.plan.cell(attribute).recipe {
                 _ if !self.plan.layouts.offset(kind, attribute.into()).is_present() => {
@@ -29,6 +30,9 @@ impl<'w> Engine<'w> {
                 _ => return Err(self.derived(attribute)),
             }
         }
+        if !parents.is_empty() {
+            self.check_ancestors(parents)?;
+        }
         let (defs, mut room) = (&self.plan.defs, Room::default());
         if let Some(def) = kind.map(|kind| &defs.kinds[kind]) {
             let held =
@@ -36,13 +40,25 @@ impl<'w> Engine<'w> {
             self.work.lists.coming.extend(held);
             room.counters = def.tags.iter().map(|&tag| defs.tag_depth(tag)).sum();
         }
-        self.check_coming(NEWBORN, Proposal { newborn_kind: kind, ..Proposal::NOTHING }, room)?;
+        self.check_coming(
+            NEWBORN,
+            Proposal { newborn_kind: kind, newborn_parents: parents, ..Proposal::NOTHING },
+            room,
+        )?;
         self.check_entity_room(kind).inspect_err(|_| self.work.lists.coming.clear())?;
-        Ok(self.spawn_unchecked(kind, bases))
+        Ok(self.spawn_unchecked(kind, bases, parents))
+    }
+
+    fn check_ancestors(&self, parents: &Parents) -> Result<()> {
+        let parent_of = |child, relation| match child {
+            NEWBORN => parents.iter().find(|it| it.0 == relation).map(|it| it.1),
+            _ => self.state.links.parent(child, relation),
+        };
+        ancestors_by(self.plan, NEWBORN, parent_of).map(drop).ok_or_else(|| no_room(TOO_MANY_ANCESTORS))
     }
 
     /// Carries out a spawn that has been checked, with the effects that are coming.
-    pub fn spawn_unchecked(&mut self, kind: Option<KindIx>, bases: &Bases) -> EntityIx {
+    pub fn spawn_unchecked(&mut self, kind: Option<KindIx>, bases: &Bases, parents: &Parents) -> EntityIx {
         let serial = self.state.clock.next_serial();
         let entity = self.state.add_entity(self.plan, None, serial, kind);
         self.touch(entity);
@@ -58,6 +74,10 @@ impl<'w> Engine<'w> {
             _ = self.add_tag(entity, tag, 1);
         }
         self.start_pools(entity, bases);
+        for &(relation, parent) in parents {
+            self.spread();
+            self.relink(entity, relation, Some(parent));
+        }
         self.settle();
         if !self.work.lists.coming.is_empty() {
             // The snapshots saw the pools without the held effects. Now they start again, with them.

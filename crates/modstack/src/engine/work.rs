@@ -103,6 +103,8 @@ impl Work {
         self.mends.clear();
         self.reactions.clear();
         self.reviews.clear();
+        self.follow_ups.clear();
+        self.search.forget();
         self.lists.coming.clear();
     }
 

@@ -35,7 +35,7 @@ impl Mirror {
         world.advance_until(now, 0).map_err(|_| contradiction())?;
         let (local, originals) = world.outfit(|outfitter| {
             prediction_rules.install_public(&mut outfitter.engine, EntityIx::GLOBAL, global)?;
-            let local = outfitter.engine.spawn(kind_in(facts), &[])?;
+            let local = outfitter.engine.spawn(kind_in(facts), &[], &[])?;
             Ok::<_, Error>((local, prediction_rules.install_owned(outfitter, (local, entity), facts)?))
         })?;
         world.drain_events().for_each(drop);
@@ -259,7 +259,7 @@ impl Mirror {
 /// Spawns what a client knows of another entity.
 fn stand_in(prediction_rules: &PredictionRules, world: &mut World, facts: &[Fact]) -> Result<Entity> {
     world.command(|engine| {
-        let index = engine.spawn(kind_in(facts), &[])?;
+        let index = engine.spawn(kind_in(facts), &[], &[])?;
         prediction_rules.install_public(engine, index, facts).map(|()| engine.state.entities.handle(index))
     })
 }

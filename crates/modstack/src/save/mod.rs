@@ -20,9 +20,10 @@ pub use report::{LoadReport, Misfit, Misfits};
 use self::capture::{Defaults, Imager};
 use self::envelope::Sort;
 use self::format::Image;
+use self::restore::Findings;
 use crate::error::Result;
 use crate::index::EntityIx;
-use crate::{Entity, Error, ErrorKind, Event, Rules, World};
+use crate::{Entity, Error, ErrorKind, Event, RelationId, Rules, World};
 
 impl World {
     /// The whole state as bytes: versioned, checksummed, and keyed by names. Every later release opens them.
@@ -71,32 +72,40 @@ impl World {
     /// Adds an exported entity to this world. It and its effects, modifiers and items get new handles;
     /// [`items`](Self::items) and [`effects`](Self::effects) list them in the order they had.
     pub fn import(&mut self, exported: &[u8], misfits: Misfits) -> Result<(Entity, LoadReport)> {
-        let image = Image::open(Sort::Entity, exported)?;
+        self.import_linked(exported, &[], misfits)
+    }
+
+    /// The same with these parents from the start, so that its pools and conditions never see it without them.
+    /// It is refused where [`link`](Self::link) would be.
+    pub fn import_linked(
+        &mut self,
+        exported: &[u8],
+        parents: &[(RelationId, Entity)],
+        misfits: Misfits,
+    ) -> Result<(Entity, LoadReport)> {
+        let (parents, image) = (self.parents(parents)?, Image::open(Sort::Entity, exported)?);
         validate::entity(&image)?;
-        let import = |world: &mut World| {
-            let (entity, report) = world.outfit(|outfitter| restore::entity(outfitter, &image))?;
-            Ok((world.state.entities.handle(entity), report.accepted(misfits)?))
+        let mut findings = Findings::default();
+        let mut import = |world: &mut World| -> Result<_> {
+            let outcome =
+                world.outfit(|outfitter| restore::entity(outfitter, &image, &parents, &mut findings))?;
+            let Some((entity, report)) = outcome else { return Ok(None) };
+            Ok(Some((world.state.entities.handle(entity), report.accepted(misfits)?)))
         };
         // A rehearsal finds any refusal while it can still be undone.
-        self.on_trial(import)?;
-        import(self)
+        while self.on_trial(&mut import)?.is_none() {}
+        Ok(import(self)?.expect("an import goes as its rehearsal did"))
     }
 
     fn rebuilt(&self, rules: &Rules, image: &Image, misfits: Misfits) -> Result<(World, LoadReport)> {
         validate::world(image)?;
-        let attempt = |expects_cycles: bool| -> Result<_> {
+        let mut findings = Findings::default();
+        loop {
             let mut world = World::blank(rules, &self.setup)?;
-            let report = world.outfit(|outfitter| {
-                if !expects_cycles {
-                    outfitter.engine.put_off_cycle_checks();
-                }
-                restore::world(outfitter, image)
-            })?;
-            Ok((world, report))
-        };
-        // Only the slower way finds which records to leave out.
-        let (world, report) = attempt(false).or_else(|_| attempt(true))?;
-        Ok((world, report.accepted(misfits)?))
+            if let Some(report) = world.outfit(|outfitter| restore::world(outfitter, image, &mut findings))? {
+                return Ok((world, report.accepted(misfits)?));
+            }
+        }
     }
 
     fn replace_with(&mut self, mut world: World) {

@@ -10,7 +10,9 @@ pub(super) fn narrate(command: &Command, rules: &Rules) -> String {
     let n = Narrator(rules);
     match *command {
         SetSeed { seed } => format!("set the seed to {seed}"),
-        Spawn { ref spawn } => format!("spawn {}", spawn.kind.map_or("an entity", |kind| n.name(kind))),
+        Spawn { ref spawn } | SpawnLinked { ref spawn, .. } => {
+            format!("spawn {}", spawn.kind.map_or("an entity", |kind| n.name(kind)))
+        }
         Despawn { entity } => format!("despawn {}", who(entity)),
         Link { child, relation, parent } => {
             format!("make {} the {} of {}", who(parent), n.name(relation), who(child))

@@ -184,7 +184,7 @@ impl WorldBuilder {
         }
         let mut world = World::blank(&self.rules, &self.setup)?;
         world.set_seed(self.seed);
-        world.command(|engine| engine.spawn_unchecked(None, &[]));
+        world.command(|engine| engine.spawn_unchecked(None, &[], &[]));
         Ok(world)
     }
 

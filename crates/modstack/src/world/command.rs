@@ -48,6 +48,7 @@ pub enum Command {
     UseAbility { user: Entity, ability: AbilityId, target: Option<Entity> },
     AddBase { entity: Entity, attribute: AttributeId, amount: Num },
     SetCooldown { user: Entity, ability: AbilityId, time: Num },
+    SpawnLinked { spawn: Box<Spawn>, parents: Vec<(RelationId, Entity)> },
 }
 
 /// What a command's call returned.
@@ -81,7 +82,10 @@ impl World {
                 self.set_seed(seed);
                 Ok(Outcome::Done)
             }
-            Command::Spawn { ref spawn } => self.spawn_from(spawn).map(Outcome::Entity),
+            Command::Spawn { ref spawn } => self.spawn_from(spawn, &[]).map(Outcome::Entity),
+            Command::SpawnLinked { ref spawn, ref parents } => {
+                self.spawn_from(spawn, &self.parents(parents)?).map(Outcome::Entity)
+            }
             Command::Despawn { entity } => self.despawn(entity).map(done),
             Command::Link { child, relation, parent } => self.link(child, relation, parent).map(done),
             Command::Unlink { child, relation } => self.unlink(child, relation).map(done),

@@ -1,19 +1,47 @@
 //! Entities, their links and their tags.
 
+use arrayvec::ArrayVec;
+
 use super::World;
-use crate::engine::no_room;
+use crate::engine::{Parents, no_room};
 use crate::error::Result;
 use crate::index::*;
-use crate::{AttributeId, Entity, Error, ErrorKind, KindId, RelationId, Spawn, TagId};
+use crate::{AttributeId, Entity, Error, ErrorKind, KindId, RelationId, Spawn, TagId, limits};
 
 impl World {
     /// Makes an entity, from a [`KindId`] or a [`Spawn`].
     #[inline]
     pub fn spawn(&mut self, spawn: impl Into<Spawn>) -> Result<Entity> {
-        self.spawn_from(&spawn.into())
+        self.spawn_from(&spawn.into(), &[])
     }
 
-    pub(super) fn spawn_from(&mut self, spawn: &Spawn) -> Result<Entity> {
+    /// The same with these parents from the start, so that its pools start from what it inherits and reads of
+    /// them. It is refused where [`link`](Self::link) would be.
+    pub fn spawn_linked(
+        &mut self,
+        spawn: impl Into<Spawn>,
+        parents: &[(RelationId, Entity)],
+    ) -> Result<Entity> {
+        self.spawn_from(&spawn.into(), &self.parents(parents)?)
+    }
+
+    pub(crate) fn parents(
+        &self,
+        parents: &[(RelationId, Entity)],
+    ) -> Result<ArrayVec<(RelationIx, EntityIx), { limits::RELATIONS }>> {
+        let mut checked = ArrayVec::new();
+        for &(relation, parent) in parents {
+            let relation = self.index(relation)?;
+            if checked.iter().any(|&(listed, _)| listed == relation) {
+                let message = "two parents are given by {}, and an entity can have one";
+                return Err(Error::named(ErrorKind::Invalid, message, &self.rules, relation));
+            }
+            checked.push((relation, self.living(parent)?));
+        }
+        Ok(checked)
+    }
+
+    pub(super) fn spawn_from(&mut self, spawn: &Spawn, parents: &Parents) -> Result<Entity> {
         let kind = self.index_or_none(spawn.kind)?;
         spawn.bases.iter().try_for_each(|&(attribute, _)| self.index(attribute).map(drop))?;
         if spawn.is_overfull {
@@ -21,7 +49,7 @@ impl World {
                 "a spawn takes at most `limits::SPAWN_BASES` bases; set the others afterwards",
             ));
         }
-        let entity = self.command(|engine| engine.spawn(kind, &spawn.bases))?;
+        let entity = self.command(|engine| engine.spawn(kind, &spawn.bases, parents))?;
         Ok(self.state.entities.handle(entity))
     }
 

@@ -6,5 +6,7 @@ mod damage;
 mod differences;
 mod exports;
 mod fixtures;
+mod logging_in;
+mod patches;
 mod round_trips;
 mod scene;

@@ -71,6 +71,9 @@ impl ProposedLink {
     }
 }
 
+/// The parents that a new entity starts with, each by another relation.
+pub(crate) type Parents = [(RelationIx, EntityIx)];
+
 /// What a command would change.
 #[derive(Clone, Copy)]
 pub(super) struct Proposal<'a> {
@@ -79,6 +82,7 @@ pub(super) struct Proposal<'a> {
     pub link: Option<ProposedLink>,
     /// The kind of [`NEWBORN`].
     pub newborn_kind: Option<KindIx>,
+    pub newborn_parents: &'a Parents,
     pub longest_chain: usize,
 }
 
@@ -88,8 +92,14 @@ impl Proposal<'_> {
         is_leaving: &|_, _| false,
         link: None,
         newborn_kind: None,
+        newborn_parents: &[],
         longest_chain: limits::CHAIN,
     };
+
+    fn links(&self) -> impl Iterator<Item = ProposedLink> {
+        let of_newborn = |&(relation, parent)| ProposedLink { child: NEWBORN, relation, parent };
+        self.link.into_iter().chain(self.newborn_parents.iter().map(of_newborn))
+    }
 }
 
 #[derive(Debug)]
@@ -211,7 +221,7 @@ impl Engine<'_> {
     }
 
     pub(super) fn check_proposal(&mut self, proposal: &Proposal<'_>) -> Result<()> {
-        let is_empty = proposal.coming.is_empty() && proposal.link.is_none();
+        let is_empty = proposal.coming.is_empty() && proposal.links().next().is_none();
         if !self.plan.may_cycle || is_empty || self.work.search.is_put_off {
             return Ok(());
         }

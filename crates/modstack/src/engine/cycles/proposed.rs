@@ -16,7 +16,9 @@ impl Proposed<'_> {
     pub fn parent(&self, child: EntityIx, relation: RelationIx) -> Option<EntityIx> {
         match self.proposal.link {
             _ if relation == self.plan.graph.global_relation => Some(EntityIx::GLOBAL),
-            _ if child == NEWBORN => None,
+            _ if child == NEWBORN => {
+                self.proposal.newborn_parents.iter().find(|it| it.0 == relation).map(|it| it.1)
+            }
             Some(link) => link.parent_of(self.state, child, relation),
             None => self.state.links.parent(child, relation),
         }
@@ -94,7 +96,7 @@ impl Proposed<'_> {
             }
             Subject::Sum(relation, attribute) if entity != NEWBORN => {
                 let present = self.state.links.children(entity, relation);
-                let children = present.chain(self.proposal.link.map(|link| link.child));
+                let children = present.chain(self.proposal.links().map(|link| link.child));
                 children
                     .filter(|&child| self.parent(child, relation) == Some(entity))
                     .for_each(|child| visit(Point::Node(child, attribute.into())));
@@ -188,9 +190,11 @@ impl Proposed<'_> {
                 }
             }
         }
-        let Some(ProposedLink { child, relation, parent }) = self.proposal.link else { return };
-        self.visit_linked(child, relation, visit);
-        if plan.defs.relations[relation].inherit {
+        for ProposedLink { child, relation, parent } in self.proposal.links() {
+            self.visit_linked(child, relation, visit);
+            if !plan.defs.relations[relation].inherit {
+                continue;
+            }
             for holder in std::iter::once(parent).chain(self.ancestors(parent)) {
                 for attribute in self.state.modified_attributes(plan, holder).filter(|&it| cyclic[it.into()])
                 {

@@ -1,28 +1,17 @@
 //! Restores modifiers, instances and prepared effects.
 
-use std::collections::BTreeMap;
-
 use super::Restorer;
-use crate::definitions::{Occasion, StatOwner};
-use crate::engine::{Coming, NO_DETAILS, NO_MODIFIERS, Room, no_room};
+use super::findings::{Stage, Taker};
+use super::roster::Entry;
+use crate::definitions::Occasion;
+use crate::engine::{NO_DETAILS, NO_MODIFIERS, Room, no_room};
 use crate::error::Result;
-use crate::formula::Read;
 use crate::index::*;
 use crate::save::format::*;
 use crate::state::{
     Alarm, Batch, Capture, CaptureList, Keeper, NewInstance, NewModifier, Prepared, Request, Status,
 };
-use crate::{ErrorKind, Num, Table, limits};
-
-/// An effect that an entity should hold.
-pub(super) struct Missing {
-    entity: EntityIx,
-    keeper: Keeper,
-    effect: EffectIx,
-}
-
-/// What each of an entity's keepers holds.
-type Wanted = BTreeMap<Keeper, Vec<EffectIx>>;
+use crate::{Error, Num, limits};
 
 impl Restorer<'_, '_> {
     pub(super) fn restore_modifier(&mut self, entity: EntityIx, record: &ModifierRecord) -> Result<()> {
@@ -58,118 +47,81 @@ impl Restorer<'_, '_> {
         Ok(())
     }
 
-    pub(super) fn restore_instances(
-        &mut self,
-        entity: EntityIx,
-        record: &EntityRecord,
-    ) -> Result<Vec<Missing>> {
-        let mut wanted = Wanted::new();
-        for (keeper, effect) in
-            self.outfitter.gear.held_effects(&self.plan.defs, self.outfitter.engine.state, entity)
-        {
-            wanted.entry(keeper).or_default().push(effect);
-        }
-        for instance in &record.instances {
-            let is_restored = match self.identify(entity, instance, &mut wanted)? {
-                Some((effect, keeper)) => self.restore_instance(entity, effect, keeper, instance)?,
-                None => false,
-            };
-            if !is_restored && !self.is_import() {
-                self.outfitter.engine.state.instances.give_up(InstanceIx::new(instance.index));
-            }
-        }
-        let missing = |(keeper, effects): (_, Vec<_>)| {
-            effects.into_iter().map(move |effect| Missing { entity, keeper, effect })
-        };
-        Ok(wanted.into_iter().flat_map(missing).collect())
-    }
-
-    /// An instance's effect and keeper. A held one that its keeper no longer holds just goes, as it is derived.
-    fn identify(
-        &mut self,
-        entity: EntityIx,
-        record: &InstanceRecord,
-        wanted: &mut Wanted,
-    ) -> Result<Option<(EffectIx, Option<Keeper>)>> {
-        let name = record.application.effect;
-        let keeper = match record.keeper {
-            None => {
-                return Ok(name
-                    .map(|name| self.names.require::<EffectIx>(name))
-                    .transpose()?
-                    .flatten()
-                    .map(|it| (it, None)));
-            }
-            Some(KeeperRecord::Kind) => Some(Keeper::Kind),
-            Some(KeeperRecord::Item(copy)) => self.items.get(&copy).map(|&copy| Keeper::Item(copy)),
-            Some(KeeperRecord::Bonus(name, bonus)) => self.names.find::<SetIx>(name)?.and_then(|set| {
-                let bonus = self.bonus_place(name, set, bonus)?;
-                Some(Keeper::Bonus(self.plan.defs.sets[set].bonuses.get(bonus as usize)?.1.generated))
-            }),
-            Some(KeeperRecord::Title) => self.outfitter.gear.title(entity).map(Keeper::Title),
-        };
-        let named = name.map(|name| self.names.find::<EffectIx>(name)).transpose()?;
-        let is_it = |&effect: &EffectIx| {
-            named
-                .map_or(self.plan.defs.effects[effect].generated_for.is_some(), |named| named == Some(effect))
-        };
-        let Some(effects) = keeper.and_then(|keeper| wanted.get_mut(&keeper)) else { return Ok(None) };
-        Ok(effects.iter().position(is_it).map(|position| (effects.remove(position), keeper)))
-    }
-
-    fn misfit(&mut self, effect: EffectIx, why: &str) {
-        match self.plan.defs.effects[effect].generated_for {
-            None => self.names.misfit(effect, why),
-            Some(StatOwner::Item(item)) => self.names.misfit(item, why),
-            Some(StatOwner::Bonus { set, .. }) => self.names.misfit(set, why),
-            Some(StatOwner::Title(title)) => self.names.misfit(title, why),
-        }
-    }
-
-    /// Why an instance cannot be put back, if it cannot.
-    fn obstacle(&mut self, target: EntityIx, request: &Request) -> Option<String> {
-        let (def, needs) =
-            (&self.plan.defs.effects[request.effect], &self.plan.effects[request.effect].needs);
-        let engine = &mut self.outfitter.engine;
-        let key = self.plan.effects[request.effect].stack_key(request.effect, target, request.source);
+    /// Why an applied effect cannot be put back, if it cannot. Content with such a held effect does not compile.
+    fn obstacle(&self, record: &InstanceRecord, target: EntityIx, request: &Request) -> Option<String> {
+        let (def, plan) = (&self.plan.defs.effects[request.effect], &self.plan.effects[request.effect]);
+        let (engine, key) = (&self.outfitter.engine, plan.stack_key(request.effect, target, request.source));
         Some(if def.is_instant() {
             "is now instant".to_owned()
-        } else if needs.source && request.source.is_none() {
+        } else if plan.needs.source && request.source.is_none() {
             "now needs a source".to_owned()
         } else if engine.missing_arg(request).is_some() {
             "now needs an arg that it was not given".to_owned()
         } else if key.is_some_and(|key| engine.state.instances.joinable(key).is_some()) {
             "now stacks, and only its oldest instance stays".to_owned()
         } else {
-            format!("cannot stay: {}", engine.check_restored(request.effect, target, request.source).err()?)
+            format!("cannot stay: {}", self.findings.left_out.get(&record.index)?)
         })
     }
 
-    fn restore_instance(
-        &mut self,
-        target: EntityIx,
-        effect: EffectIx,
-        keeper: Option<Keeper>,
-        record: &InstanceRecord,
-    ) -> Result<bool> {
-        let (def, plan) = (&self.plan.defs.effects[effect], &self.plan.effects[effect]);
-        let mut request = self.request(effect, &record.application, self.rolls_for(keeper, effect))?;
-        if let Some(obstacle) = self.obstacle(target, &request) {
-            self.misfit(effect, &obstacle);
+    /// Returns the cycle that it would close, if that keeps it out.
+    pub(super) fn restore_instance(&mut self, entry: &Entry<'_>) -> Result<Option<Error>> {
+        let Entry { place, target, effect, keeper, record, .. } = *entry;
+        let (application, rolls) = (record.map(|it| &it.application), self.rolls_for(keeper, effect));
+        let mut request = match application {
+            Some(application) => self.request(effect, application, rolls)?,
+            None => {
+                let captures = self.outfitter.engine.state.captures.copy(rolls, 0, |_| true);
+                Request {
+                    captures: captures.ok_or_else(|| no_room(NO_DETAILS))?,
+                    ..Request::of(effect, None)
+                }
+            }
+        };
+        if keeper.is_some() {
+            request.source = Some(target);
+        } else if let Some(record) = record
+            && let Some(obstacle) = self.obstacle(record, target, &request)
+        {
+            self.names.misfit(effect, &obstacle);
             self.outfitter.engine.state.captures.free(request.captures);
-            return Ok(false);
+            self.give_up(record);
+            return Ok(None);
         }
-        self.restore_snapshots(&mut request, None, &plan.needs.source_snapshots, &record.application)?;
-        self.restore_snapshots(&mut request, Some(target), &plan.needs.other_snapshots, &record.application)?;
-
+        if self.findings.stage != Stage::TakingSnapshots
+            && let Err(cycle) = self.outfitter.engine.check_restored(effect, target, request.source)
+        {
+            self.outfitter.engine.state.captures.free(request.captures);
+            return Ok(Some(cycle));
+        }
+        self.restore_snapshots(Taker::Instance(place), &mut request, Some(target), application)?;
         let mut room = Room::default().and(self.plan, effect);
-        (room.instances, room.batches) = (self.is_import().into(), record.batches.len() as u32);
+        if let Some(record) = record {
+            (room.instances, room.batches) = (self.is_import().into(), record.batches.len() as u32);
+        }
         self.outfitter.engine.check_room(&room)?;
+        let index = match record {
+            Some(record) => self.reinstate(entry, &request, record)?,
+            // A newly held effect neither executes nor has follow-ups now.
+            None => self.outfitter.engine.create(&request, target, keeper, None),
+        };
+        self.instances.push((index, record.is_none_or(|it| it.absorb.is_none())));
+        Ok(None)
+    }
+
+    fn reinstate(
+        &mut self,
+        entry: &Entry<'_>,
+        request: &Request,
+        record: &InstanceRecord,
+    ) -> Result<InstanceIx> {
+        let Entry { target, effect, keeper, .. } = *entry;
+        let (def, plan) = (&self.plan.defs.effects[effect], &self.plan.effects[effect]);
         let status =
             if record.is_inhibited && plan.gate.is_some() { Status::INHIBITED } else { Status::empty() };
         let new =
             NewInstance { slot: self.slot(record.index), age: self.age(record.age), target, keeper, status };
-        let index = self.outfitter.engine.state.add_instance(plan, &request, new);
+        let index = self.outfitter.engine.state.add_instance(plan, request, new);
         let absorb = record.absorb.filter(|_| def.absorbs.is_some()).unwrap_or_default();
         if absorb != Num::ZERO {
             self.outfitter.engine.state.instances.details_mut(index).absorb = absorb;
@@ -178,8 +130,7 @@ impl Restorer<'_, '_> {
         self.restore_stacks(index, record)?;
         self.restore_timers(index, record);
         self.outfitter.engine.install(index);
-        self.instances.push((index, record.absorb.is_none()));
-        Ok(true)
+        Ok(index)
     }
 
     /// Which have risen, and when each may fire again.
@@ -231,7 +182,7 @@ impl Restorer<'_, '_> {
             .unwrap_or(u32::MAX);
         let kept = stacks.min(limit).min(if is_independent { limits::INDEPENDENT_STACKS } else { u32::MAX });
         if kept < stacks {
-            self.misfit(effect, "now has a lower stack limit");
+            self.names.misfit(effect, "now has a lower stack limit");
         }
         self.outfitter.engine.state.drop_first_stacks(index, stacks - kept);
         Ok(())
@@ -283,26 +234,6 @@ impl Restorer<'_, '_> {
         engine.queue_review_if_needed(index);
     }
 
-    /// Starts an effect that the rules in force have an entity hold. It neither executes nor has follow-ups now.
-    pub(super) fn hold(&mut self, Missing { entity, keeper, effect }: Missing) -> Result<()> {
-        let held = Coming::new(effect, keeper, self.rolls_for(Some(keeper), effect));
-        let engine = &mut self.outfitter.engine;
-        engine.work.lists.coming.push(held);
-        match engine.check_held(entity, &|_| false) {
-            Ok(()) => {
-                engine.add_held(entity);
-                self.instances.extend(
-                    engine.work.lists.coming.drain(..).filter_map(|held| Some((held.instance?, true))),
-                );
-            }
-            Err(error) if error.kind() == ErrorKind::Cycle => {
-                self.misfit(effect, &format!("cannot be held: {error}"))
-            }
-            Err(error) => return Err(error),
-        }
-        Ok(())
-    }
-
     pub(super) fn restore_prepared(&mut self, record: &PreparedRecord) -> Result<()> {
         let effect =
             record.application.effect.map(|name| self.names.require::<EffectIx>(name)).transpose()?;
@@ -312,75 +243,10 @@ impl Restorer<'_, '_> {
         };
         let mut request = self.request(effect, &record.application, CaptureList::EMPTY)?;
         (request.stacks, request.origin) = (record.stacks, self.names.origin(record.origin)?);
-        self.restore_snapshots(
-            &mut request,
-            None,
-            &self.plan.effects[effect].needs.source_snapshots,
-            &record.application,
-        )?;
+        self.restore_snapshots(Taker::Prepared(record.index), &mut request, None, Some(&record.application))?;
         self.outfitter.engine.state.entities.name(request.source);
         self.outfitter.engine.state.prepared[PreparedIx::new(record.index)] =
             Some(Prepared { serial: record.serial, request });
-        Ok(())
-    }
-
-    /// An arg that no formula reads any more cannot be missed.
-    fn request(
-        &mut self,
-        effect: EffectIx,
-        record: &ApplicationRecord,
-        rolls: CaptureList,
-    ) -> Result<Request> {
-        let store = &mut self.outfitter.engine.state.captures;
-        let extras = (record.args.len() + record.tags.len()) as u32;
-        let mut captures = store.copy(rolls, extras, |_| true).ok_or_else(|| no_room(NO_DETAILS))?;
-        for &(name, value) in &record.args {
-            self.names
-                .find::<ArgIx>(name)?
-                .into_iter()
-                .for_each(|arg| store.set(&mut captures, Capture::Arg(arg), value));
-        }
-        for &name in &record.tags {
-            self.names
-                .require::<TagIx>(name)?
-                .into_iter()
-                .for_each(|tag| store.set(&mut captures, Capture::Tag(tag), Num::ZERO));
-        }
-        let source = record.source.map(|source| self.entities[&source]);
-        Ok(Request { level: record.level, context: record.context, captures, ..Request::of(effect, source) })
-    }
-
-    /// A snapshot that the effect did not take when it was stored is taken now.
-    fn restore_snapshots(
-        &mut self,
-        request: &mut Request,
-        target: Option<EntityIx>,
-        reads: &[Read],
-        record: &ApplicationRecord,
-    ) -> Result<()> {
-        for &read in reads {
-            let spelling = read.spelling();
-            let mut is_same = |(now, stored): (Option<(Table, u32)>, Option<Name>)| match (now, stored) {
-                (Some((table, index)), Some(name)) => {
-                    self.names.find_in(table, name).ok() == Some(Some(index))
-                }
-                (now, stored) => now.is_none() && stored.is_none(),
-            };
-            let stored = record.snapshots.iter().find(|it| {
-                it.form == spelling.form && spelling.names.into_iter().zip(it.names).all(&mut is_same)
-            });
-            let engine = &mut self.outfitter.engine;
-            match stored {
-                Some(stored) if engine.state.captures.has_room(1) => {
-                    engine.state.captures.push(&mut request.captures, Capture::Snapshot(read), stored.value)
-                }
-                _ => {
-                    engine.catch_up_on_cycles()?;
-                    engine.spread();
-                    engine.take_snapshots(request, target, &[read])?;
-                }
-            }
-        }
         Ok(())
     }
 }

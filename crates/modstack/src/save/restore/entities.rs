@@ -3,16 +3,23 @@
 use std::collections::BTreeMap;
 
 use super::Restorer;
+use super::findings::{Shed, Stage};
 use crate::engine::{NO_DETAILS, ProposedLink, followed, no_room};
 use crate::error::Result;
 use crate::index::*;
 use crate::rules::Recipe;
 use crate::save::format::{EntityRecord, Stored};
-use crate::{AttributeId, ErrorKind, Num};
+use crate::{AttributeId, ErrorKind, Num, limits};
 
 impl Restorer<'_, '_> {
     pub(super) fn place_entity(&mut self, record: &EntityRecord) -> Result<()> {
-        let kind = record.kind.map(|kind| self.names.require(kind)).transpose()?.flatten();
+        let mut kind = record.kind.map(|kind| self.names.require(kind)).transpose()?.flatten();
+        if let Some(cycle) = self.findings.shed.get(&(record.index, Shed::Kind))
+            && let Some(kind) = kind.take()
+        {
+            self.names
+                .misfit(kind, &format!("is taken from an entity, which cannot hold its effects: {cycle}"));
+        }
         let (slot, engine) = (self.slot(record.index), &mut self.outfitter.engine);
         match slot {
             None => engine.check_entity_room(kind)?,
@@ -31,7 +38,7 @@ impl Restorer<'_, '_> {
         self.restore_tags(entity, kind, record)
     }
 
-    fn restore_bases(&mut self, entity: EntityIx, record: &EntityRecord) -> Result<()> {
+    pub(super) fn restore_bases(&mut self, entity: EntityIx, record: &EntityRecord) -> Result<()> {
         let mut pools = BTreeMap::new();
         for &(name, stored) in &record.attributes {
             let Some(attribute) = self.names.require::<AttributeIx>(name)? else { continue };
@@ -134,19 +141,39 @@ impl Restorer<'_, '_> {
         Ok(())
     }
 
-    /// No effect is back yet, so only attributes' own formulas can make a cycle.
-    pub(super) fn restore_parents(&mut self, child: EntityIx, record: &EntityRecord) -> Result<()> {
-        for &(name, parent) in &record.parents {
-            let Some(by) = self.names.require::<RelationIx>(name)? else { continue };
-            let (engine, relation, parent) = (&mut self.outfitter.engine, by, EntityIx::new(parent));
-            if engine.state.links.parent(child, relation).is_some() {
-                self.names.misfit(by, "would give an entity two parents");
-                continue;
+    pub(super) fn restore_parents(&mut self) -> Result<()> {
+        for (child, record) in self.living() {
+            for &(name, parent) in &record.parents {
+                let Some(relation) = self.names.require::<RelationIx>(name)? else { continue };
+                let (engine, parent) = (&mut self.outfitter.engine, EntityIx::new(parent));
+                if engine.state.links.parent(child, relation).is_some() {
+                    self.names.misfit(relation, "would give an entity two parents");
+                    continue;
+                }
+                let (key, link) =
+                    ((record.index, Shed::Parent(name)), ProposedLink { child, relation, parent });
+                let shed = self.findings.shed.get(&key).cloned();
+                let Some(why) = shed.or_else(|| Some(engine.check_link(link, usize::MAX).err()?.to_string()))
+                else {
+                    engine.relink(child, relation, Some(parent));
+                    continue;
+                };
+                self.names.misfit(relation, &format!("cannot be linked: {why}"));
+                if self.findings.stage == Stage::SeekingCycles {
+                    self.findings.shed.insert(key, why);
+                }
             }
-            match engine.check_link(ProposedLink { child, relation, parent }, usize::MAX) {
-                Ok(()) => engine.relink(child, relation, Some(parent)),
-                Err(error) => self.names.misfit(by, &format!("cannot be linked: {error}")),
-            }
+        }
+        Ok(())
+    }
+
+    /// The caller has asked for these links, so one that cannot be made refuses the import.
+    pub(super) fn link_arrival(&mut self) -> Result<()> {
+        let (child, engine) = (self.first(), &mut self.outfitter.engine);
+        for &(relation, parent) in self.parents {
+            engine.check_link(ProposedLink { child, relation, parent }, limits::CHAIN)?;
+            engine.spread();
+            engine.relink(child, relation, Some(parent));
         }
         Ok(())
     }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Restorer;
+use super::findings::Shed;
 use crate::engine::{NO_DETAILS, no_room};
 use crate::error::Result;
 use crate::gear::{Choice, Item};
@@ -13,7 +14,7 @@ use crate::state::{Capture, CaptureList};
 impl Restorer<'_, '_> {
     pub(super) fn restore_gear(&mut self, entity: EntityIx, record: &EntityRecord) -> Result<()> {
         let mut taken = BTreeSet::new();
-        record.items.iter().try_for_each(|item| self.restore_item(entity, item, &mut taken))?;
+        record.items.iter().try_for_each(|item| self.restore_item(entity, record, item, &mut taken))?;
         for &name in &record.titles {
             if let Some(title) = self.names.require::<TitleIx>(name)? {
                 self.outfitter.unlock_title(entity, title)?;
@@ -21,10 +22,13 @@ impl Restorer<'_, '_> {
         }
         if let Some((name, chosen_at)) = record.choice {
             // A worn title is also an owned one, so a missing one has been counted.
-            let choice = Choice {
-                title: name.map(|name| self.names.find(name)).transpose()?.flatten(),
-                at: self.time(chosen_at),
-            };
+            let mut title = name.map(|name| self.names.find(name)).transpose()?.flatten();
+            if let Some(cycle) = self.findings.shed.get(&(record.index, Shed::Title))
+                && let Some(title) = title.take()
+            {
+                self.names.misfit(title, &format!("is taken off: {cycle}"));
+            }
+            let choice = Choice { title, at: self.time(chosen_at) };
             self.outfitter.gear.set_choice(entity, choice);
         }
         for &(name, end) in &record.cooldowns {
@@ -45,6 +49,7 @@ impl Restorer<'_, '_> {
     fn restore_item(
         &mut self,
         owner: EntityIx,
+        holder: &EntityRecord,
         record: &ItemRecord,
         taken: &mut BTreeSet<(SlotIx, u32)>,
     ) -> Result<()> {
@@ -53,10 +58,13 @@ impl Restorer<'_, '_> {
             return Ok(());
         };
         let slot = self.plan.defs.items[def].slot;
-        let position = record
-            .position
-            .filter(|&position| position < self.plan.defs.slots[slot] && taken.insert((slot, position)));
-        if position != record.position {
+        let cycle = self.findings.shed.get(&(holder.index, Shed::Item(record.index)));
+        let position = record.position.filter(|&position| {
+            cycle.is_none() && position < self.plan.defs.slots[slot] && taken.insert((slot, position))
+        });
+        if let Some(cycle) = cycle {
+            self.names.misfit(def, &format!("is taken off, and is only carried: {cycle}"));
+        } else if position != record.position {
             self.names.misfit(def, "no longer has a place to be worn, and is only carried");
         }
         let rolls = self.restore_rolls(def, record)?;

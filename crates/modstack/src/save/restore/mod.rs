@@ -2,26 +2,32 @@
 //!
 //! All of it is one write, so that no pool or `while` reacts to a world that is half there.
 
+mod captures;
 mod effects;
 mod entities;
+mod findings;
 mod gear;
 mod names;
 mod places;
+mod rehearsals;
+mod roster;
 
 use std::collections::BTreeMap;
 
+pub(super) use self::findings::Findings;
+use self::findings::Stage;
 use self::names::Translator;
 use self::places::Places;
 use super::LoadReport;
 use super::format::{EntityRecord, Image};
 use super::outline::Matcher;
-use crate::Num;
-use crate::engine::no_room;
+use crate::engine::{Parents, no_room};
 use crate::error::Result;
 use crate::gear::Outfitter;
 use crate::index::*;
 use crate::rules::Plan;
 use crate::state::Clock;
+use crate::{Error, Num};
 
 struct Restorer<'a, 'w> {
     outfitter: &'a mut Outfitter<'w>,
@@ -30,6 +36,10 @@ struct Restorer<'a, 'w> {
     names: Translator<'a>,
     matcher: Matcher<'a>,
     places: Places,
+    findings: &'a mut Findings,
+    /// Those that an imported entity is to have.
+    parents: &'a Parents,
+    is_short_of_snapshots: bool,
     /// For an import, the new age for each stored one. Without it, records keep their slots and serials.
     ages: Option<BTreeMap<u64, u64>>,
     /// From stored indices to those in the world.
@@ -39,8 +49,12 @@ struct Restorer<'a, 'w> {
     instances: Vec<(InstanceIx, bool)>,
 }
 
-/// Fills a blank world.
-pub(super) fn world(outfitter: &mut Outfitter<'_>, image: &Image) -> Result<LoadReport> {
+/// Fills a blank world. After `None` it has to be dropped, and another tried with the same findings.
+pub(super) fn world(
+    outfitter: &mut Outfitter<'_>,
+    image: &Image,
+    findings: &mut Findings,
+) -> Result<Option<LoadReport>> {
     let (state, occupied) = (&mut *outfitter.engine.state, image.occupied());
     *state.clock = Clock { now: image.now, seed: image.seed, age: image.last_age, serial: image.last_serial };
     let slots = |table: usize| (occupied[table].len() + image.vacancies[table].len()) as u32;
@@ -53,18 +67,32 @@ pub(super) fn world(outfitter: &mut Outfitter<'_>, image: &Image) -> Result<Load
     if !fits {
         return Err(no_room("the saved world has held more than this one's `Capacity` allows"));
     }
-    Restorer::new(outfitter, image, None).run().map(|(_, report)| report)
+    if findings.stage != Stage::SeekingCycles {
+        outfitter.engine.put_off_cycle_checks();
+    }
+    Ok(Restorer::new(outfitter, image, findings, None, &[]).run()?.map(|(_, report)| report))
 }
 
-/// Adds an exported entity to a world, and returns it.
-pub(super) fn entity(outfitter: &mut Outfitter<'_>, image: &Image) -> Result<(EntityIx, LoadReport)> {
+/// Adds an exported entity to a world, and returns it. After `None` that has to be rolled back and tried again.
+pub(super) fn entity(
+    outfitter: &mut Outfitter<'_>,
+    image: &Image,
+    parents: &Parents,
+    findings: &mut Findings,
+) -> Result<Option<(EntityIx, LoadReport)>> {
     let mut ages: BTreeMap<_, _> = image.ages().map(|age| (age, 0)).collect();
     ages.values_mut().for_each(|age| *age = outfitter.engine.state.clock.next_age());
-    Restorer::new(outfitter, image, Some(ages)).run()
+    Restorer::new(outfitter, image, findings, Some(ages), parents).run()
 }
 
 impl<'a, 'w> Restorer<'a, 'w> {
-    fn new(outfitter: &'a mut Outfitter<'w>, image: &'a Image, ages: Option<BTreeMap<u64, u64>>) -> Self {
+    fn new(
+        outfitter: &'a mut Outfitter<'w>,
+        image: &'a Image,
+        findings: &'a mut Findings,
+        ages: Option<BTreeMap<u64, u64>>,
+        parents: &'a Parents,
+    ) -> Self {
         let plan = outfitter.engine.plan;
         let (names, entities) = (
             Translator::new(&plan.defs, &image.names),
@@ -77,6 +105,9 @@ impl<'a, 'w> Restorer<'a, 'w> {
             names,
             matcher: Matcher::new(&plan.defs),
             places: Places::default(),
+            findings,
+            parents,
+            is_short_of_snapshots: false,
             ages,
             entities,
             items: BTreeMap::new(),
@@ -84,15 +115,29 @@ impl<'a, 'w> Restorer<'a, 'w> {
         }
     }
 
-    /// Returns the first entity. After an error the world is fit only to be dropped or rolled back.
-    fn run(mut self) -> Result<(EntityIx, LoadReport)> {
-        // What is merely put back is no news.
+    /// Returns the first entity. Otherwise the world is fit only to be dropped or rolled back.
+    fn run(mut self) -> Result<Option<(EntityIx, LoadReport)>> {
+        let outcome = self.quietly(Self::place_entities).and_then(|()| match self.findings.stage {
+            Stage::Real => self.restore(),
+            Stage::SeekingCycles => self.seek_cycles().map(|()| false),
+            Stage::TakingSnapshots => self.take_new_snapshots().map(|()| false),
+        });
+        if !matches!(outcome, Ok(true)) {
+            self.outfitter.engine.work.abandon();
+        }
+        Ok(outcome?.then(|| (self.first(), self.names.report())))
+    }
+
+    /// What is merely put back is no news.
+    fn quietly<T>(&mut self, put_back: impl FnOnce(&mut Self) -> T) -> T {
         let events = std::mem::take(&mut self.outfitter.engine.work.events);
-        let outcome = self.put_back();
+        let outcome = put_back(self);
         self.outfitter.engine.work.events = events;
-        let outcome = outcome.and_then(|missing| self.bring_up_to_date(missing));
-        outcome.inspect_err(|_| self.outfitter.engine.work.abandon())?;
-        Ok((self.entities[&self.image.entities[0].index], self.names.report()))
+        outcome
+    }
+
+    fn first(&self) -> EntityIx {
+        self.entities[&self.image.entities[0].index]
     }
 
     fn living(&self) -> Vec<(EntityIx, &'a EntityRecord)> {
@@ -100,27 +145,52 @@ impl<'a, 'w> Restorer<'a, 'w> {
         living.map(|record| (self.entities[&record.index], record)).collect()
     }
 
-    /// Returns the effects that should be held and were not stored.
-    fn put_back(&mut self) -> Result<Vec<effects::Missing>> {
+    /// With their gear and the modifiers that code has added, none of which can close a cycle.
+    fn place_entities(&mut self) -> Result<()> {
         self.image.entities.iter().try_for_each(|record| self.place_entity(record))?;
         for (entity, record) in self.living() {
-            self.restore_parents(entity, record)?;
             self.restore_gear(entity, record)?;
             record.modifiers.iter().try_for_each(|modifier| self.restore_modifier(entity, modifier))?;
         }
-        let mut missing = Vec::new();
-        for (entity, record) in self.living() {
-            missing.extend(self.restore_instances(entity, record)?);
-            self.restore_watches(entity, record)?;
-        }
-        self.image.prepared.iter().try_for_each(|record| self.restore_prepared(record))?;
-        self.outfitter.engine.catch_up_on_cycles()?;
-        Ok(missing)
+        Ok(())
     }
 
-    fn bring_up_to_date(&mut self, missing: Vec<effects::Missing>) -> Result<()> {
-        missing.into_iter().try_for_each(|missing| self.hold(missing))?;
-        self.outfitter.engine.settle();
+    /// Returns false if a rehearsal has to come first.
+    fn restore(&mut self) -> Result<bool> {
+        match self.put_back()? {
+            Some(cycle) if self.findings.has_sought_cycles => return Err(cycle),
+            Some(_) => self.findings.stage = Stage::SeekingCycles,
+            None if self.is_short_of_snapshots && self.findings.snapshots.is_none() => {
+                self.findings.stage = Stage::TakingSnapshots;
+            }
+            None => self.bring_up_to_date(),
+        }
+        Ok(self.findings.stage == Stage::Real)
+    }
+
+    /// Reads no value, and returns a cycle if it meets one.
+    fn put_back(&mut self) -> Result<Option<Error>> {
+        self.restore_parents()?;
+        for entry in self.roster()? {
+            let cycle = match entry.record {
+                Some(_) => self.quietly(|restorer| restorer.restore_instance(&entry))?,
+                None => self.restore_instance(&entry)?,
+            };
+            if cycle.is_some() {
+                return Ok(cycle);
+            }
+        }
+        self.living().into_iter().try_for_each(|(entity, record)| self.restore_watches(entity, record))?;
+        self.image.prepared.iter().try_for_each(|record| self.restore_prepared(record))?;
+        self.link_arrival()?;
+        Ok(self.outfitter.engine.catch_up_on_cycles().err())
+    }
+
+    fn bring_up_to_date(&mut self) {
+        match self.is_import().then(|| self.first()) {
+            Some(arrival) => self.outfitter.engine.settle_arrival(arrival),
+            None => self.outfitter.engine.settle(),
+        }
         self.start_new_pools();
         for (index, needs_absorb) in std::mem::take(&mut self.instances) {
             self.start_missing_clocks(index, needs_absorb);
@@ -128,7 +198,6 @@ impl<'a, 'w> Restorer<'a, 'w> {
         for record in self.image.entities.iter().filter(|record| record.is_gone) {
             self.outfitter.engine.state.release_source(self.plan, Some(self.entities[&record.index]));
         }
-        Ok(())
     }
 
     fn is_import(&self) -> bool {

@@ -1,0 +1,87 @@
+//! Restores what an application brought or took: its args, tags and snapshots.
+
+use super::Restorer;
+use super::findings::{Stage, Taker};
+use super::roster::Entry;
+use crate::engine::{NO_DETAILS, no_room};
+use crate::error::Result;
+use crate::formula::Read;
+use crate::index::*;
+use crate::save::format::{ApplicationRecord, Name};
+use crate::state::{Capture, CaptureList, Request};
+use crate::{Num, Table};
+
+impl Restorer<'_, '_> {
+    /// An arg that no formula reads any more cannot be missed.
+    pub(super) fn request(
+        &mut self,
+        effect: EffectIx,
+        record: &ApplicationRecord,
+        rolls: CaptureList,
+    ) -> Result<Request> {
+        let store = &mut self.outfitter.engine.state.captures;
+        let extras = (record.args.len() + record.tags.len()) as u32;
+        let mut captures = store.copy(rolls, extras, |_| true).ok_or_else(|| no_room(NO_DETAILS))?;
+        for &(name, value) in &record.args {
+            self.names
+                .find::<ArgIx>(name)?
+                .into_iter()
+                .for_each(|arg| store.set(&mut captures, Capture::Arg(arg), value));
+        }
+        for &name in &record.tags {
+            self.names
+                .require::<TagIx>(name)?
+                .into_iter()
+                .for_each(|tag| store.set(&mut captures, Capture::Tag(tag), Num::ZERO));
+        }
+        let source = record.source.map(|source| self.entities[&source]);
+        Ok(Request { level: record.level, context: record.context, captures, ..Request::of(effect, source) })
+    }
+
+    pub(super) fn lacks_snapshots(&mut self, entry: &Entry<'_>) -> bool {
+        let (needs, record) =
+            (&self.plan.effects[entry.effect].needs, entry.record.map(|it| &it.application));
+        let mut reads = needs.source_snapshots.iter().chain(&needs.other_snapshots);
+        reads.any(|&read| self.stored_snapshot(read, record).is_none())
+    }
+
+    fn stored_snapshot(&mut self, read: Read, record: Option<&ApplicationRecord>) -> Option<Num> {
+        let spelling = read.spelling();
+        let mut is_same = |(now, stored): (Option<(Table, u32)>, Option<Name>)| match (now, stored) {
+            (Some((table, index)), Some(name)) => self.names.find_in(table, name).ok() == Some(Some(index)),
+            (now, stored) => now.is_none() && stored.is_none(),
+        };
+        let mut stored = record?.snapshots.iter().filter(|it| it.form == spelling.form);
+        stored.find(|it| spelling.names.into_iter().zip(it.names).all(&mut is_same)).map(|it| it.value)
+    }
+
+    /// Gives a request the snapshots of its source, and with a target its others too.
+    pub(super) fn restore_snapshots(
+        &mut self,
+        taker: Taker,
+        request: &mut Request,
+        target: Option<EntityIx>,
+        record: Option<&ApplicationRecord>,
+    ) -> Result<()> {
+        let needs = &self.plan.effects[request.effect].needs;
+        let others = needs.other_snapshots.iter().filter(|_| target.is_some()).map(|&read| (read, target));
+        for (read, target) in needs.source_snapshots.iter().map(|&read| (read, None)).chain(others) {
+            let stored = self.stored_snapshot(read, record);
+            let (engine, capture) = (&mut self.outfitter.engine, Capture::Snapshot(read));
+            if let (None, Stage::TakingSnapshots) = (stored, self.findings.stage) {
+                engine.take_snapshots(request, target, &[read])?;
+                let taken =
+                    engine.state.captures.get(request.captures, capture).map(|it| ((taker, read), it));
+                self.findings.snapshots.get_or_insert_default().extend(taken);
+                continue;
+            }
+            if !engine.state.captures.has_room(1) {
+                return Err(no_room(NO_DETAILS));
+            }
+            let value = stored.or_else(|| self.findings.snapshots.as_ref()?.get(&(taker, read)).copied());
+            self.is_short_of_snapshots |= value.is_none();
+            engine.state.captures.push(&mut request.captures, capture, value.unwrap_or_default());
+        }
+        Ok(())
+    }
+}
