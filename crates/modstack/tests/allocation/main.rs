@@ -148,3 +148,42 @@ fn many_attributes_pass_through_entities_with_several_parents() {
     assert_eq!(counted(|| world.link(duke, rules.relation("liege").unwrap(), king).unwrap()).0, 0);
     assert_eq!(world.drain_events().len(), 40);
 }
+
+/// A search for cycles remembers each value that it visits, so its memory shows how far it went.
+#[test]
+#[cfg(feature = "save")]
+fn effects_that_nobody_has_cost_nothing_for_each_entity() {
+    let bytes = |effects: usize, entities: u32| {
+        let mut content = "attributes.Hp = 1\nkinds.unit.attributes = ['Hp']\n".to_owned();
+        for n in 0..effects {
+            content += &format!(
+                "attributes.A{n} = 1\neffects.E{n} = {{ duration = 1, modifiers = [{{ attribute = 'A{n}', add = 'source.A{n} * 0.1' }}] }}\n"
+            );
+        }
+        let rules = Rules::parse(&content).unwrap();
+        let mut world = World::new(&rules).unwrap();
+        (0..entities).for_each(|_| _ = world.spawn(rules.kind("unit").unwrap()).unwrap());
+        allocation_counter::measure(|| _ = world.reload(&rules, Misfits::Refuse).unwrap()).bytes_total
+    };
+    let for_more_entities = |effects| bytes(effects, 4_000) - bytes(effects, 2_000);
+    assert!(for_more_entities(200) < 2 * for_more_entities(0));
+}
+
+#[test]
+fn a_link_searches_no_siblings_for_a_cycle_that_needs_an_effect_nobody_has() {
+    let rules = Rules::parse(
+        "relations.owner = {}
+        attributes = { Trade = 5, Morale = 10, Income = 'sum(owner, Trade)' }
+        effects.Wealth = { duration = 'infinite', while = 'Income > 10', modifiers = [{ attribute = 'Morale', add = 1 }] }
+        effects.Brave = { duration = 'infinite', while = 'Morale > 15', modifiers = [{ attribute = 'Trade', add = 1 }] }",
+    )
+    .unwrap();
+    let (mut world, owner) = (World::new(&rules).unwrap(), rules.relation("owner").unwrap());
+    let [country, last] = [(); 2].map(|()| world.spawn(Spawn::any()).unwrap());
+    (0..2_000).for_each(|_| _ = world.spawn_linked(Spawn::any(), &[(owner, country)]).unwrap());
+    world.apply(Application::of(rules.effect("Wealth").unwrap()), country).unwrap();
+    // A copy's buffers are empty.
+    let mut world = world.clone();
+    let used = allocation_counter::measure(|| world.link(last, owner, country).unwrap()).bytes_total;
+    assert!(used < 4_000, "{used}");
+}

@@ -17,6 +17,7 @@ mod manual;
 mod natives;
 mod regressions;
 mod rewind;
+mod runaways;
 mod shortcuts;
 mod watches;
 mod work;
