@@ -53,6 +53,8 @@ features! {
     // Checks beside the comparison with the model.
     Explained HitRead SplitStep ModifierOrder WatchedChange Restore SaveAndLoad Reload ReloadWithNewIds WhatIf
     Preview Rehearsal FullWorld Census PartialRead
+    // Edited content.
+    Patched Reordered PatchClosedCycle PatchTookGearOff LoadMatchedReload Imported ImportedLinked SpawnedLinked
     // Reads of many values at once.
     BatchAfterWrite BatchPartlyRead BatchInPreview BatchOfKinds BatchOfSiblings BatchWithGlobal BatchWithStale
   }

@@ -1,5 +1,5 @@
 //! Plays random commands on random content, and checks the engine after each against a naive model that
-//! shares no code with it.
+//! shares no code with it. Now and then a copy of the world meets an edited copy of the content.
 //!
 //! A long run, from a seed of your choice:
 //!
@@ -14,6 +14,9 @@
 #![cfg(feature = "save")]
 
 mod action;
+#[allow(dead_code, reason = "the battle uses the rest")]
+#[path = "../battle/chaos.rs"]
+mod chaos;
 mod content;
 mod coverage;
 mod dice;

@@ -1,6 +1,7 @@
 //! Random valid content, and random actions that suit a world's state.
 
 pub mod actions;
+pub mod edits;
 mod effects;
 mod formulas;
 pub mod reads;
@@ -49,6 +50,13 @@ pub fn content(dice: &mut Dice) -> Rc<Content> {
     for class in dice.few(100, |dice| Some(dice.below(TAGS.len() - 1))).into_iter().chain([TAGS.len() - 1]) {
         content.classes.push((class, effects::attribute(dice, &content, Role::takes_modifiers)));
     }
+    with_attributes_of(dice, &content)
+}
+
+/// Content with the same attributes, and effects, kinds and gear of its own.
+pub fn with_attributes_of(dice: &mut Dice, content: &Content) -> Rc<Content> {
+    let (effects, kinds, titles, sets, items, abilities) = Default::default();
+    let mut content = Content { effects, kinds, titles, sets, items, abilities, ..content.clone() };
     // Cycles that one definition makes by itself are content errors, so such definitions are drawn again.
     let attributes = Rc::new(content.clone());
     for index in 0..EFFECTS {

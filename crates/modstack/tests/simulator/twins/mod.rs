@@ -1,6 +1,7 @@
 //! Worlds that get the same actions as the one compared after every step, but are treated differently.
 
 mod limited;
+mod patched;
 mod restless;
 mod shy;
 mod watcher;
@@ -41,6 +42,7 @@ pub fn all(rules: &Rules, model: &Model, dice: &mut Dice) -> Vec<Box<dyn Twin>> 
         Box::new(watcher::Watcher::new(rules, &model.content)),
         Box::new(restless::Restless::new(rules, &model.content)),
         Box::new(limited::Limited::new(rules, &model.content, dice)),
+        Box::new(patched::Patched::new(dice)),
     ]
 }
 
