@@ -4,10 +4,12 @@
 pub mod battle;
 
 use battle::chaos::Chaos;
-use modstack::{Command, Entity, Hit, Rules, World};
+use modstack::{Application, Command, Entity, Event, Hit, Misfits, Num, Rules, Spawn, World};
 
 /// Content may have a period of 0.001, so time passes with a bound on the timers.
 const TIMERS: u64 = 30;
+/// Enough for an effect that doubles to reach the pile limit.
+const MOST_TIMERS: u32 = 50_000;
 
 /// Runs seeded commands, then checks what holds in every world.
 pub fn play(world: &mut World, seed: u64, commands: u32) {
@@ -39,9 +41,31 @@ pub fn inspect(world: &World) {
     }
 }
 
-/// Plays on any rules that need no natives.
+/// Plays on any rules that need no natives, under the default limits, which are what keeps a runaway within the
+/// caps that `run` sets on time and memory.
 pub fn try_out(rules: &Rules) {
-    if let Ok(mut world) = World::new(rules) {
-        play(&mut world, rules.fingerprint(), 60);
+    let Ok(mut world) = World::new(rules) else { return };
+    play(&mut world, rules.fingerprint(), 60);
+    apply_each_effect(&mut world);
+    world.validate().unwrap();
+    let mut reopened = World::new(rules).unwrap();
+    reopened.load(&world.save(), Misfits::Refuse).expect("a world's own save must open");
+    assert_eq!(reopened.diff(&world), None);
+}
+
+/// Seeded commands may miss an effect, and let too few timers fire for one to multiply.
+fn apply_each_effect(world: &mut World) {
+    let (rules, Ok(victim)) = (world.rules().clone(), world.spawn(Spawn::any())) else { return };
+    for effect in rules.ids().take(16) {
+        let application = Application::of(effect).source(victim);
+        _ = world.apply(rules.ids().take(16).fold(application, |it, arg| it.arg(arg, 2)), victim);
+    }
+    let end = world.now() + Num::from_int(60);
+    // Each timer may do as much as the limits allow, so the first fault ends the wait.
+    for _ in 0..MOST_TIMERS {
+        if world.drain_events().any(|it| matches!(it, Event::Fault(_))) || world.advance_until(end, 1).is_ok()
+        {
+            break;
+        }
     }
 }
