@@ -176,6 +176,12 @@ namespace Modstack
         internal static extern Status modstack_world_spawn(RawWorld* world, KindId kind, Base* bases, nuint base_count, Entity* entity);
 
         /// <summary>
+        ///  Makes an entity that has these parents from the start, so that its pools start from what they give.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_spawn_linked", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_spawn_linked(RawWorld* world, KindId kind, Base* bases, nuint base_count, ParentLink* parents, nuint parent_count, Entity* entity);
+
+        /// <summary>
         ///  Removes an entity with its effects and items, and unlinks its children.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_world_despawn", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -724,6 +730,12 @@ namespace Modstack
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_world_import", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status modstack_world_import(RawWorld* world, byte* bytes, nuint length, uint misfits, Entity* entity, byte** dropped);
+
+        /// <summary>
+        ///  The same with these parents from the start, so that its pools and conditions never see it without them.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_import_linked", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_import_linked(RawWorld* world, byte* bytes, nuint length, ParentLink* parents, nuint parent_count, uint misfits, Entity* entity, byte** dropped);
 
         /// <summary>
         ///  Whether a `ModstackStatus` is the game's rules saying no, as with immunity or a cooldown, rather than a mistake.

@@ -25,6 +25,18 @@ namespace Modstack
         public Num Value { get; }
     }
 
+    /// <summary>A parent that an entity starts with.</summary>
+    public readonly struct ParentLink
+    {
+        /// <summary>Pairs them.</summary>
+        public ParentLink(RelationId relation, Entity parent) => (Relation, Parent) = (relation, parent);
+
+        /// <summary>The relation.</summary>
+        public RelationId Relation { get; }
+        /// <summary>The parent.</summary>
+        public Entity Parent { get; }
+    }
+
     /// <summary>A number that an effect's formulas read with <c>arg(…)</c>.</summary>
     public readonly struct ArgValue
     {

@@ -13,6 +13,16 @@ namespace Modstack
             return entity;
         }
 
+        /// <summary>Makes an entity that has these parents from the start.</summary>
+        public Entity SpawnLinked(KindId kind, ReadOnlySpan<ParentLink> parents, ReadOnlySpan<Base> bases = default)
+        {
+            Entity entity;
+            fixed (Base* first = bases)
+            fixed (ParentLink* links = parents)
+                Check(modstack_world_spawn_linked(Raw, kind, first, (nuint)bases.Length, links, (nuint)parents.Length, &entity));
+            return entity;
+        }
+
         /// <summary>Removes an entity with its effects and items, and unlinks its children.</summary>
         public void Despawn(Entity entity) => Check(modstack_world_despawn(Raw, entity));
 

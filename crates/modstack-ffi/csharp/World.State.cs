@@ -89,5 +89,17 @@ namespace Modstack
             dropped = Interop.Take(text);
             return entity;
         }
+
+        /// <summary>The same with these parents from the start.</summary>
+        public Entity ImportLinked(ReadOnlySpan<byte> bytes, ReadOnlySpan<ParentLink> parents, out string dropped, Misfits misfits = Misfits.Refuse)
+        {
+            Entity entity;
+            byte* text;
+            fixed (byte* first = bytes)
+            fixed (ParentLink* links = parents)
+                Check(modstack_world_import_linked(Raw, first, (nuint)bytes.Length, links, (nuint)parents.Length, (uint)misfits, &entity, &text));
+            dropped = Interop.Take(text);
+            return entity;
+        }
     }
 }

@@ -558,6 +558,14 @@ typedef struct ModstackRelationId {
   uint64_t bits;
 } ModstackRelationId;
 
+// A parent that an entity starts with.
+typedef struct ModstackParentLink {
+  // The relation.
+  struct ModstackRelationId relation;
+  // The parent.
+  struct ModstackEntity parent;
+} ModstackParentLink;
+
 // A copy of an item, with its own rolls.
 typedef struct ModstackItemHandle {
   uint64_t bits;
@@ -920,6 +928,15 @@ ModstackStatus modstack_world_spawn(struct ModstackWorld *world,
                                     const struct ModstackBase *bases,
                                     size_t base_count,
                                     struct ModstackEntity *entity);
+
+// Makes an entity that has these parents from the start, so that its pools start from what they give.
+ModstackStatus modstack_world_spawn_linked(struct ModstackWorld *world,
+                                           struct ModstackKindId kind,
+                                           const struct ModstackBase *bases,
+                                           size_t base_count,
+                                           const struct ModstackParentLink *parents,
+                                           size_t parent_count,
+                                           struct ModstackEntity *entity);
 
 // Removes an entity with its effects and items, and unlinks its children.
 ModstackStatus modstack_world_despawn(struct ModstackWorld *world, struct ModstackEntity entity);
@@ -1373,6 +1390,16 @@ ModstackStatus modstack_world_import(struct ModstackWorld *world,
                                      uint32_t misfits,
                                      struct ModstackEntity *entity,
                                      char **dropped);
+
+// The same with these parents from the start, so that its pools and conditions never see it without them.
+ModstackStatus modstack_world_import_linked(struct ModstackWorld *world,
+                                            const uint8_t *bytes,
+                                            size_t length,
+                                            const struct ModstackParentLink *parents,
+                                            size_t parent_count,
+                                            uint32_t misfits,
+                                            struct ModstackEntity *entity,
+                                            char **dropped);
 
 // Whether a `ModstackStatus` is the game's rules saying no, as with immunity or a cooldown, rather than a mistake.
 bool modstack_status_is_by_the_rules(uint32_t status);

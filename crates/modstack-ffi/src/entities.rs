@@ -14,6 +14,20 @@ pub struct Base {
     pub value: Num,
 }
 
+/// A parent that an entity starts with.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct ParentLink {
+    /// The relation.
+    pub relation: RelationId,
+    /// The parent.
+    pub parent: Entity,
+}
+
+pub(crate) fn links(parents: &[ParentLink]) -> Vec<(modstack::RelationId, modstack::Entity)> {
+    parents.iter().map(|link| (link.relation.get(), link.parent.get())).collect()
+}
+
 fn spawn(kind: KindId, bases: &[Base]) -> Spawn {
     let bare = kind.optional().map_or_else(Spawn::any, Spawn::of);
     bases.iter().fold(bare, |spawn, base| spawn.base(base.attribute.get(), base.value))
@@ -30,6 +44,23 @@ pub unsafe extern "C" fn modstack_world_spawn(
 ) -> Status {
     writing(world, |world| {
         required(entity, "entity")?.set(world.spawn(spawn(kind, array(bases, base_count, "bases")?))?)
+    })
+}
+
+/// Makes an entity that has these parents from the start, so that its pools start from what they give.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn modstack_world_spawn_linked(
+    world: *mut World,
+    kind: KindId,
+    bases: *const Base,
+    base_count: usize,
+    parents: *const ParentLink,
+    parent_count: usize,
+    entity: *mut Entity,
+) -> Status {
+    writing(world, |world| {
+        let (entity, spawn) = (required(entity, "entity")?, spawn(kind, array(bases, base_count, "bases")?));
+        entity.set(world.spawn_linked(spawn, &links(array(parents, parent_count, "parents")?))?)
     })
 }
 

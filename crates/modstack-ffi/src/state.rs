@@ -120,9 +120,26 @@ pub unsafe extern "C" fn modstack_world_import(
     entity: *mut Entity,
     dropped: *mut *mut c_char,
 ) -> Status {
+    modstack_world_import_linked(world, bytes, length, std::ptr::null(), 0, misfits, entity, dropped)
+}
+
+/// The same with these parents from the start, so that its pools and conditions never see it without them.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn modstack_world_import_linked(
+    world: *mut World,
+    bytes: *const u8,
+    length: usize,
+    parents: *const ParentLink,
+    parent_count: usize,
+    misfits: u32,
+    entity: *mut Entity,
+    dropped: *mut *mut c_char,
+) -> Status {
     writing(world, |world| {
-        let entity = required(entity, "entity")?;
-        let (imported, report) = world.import(array(bytes, length, "bytes")?, Misfits::read(misfits)?)?;
+        let (entity, parents) =
+            (required(entity, "entity")?, links(array(parents, parent_count, "parents")?));
+        let (imported, report) =
+            world.import_linked(array(bytes, length, "bytes")?, &parents, Misfits::read(misfits)?)?;
         entity.set(imported)?;
         tell(dropped, &report)
     })

@@ -61,14 +61,18 @@ impl Stage<'_> {
     fn command(&self, action: &Action, settings: &Settings) -> Acted<Option<Command>> {
         Ok(Some(match *action {
             Action::Seed(seed) if settings.seed.is_none() => Command::SetSeed { seed },
-            Action::Spawn { name, kind, ref bases } => {
+            Action::Spawn { name, kind, ref bases, ref parents } => {
                 let varied = settings.base.filter(|base| base.0 == name).map(|base| (base.1, base.2));
                 let kept =
                     bases.iter().copied().filter(|base| varied.is_none_or(|varied| varied.0 != base.0));
                 let spawn = kind.map_or_else(Spawn::any, Spawn::of);
                 let spawn =
                     kept.chain(varied).fold(spawn, |spawn, (attribute, base)| spawn.base(attribute, base));
-                Command::Spawn { spawn: Box::new(spawn) }
+                let parents = parents.iter().map(|&(relation, parent)| Ok((relation, self.entity(parent)?)));
+                match parents.collect::<Acted<Vec<_>>>()? {
+                    parents if parents.is_empty() => Command::Spawn { spawn: Box::new(spawn) },
+                    parents => Command::SpawnLinked { spawn: Box::new(spawn), parents },
+                }
             }
             Action::Despawn(entity) => Command::Despawn { entity: self.entity(entity)? },
             Action::Link { child, relation, parent } => {

@@ -12,7 +12,7 @@ use super::words::{Parsed, Word, Words};
 /// Every command's form. The first word is its name.
 pub const USAGE: &[&str] = &[
     "seed N",
-    "spawn NAME [KIND] [Attr=N]…",
+    "spawn NAME [KIND] [Attr=N]… [RELATION=PARENT]…",
     "despawn NAME",
     "link CHILD RELATION PARENT",
     "unlink CHILD RELATION",
@@ -170,11 +170,18 @@ impl<'a> Grammar<'a> {
         let name = self.new_name(Sort::Entity)?;
         let has_kind = self.words.peek().is_some_and(|word| !word.text.contains('='));
         let kind = if has_kind { Some(self.id("a kind")?) } else { None };
-        let mut bases = Vec::new();
-        while let Some((attribute, value)) = self.words.option()? {
-            bases.push((attribute.id(self.rules)?, value.number()?));
+        let (mut bases, mut parents) = (Vec::new(), Vec::new());
+        while let Some((key, value)) = self.words.option()? {
+            match (key.id(self.rules), self.rules.relation(key.text)) {
+                (Err(_), Ok(relation)) => {
+                    let parent =
+                        self.names.find(Sort::Entity, value.text).map_err(|why| value.mistake(why))?;
+                    parents.push((relation, parent));
+                }
+                (attribute, _) => bases.push((attribute?, value.number()?)),
+            }
         }
-        Ok(Action::Spawn { name, kind, bases })
+        Ok(Action::Spawn { name, kind, bases, parents })
     }
 
     fn modify(&mut self) -> Parsed<Action> {

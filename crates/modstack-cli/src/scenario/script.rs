@@ -79,39 +79,127 @@ pub struct Cast {
 #[derive(Clone)]
 pub enum Action {
     Seed(u64),
-    Spawn { name: Slot, kind: Option<KindId>, bases: Vec<(AttributeId, Num)> },
+    Spawn {
+        name: Slot,
+        kind: Option<KindId>,
+        bases: Vec<(AttributeId, Num)>,
+        parents: Vec<(RelationId, Slot)>,
+    },
     Despawn(Slot),
-    Link { child: Slot, relation: RelationId, parent: Slot },
-    Unlink { child: Slot, relation: RelationId },
-    Set { entity: Slot, attribute: AttributeId, value: Num },
-    Add { entity: Slot, attribute: AttributeId, amount: Num },
-    Tag { entity: Slot, tag: TagId, count: u32 },
-    Untag { entity: Slot, tag: TagId, count: u32 },
-    Modify { entity: Slot, modifier: Modifier, name: Option<Slot> },
-    Apply { cast: Cast, target: Slot, name: Option<Slot> },
-    Prepare { cast: Cast, name: Slot },
-    Launch { prepared: Slot, target: Slot, name: Option<Slot> },
+    Link {
+        child: Slot,
+        relation: RelationId,
+        parent: Slot,
+    },
+    Unlink {
+        child: Slot,
+        relation: RelationId,
+    },
+    Set {
+        entity: Slot,
+        attribute: AttributeId,
+        value: Num,
+    },
+    Add {
+        entity: Slot,
+        attribute: AttributeId,
+        amount: Num,
+    },
+    Tag {
+        entity: Slot,
+        tag: TagId,
+        count: u32,
+    },
+    Untag {
+        entity: Slot,
+        tag: TagId,
+        count: u32,
+    },
+    Modify {
+        entity: Slot,
+        modifier: Modifier,
+        name: Option<Slot>,
+    },
+    Apply {
+        cast: Cast,
+        target: Slot,
+        name: Option<Slot>,
+    },
+    Prepare {
+        cast: Cast,
+        name: Slot,
+    },
+    Launch {
+        prepared: Slot,
+        target: Slot,
+        name: Option<Slot>,
+    },
     Release(Slot),
-    Find { effect: EffectId, entity: Slot, position: u32, name: Slot },
-    Remove { handle: Slot, stacks: Option<u32> },
-    Dispel { effect: EffectId, entity: Slot },
-    DispelOrigin { origin: Origin, entity: Option<Slot> },
-    Level { handle: Slot, level: Num },
-    Give { item: ItemId, owner: Slot, rolls: Option<Vec<Num>>, name: Slot },
-    Equip { item: Slot, position: Option<u32> },
+    Find {
+        effect: EffectId,
+        entity: Slot,
+        position: u32,
+        name: Slot,
+    },
+    Remove {
+        handle: Slot,
+        stacks: Option<u32>,
+    },
+    Dispel {
+        effect: EffectId,
+        entity: Slot,
+    },
+    DispelOrigin {
+        origin: Origin,
+        entity: Option<Slot>,
+    },
+    Level {
+        handle: Slot,
+        level: Num,
+    },
+    Give {
+        item: ItemId,
+        owner: Slot,
+        rolls: Option<Vec<Num>>,
+        name: Slot,
+    },
+    Equip {
+        item: Slot,
+        position: Option<u32>,
+    },
     Unequip(Slot),
-    Hand { item: Slot, to: Slot },
+    Hand {
+        item: Slot,
+        to: Slot,
+    },
     Discard(Slot),
-    Unlock { title: TitleId, entity: Slot },
-    Title { entity: Slot, title: Option<TitleId> },
-    Use { user: Slot, ability: AbilityId, target: Option<Slot> },
-    Cooldown { user: Slot, ability: AbilityId, time: Num },
+    Unlock {
+        title: TitleId,
+        entity: Slot,
+    },
+    Title {
+        entity: Slot,
+        title: Option<TitleId>,
+    },
+    Use {
+        user: Slot,
+        ability: AbilityId,
+        target: Option<Slot>,
+    },
+    Cooldown {
+        user: Slot,
+        ability: AbilityId,
+        time: Num,
+    },
     Wait(Num),
     Fire,
     Reload,
     Expect(Formula),
     Print(Formula),
-    Explain { entity: Slot, attribute: AttributeId },
+    Explain {
+        entity: Slot,
+        attribute: AttributeId,
+    },
 }
 
 impl Action {

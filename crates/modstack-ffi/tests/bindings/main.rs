@@ -3,3 +3,4 @@
 mod allocation;
 mod fight;
 mod generated;
+mod parents;
