@@ -1,7 +1,11 @@
-//! Prints the golden battle's hashes. `targets` compiles it with `rustc` for each platform.
+//! Prints the golden battles' hashes. `targets` compiles it with `rustc` for each platform.
 
 #[path = "../crates/modstack/tests/battle/mod.rs"]
 mod battle;
+#[path = "../crates/modstack/tests/melee/mod.rs"]
+mod melee;
+#[path = "../crates/modstack/tests/melee/golden.rs"]
+mod melee_golden;
 
 /// Bare WebAssembly has no standard output, so golden.mjs takes the text byte by byte.
 #[cfg(target_arch = "wasm32")]
@@ -20,4 +24,5 @@ fn print(text: &str) {
 
 fn main() {
     print(&battle::golden::report().unwrap());
+    print(&melee_golden::report().unwrap());
 }

@@ -3,6 +3,7 @@
 pub mod arpg;
 pub mod basics;
 pub mod bulk;
+pub mod cards;
 pub mod cliffs;
 pub mod layers;
 pub mod load;

@@ -168,6 +168,11 @@ impl Modstack {
         Ok(self.world.dispel(self.handle(entity)?, effect)?)
     }
 
+    /// See [`World::raise`].
+    pub fn raise(&mut self, entity: Entity, tag: TagId, source: Option<Entity>) -> Result<()> {
+        Ok(self.world.raise(self.handle(entity)?, tag, self.optional(source)?)?)
+    }
+
     /// See [`World::use_ability`].
     pub fn use_ability(&mut self, user: Entity, ability: AbilityId, target: Option<Entity>) -> Result<()> {
         Ok(self.world.use_ability(self.handle(user)?, ability, self.optional(target)?)?)

@@ -65,6 +65,24 @@ namespace Modstack
         public bool SetLevel(EffectHandle effect, Num level) =>
             WasLive(modstack_world_set_level(Raw, effect, level));
 
+        /// <summary>Sets what a timed instance has left. Returns false if it had ended already.</summary>
+        public bool SetRemaining(EffectHandle effect, Num remaining) =>
+            WasLive(modstack_world_set_remaining(Raw, effect, remaining));
+
+        /// <summary>Reads one of an instance's variables. Returns false if it has ended.</summary>
+        public bool TryGetVariable(EffectHandle effect, string name, out Num value)
+        {
+            Num raw = default;
+            bool isLive;
+            fixed (byte* utf8 = Utf8(name)) isLive = WasLive(modstack_world_variable(Raw, effect, utf8, &raw));
+            value = raw;
+            return isLive;
+        }
+
+        /// <summary>Raises an event on an entity, such as the start of its turn.</summary>
+        public void Raise(Entity entity, TagId tag, Entity source = default) =>
+            Check(modstack_world_raise(Raw, entity, tag, source));
+
         /// <summary>Ends every instance of an effect on an entity, but for held ones. Returns how many.</summary>
         public int Dispel(Entity entity, EffectId effect)
         {

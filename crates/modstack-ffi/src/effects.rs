@@ -180,6 +180,38 @@ pub unsafe extern "C" fn modstack_world_set_level(
     writing(world, |world| Ok(world.set_level(effect.get(), level)?))
 }
 
+/// Sets what a timed instance has left. With 0 it expires at once.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn modstack_world_set_remaining(
+    world: *mut World,
+    effect: EffectHandle,
+    remaining: Num,
+) -> Status {
+    writing(world, |world| Ok(world.set_remaining(effect.get(), remaining)?))
+}
+
+/// One of an instance's `vars`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn modstack_world_variable(
+    world: *const World,
+    effect: EffectHandle,
+    name: *const c_char,
+    value: *mut Num,
+) -> Status {
+    reading(world, |world| required(value, "value")?.set(world.variable(effect.get(), text(name, "name")?)?))
+}
+
+/// Raises an event on an entity, such as the start of its turn. `source` may be none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn modstack_world_raise(
+    world: *mut World,
+    entity: Entity,
+    tag: TagId,
+    source: Entity,
+) -> Status {
+    writing(world, |world| Ok(world.raise(entity.get(), tag.get(), source.optional())?))
+}
+
 /// Ends every instance of `effect` on an entity, but for held ones.
 /// `removed` may be null.
 #[unsafe(no_mangle)]

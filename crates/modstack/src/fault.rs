@@ -39,6 +39,9 @@ pub(crate) enum Trouble {
         effect: u32,
         has_ended: bool,
     },
+    Rises {
+        effect: u32,
+    },
 }
 
 /// No effect has the number that stands for none.
@@ -95,6 +98,11 @@ impl Fault {
                 "follow-ups have piled up as many instances of {} as the pile limit allows, so {}; give it `stacking`",
                 effect(index)?,
                 if has_ended { "those on one entity were ended" } else { "one more was dropped" }
+            ),
+            Trouble::Rises { effect: index } => format!(
+                "a `rise` trigger of {} kept turning true again, and was stopped after {} firings",
+                effect(index)?,
+                limits::RISES
             ),
             Trouble::Capacity { effect: index } => {
                 format!("the world had no room for the follow-up {}", effect(index)?)

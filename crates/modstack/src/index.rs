@@ -95,6 +95,8 @@ plain! {
     ExecutionIx(u32);
     NativeIx(u32);
     TransientIx(u32);
+/// The name of a variable. Effects that use one name share its index.
+VariableIx(u32);
     /// Where a formula was written.
     SiteIx(u32);
     /// Something on an entity that can change. The first nodes have cells, and start with the attributes' values.

@@ -49,6 +49,18 @@ pub const MODIFIERS: usize = 1_000;
 pub const SCOPED: usize = 64;
 /// Triggers in an effect.
 pub const TRIGGERS: usize = 64;
+/// Variables in an effect.
+pub const VARIABLES: usize = 32;
+/// Numbers that a calculation takes.
+pub const PARAMETERS: usize = 16;
+/// Entries in a list of effects to apply, if any of them is a table.
+pub const APPLICATION_TABLES: usize = 1_000;
+/// The largest `repeat` that counts.
+pub const REPEATS: u32 = 1_000;
+/// The most dice that count in one `roll`.
+pub const DICE: u32 = 1_000;
+/// Firings of one `rise` trigger after one step.
+pub const RISES: u32 = 32;
 /// Positions in a slot.
 pub const POSITIONS: u32 = 1_000;
 /// Attribute formulas evaluated for one read during a hit, counting each path to a hit-gated modifier.

@@ -24,17 +24,20 @@ pub(crate) struct Name {
 
 /// Each table is sorted by name, in byte order.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Names([Dense<u32, Name>; Table::ALL.len()]);
+pub(crate) struct Names {
+    tables: [Dense<u32, Name>; Table::ALL.len()],
+    pub variables: Variables,
+}
 
 impl Names {
     pub fn set(&mut self, table: Table, mut names: Vec<Name>) {
         names.sort_by(|a, b| a.name.cmp(&b.name));
-        self.0[table as usize] = names.into();
+        self.tables[table as usize] = names.into();
     }
 
     #[inline]
     pub fn table(&self, table: Table) -> &Dense<u32, Name> {
-        &self.0[table as usize]
+        &self.tables[table as usize]
     }
 
     pub fn find(&self, table: Table, name: &str) -> Option<u32> {
@@ -84,4 +87,27 @@ pub(crate) fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a s
     };
     let best = candidates.into_iter().map(|candidate| (distance(candidate), candidate)).min()?;
     (best.0 <= allowed).then_some(best.1)
+}
+
+/// The variables of all effects.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Variables {
+    /// Sorted, each once.
+    pub names: Vec<Box<str>>,
+    /// Each effect with each variable that it has, sorted.
+    pub kept: Vec<(EffectIx, VariableIx)>,
+}
+
+impl Variables {
+    pub fn find(&self, name: &str) -> Option<VariableIx> {
+        self.names.binary_search_by(|it| (**it).cmp(name)).ok().map(|place| VariableIx::new(place as u32))
+    }
+
+    pub fn name(&self, variable: VariableIx) -> &str {
+        &self.names[variable.as_usize()]
+    }
+
+    pub fn is_kept_by(&self, variable: VariableIx, effect: EffectIx) -> bool {
+        self.kept.binary_search(&(effect, variable)).is_ok()
+    }
 }

@@ -214,7 +214,8 @@ impl Checker<'_> {
             let expected = [
                 def.periodic.as_ref().map(|_| Alarm::Execute(index)),
                 def.duration.formula().map(|_| Alarm::Expire(index)),
-            ];
+            ]
+            .map(|alarm| alarm.filter(|_| !effect.is_off_time(instance)));
             ensure(!def.is_instant() && alarms == expected, "an instance has the wrong timers")?;
             let expiry =
                 instance.expiry_timer.filter(|_| effect.is_independent).map(|timer| state.timers.time(timer));
@@ -262,10 +263,11 @@ impl Checker<'_> {
             let snapshots = effect.needs.source_snapshots.iter().chain(&effect.needs.other_snapshots);
             let mut needed = snapshots
                 .map(|&read| Capture::Snapshot(read))
+                .chain(def.variables.iter().map(|&(variable, _)| Capture::Variable(variable)))
                 .chain(effect.needs.args.iter().map(|&arg| Capture::Arg(arg)));
             ensure(
                 needed.all(|it| state.captures.get(instance.captures, it).is_some()),
-                "a snapshot or an arg is missing",
+                "a snapshot, a variable or an arg is missing",
             )?;
             captures += length(instance.captures) + length(details.cooldowns);
         }

@@ -247,3 +247,16 @@ fn a_tick_ends_at_the_timer_limit_and_says_why() {
     run(&mut app, 1);
     assert_eq!((seen::<TickCutShort>(&app).len(), stats(&app).world().now()), (2, num!(0.2502)));
 }
+
+#[test]
+fn a_raising_moves_an_actors_clock() {
+    let content = "tags = ['Turn']\nkinds.hero = {}\neffects.Dazed = { duration = 1, clock = 'Turn' }";
+    let rules = Rules::parse(content).unwrap();
+    let turn = rules.tag("Turn").unwrap();
+    let (mut app, hero) = started(ModstackPlugin::from_rules(rules), Duration::from_millis(250), |_| {});
+    apply(&mut app, "Dazed", hero);
+    run(&mut app, 8);
+    assert_eq!(stats(&app).effects(hero).unwrap().count(), 1);
+    app.world_mut().resource_mut::<Modstack>().raise(hero, turn, None).unwrap();
+    assert_eq!(stats(&app).effects(hero).unwrap().count(), 0);
+}

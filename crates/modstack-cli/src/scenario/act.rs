@@ -112,6 +112,13 @@ impl Stage<'_> {
             Action::DispelOrigin { origin, entity: Some(entity) } => {
                 Command::RemoveOriginFrom { entity: self.entity(entity)?, origin }
             }
+            Action::Remaining { handle, remaining } => {
+                Command::SetRemaining { effect: self.effect(handle)?, remaining }
+            }
+            Action::Raise { entity, tag, source } => {
+                let source = source.map(|source| self.entity(source)).transpose()?;
+                Command::Raise { entity: self.entity(entity)?, tag, source }
+            }
             Action::Level { handle, level } => Command::SetLevel { effect: self.effect(handle)?, level },
             Action::Give { item, owner, rolls: None, .. } => {
                 Command::RollItem { item, owner: self.entity(owner)? }

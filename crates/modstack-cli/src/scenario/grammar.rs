@@ -29,6 +29,8 @@ pub const USAGE: &[&str] = &[
     "remove H [stacks=N]",
     "dispel EFFECT from NAME` or `dispel origin=Tag:N [from NAME]",
     "level H N",
+    "remaining H N",
+    "raise NAME Tag [from NAME]",
     "give ITEM to NAME [rolls=N,N…] as I",
     "equip I [at N]",
     "unequip I",
@@ -128,6 +130,12 @@ impl<'a> Grammar<'a> {
                 None => Action::Dispel { effect: self.id("an effect")?, entity: self.entity_after("from")? },
             },
             "level" => Action::Level { handle: self.named(Sort::Handle)?, level: self.number()? },
+            "remaining" => Action::Remaining { handle: self.named(Sort::Handle)?, remaining: self.number()? },
+            "raise" => Action::Raise {
+                entity: self.entity()?,
+                tag: self.id("a tag")?,
+                source: self.optional_entity_after("from")?,
+            },
             "give" => Action::Give {
                 item: self.id("an item")?,
                 owner: self.entity_after("to")?,

@@ -167,6 +167,8 @@ pub enum Action {
         item: Slot,
         position: Option<u32>,
     },
+    Remaining { handle: Slot, remaining: Num },
+    Raise { entity: Slot, tag: TagId, source: Option<Slot> },
     Unequip(Slot),
     Hand {
         item: Slot,

@@ -6,6 +6,8 @@
 static const char CONTENT[] =
     "attributes = { Attack = 10, Armor = 0 }\n"
     "effects.Potion = { duration = 5, modifiers = [{ attribute = 'Attack', percent = 50 }] }\n"
+    "tags = ['Turn']\n"
+    "effects.Debt = { duration = 5, clock = 'Turn', vars = { Owed = 7 } }\n"
     "effects.Blunder = { modifiers = [{ attribute = 'Attack', add = '1 / Armor' }] }\n";
 
 static ModstackRules *rules;
@@ -40,6 +42,24 @@ static ModstackEvent next_event(void) {
 }
 
 static bool said(const char *words) { return strstr(modstack_last_error(), words) != NULL; }
+
+static void raisings_move_clocks(void) {
+  ModstackEffectId debt;
+  ModstackTagId turn;
+  ModstackEffectHandle handle;
+  ModstackNum owed;
+  OK(modstack_rules_effect(rules, "Debt", &debt));
+  OK(modstack_rules_tag(rules, "Turn", &turn));
+  ModstackApplication application = modstack_application(debt);
+  OK(modstack_world_apply(world, &application, hero, &handle));
+  OK(modstack_world_set_remaining(world, handle, NUM(1)));
+  OK(modstack_world_variable(world, handle, "Owed", &owed));
+  ModstackNum seven = NUM(7);
+  CHECK(memcmp(&owed, &seven, sizeof owed) == 0);
+  FAILS(UNKNOWN_NAME, modstack_world_variable(world, handle, "Owing", &owed));
+  OK(modstack_world_raise(world, hero, turn, (ModstackEntity){0}));
+  FAILS(STALE, modstack_world_variable(world, handle, "Owed", &owed));
+}
 
 static void mistakes_change_nothing(void) {
   uint64_t before = hash();
@@ -226,7 +246,7 @@ _Static_assert(sizeof(void *) != 8 || (sizeof(ModstackWorldOptions) == 64 && siz
 int main(void) {
   void (*const tests[])(void) = {mistakes_change_nothing, other_versions_are_told_apart,
                                  lists_and_events_tell_the_story, snapshots_and_saves_go_back,
-                                 a_native_cannot_use_the_world};
+                                 a_native_cannot_use_the_world, raisings_move_clocks};
   for (size_t at = 0; at < sizeof tests / sizeof *tests; at++) {
     set_up();
     tests[at]();

@@ -18,7 +18,18 @@ static class Layer
         }
         Definitions(rules);
         Natives();
+        Turns();
         Check((Num)0.1m + 0.2m == 0.3m && ((Num)2 / 3).ToString() == "0.666667" && (Num)0.25f == 0.25m);
+    }
+
+    static void Turns()
+    {
+        using var rules = Rules.Parse("tags = ['Turn']\neffects.Debt = { duration = 5, clock = 'Turn', vars = { Owed = 7 } }");
+        using var world = new World(rules);
+        world.Apply(new EffectApplication(rules.Effect("Debt")), Entity.Global, out var debt);
+        Check(world.SetRemaining(debt, 1) && world.TryGetVariable(debt, "Owed", out var owed) && owed == 7);
+        world.Raise(Entity.Global, rules.Tag("Turn"));
+        Check(!world.TryGetVariable(debt, "Owed", out _));
     }
 
     static void Check(bool condition, [CallerLineNumber] int line = 0)

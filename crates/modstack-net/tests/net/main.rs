@@ -5,6 +5,9 @@ mod hosting;
 #[cfg(feature = "ggrs")]
 mod late_inputs;
 mod layers;
+mod mechanics;
+#[path = "../../../modstack/tests/melee/mod.rs"]
+mod melee;
 mod prediction;
 #[cfg(feature = "ggrs")]
 mod rollback;

@@ -202,6 +202,8 @@ impl<'w> Facets<'w> {
                 Capture::Tag(tag) => Hash(2).word(tag.get()),
                 Capture::Roll(roll) => Hash(3).word(roll),
                 Capture::Cooldown(trigger) => Hash(4).word(trigger),
+                Capture::Variable(variable) => Hash(6).word(variable.get()),
+                Capture::Left(countdown) => Hash(7).word(countdown as u8),
                 Capture::Snapshot(read) => {
                     let spelling = read.spelling();
                     Hash(5)

@@ -69,6 +69,7 @@ fn value(bytes: &mut Vec<u8>, node: &Node) {
         }
         Value::Text(words) => text(bytes, b'T', &words.replace("\r\n", "\n")),
         Value::Code(code) => text(bytes, b'C', &without_layout(code)),
+        Value::List(entries) if APPLYING.contains(&node.key()) => applications(bytes, node.key(), entries),
         Value::List(entries) | Value::Table(entries) | Value::Edit(entries) => {
             bytes.push(b'[');
             for entry in entries {
@@ -80,6 +81,19 @@ fn value(bytes: &mut Vec<u8>, node: &Node) {
             bytes.push(b']');
         }
     }
+}
+
+/// The keys that list effects to apply.
+const APPLYING: [&str; 7] = ["on_apply", "on_expire", "on_remove", "overflow", "apply", "self", "target"];
+
+/// Each is hashed in its shortest form: a table with nothing but `effect` as that name, and a trigger's only entry alone.
+fn applications(bytes: &mut Vec<u8>, key: &str, entries: &[Node]) {
+    let is_list = key != "apply" || entries.len() != 1;
+    bytes.extend(is_list.then_some(b'['));
+    for entry in entries {
+        value(bytes, entry.get("effect").filter(|_| entry.children().len() == 1).unwrap_or(entry));
+    }
+    bytes.extend(is_list.then_some(b']'));
 }
 
 fn text(bytes: &mut Vec<u8>, mark: u8, text: &str) {

@@ -173,6 +173,7 @@ impl Writer<'_> {
             Shape::Name => self.name(within),
             Shape::Text | Shape::Code => vec![of_type("string")],
             Shape::Formula => either(Shape::Number, Shape::Code),
+            Shape::Count => either(Shape::COUNT, Shape::Code),
             Shape::Condition => either(Shape::Code, Shape::Bool),
             Shape::Word(words) => one_of(words.iter().copied()),
             Shape::WordOrTrue(words) => either(Shape::Word(words), Shape::Bool),

@@ -1,8 +1,9 @@
 //! Effects and their parts.
 
-use crate::Op;
-use crate::formula::{Formula, Read};
+use super::Applications;
+use crate::formula::{Formula, Read, Who};
 use crate::index::*;
+use crate::{Num, Op};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct EffectDef {
@@ -22,9 +23,9 @@ pub(crate) struct EffectDef {
     pub chance: Option<Formula>,
     pub immune_to: Vec<TagIx>,
     pub removes: Vec<TagIx>,
-    pub on_apply: Vec<EffectIx>,
-    pub on_expire: Vec<EffectIx>,
-    pub on_remove: Vec<EffectIx>,
+    pub on_apply: Applications,
+    pub on_expire: Applications,
+    pub on_remove: Applications,
     pub cues: Vec<TagIx>,
     pub executions: Vec<ExecutionIx>,
     pub scoped: Vec<ScopedDef>,
@@ -33,6 +34,24 @@ pub(crate) struct EffectDef {
     pub stacking: Option<Stacking>,
     pub triggers: Vec<TriggerDef>,
     pub absorbs: Option<AbsorbDef>,
+    /// Numbers for the args that an application lacks.
+    pub args: Vec<(ArgIx, Num)>,
+    /// Sorted by variable.
+    pub variables: Vec<(VariableIx, Formula)>,
+    pub clock: Option<ClockDef>,
+    /// `pause = true`.
+    pub pauses: bool,
+    /// `export = false`.
+    pub stays_behind: bool,
+    /// Whether any of its executions has an [`Act`](crate::formula::Act).
+    pub has_acts: bool,
+}
+
+/// The raisings that an effect counts in place of time.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ClockDef {
+    pub tag: TagIx,
+    pub is_of_source: bool,
 }
 
 /// Whose stat list an effect was generated from.
@@ -111,14 +130,16 @@ pub(crate) enum Joins {
 #[derive(Clone, Debug)]
 pub(crate) struct Stacking {
     pub by_source: bool,
+    /// A limit is one or the other.
     pub limit: Option<u32>,
+    pub limit_formula: Option<Formula>,
     pub duration: StackDuration,
     pub resets_period: bool,
     /// With its default worked out.
     pub executes: bool,
     /// `expiry = "one"`.
     pub expires_singly: bool,
-    pub overflow: Vec<EffectIx>,
+    pub overflow: Applications,
     pub at_limit: AtLimit,
 }
 
@@ -144,19 +165,36 @@ pub(crate) struct TriggerDef {
     pub when: Option<Formula>,
     pub chance: Option<Formula>,
     pub cooldown: Option<Formula>,
-    pub apply: EffectIx,
-    pub to_other: bool,
+    pub apply: Applications,
+    pub to: Recipient,
+    pub run: Option<ExecutionIx>,
+    pub consume: Option<Formula>,
+    pub priority: i32,
     /// Sorted by arg.
     pub args: Vec<(ArgIx, Formula)>,
 }
 
-/// A trigger's `on`, with its `attribute`.
+/// A trigger's `to`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Recipient {
+    Holder,
+    Other,
+    Who(Who),
+}
+
+/// A trigger's `on`, with its `attribute` or `tag`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Occasion {
     Taken(AttributeIx),
     Dealt(AttributeIx),
     Depleted(AttributeIx),
     Rise,
+    Dealing(AttributeIx),
+    Taking(AttributeIx),
+    Applied,
+    Applies,
+    Blocked,
+    Event(TagIx),
 }
 
 #[derive(Clone, Debug)]
@@ -187,8 +225,29 @@ impl ScopedDef {
 }
 
 impl TriggerDef {
-    pub fn formulas(&self) -> impl Iterator<Item = &Formula> {
-        let TriggerDef { when, chance, cooldown, args, on: _, apply: _, to_other: _ } = self;
+    /// Whether all it does is to apply one effect to its holder or the other entity, after a write or a rise.
+    pub fn is_simple(&self) -> bool {
+        matches!(self.on, Occasion::Taken(_) | Occasion::Dealt(_) | Occasion::Depleted(_) | Occasion::Rise)
+            && (self.apply.len(), self.apply.tables().len()) == (1, 0)
+            && !matches!(self.to, Recipient::Who(_))
+            && self.run.is_none()
+            && self.consume.is_none()
+    }
+
+    /// All but its `consume` and its tables.
+    fn formulas(&self) -> impl Iterator<Item = &Formula> {
+        let TriggerDef {
+            when,
+            chance,
+            cooldown,
+            args,
+            on: _,
+            apply: _,
+            to: _,
+            run: _,
+            consume: _,
+            priority: _,
+        } = self;
         [when, chance, cooldown].into_iter().flatten().chain(args.iter().map(|(_, formula)| formula))
     }
 }
@@ -216,13 +275,28 @@ impl EffectDef {
         matches!(self.duration, Duration::Instant)
     }
 
-    /// Every formula of its own, which leaves out its executions.
+    /// Every formula of its own, which leaves out its scripts.
     pub fn formulas(&self) -> impl Iterator<Item = &Formula> {
+        self.scaled_formulas()
+            .chain(self.variables.iter().map(|(_, formula)| formula))
+            .chain(self.stacking.iter().flat_map(|stacking| &stacking.limit_formula))
+            .chain(self.triggers.iter().flat_map(|trigger| &trigger.consume))
+            .chain(self.lists().flat_map(Applications::formulas))
+    }
+
+    /// Its executions, then its triggers' scripts.
+    pub fn scripts(&self) -> impl Iterator<Item = ExecutionIx> {
+        self.executions.iter().copied().chain(self.triggers.iter().filter_map(|trigger| trigger.run))
+    }
+
+    /// The formulas in which reading `stacks` calls for `scale_with_stacks`.
+    pub fn scaled_formulas(&self) -> impl Iterator<Item = &Formula> {
         #[rustfmt::skip]
         let EffectDef {
             duration, periodic, executed, lasting, requires, active_while, until, chance, scoped, triggers, absorbs,
             generated_for: _, tags: _, grants: _, immune_to: _, removes: _, on_apply: _, on_expire: _, on_remove: _,
-            cues: _, executions: _, ignores_stacks: _, stacking: _,
+            cues: _, executions: _, ignores_stacks: _, stacking: _, args: _, variables: _, clock: _, pauses: _,
+            stays_behind: _, has_acts: _,
         } = self;
         [requires, active_while, until, chance]
             .into_iter()
@@ -237,15 +311,21 @@ impl EffectDef {
 
     /// Every effect that its own keys can queue, which leaves out its executions.
     pub fn follow_ups(&self) -> impl Iterator<Item = EffectIx> {
+        self.lists().flat_map(|list| list.iter().copied())
+    }
+
+    /// All its lists of effects to apply.
+    pub fn lists(&self) -> impl Iterator<Item = &Applications> {
         #[rustfmt::skip]
         let EffectDef {
             on_apply, on_expire, on_remove, stacking, triggers,
             generated_for: _, tags: _, duration: _, periodic: _, executed: _, lasting: _, grants: _, requires: _,
             active_while: _, until: _, chance: _, immune_to: _, removes: _, cues: _, executions: _, scoped: _,
-            ignores_stacks: _, absorbs: _,
+            ignores_stacks: _, absorbs: _, args: _, variables: _, clock: _, pauses: _, stays_behind: _,
+            has_acts: _,
         } = self;
         let lists =
             [on_apply, on_expire, on_remove].into_iter().chain(stacking.iter().map(|it| &it.overflow));
-        lists.flatten().copied().chain(triggers.iter().map(|trigger| trigger.apply))
+        lists.chain(triggers.iter().map(|trigger| &trigger.apply))
     }
 }

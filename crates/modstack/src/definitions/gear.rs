@@ -1,5 +1,6 @@
 //! Items, sets, titles, traits and abilities.
 
+use super::Applications;
 use crate::formula::Formula;
 use crate::index::*;
 use crate::{Num, Op};
@@ -93,8 +94,8 @@ pub(crate) struct AbilityDef {
     pub cooldown: Option<Formula>,
     /// Sorted by arg.
     pub args: Vec<(ArgIx, Formula)>,
-    pub on_self: Vec<EffectIx>,
-    pub on_target: Vec<EffectIx>,
+    pub on_self: Applications,
+    pub on_target: Applications,
     pub cues: Vec<TagIx>,
 }
 
@@ -117,8 +118,13 @@ impl StatList {
 
 impl AbilityDef {
     pub fn formulas(&self) -> impl Iterator<Item = &Formula> {
-        let AbilityDef { requires, level, cost, cooldown, args, on_self: _, on_target: _, cues: _ } = self;
+        let AbilityDef { requires, level, cost, cooldown, args, on_self, on_target, cues: _ } = self;
         let listed = cost.iter().map(|(_, formula)| formula).chain(args.iter().map(|(_, formula)| formula));
-        [requires, level, cooldown].into_iter().flatten().chain(listed)
+        [requires, level, cooldown]
+            .into_iter()
+            .flatten()
+            .chain(listed)
+            .chain(on_self.formulas())
+            .chain(on_target.formulas())
     }
 }

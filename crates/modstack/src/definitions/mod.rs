@@ -2,11 +2,13 @@
 //!
 //! An index is a name's place among its table's names in byte order, so it depends on the names alone.
 
+mod applications;
 mod attribute;
 mod effect;
 mod gear;
 mod layers;
 
+pub(crate) use applications::*;
 pub use attribute::Replicate;
 pub(crate) use attribute::*;
 pub(crate) use effect::*;

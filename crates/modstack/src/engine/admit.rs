@@ -27,11 +27,13 @@ impl Engine<'_> {
     fn check_fully(&mut self, request: &mut Request, target: EntityIx, is_prepared: bool) -> Result<()> {
         let effect = request.effect;
         let (def, needs) = (&self.plan.defs.effects[effect], &self.plan.effects[effect].needs);
+        self.supply_args(request)?;
         if let Some(arg) = self.missing_arg(request) {
             let message = "the effect reads the arg {}, which was not given and has no default";
             return Err(self.refusal(ErrorKind::MissingArg, message, arg));
         }
         if self.state.entities[target].has_immunities() && self.is_immune(request, target) {
+            self.tell_of_block(request, target);
             return Err(self.refusal(ErrorKind::Immune, "the target is immune to {}", effect));
         }
         if !is_prepared {
@@ -44,7 +46,9 @@ impl Engine<'_> {
         if !self.allows(&def.requires, &context) {
             return Err(self.refusal(ErrorKind::Requirement, "the `requires` of {} is false", effect));
         }
-        if def.until.as_ref().is_some_and(|until| self.evaluator().holds(&until.code, &context)) {
+        if self.plan.effects[effect].tests_until
+            && def.until.as_ref().is_some_and(|until| self.evaluator().holds(&until.code, &context))
+        {
             return Err(self.refusal(ErrorKind::Requirement, "the `until` of {} is true already", effect));
         }
         if let Some(chance) = &def.chance {

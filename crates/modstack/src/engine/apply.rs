@@ -27,8 +27,11 @@ impl Engine<'_> {
             return Err(refusal);
         }
         self.announce_applied(request, target, None);
-        self.execute(def, request, target);
+        self.execute(def, request, target, None);
         self.conclude(def, request, target, None);
+        if self.plan.hears_applications {
+            self.tell_of_application(request, target, None);
+        }
         self.state.captures.free(request.captures);
         Ok(None)
     }
@@ -61,7 +64,7 @@ impl Engine<'_> {
         if !def.removes.is_empty() {
             self.remove_matching(target, request.effect, own);
         }
-        self.follow(&def.on_apply, request, target);
+        self.follow_list(&def.on_apply, request, target, own);
     }
 
     #[inline(never)]
@@ -77,11 +80,19 @@ impl Engine<'_> {
         {
             Ok(index) => {
                 self.conclude(def, request, target, Some(index));
+                if self.plan.hears_applications {
+                    self.tell_of_application(request, target, Some(index));
+                }
                 Ok(index)
             }
             Err(refusal) => {
                 self.state.captures.free(request.captures);
-                if !matches!(refusal.kind(), ErrorKind::Chance | ErrorKind::Overflow) {
+                let keeps_draws = match refusal.kind() {
+                    ErrorKind::Chance | ErrorKind::Overflow | ErrorKind::Immune => true,
+                    ErrorKind::Capacity => false,
+                    _ => def.duration.formula().is_some_and(|duration| duration.expr.draws()),
+                };
+                if !keeps_draws {
                     self.state.entities[target].draws = draws;
                 }
                 Err(refusal)
@@ -90,7 +101,12 @@ impl Engine<'_> {
     }
 
     #[inline(always)]
-    fn start_or_join(&mut self, def: &EffectDef, request: &Request, target: EntityIx) -> Result<InstanceIx> {
+    fn start_or_join(
+        &mut self,
+        def: &EffectDef,
+        request: &mut Request,
+        target: EntityIx,
+    ) -> Result<InstanceIx> {
         let duration =
             def.duration.formula().map(|it| self.once(it, &Context::applying(request, Some(target))));
         if duration.is_some_and(|duration| duration <= Num::ZERO) {
@@ -111,13 +127,17 @@ impl Engine<'_> {
     fn start(
         &mut self,
         def: &EffectDef,
-        request: &Request,
+        request: &mut Request,
         target: EntityIx,
         duration: Option<Num>,
     ) -> Result<InstanceIx> {
         self.check_cycle(request, target, None)?;
-        let stacks = self.stacks_after(def, request, 0)?;
+        let limit = def.stacking.as_ref().and_then(|stacking| self.stack_limit(stacking, request, target));
+        let stacks = self.stacks_after(limit, request, 0)?;
         self.check_room(&Room::default().and(self.plan, request.effect))?;
+        if !def.variables.is_empty() {
+            self.evaluate_variables(def, request, target, stacks);
+        }
         let index = self.create(&Request { stacks, ..*request }, target, None, duration);
         self.settle();
         self.begin(def, index, true, def.periodic.as_ref().is_some_and(|periodic| periodic.execute_on_apply));
@@ -127,6 +147,10 @@ impl Engine<'_> {
     /// What follows the write that adds or stacks an instance.
     #[inline(always)]
     pub(super) fn begin(&mut self, def: &EffectDef, index: InstanceIx, starts_period: bool, executes: bool) {
+        // A trigger may have ended it during that write.
+        if self.has_ended(index) {
+            return;
+        }
         if let Some(absorb) = &def.absorbs {
             self.fill_absorb(index, absorb);
         }

@@ -14,6 +14,9 @@ impl Engine<'_> {
         self.touch(entity);
         self.freeze(entity);
         self.state.withdraw(self.plan, entity);
+        if self.plan.is_lively {
+            self.hand_on_clocks(entity);
+        }
         for relation in self.plan.defs.relations.indices() {
             self.relink(entity, relation, None);
             let mut children = std::mem::take(&mut self.work.lists.entities);

@@ -15,9 +15,9 @@ use crate::{Event, Num, Side, limits};
 
 #[derive(Debug)]
 pub(super) struct ScriptBuffers {
-    outputs: Vec<Output>,
+    pub outputs: Vec<Output>,
     scoped: Vec<ScopedTerm>,
-    registers: Vec<Num>,
+    pub registers: Vec<Num>,
 }
 
 impl ScriptBuffers {
@@ -45,12 +45,18 @@ impl Engine<'_> {
             let def = &self.plan.defs.effects[instance.effect];
             // Only a script's follow-ups need the origin.
             let origin = if def.executions.is_empty() { None } else { self.state.last_origin(instance) };
-            self.execute(def, &self.state.instances.request(instance, origin), instance.target);
+            self.execute(def, &self.state.instances.request(instance, origin), instance.target, Some(index));
         }
     }
 
     #[inline(never)]
-    pub(super) fn execute(&mut self, def: &EffectDef, request: &Request, target: EntityIx) {
+    pub(super) fn execute(
+        &mut self,
+        def: &EffectDef,
+        request: &Request,
+        target: EntityIx,
+        own: Option<InstanceIx>,
+    ) {
         let hit = Hit::of(request, Some(target));
         let context = self.evaluator().within(Context::applying(request, Some(target)), Some(&hit));
         let cause = Cause { hit: Some(&hit), context: request.context };
@@ -70,6 +76,10 @@ impl Engine<'_> {
             }
         }
         for &execution in &def.executions {
+            if def.has_acts {
+                self.run_with_acts(def, request, target, own);
+                break;
+            }
             self.run_execution(def, &self.plan.defs.executions[execution], target, &context);
             self.carry_out(request, target, stacks, &cause);
         }
@@ -124,7 +134,7 @@ impl Engine<'_> {
     }
 
     #[inline(never)]
-    fn run_execution(
+    pub(super) fn run_execution(
         &mut self,
         def: &EffectDef,
         execution: &Execution,
@@ -141,9 +151,7 @@ impl Engine<'_> {
         let (draws, fault, site) = (evaluator.draws, evaluator.fault, execution.site.get());
         scoped.clear();
         if draws > 0 {
-            let spent = &mut self.state.entities[target].draws;
-            *spent = spent.wrapping_add(draws);
-            self.touch(target);
+            self.spend_draws(target, draws);
         }
         if fault || !is_sound {
             self.fault(if is_sound { Trouble::Formula { site } } else { Trouble::Native { site } });
@@ -181,7 +189,7 @@ impl Engine<'_> {
                         self.follow_with_listed_args(effect, request, entity, position);
                     }
                 }
-                Output::Arg { .. } => {}
+                Output::Arg { .. } | Output::Act { .. } => {}
             }
         }
         self.work.script.outputs.clear();
@@ -200,7 +208,7 @@ impl Engine<'_> {
             Output::Arg { arg, value } => Some((Capture::Arg(arg), value)),
             _ => None,
         });
-        self.follow_with(effect, from, target, args);
+        self.follow_with(effect, 1, from, target, args);
         self.work.script.outputs = outputs;
     }
 }

@@ -6,11 +6,12 @@ use super::Engine;
 use super::work::buffer;
 use crate::fault::{Trouble, effect_number};
 use crate::index::*;
+use crate::read::Share;
 use crate::state::{Capture, Request, Sizes};
-use crate::{ErrorKind, Event, Num, limits};
+use crate::{ErrorKind, Event, Num, Op, limits};
 
 /// Where a step stands among the follow-ups of one command or timer.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Chain {
     depth: u32,
     /// The place in [`FollowUps::descendants`] of its follow-up of depth 1.
@@ -39,9 +40,34 @@ impl Chain {
     }
 }
 
+/// A follow-up that is no application. Its request says which effect and source are behind it, and has its tags.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Task {
+    Raise(TagIx),
+    /// A trigger's write to a meta attribute.
+    Write {
+        attribute: AttributeIx,
+        op: Op,
+        size: Num,
+    },
+    /// An amount that has been written already, and has yet to pass.
+    Share {
+        attribute: AttributeIx,
+        amount: Num,
+        share: Share,
+    },
+    /// Only the instances up to `last_age` were there to hear of it.
+    Depleted {
+        pool: AttributeIx,
+        is_hit: bool,
+        last_age: u64,
+    },
+}
+
 #[derive(Clone, Copy, Debug)]
 struct FollowUp {
     request: Request,
+    task: Option<Task>,
     target: EntityIx,
     chain: Chain,
 }
@@ -87,19 +113,30 @@ impl Engine<'_> {
         if !self.work.reviews.is_empty() {
             self.review_all();
         }
-        if !self.work.follow_ups.is_empty() {
+        if !self.work.follow_ups.is_empty() || self.plan.is_lively {
             self.apply_follow_ups();
         }
         self.work.budget.renew();
     }
 
     #[inline(never)]
-    fn apply_follow_ups(&mut self) {
+    pub(crate) fn apply_follow_ups(&mut self) {
         let last_old_age = self.state.clock.age;
-        self.empty_queue();
+        loop {
+            self.empty_queue();
+            if self.work.lively.due.is_empty() || !self.fire_due() {
+                break;
+            }
+            self.review_all();
+        }
         if self.work.budget.has_run_out() {
             self.undo_runaway(last_old_age);
             self.review_all();
+            while self.fire_due() {
+                self.review_all();
+                self.sweep();
+            }
+            self.sweep();
         }
         self.work.follow_ups.chain = Chain::default();
         self.work.follow_ups.descendants.clear();
@@ -108,8 +145,21 @@ impl Engine<'_> {
 
     #[inline(always)]
     fn empty_queue(&mut self) {
-        while let Some(FollowUp { mut request, target, chain }) = self.work.follow_ups.queue.pop_front() {
-            if !self.may_follow(request.effect, target) {
+        loop {
+            if self.plan.is_lively {
+                self.sweep();
+            }
+            let Some(FollowUp { mut request, task, target, chain }) = self.work.follow_ups.queue.pop_front()
+            else {
+                return;
+            };
+            if let Some(task) = task {
+                if !self.work.budget.has_run_out() {
+                    self.work.follow_ups.chain = chain;
+                    self.carry_out_task(task, &request, target);
+                }
+                self.state.captures.free(request.captures);
+            } else if !self.may_follow(request.effect, target) {
                 self.state.captures.free(request.captures);
             } else {
                 self.work.follow_ups.chain = chain;
@@ -142,7 +192,7 @@ impl Engine<'_> {
     #[inline(always)]
     pub fn follow(&mut self, effects: &[EffectIx], from: &Request, target: EntityIx) {
         for &effect in effects {
-            self.follow_with(effect, from, target, std::iter::empty());
+            self.follow_with(effect, 1, from, target, std::iter::empty());
         }
     }
 
@@ -151,6 +201,7 @@ impl Engine<'_> {
     pub fn follow_with(
         &mut self,
         effect: EffectIx,
+        stacks: u32,
         from: &Request,
         target: EntityIx,
         args: impl Iterator<Item = (Capture, Num)> + Clone,
@@ -160,17 +211,31 @@ impl Engine<'_> {
             return self.fault(Trouble::Capacity { effect: effect.get() });
         };
         args.for_each(|(arg, value)| self.state.captures.set(&mut captures, arg, value));
-        self.queue_follow_up(Request { effect, captures, stacks: 1, ..*from }, target);
+        self.queue_follow_up(Request { effect, captures, stacks, ..*from }, target);
     }
 
     /// Takes over the request's captures.
     #[inline]
     pub(super) fn queue_follow_up(&mut self, request: Request, target: EntityIx) {
+        self.queue(request, None, target);
+    }
+
+    /// Queues a task with the effect, source, tags and context of `from`.
+    #[inline(never)]
+    pub(super) fn queue_task(&mut self, task: Task, from: &Request, target: EntityIx) {
+        match self.state.captures.copy(from.captures, 0, |capture| matches!(capture, Capture::Tag(_))) {
+            Some(captures) => self.queue(Request { captures, ..*from }, Some(task), target),
+            None => self.fault(Trouble::Capacity { effect: from.effect.get() }),
+        }
+    }
+
+    #[inline(always)]
+    fn queue(&mut self, request: Request, task: Option<Task>, target: EntityIx) {
         let Some(chain) = self.chain_for(request.effect) else {
             return self.state.captures.free(request.captures);
         };
         self.state.entities.name(request.source);
-        self.work.follow_ups.queue.push_back(FollowUp { request, target, chain });
+        self.work.follow_ups.queue.push_back(FollowUp { request, task, target, chain });
     }
 
     /// Counts a follow-up that is about to be queued, unless a limit drops it.

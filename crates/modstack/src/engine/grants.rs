@@ -46,6 +46,9 @@ impl Engine<'_> {
         if has_turned {
             self.work.budget.spend(TURN_WORK + (def.lasting.len() + def.grants.len()) as u32);
             self.touch(instance.target);
+            if def.pauses {
+                self.pause_or_resume(index);
+            }
             self.update_modifiers(index, (!is_active).then(|| self.context_of(index)).as_ref());
             self.grant(index, is_active);
             if restarts || !def.triggers.is_empty() {

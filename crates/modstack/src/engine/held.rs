@@ -46,6 +46,7 @@ impl Engine<'_> {
         for held in &self.work.lists.coming {
             room = room.and(plan, held.effect);
             room.captures += plan.effects[held.effect].needs.snapshots()
+                + plan.defs.effects[held.effect].args.len() as u32
                 + self.state.captures.iter(held.rolls).count() as u32;
         }
         let mut coming = std::mem::take(&mut self.work.search.coming);
@@ -81,7 +82,7 @@ impl Engine<'_> {
             }
         }
         within_write(self);
-        self.settle();
+        self.settle_ends();
     }
 
     /// Starts the effects that are coming, as part of a write. All take their snapshots before any starts.
@@ -91,12 +92,17 @@ impl Engine<'_> {
             let captures = self.state.captures.copy(held.rolls, 0, |_| true).unwrap_or(CaptureList::EMPTY);
             let mut request = Request { captures, ..Request::of(held.effect, Some(wearer)) };
             // The check has made sure of room for these.
+            _ = self.supply_args(&mut request);
             _ = self.take_source_snapshots(&mut request);
             _ = self.take_snapshots(
                 &mut request,
                 Some(wearer),
                 &self.plan.effects[held.effect].needs.other_snapshots,
             );
+            let def = &self.plan.defs.effects[held.effect];
+            if !def.variables.is_empty() {
+                self.evaluate_variables(def, &mut request, wearer, 1);
+            }
             held.captures = request.captures;
         }
         for held in &mut coming {
@@ -119,7 +125,13 @@ impl Engine<'_> {
                 true,
                 def.periodic.as_ref().is_some_and(|periodic| periodic.execute_on_apply),
             );
-            self.conclude(def, &Request::of(effect, Some(wearer)), wearer, Some(index));
+            let captures = self.state.instances[index].captures;
+            self.conclude(
+                def,
+                &Request { captures, ..Request::of(effect, Some(wearer)) },
+                wearer,
+                Some(index),
+            );
         }
         self.work.lists.coming.clear();
     }

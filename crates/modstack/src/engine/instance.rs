@@ -28,7 +28,7 @@ impl Room {
         self.modifiers += def.lasting.len() as u32;
         self.subscriptions += plan.subscriptions;
         self.counters += plan.counters;
-        self.captures += def.triggers.len() as u32;
+        self.captures += plan.own_captures;
         self
     }
 }
@@ -100,6 +100,9 @@ impl Engine<'_> {
                 captures.push(cooldowns, cooldown, Num::ZERO);
             }
         }
+        if plan.has_clock || plan.pauses {
+            self.state.join_clock(self.plan, index);
+        }
         self.count_instance(effect, target, stacks, 1);
         self.add_modifiers(index);
         if plan.subscriptions > 0 {
@@ -111,9 +114,9 @@ impl Engine<'_> {
         self.queue_gate(index);
     }
 
-    /// Frees an instance and all that it owns, as part of a write.
-    #[inline]
-    pub(super) fn uninstall(&mut self, index: InstanceIx) {
+    /// Reverses [`install`](Self::install), as part of a write. The record itself has yet to be deleted.
+    #[inline(always)]
+    pub(super) fn dismantle(&mut self, index: InstanceIx) {
         let instance = &self.state.instances[index];
         let (effect, target, stacks, counts) =
             (instance.effect, instance.target, instance.stacks(), !instance.is_inhibited());
@@ -128,7 +131,6 @@ impl Engine<'_> {
         }
         self.remove_modifiers(index);
         self.count_instance(effect, target, stacks, -1);
-        self.state.delete_instance(self.plan, index);
     }
 
     #[inline(never)]
@@ -158,12 +160,19 @@ impl Engine<'_> {
 
     #[inline]
     pub(super) fn change_source(&mut self, index: InstanceIx, source: Option<EntityIx>) {
+        let has_clock = self.plan.effects[self.state.instances[index].effect].has_clock;
+        if has_clock {
+            self.state.leave_clock(self.plan, index);
+        }
         let instance = &mut self.state.instances[index];
         let (former, effect) = (std::mem::replace(&mut instance.source, source), instance.effect);
         if self.plan.effects[effect].subscriptions > 0 {
             let subscriptions = self.state.instances.details_mut(index).subscriptions;
             self.state.unsubscribe(subscriptions);
             self.subscribe(index);
+        }
+        if has_clock {
+            self.state.join_clock(self.plan, index);
         }
         self.state.entities.name(source);
         self.state.release_source(self.plan, former);

@@ -5,7 +5,7 @@ use crate::definitions::{AtLimit, EffectDef, StackDuration, Stacking};
 use crate::error::Result;
 use crate::index::*;
 use crate::read::Context;
-use crate::state::{Batch, Request};
+use crate::state::{Batch, Countdown, Request};
 use crate::{EndReason, ErrorKind, Event, Num, limits};
 
 impl Engine<'_> {
@@ -14,15 +14,19 @@ impl Engine<'_> {
         &mut self,
         index: InstanceIx,
         (def, stacking): (&EffectDef, &Stacking),
-        request: &Request,
+        request: &mut Request,
         duration: Option<Num>,
     ) -> Result<()> {
         let (instance, plan) = (&self.state.instances[index], &self.plan.effects[request.effect]);
         let (target, present, has_new_source) =
             (instance.target, instance.stacks(), instance.source != request.source);
-        let is_at_limit = stacking.limit.is_some_and(|limit| present >= limit);
+        let limit = self.stack_limit(stacking, request, target);
+        if !def.variables.is_empty() {
+            self.inherit_variables(def, request, index)?;
+        }
+        let is_at_limit = limit.is_some_and(|limit| present >= limit);
         if is_at_limit && stacking.at_limit != AtLimit::Refresh {
-            self.follow(&stacking.overflow, request, target);
+            self.follow_list(&stacking.overflow, request, target, Some(index));
             if stacking.at_limit == AtLimit::Clear {
                 self.end(index, EndReason::Overflow);
             }
@@ -31,13 +35,18 @@ impl Engine<'_> {
         if has_new_source {
             self.check_cycle(request, target, Some(index))?;
         }
-        let stacks = self.stacks_after(def, request, present)?;
+        let stacks = self.stacks_after(limit, request, present)?;
         let subscriptions = if has_new_source { plan.subscriptions } else { 0 };
         if !self.state.has_room_for_batches(1) || !self.state.subscriptions.has_room(subscriptions) {
             return Err(no_room(NO_DETAILS));
         }
-        if is_at_limit {
+        // Tables read the world, so they wait until the join has been written.
+        let overflows_later = is_at_limit && !stacking.overflow.tables().is_empty();
+        if is_at_limit && !overflows_later {
             self.follow(&stacking.overflow, request, target);
+        }
+        if !def.variables.is_empty() {
+            self.evaluate_variables(def, request, target, stacks);
         }
 
         let before = self.context_of(index);
@@ -48,23 +57,38 @@ impl Engine<'_> {
             self.change_source(index, request.source);
         }
         self.add_stacks(index, request, stacks - present, duration);
-        match (duration, stacking.duration, self.state.instances[index].expiry_timer) {
-            (Some(duration), StackDuration::Refresh, _) => self.schedule_expiry(index, duration),
-            (Some(duration), StackDuration::Extend, Some(timer)) => {
-                self.schedule_expiry(index, self.state.timers.time(timer) - self.state.clock.now + duration);
+        match (duration, stacking.duration) {
+            (Some(duration), StackDuration::Refresh) => self.schedule_expiry(index, duration),
+            (Some(duration), StackDuration::Extend) => {
+                let left = self.state.left(&self.state.instances[index], Countdown::Expiry);
+                self.schedule_expiry(index, left.unwrap_or_default() + duration);
             }
             _ => {}
         }
         self.restack(index, &before);
         self.state.captures.free(before.captures);
+        if overflows_later {
+            self.follow_list(&stacking.overflow, request, target, Some(index));
+        }
         self.begin(def, index, stacking.resets_period, stacking.executes);
         Ok(())
     }
 
+    #[inline(always)]
+    pub(super) fn stack_limit(
+        &mut self,
+        stacking: &Stacking,
+        request: &Request,
+        target: EntityIx,
+    ) -> Option<u32> {
+        let Some(formula) = &stacking.limit_formula else { return stacking.limit };
+        Some(self.once(formula, &Context::applying(request, Some(target))).to_count().max(1))
+    }
+
     /// How many stacks an instance that has `present` will have.
     #[inline(always)]
-    pub(super) fn stacks_after(&self, def: &EffectDef, request: &Request, present: u32) -> Result<u32> {
-        let limit = def.stacking.as_ref().and_then(|stacking| stacking.limit);
+    pub(super) fn stacks_after(&self, limit: Option<u32>, request: &Request, present: u32) -> Result<u32> {
+        let limit = limit.map(|limit| limit.max(present));
         let stacks = (u64::from(present) + u64::from(request.stacks)).min(limit.map_or(u64::MAX, u64::from));
         let is_independent = self.plan.effects[request.effect].is_independent;
         if stacks > u64::from(if is_independent { limits::INDEPENDENT_STACKS } else { u32::MAX }) {
@@ -88,7 +112,8 @@ impl Engine<'_> {
         let Some(duration) = duration.filter(|_| plan.is_independent) else {
             return self.state.add_stacks(index, Batch { count: arriving, origin, ends: Num::MAX });
         };
-        let (ends, surplus) = (self.state.clock.now + duration, request.stacks - arriving);
+        let (ends, surplus) =
+            (self.state.now_for(plan, &self.state.instances[index]) + duration, request.stacks - arriving);
         let replaced = if surplus == 0 { 0 } else { self.drop_replaced(index, surplus, arriving, ends) };
         self.state.add_stacks(index, Batch { count: arriving + replaced, origin, ends });
     }
@@ -126,7 +151,10 @@ impl Engine<'_> {
         let instance = &self.state.instances[index];
         let (effect, target, after) = (instance.effect, instance.target, instance.stacks());
         if self.plan.effects[effect].is_independent {
-            self.schedule_expiry(index, self.state.first_end(instance) - self.state.clock.now);
+            self.schedule_expiry(
+                index,
+                self.state.first_end(instance) - self.state.now_for(&self.plan.effects[effect], instance),
+            );
         }
         let (entity, handle) = (self.state.entities.handle(target), self.state.instances.handle(index));
         self.emit(Event::EffectStacked {

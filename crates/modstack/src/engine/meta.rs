@@ -6,7 +6,7 @@ use super::Engine;
 use super::write::Cause;
 use crate::definitions::{AbsorbDef, MetaDef, Occasion};
 use crate::index::*;
-use crate::read::Extra;
+use crate::read::{Extra, Hit};
 use crate::rules::CellPlan;
 use crate::{Event, Num};
 
@@ -24,6 +24,21 @@ impl Engine<'_> {
         let plan = self.plan.cell(attribute);
         let has_absorbs = self.state.entities[entity].may_listen_for(plan.absorb_bit());
         let passed = if has_absorbs { self.absorb(entity, attribute, amount, cause) } else { amount };
+        self.deliver(entity, attribute, meta, [amount, passed], cause);
+        passed
+    }
+
+    /// Gives the pools what has `passed` of an `amount` whose rest was absorbed, and tells of it.
+    #[inline(always)]
+    pub(super) fn deliver(
+        &mut self,
+        entity: EntityIx,
+        attribute: AttributeIx,
+        meta: &MetaDef,
+        [amount, passed]: [Num; 2],
+        cause: &Cause<'_>,
+    ) {
+        let plan = self.plan.cell(attribute);
         let (target, (effect, source), context) =
             (self.state.entities.handle(entity), self.named(cause), cause.context);
         // The event comes before those of the pools, so `moved` is put right afterwards if they take less.
@@ -65,7 +80,6 @@ impl Engine<'_> {
             moved.clear();
             self.work.lists.moved = moved;
         }
-        passed
     }
 
     #[inline(always)]
@@ -111,6 +125,28 @@ impl Engine<'_> {
         self.state.instances.details_mut(index).absorb = self.once(&absorb.amount, &self.context_of(index));
     }
 
+    /// Lets one absorb take from `amount`, and returns what it took.
+    #[inline(always)]
+    pub(super) fn absorb_some(
+        &mut self,
+        index: InstanceIx,
+        absorb: &AbsorbDef,
+        amount: Num,
+        hit: Option<&Hit<'_>>,
+    ) -> Num {
+        if !self.allows(&absorb.when, &self.context_of(index).seeing(hit)) {
+            return Num::ZERO;
+        }
+        let left = &mut self.state.instances.details_mut(index).absorb;
+        let taken = amount.min(*left);
+        *left -= taken;
+        if *left == Num::ZERO {
+            self.queue_review(index);
+        }
+        self.touch(self.state.instances[index].target);
+        taken
+    }
+
     /// Lets the entity's absorbs take from `amount`, and returns the rest.
     #[inline(never)]
     fn absorb(
@@ -137,16 +173,7 @@ impl Engine<'_> {
         for (_, _, index) in absorbers.drain(..) {
             let def = &effects[self.state.instances[index].effect];
             let Some(absorb) = def.absorbs.as_ref().filter(|_| amount > Num::ZERO) else { break };
-            if self.allows(&absorb.when, &self.context_of(index).seeing(cause.hit)) {
-                let left = &mut self.state.instances.details_mut(index).absorb;
-                let taken = amount.min(*left);
-                amount -= taken;
-                *left -= taken;
-                if *left == Num::ZERO {
-                    self.queue_review(index);
-                }
-                self.touch(entity);
-            }
+            amount -= self.absorb_some(index, absorb, amount, cause.hit);
         }
         self.work.lists.absorbers = absorbers;
         amount

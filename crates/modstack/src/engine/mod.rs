@@ -4,24 +4,29 @@
 //! pools and watches follow (`settle`). A *step* is a command, a timer or a follow-up. At its end instances are
 //! looked at (`reviews`), and then the next follow-up is applied (`follow_ups`).
 
+mod acts;
 mod added;
 mod admit;
 mod apply;
 mod budget;
+mod clocks;
 mod cycles;
 mod despawn;
 mod execute;
 mod fetch;
+mod firing;
 mod follow_ups;
 mod grants;
 mod held;
 mod hooks;
 mod inherit;
 mod instance;
+mod intercept;
 mod invalidate;
 mod join;
 mod journal;
 mod link;
+mod lively;
 mod meta;
 mod modifiers;
 mod pools;
@@ -31,9 +36,11 @@ mod reviews;
 mod settle;
 mod spawn;
 mod sums;
+mod tables;
 mod tags;
 mod time;
 mod triggers;
+mod variables;
 mod watches;
 mod work;
 mod write;
@@ -110,7 +117,19 @@ impl Engine<'_> {
             return constant;
         }
         let mut evaluator = Evaluator::new(self.plan, self.state, self.services);
-        evaluate_once(&mut evaluator, self.rules, &mut self.work.events, formula, context)
+        let value = evaluate_once(&mut evaluator, self.rules, &mut self.work.events, formula, context);
+        let draws = evaluator.draws;
+        if draws > 0 {
+            self.spend_draws(context.target.unwrap_or(EntityIx::GLOBAL), draws);
+        }
+        value
+    }
+
+    #[inline(never)]
+    fn spend_draws(&mut self, entity: EntityIx, draws: u64) {
+        let spent = &mut self.state.entities[entity].draws;
+        *spent = spent.wrapping_add(draws);
+        self.touch(entity);
     }
 
     /// Whether an optional condition, evaluated once, is absent or true.

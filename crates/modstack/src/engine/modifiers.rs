@@ -56,7 +56,7 @@ impl Engine<'_> {
 
     /// Moves the shares of an effect's summed modifiers from what one context gives to what another does.
     #[inline(never)]
-    fn change_shares(
+    pub(super) fn change_shares(
         &mut self,
         effect: EffectIx,
         holder: EntityIx,

@@ -106,6 +106,9 @@ impl Engine<'_> {
 
     #[inline(never)]
     fn announce_each_depletion(&mut self, cause: &Cause<'_>) {
+        if let Some(firing) = self.work.lively.firing {
+            return self.put_off_depletions(firing, cause);
+        }
         let ((effect, source), context) = (self.named(cause), cause.context);
         for position in 0..self.work.reactions.depleted.len() {
             let (holder, pool) = self.work.reactions.depleted[position];

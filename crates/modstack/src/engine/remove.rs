@@ -27,7 +27,7 @@ impl Engine<'_> {
     #[inline(always)]
     pub fn end(&mut self, index: InstanceIx, reason: EndReason) {
         self.end_within_write(index, reason);
-        self.settle();
+        self.settle_ends();
     }
 
     #[inline(never)]
@@ -38,17 +38,16 @@ impl Engine<'_> {
             let (entity, handle) = (self.state.entities.handle(target), self.state.instances.handle(index));
             self.emit(Event::EffectEnded { entity, effect: self.plan.id(effect), handle, reason });
         }
-        let follow_ups = match reason {
-            EndReason::Despawned => &[][..],
-            EndReason::Expired => &def.on_expire,
-            _ => &def.on_remove,
-        };
-        if !follow_ups.is_empty() {
+        if self.plan.is_lively {
+            return self.leave_remains(index, reason);
+        }
+        if let Some(follow_ups) = def.after(reason) {
             let instance = &self.state.instances[index];
             let origin = self.state.last_origin(instance).filter(|_| reason != EndReason::Origin);
             self.follow(follow_ups, &self.state.instances.request(instance, origin), target);
         }
-        self.uninstall(index);
+        self.dismantle(index);
+        self.state.delete_instance(self.plan, index);
     }
 
     /// Adds what an instance can be removed by to its target's mask.
@@ -89,9 +88,9 @@ impl Engine<'_> {
     ) -> u32 {
         let (mut next, mut ended) = (self.state.applied_on(entity).next().map(|(first, _)| first), 0);
         while let Some(index) = next {
-            // Ending one instance ends no other before the step is done.
+            // If a trigger has ended it meanwhile, it still leads on to those that were younger.
             next = self.state.instances[index].next();
-            if matches(self.state, index, &self.state.instances[index]) {
+            if !self.has_ended(index) && matches(self.state, index, &self.state.instances[index]) {
                 self.end(index, reason);
                 ended += 1;
             }
@@ -110,6 +109,7 @@ impl Engine<'_> {
         for (_, carrier) in carriers.drain(..) {
             match carrier {
                 Carrier::Added(index) => self.remove_modifier(index),
+                Carrier::Instance(index) if self.has_ended(index) => {}
                 Carrier::Instance(index) => self.drop_origin(index, origin),
             }
         }

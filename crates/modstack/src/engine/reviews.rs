@@ -82,7 +82,10 @@ impl Engine<'_> {
         }
         if def.periodic.as_ref().is_some_and(|periodic| is_resuming && self.resume(index, periodic)) {
             // The execution may have given an older instance something to do, which comes first.
-            return self.queue_review(index);
+            if !self.has_ended(index) {
+                self.queue_review(index);
+            }
+            return;
         }
         self.fire_rises(def, index);
     }

@@ -4,7 +4,7 @@ use super::{Engine, no_room};
 use crate::definitions::Periodic;
 use crate::error::Result;
 use crate::index::*;
-use crate::state::{AddedModifiers, Alarm, Instances, State};
+use crate::state::{AddedModifiers, Alarm, Countdown, Instances, State};
 use crate::{EndReason, Error, ErrorKind, Event, Num, limits};
 
 #[inline(always)]
@@ -78,9 +78,17 @@ impl Engine<'_> {
             .period
             .constant()
             .unwrap_or_else(|| self.once(&periodic.period, &self.context_of(index)));
+        self.schedule_execution(index, period.max(limits::SHORTEST_PERIOD));
+    }
+
+    #[inline(always)]
+    pub fn schedule_execution(&mut self, index: InstanceIx, delay: Num) {
         let (instance, now) = (&self.state.instances[index], self.state.clock.now);
-        let (target, present, delay) =
-            (instance.target, instance.period_timer, period.max(limits::SHORTEST_PERIOD));
+        let (target, present) = (instance.target, instance.period_timer);
+        if present.is_none() && self.plan.effects[instance.effect].is_off_time(instance) {
+            self.state.keep_left(index, Countdown::Period, Some(delay));
+            return self.touch(target);
+        }
         let timer = self.state.timers.set(present, Alarm::Execute(index), now, delay);
         if present.is_none() {
             self.state.instances[index].period_timer = Some(timer);
@@ -91,18 +99,23 @@ impl Engine<'_> {
     #[inline]
     pub fn schedule_expiry(&mut self, index: InstanceIx, delay: Num) {
         let (instance, now) = (&mut self.state.instances[index], self.state.clock.now);
+        if instance.expiry_timer.is_none() && self.plan.effects[instance.effect].is_off_time(instance) {
+            return self.state.keep_left(index, Countdown::Expiry, Some(delay));
+        }
         instance.expiry_timer =
             Some(self.state.timers.set(instance.expiry_timer, Alarm::Expire(index), now, delay));
     }
 
     #[inline(never)]
-    fn expire(&mut self, index: InstanceIx) {
+    pub(super) fn expire(&mut self, index: InstanceIx) {
         let instance = &self.state.instances[index];
         let (plan, def) = (&self.plan.effects[instance.effect], &self.plan.defs.effects[instance.effect]);
         if plan.is_independent {
             self.drop_stacks(index, 1, EndReason::Expired);
         } else if def.stacking.as_ref().is_some_and(|stacking| stacking.expires_singly) {
-            self.schedule_expiry(index, self.state.instances.duration(plan, instance));
+            // A clock may have gone past its end.
+            let late = self.state.left(instance, Countdown::Expiry).unwrap_or_default();
+            self.schedule_expiry(index, late + self.state.instances.duration(plan, instance));
             self.drop_stacks(index, 1, EndReason::Expired);
         } else {
             self.end(index, EndReason::Expired);

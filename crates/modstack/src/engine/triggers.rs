@@ -1,13 +1,14 @@
 //! Triggers: effects that queue a follow-up when something happens to their holder.
 
 use super::Engine;
+use super::firing::News;
 use super::write::Cause;
 use crate::Num;
-use crate::definitions::{EffectDef, Occasion, TriggerDef};
+use crate::definitions::{EffectDef, Occasion, Recipient, TriggerDef};
 use crate::fault::Trouble;
 use crate::index::*;
 use crate::read::{Context, Extra};
-use crate::state::{Capture, Request};
+use crate::state::{Capture, Instance, Request};
 
 impl Engine<'_> {
     /// Visits the instances that have an absorb or a trigger that a write sets off, oldest first.
@@ -37,6 +38,12 @@ impl Engine<'_> {
         cause: &Cause<'_>,
         extra: &Extra<'_>,
     ) {
+        if self.plan.is_lively {
+            let (plan, sorts) = (self.plan, self.sorts_of(cause));
+            let could_answer =
+                |_, it: &Instance| plan.hit_sorts[it.effect].answers.could_answer(sorts, occasion);
+            return self.tell(holder, &News { occasion, other, hit: cause.hit, extra }, could_answer);
+        }
         let bit = self.plan.occasion_bit(occasion);
         self.for_each_listener(holder, |engine, index| {
             let instance = &engine.state.instances[index];
@@ -60,6 +67,9 @@ impl Engine<'_> {
     /// Tests an instance's `rise` conditions, and fires those that have turned true.
     #[inline(always)]
     pub(super) fn fire_rises(&mut self, def: &EffectDef, index: InstanceIx) {
+        if self.plan.is_lively {
+            return self.fire_rises_fully(def, index);
+        }
         let instance = &self.state.instances[index];
         let (holder, before) = (instance.target, self.state.instances.details(instance).risen);
         let mut risen = 0;
@@ -82,6 +92,7 @@ impl Engine<'_> {
         }
     }
 
+    /// Fires a trigger that [is simple](TriggerDef::is_simple), as all are unless the content is lively.
     #[inline(never)]
     fn fire(
         &mut self,
@@ -95,7 +106,7 @@ impl Engine<'_> {
         let (holder, effect, details) =
             (instance.target, instance.effect, self.state.instances.details(instance));
         let (mut cooldowns, given_context) = (details.cooldowns, details.context);
-        let target = if trigger.to_other { other } else { Some(holder) };
+        let target = if trigger.to == Recipient::Other { other } else { Some(holder) };
         let steps = trigger.when.as_ref().map_or(0, |when| when.code.steps());
         let is_affordable = self.afford(effect, 1 + (steps / 4) as u32);
         let Some(target) = target.filter(|&target| is_affordable && self.state.entities.is_alive(target))
@@ -114,7 +125,7 @@ impl Engine<'_> {
                 return;
             }
         }
-        let mut request = Request::of(trigger.apply, Some(holder));
+        let mut request = Request::of(trigger.apply[0], Some(holder));
         (request.level, request.context) = (context.level, given_context);
         if self.state.captures.has_room(trigger.args.len() as u32) {
             for (arg, formula) in &trigger.args {
@@ -123,7 +134,7 @@ impl Engine<'_> {
             }
             self.queue_follow_up(request, target);
         } else {
-            self.fault(Trouble::Capacity { effect: trigger.apply.get() });
+            self.fault(Trouble::Capacity { effect: request.effect.get() });
         }
         if let Some(cooldown) = &trigger.cooldown {
             // Its entry has been there since the instance began, so the list does not move.

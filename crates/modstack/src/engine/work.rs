@@ -9,6 +9,7 @@ use super::execute::ScriptBuffers;
 use super::follow_ups::FollowUps;
 use super::inherit::Wave;
 use super::invalidate::Change;
+use super::lively::Lively;
 use super::reviews::Reviews;
 use super::settle::Reactions;
 use super::sums::Mend;
@@ -38,6 +39,7 @@ pub(crate) struct Work {
     pub(super) reviews: Reviews,
     pub(super) follow_ups: FollowUps,
     pub(super) budget: Budget,
+    pub(super) lively: Lively,
 
     // Within one function.
     pub(super) script: ScriptBuffers,
@@ -83,6 +85,7 @@ impl Work {
             reviews: Reviews::new(sizes),
             follow_ups: FollowUps::new(sizes),
             budget: Budget::new(allowance),
+            lively: Lively::new(plan, sizes),
             script: ScriptBuffers::new(plan, sizes),
             lists: Lists {
                 moved: buffer(sizes.derive(|_| pools)),
@@ -105,13 +108,18 @@ impl Work {
         self.reviews.clear();
         self.follow_ups.clear();
         self.search.forget();
+        self.lively.clear();
         self.lists.coming.clear();
     }
 
     /// Whether nothing is left over from a command.
     pub fn is_at_rest(&self) -> bool {
         let is_written = self.changes.is_empty() && self.mends.is_empty() && self.reactions.is_empty();
-        is_written && self.reviews.is_empty() && self.follow_ups.is_empty() && self.lists.coming.is_empty()
+        is_written
+            && self.reviews.is_empty()
+            && self.lively.is_at_rest()
+            && self.follow_ups.is_empty()
+            && self.lists.coming.is_empty()
     }
 }
 

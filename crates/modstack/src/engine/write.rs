@@ -5,6 +5,7 @@ use crate::error::Result;
 use crate::index::*;
 use crate::read::Hit;
 use crate::rules::{HitSorts, Recipe};
+use crate::state::{CaptureList, Request};
 use crate::{EffectId, Entity, Error, ErrorKind, Event, Num, Op};
 
 /// The effect behind a write, if one is executing.
@@ -20,6 +21,13 @@ impl Cause<'_> {
     #[inline(always)]
     pub fn source(&self) -> Option<EntityIx> {
         self.hit?.source
+    }
+
+    /// As a task in the follow-up queue keeps it. It borrows the hit's captures.
+    pub fn request(&self, otherwise: EffectIx) -> Request {
+        let effect = self.hit.and_then(|hit| hit.effect).unwrap_or(otherwise);
+        let captures = self.hit.map_or(CaptureList::EMPTY, |hit| hit.captures);
+        Request { captures, context: self.context, ..Request::of(effect, self.source()) }
     }
 }
 
@@ -110,8 +118,9 @@ impl Engine<'_> {
                 self.store_base(entity, attribute, address, base, cause)
             }
             Recipe::Meta(meta) => match op.executed(Num::ZERO, magnitude) {
-                amount if amount > Num::ZERO => self.pass_on(entity, attribute, meta, amount, cause),
-                _ => Num::ZERO,
+                amount if amount <= Num::ZERO => Num::ZERO,
+                amount if self.plan.is_lively => self.pass_lively(entity, attribute, meta, amount, cause),
+                amount => self.pass_on(entity, attribute, meta, amount, cause),
             },
             Recipe::Derived(_) | Recipe::DerivedThrough(_) | Recipe::Base(_) | Recipe::Sum(..) => {
                 return None;

@@ -80,6 +80,11 @@ pub(crate) enum Output {
         arg: ArgIx,
         value: Num,
     },
+    /// A script's nth act.
+    Act {
+        act: u32,
+        size: Num,
+    },
 }
 
 /// What a native execution can do. Its writes, cues and applications happen in order after it returns.

@@ -17,6 +17,8 @@ const CYCLE_NAMES: usize = 32;
 #[derive(Clone, Debug)]
 pub(crate) enum Calculation<'a> {
     Text(&'a str),
+    /// A text, and the names of the numbers that it takes.
+    Taking(&'a str, Vec<&'a str>),
     /// `native` is its index in `Definitions::natives`.
     Native {
         native: NativeIx,
@@ -39,6 +41,8 @@ pub(crate) struct CalculationProblem {
 /// A checked formula, with what a place must know before it takes a copy.
 pub(super) struct Expansion {
     pub expr: Expr,
+    pub ty: Type,
+    pub parameters: usize,
     pub terms: usize,
     pub height: usize,
     /// Each need, and the first word that has it.
@@ -56,7 +60,7 @@ pub(super) fn check_all<'a>(
     vocabulary.expansions = entries.iter().map(|_| None).collect();
     vocabulary.used = vec![false; entries.len()];
     let uses_of = |entry: &(&str, Calculation)| match entry.1 {
-        Calculation::Text(text) => first_arguments(text, "calc")
+        Calculation::Text(text) | Calculation::Taking(text, _) => first_arguments(text, "calc")
             .filter_map(|name| Some((*vocabulary.calculations.get(name.text)?, name.span())))
             .collect(),
         _ => Vec::new(),
@@ -114,7 +118,10 @@ fn check(
     match calculation {
         Calculation::Broken => None,
         Calculation::Text(text) => {
-            reported(None, Parser::new(vocabulary, text, Place::Calculation).formula(Type::Number))
+            reported(None, Parser::new(vocabulary, text, Place::Calculation).definition(&[]))
+        }
+        Calculation::Taking(text, takes) => {
+            reported(None, Parser::new(vocabulary, text, Place::Calculation).definition(takes))
         }
         Calculation::Native { native, reads } => {
             let mut needs = BTreeMap::new();
@@ -129,7 +136,7 @@ fn check(
             }
             (exprs.len() == reads.len()).then(|| {
                 let expr = Expr::Native(Box::new(NativeCall { native: *native, reads: exprs }));
-                Expansion { expr, terms, height, needs }
+                Expansion { expr, ty: Type::Number, parameters: 0, terms, height, needs }
             })
         }
     }

@@ -2,7 +2,7 @@
 //!
 //! The tree stays, for checks, warnings and tooltips. Only this code is ever run.
 
-use super::{Binary, Expr, NativeCall, Read, Side, Statement, Unary, What, Who};
+use super::{Act, Binary, Expr, NativeCall, Read, Side, Statement, Unary, What, Who};
 use crate::index::*;
 use crate::{Num, Op};
 
@@ -99,6 +99,8 @@ pub(crate) enum Step {
     Unary(Unary),
     Curve(CurveIx),
     Chance,
+    /// `r` dice of `x` sides.
+    Dice(u32),
 
     /// These pass over so many steps.
     Skip(u32),
@@ -112,6 +114,10 @@ pub(crate) enum Step {
     Cue(TagIx),
     Apply(Side, EffectIx),
     Arg(ArgIx),
+    /// The script's nth act.
+    Act(u32),
+    /// Keeps `x` to what this act may take from the passing amount, which is the first register, and takes it.
+    Take(Box<Act>),
     Return,
 }
 
@@ -215,11 +221,14 @@ impl NativeCode {
 struct Assembler {
     steps: Vec<Step>,
     registers: u32,
+    /// The register of the first parameter of the calculation being written.
+    parameters: u32,
+    acts: u32,
 }
 
 impl Assembler {
     fn assemble(registers: u32, write: impl FnOnce(&mut Assembler)) -> Program {
-        let mut assembler = Assembler { steps: Vec::new(), registers };
+        let mut assembler = Assembler { steps: Vec::new(), registers, parameters: 0, acts: 0 };
         write(&mut assembler);
         Program { steps: assembler.steps.into(), registers: assembler.registers }
     }
@@ -239,7 +248,9 @@ impl Assembler {
                 Statement::Cue { tag, ref amount } => {
                     self.then(amount.as_ref().unwrap_or(&Expr::Const(Num::ZERO)), free, Step::Cue(tag));
                 }
-                Statement::Apply { effect, side, ref args } => {
+                Statement::Act(act, ref size) => self.act(act, size, free),
+                Statement::Apply { effect, side, ref args, ref options } => {
+                    options.iter().for_each(|(act, size)| self.act(*act, size, free));
                     self.steps.push(Step::Apply(side, effect));
                     args.iter().for_each(|(arg, value)| self.then(value, free, Step::Arg(*arg)));
                 }
@@ -248,11 +259,40 @@ impl Assembler {
         }
     }
 
+    fn act(&mut self, act: Act, size: &Expr, free: u32) {
+        self.expr(size, free);
+        if matches!(act, Act::Absorb | Act::Redirect { .. }) {
+            self.steps.push(Step::Take(Box::new(act)));
+        }
+        self.steps.push(Step::Act(self.acts));
+        self.acts += 1;
+    }
+
+    /// Leaves `expr` in the register `free`.
+    fn keep(&mut self, expr: &Expr, free: u32) {
+        self.registers = self.registers.max(free + 1);
+        self.then(expr, free, Step::Store(free));
+    }
+
+    fn call(&mut self, parts: &[Expr], free: u32) {
+        let Some((formula, given)) = parts.split_last() else { return };
+        (free..).zip(given).for_each(|(register, expr)| self.keep(expr, register));
+        let outer = std::mem::replace(&mut self.parameters, free);
+        self.expr(formula, free + given.len() as u32);
+        self.parameters = outer;
+    }
+
     fn expr(&mut self, expr: &Expr, free: u32) {
         let step = match *expr {
             Expr::Const(number) => Step::Constant(number),
             Expr::Local(local) => Step::Load(local),
             Expr::Level => Step::Level,
+            Expr::Parameter(position) => Step::Load(self.parameters + position),
+            Expr::Call(ref parts) => return self.call(parts, free),
+            Expr::Dice(ref operands) => {
+                self.keep(&operands[0], free);
+                return self.then(&operands[1], free + 1, Step::Dice(free));
+            }
             Expr::Read(Read { who: Who::Target, what: What::Value(attribute) }) => {
                 Step::TargetValue(attribute)
             }
@@ -282,6 +322,9 @@ impl Assembler {
             | Expr::Moved(_)
             | Expr::Random
             | Expr::Transient(_)
+            | Expr::Variable(_)
+            | Expr::Same(_)
+            | Expr::Among(..)
             | Expr::Now
             | Expr::Cues(_) => Step::Leaf(Box::new(expr.clone())),
         };
@@ -309,8 +352,7 @@ impl Assembler {
                 self.then(left, free, after_register(right, operator))
             }
             _ => {
-                self.registers = self.registers.max(free + 1);
-                self.then(left, free, Step::Store(free));
+                self.keep(left, free);
                 self.then(right, free + 1, after_register(free, operator));
             }
         }

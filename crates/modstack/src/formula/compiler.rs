@@ -7,7 +7,9 @@ use super::calculations::{Uses, check_all};
 use super::lexer::first_arguments;
 use super::parser::{Parser, QueryScope};
 use super::vocabulary::Vocabulary;
-use super::{Calculation, CalculationProblem, ExecutionBody, Expr, Parsed, Place, Problem, Storage, Type};
+use super::{
+    Calculation, CalculationProblem, ExecutionBody, Expr, Host, Parsed, Place, Problem, Storage, Type, Who,
+};
 use crate::index::*;
 use crate::names::Names;
 
@@ -36,6 +38,15 @@ impl<'a> Compiler<'a> {
 
     pub fn script(&mut self, text: &str) -> Parsed<ExecutionBody> {
         Parser::new(&mut self.vocabulary, text, Place::Execution).script()
+    }
+
+    pub fn trigger_script(&mut self, text: &str, host: Host) -> Parsed<ExecutionBody> {
+        Parser::new(&mut self.vocabulary, text, Place::Run(host)).script()
+    }
+
+    /// A prefix without its dot.
+    pub fn who(&mut self, text: &str, place: Place) -> Parsed<Who> {
+        Parser::new(&mut self.vocabulary, text, place).whole_who()
     }
 
     /// One of a native execution's `reads`, or a scoped modifier's `read`: an `Expr::Read` or

@@ -77,6 +77,27 @@ pub(crate) enum Expr {
     If(Box<[Expr; 3]>),
     Curve(CurveIx, Box<Expr>),
     Native(Box<NativeCall>),
+    /// `var(X)`, of the formula's own instance.
+    Variable(VariableIx),
+    /// The nth number given to the calculation that it is in.
+    Parameter(u32),
+    /// The numbers given to a calculation, and last its formula.
+    Call(Vec<Expr>),
+    /// `roll(n, sides)`.
+    Dice(Box<[Expr; 2]>),
+    /// `same(who, who)`, each as its [`Who::presence`].
+    Same(Box<[Expr; 2]>),
+    /// A measure of some instances: those that a read of `stacks(Effect)` counts. If the [`Who::presence`] of a
+    /// source follows that, only the ones from that source.
+    Among(Measure, Vec<Expr>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Measure {
+    Stacks,
+    Remaining,
+    AbsorbLeft,
+    Variable(VariableIx),
 }
 
 /// A calculation or execution written in Rust, with the reads that it declares.
@@ -116,6 +137,9 @@ pub(crate) enum Binary {
     Greater,
     GreaterOrEqual,
     Near,
+    Remainder,
+    /// `round(x, places)`.
+    RoundTo,
 }
 
 /// One look at one entity.
@@ -161,6 +185,18 @@ pub(crate) enum What {
     Remaining(EffectIx),
     /// `showing(Tag)` in a query.
     Showing(TagIx),
+    AbsorbLeft(EffectIx),
+}
+
+impl Who {
+    /// The read that changes whenever another entity, or nobody, comes to be this one.
+    pub fn presence(self) -> Expr {
+        Expr::Read(match self {
+            Who::Parent(relation) => Read { who: Who::Target, what: What::Linked(relation) },
+            Who::NamedParent(name, relation) => Read { who: Who::Named(name), what: What::Linked(relation) },
+            who => Read { who, what: What::Exists },
+        })
+    }
 }
 
 impl Expr {
@@ -170,7 +206,8 @@ impl Expr {
             | Expr::Chance(inner)
             | Expr::Unary(_, inner)
             | Expr::Curve(_, inner) => std::slice::from_ref(inner),
-            Expr::Binary(_, operands) => &operands[..],
+            Expr::Binary(_, operands) | Expr::Dice(operands) | Expr::Same(operands) => &operands[..],
+            Expr::Call(parts) | Expr::Among(_, parts) => parts,
             Expr::If(parts) => &parts[..],
             Expr::Native(call) => &call.reads,
             _ => &[],
@@ -183,7 +220,8 @@ impl Expr {
             | Expr::Chance(inner)
             | Expr::Unary(_, inner)
             | Expr::Curve(_, inner) => std::slice::from_mut(inner),
-            Expr::Binary(_, operands) => &mut operands[..],
+            Expr::Binary(_, operands) | Expr::Dice(operands) | Expr::Same(operands) => &mut operands[..],
+            Expr::Call(parts) | Expr::Among(_, parts) => parts,
             Expr::If(parts) => &mut parts[..],
             Expr::Native(call) => &mut call.reads,
             _ => &mut [],
@@ -211,6 +249,14 @@ impl Expr {
 
     pub fn height(&self) -> u32 {
         1 + self.children().iter().map(Expr::height).max().unwrap_or(0)
+    }
+
+    pub fn draws(&self) -> bool {
+        self.any(&|expr| matches!(expr, Expr::Random | Expr::Chance(_) | Expr::Dice(_)))
+    }
+
+    pub fn reads_variable(&self) -> bool {
+        self.any(&|expr| matches!(expr, Expr::Variable(_)))
     }
 
     pub fn mentions_hit(&self) -> bool {

@@ -1,5 +1,6 @@
 //! Formulas and scripts: their checked form, and the parser that produces it.
 
+mod act;
 mod calculations;
 mod code;
 mod compiler;
@@ -16,13 +17,15 @@ mod spelling;
 mod tests;
 mod vocabulary;
 
+pub(crate) use act::{Act, Assign};
 pub(crate) use calculations::{Calculation, CalculationProblem};
 pub(crate) use code::{Code, Comparison, NativeCode, Operand, Program, Scaled, Step};
 pub(crate) use compiler::{Compiler, args_read, parse_query};
 pub(crate) use expr::*;
 pub(crate) use operators::truth;
 
-pub(crate) use place::{Place, Type};
+pub(crate) use parser::is_keyword;
+pub(crate) use place::{Host, Place, Type};
 pub(crate) use problem::{Parsed, Problem, dice_as_roll};
 
 pub use script::Side;

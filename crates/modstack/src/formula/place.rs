@@ -16,17 +16,28 @@ pub(crate) enum Place {
     LastingMagnitude,
     /// A lasting modifier's `when`, in an effect.
     LastingWhen,
-    /// An executed or scoped modifier's magnitude or `when`.
+    /// A scoped modifier's magnitude, or the `when` of that or an executed one.
     Executed,
     /// An effect's `requires`.
     Requires,
     /// `while`, `until`, and a `rise` trigger's `when`.
     LiveCondition,
-    /// `duration`, `period`, an effect's `chance` and an absorb's `amount`.
+    /// `period`, and an absorb's `amount`.
     Once,
+    Duration,
+    /// An effect's `chance` and its stack limit.
+    Admission,
+    ExecutedSize,
+    Variable,
+    /// The formulas of a `dealing` or `taking` trigger.
+    PassingTrigger,
+    /// An application table.
+    Table(Host),
+    /// A trigger's script.
+    Run(Host),
     /// The formulas of a `taken` or `dealt` trigger.
     AmountTrigger,
-    /// The formulas of a `depleted` trigger, and all but the `when` of a `rise` trigger.
+    /// The formulas of any other trigger, but for the `when` of a `rise` trigger.
     Trigger,
     AbsorbWhen,
     /// The magnitude of a stat of an item, set or title.
@@ -44,6 +55,29 @@ pub(crate) enum Place {
     Query,
 }
 
+/// What a table or a `run` is part of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Host {
+    Effect,
+    Ability,
+    Trigger,
+    AmountTrigger,
+    PassingTrigger,
+}
+
+impl Host {
+    /// The place of its other formulas.
+    pub fn place(self) -> Place {
+        match self {
+            Host::Effect => Place::Executed,
+            Host::Ability => Place::Ability,
+            Host::Trigger => Place::Trigger,
+            Host::AmountTrigger => Place::AmountTrigger,
+            Host::PassingTrigger => Place::PassingTrigger,
+        }
+    }
+}
+
 /// Something that only some places can supply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Need {
@@ -58,8 +92,14 @@ pub(super) enum Need {
     Heir,
     Unshaped,
     Amount,
-    Script,
+    Moved,
+    Dice,
+    Transient,
     Scenario,
+    Variable,
+    Instances,
+    Passing,
+    Tagging,
 }
 
 impl Type {
@@ -73,16 +113,22 @@ impl Type {
 
 impl Place {
     pub(super) fn is_ability(self) -> bool {
-        matches!(self, Place::Ability | Place::AbilityLevel)
+        matches!(self, Place::Ability | Place::AbilityLevel | Place::Table(Host::Ability))
     }
 
     pub(super) fn supplies(self, need: Need) -> bool {
         use Place::*;
-        if self == Calculation {
-            return !matches!(need, Need::Script | Need::Scenario);
+        match (self, need) {
+            (Calculation, _) => return need != Need::Scenario,
+            (Table(_) | Run(_) | ExecutedSize | Variable | Duration, Need::Dice) => return true,
+            (Table(Host::Ability), Need::Arg) => return true,
+            (Table(host) | Run(host), _) => return host.place().supplies(need),
+            (ExecutedSize | Variable, _) => return Executed.supplies(need),
+            _ => {}
         }
         let in_stat = matches!(self, StatMagnitude | StatWhen);
-        let gates_on_hits = matches!(self, LastingWhen | StatWhen | AmountTrigger | Trigger | AbsorbWhen);
+        let gates_on_hits =
+            matches!(self, LastingWhen | StatWhen | AmountTrigger | PassingTrigger | Trigger | AbsorbWhen);
         let in_effect =
             !in_stat && !self.is_ability() && !matches!(self, Attribute | Shape | ItemRequires | Query);
         let live =
@@ -92,13 +138,17 @@ impl Place {
             Need::Level => in_effect || in_stat || self == Ability,
             Need::Stacks | Need::Arg => in_effect,
             Need::Snapshot => in_effect || in_stat,
-            Need::Remaining => !live,
+            Need::Remaining | Need::Instances => !live,
+            Need::Variable => in_effect && !matches!(self, Requires | Duration | Admission),
+            Need::Passing => self == PassingTrigger,
+            Need::Tagging => matches!(self, PassingTrigger | Execution),
             Need::HitTags => gates_on_hits || matches!(self, Executed | Requires | Execution),
             Need::HitSides => gates_on_hits,
             Need::Heir => matches!(self, LastingWhen | StatWhen),
             Need::Unshaped => self == Shape,
-            Need::Amount => self == AmountTrigger,
-            Need::Script => self == Execution,
+            Need::Amount => matches!(self, AmountTrigger | PassingTrigger),
+            Need::Moved => self == AmountTrigger,
+            Need::Dice | Need::Transient => self == Execution,
             Need::Scenario => self == Query,
         }
     }
@@ -108,11 +158,17 @@ impl Place {
             Place::Attribute | Place::Shape => "an attribute's formula",
             Place::LastingMagnitude => "a lasting modifier's magnitude",
             Place::LastingWhen => "a lasting modifier's `when`",
-            Place::Executed => "an executed modifier",
+            Place::Executed => "a scoped modifier, or an executed modifier's `when`",
+            Place::ExecutedSize => "an executed modifier",
             Place::Requires => "an effect's `requires`",
             Place::LiveCondition => "a live condition",
-            Place::Once => "a duration, period, chance or absorb amount",
-            Place::AmountTrigger | Place::Trigger => "this trigger",
+            Place::Once => "a period or an absorb's amount",
+            Place::Duration => "a duration",
+            Place::Admission => "an effect's `chance` or stack limit",
+            Place::Variable => "a variable's formula",
+            Place::Table(_) => "this application",
+            Place::Run(_) => "this trigger's script",
+            Place::AmountTrigger | Place::PassingTrigger | Place::Trigger => "this trigger",
             Place::AbsorbWhen => "an absorb's `when`",
             Place::StatMagnitude => "a stat's magnitude",
             Place::StatWhen => "a stat's `when`",
@@ -148,8 +204,20 @@ impl Need {
             }
             Need::Heir => "`heir` belongs in a lasting modifier's `when`",
             Need::Unshaped => "`value` belongs in an attribute's `shape`",
-            Need::Amount => "`amount` and `moved` belong in a `taken` or `dealt` trigger",
-            Need::Script => "`random`, `chance` and `transient` belong in an execution's script",
+            Need::Amount => "`amount` belongs in a `taken`, `dealt`, `taking` or `dealing` trigger",
+            Need::Moved => "`moved` belongs in a `taken` or `dealt` trigger",
+            Need::Dice => {
+                "dice belong in a script, an executed modifier's size, `duration`, `vars` or an application table"
+            }
+            Need::Transient => "`transient` belongs in an execution's script",
+            Need::Variable => {
+                "`var(X)` belongs in its effect's formulas, other than `requires`, `chance`, `duration` and the limit"
+            }
+            Need::Instances => "a live formula cannot follow this; keep it in one of the effect's `vars`",
+            Need::Passing => "`absorb` and `redirect` belong in the `run` of a `dealing` or `taking` trigger",
+            Need::Tagging => {
+                "`tag_hit` belongs in an effect's script, or that of a `dealing` or `taking` trigger"
+            }
             Need::Scenario => "`now`, `cues` and `showing` belong in a scenario",
         }
     }

@@ -1,6 +1,6 @@
 //! The checked form of an execution.
 
-use super::{Expr, NativeCall, NativeCode, Program};
+use super::{Act, Expr, NativeCall, NativeCode, Program};
 use crate::Op;
 use crate::index::*;
 
@@ -10,12 +10,26 @@ pub(crate) struct Execution {
     pub site: SiteIx,
     pub body: ExecutionBody,
     pub code: ExecutionCode,
+    /// Those of its statements, in the order in which its code numbers them.
+    pub acts: Vec<Act>,
+    /// Whether it was written as a `run`, and so has no name of its own.
+    pub is_in_place: bool,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) enum ExecutionCode {
     Script(Program),
     Native(NativeCode),
+}
+
+impl ExecutionCode {
+    /// Roughly how much work running it is. A script lists no more outputs than this.
+    pub fn steps(&self) -> usize {
+        match self {
+            ExecutionCode::Script(program) => program.steps.len(),
+            ExecutionCode::Native(call) => call.reads.len(),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -57,7 +71,10 @@ pub(crate) enum Statement {
         effect: EffectIx,
         side: Side,
         args: Vec<(ArgIx, Expr)>,
+        /// Its stacks, its level, and any entities other than the usual ones.
+        options: Vec<(Act, Expr)>,
     },
+    Act(Act, Expr),
     Return,
 }
 
@@ -79,7 +96,15 @@ impl Execution {
             }
             ExecutionBody::Native(call) => ExecutionCode::Native(NativeCode::of(call)),
         };
-        Execution { name, site, body, code }
+        let mut execution = Execution { name, site, body, code, acts: Vec::new(), is_in_place: false };
+        let mut acts = Vec::new();
+        execution.statements(|statement| match statement {
+            Statement::Act(act, _) => acts.push(*act),
+            Statement::Apply { options, .. } => acts.extend(options.iter().map(|option| option.0)),
+            _ => {}
+        });
+        execution.acts = acts;
+        execution
     }
 
     pub fn statements<'a>(&'a self, mut visit: impl FnMut(&'a Statement)) {
@@ -95,10 +120,13 @@ impl Execution {
         }
         self.statements(|statement| match statement {
             Statement::SetLocal(_, expr)
+            | Statement::Act(_, expr)
             | Statement::Write { magnitude: expr, .. }
             | Statement::If { condition: expr, .. }
             | Statement::Cue { amount: Some(expr), .. } => visit(expr),
-            Statement::Apply { args, .. } => args.iter().for_each(|(_, expr)| visit(expr)),
+            Statement::Apply { args, options, .. } => {
+                options.iter().map(|it| &it.1).chain(args.iter().map(|it| &it.1)).for_each(&mut visit)
+            }
             Statement::Cue { amount: None, .. } | Statement::Return => {}
         });
     }

@@ -37,6 +37,7 @@ impl Read {
             What::Sum(by, attribute) => (10, relation(by), Some((Table::Attributes, attribute.get()))),
             What::Children(by) => (11, relation(by), None),
             What::Remaining(effect) => (12, None, Some((Table::Effects, effect.get()))),
+            What::AbsorbLeft(effect) => (14, None, Some((Table::Effects, effect.get()))),
             What::Showing(tag) => (13, None, Some((Table::Tags, tag.get()))),
         };
         Spelling { form: who << 8 | what, names: [through, by, subject] }

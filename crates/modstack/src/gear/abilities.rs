@@ -112,13 +112,12 @@ impl Outfitter<'_> {
             engine.pay(user, pool, cost);
         }
         cues.iter().for_each(|&cue| engine.fire_cue(cue, user, Some(user), Num::ZERO, 0));
-        for (effects, receiver) in [(on_self, user), (on_target, target)] {
-            for &effect in effects {
-                engine.follow(
-                    &[effect],
-                    &Request { level, captures, ..Request::of(effect, Some(user)) },
-                    receiver,
-                );
+        let (request, mut context) =
+            (|effect| Request { level, captures, ..Request::of(effect, Some(user)) }, context);
+        context.captures = captures;
+        for (list, receiver) in [(on_self, user), (on_target, target)] {
+            if let Some(&first) = list.first() {
+                engine.follow_within(list, &request(first), receiver, &context);
             }
         }
         engine.state.captures.free(captures);

@@ -77,6 +77,11 @@ impl Num {
         self.0 / SCALE
     }
 
+    /// Rounded down, and kept to what a `u32` holds.
+    pub(crate) fn to_count(self) -> u32 {
+        self.to_int().clamp(0, u32::MAX.into()) as u32
+    }
+
     #[inline]
     pub(crate) fn saturating_from_raw(millionths: i128) -> Num {
         Num(millionths.clamp(i64::MIN.into(), i64::MAX.into()) as i64)

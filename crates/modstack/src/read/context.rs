@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::Term;
+use super::{Passing, Term};
 use crate::definitions::Joins;
 use crate::index::*;
 use crate::state::{CaptureList, Instance, Request, State};
@@ -50,6 +50,7 @@ pub(crate) enum Extra<'a> {
     Nothing,
     Unshaped(Num),
     Trigger { amount: Num, moved: &'a [(AttributeIx, Num)] },
+    Passing(Passing),
     Scoped(&'a [ScopedTerm]),
     Query { entities: &'a [Option<EntityIx>], cues: &'a dyn Fn(TagId) -> u64, reads_the_dead: &'a Cell<bool> },
 }

@@ -147,6 +147,9 @@ impl Evaluator<'_> {
                 Step::Cue(tag) => list(Output::Cue { tag, amount: x }),
                 Step::Apply(side, effect) => list(Output::Apply { effect, side }),
                 Step::Arg(arg) => list(Output::Arg { arg, value: x }),
+                Step::Act(act) => list(Output::Act { act, size: x }),
+                Step::Take(ref act) => x = self.take(act, x, &mut registers[0], context),
+                Step::Dice(register) => x = self.roll_dice(registers[register as usize], x, context),
                 Step::Return => break,
             }
         }

@@ -5,7 +5,9 @@ mod combine;
 mod context;
 mod gather;
 mod hit;
+mod instances;
 mod machine;
+mod passing;
 mod reads;
 mod script;
 mod value;
@@ -15,6 +17,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 pub(crate) use combine::{Ranked, Term, Totals, weigh};
 pub(crate) use context::{Context, Extra, Hit, ScopedTerm};
 pub(crate) use gather::Standing;
+pub(crate) use passing::{Passing, Share};
 pub(crate) use value::Stage;
 
 use crate::extensions::Extensions;

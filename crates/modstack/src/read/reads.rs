@@ -3,7 +3,7 @@
 use super::{Context, Evaluator, Extra};
 use crate::Num;
 use crate::definitions::{Joins, StatOwner};
-use crate::formula::{Expr, Read, What, Who, truth};
+use crate::formula::{Expr, Measure, Read, What, Who, truth};
 use crate::index::*;
 use crate::state::{Capture, Instance, Tally};
 
@@ -31,6 +31,10 @@ impl<'w> Evaluator<'w> {
             (Expr::Moved(pool), Extra::Trigger { moved, .. }) => {
                 moved.iter().find(|(moved, _)| moved == pool).map_or(Num::ZERO, |(_, amount)| *amount)
             }
+            (Expr::Amount, Extra::Passing(passing)) => passing.amount,
+            (&Expr::Variable(variable), _) => captured(Capture::Variable(variable)),
+            (Expr::Same(both), _) => truth(self.are_same(both, context)),
+            (Expr::Among(measure, parts), _) => self.among(*measure, parts, context),
             (Expr::Now, _) => self.state.clock.now,
             (&Expr::Cues(tag), Extra::Query { cues, .. }) => count(cues(self.plan.id(tag))),
             // The parser allows each of the remaining words only where its context has it.
@@ -112,10 +116,8 @@ impl<'w> Evaluator<'w> {
                     None => self.sum(entity, relation, attribute),
                 }
             }
-            What::Remaining(effect) => {
-                let left = |instance| self.time_left(instance).unwrap_or(Num::MAX);
-                self.instances_of(entity, effect).map(left).max().unwrap_or_default()
-            }
+            What::Remaining(effect) => self.measure(Measure::Remaining, self.instances_of(entity, effect)),
+            What::AbsorbLeft(effect) => self.measure(Measure::AbsorbLeft, self.instances_of(entity, effect)),
             What::Showing(tag) => truth(state.instances_on(entity).any(|(_, instance)| {
                 let cues = &plan.defs.effects[instance.effect].cues;
                 !instance.is_inhibited() && cues.iter().any(|&cue| plan.defs.tag_is_within(cue, tag))
@@ -124,7 +126,7 @@ impl<'w> Evaluator<'w> {
         }
     }
 
-    fn instances_of(
+    pub(super) fn instances_of(
         &self,
         entity: EntityIx,
         effect: EffectIx,
@@ -140,7 +142,11 @@ impl<'w> Evaluator<'w> {
 
     /// `None` if the instance is infinite.
     pub fn time_left(&self, instance: &Instance) -> Option<Num> {
-        let end = self.state.end_of(instance, self.plan.effects[instance.effect].is_independent)?;
+        let plan = &self.plan.effects[instance.effect];
+        if plan.is_off_time(instance) {
+            return self.state.count_left(plan, instance);
+        }
+        let end = self.state.end_of(instance, plan.is_independent)?;
         Some(end - self.state.clock.now)
     }
 

@@ -76,6 +76,17 @@ impl Evaluator<'_> {
         run(self, &self.services.extensions.natives[call.native], &inputs)
     }
 
+    #[inline(never)]
+    pub(super) fn roll_dice(&mut self, count: Num, sides: Num, context: &Context<'_>) -> Num {
+        let (count, sides) = (count.to_count().min(limits::DICE), sides.to_int());
+        if sides < 1 {
+            return Num::ZERO;
+        }
+        self.draw(context, |dice| {
+            (0..count).map(|_| Num::from_int(1 + dice.below(sides as u128) as i64)).sum()
+        })
+    }
+
     /// Draws from the target's sequence. The parser allows that only where there is a target.
     #[inline(never)]
     pub(super) fn draw<T>(&mut self, context: &Context<'_>, draw: impl FnOnce(&mut Dice) -> T) -> T {

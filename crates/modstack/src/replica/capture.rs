@@ -7,7 +7,7 @@ use crate::definitions::Role;
 use crate::formula::{Expr, Read, truth};
 use crate::index::*;
 use crate::read::{Context, Standing};
-use crate::state::{Capture, Instance, Keeper, ModifierRef};
+use crate::state::{Capture, Countdown, Instance, Keeper, ModifierRef};
 use crate::{Entity, Num, Replicate, World};
 
 impl Sight {
@@ -145,7 +145,10 @@ impl Sight {
             source: state.entities.optional_handle(instance.source),
             level: details.level,
             batches: batches.collect(),
-            timing: state.end_of(instance, false).map(|end| (end, state.instances.duration(plan, instance))),
+            timing: state
+                .end_of(instance, false)
+                .or_else(|| state.left(instance, Countdown::Expiry).map(|left| -left))
+                .map(|end| (end, state.instances.duration(plan, instance))),
             absorb: details.absorb,
             keeper: instance.keeper.map(|keeper| match keeper {
                 Keeper::Kind => KeeperFact::Kind,

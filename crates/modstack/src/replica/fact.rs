@@ -79,6 +79,7 @@ pub struct EffectFact {
     pub(super) level: Num,
     pub(super) batches: Vec<BatchFact>,
     /// Its next expiry, and the duration of its latest application.
+    /// For an instance that is off time, the end is what it has left, negated, and its batches say what they have left.
     pub(super) timing: Option<(Num, Num)>,
     pub(super) absorb: Num,
     pub(super) keeper: Option<KeeperFact>,

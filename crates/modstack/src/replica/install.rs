@@ -209,7 +209,13 @@ impl PredictionRules {
         }
         if let Some((end, duration)) = fact.timing {
             engine.state.instances.set_duration(plan, index, duration);
-            engine.schedule_expiry(index, (end - engine.state.clock.now).max(Num::ZERO));
+            let (sent_at, end) =
+                if end < Num::ZERO { (Num::ZERO, -end) } else { (engine.state.clock.now, end) };
+            let now = engine.state.now_for(plan, &engine.state.instances[index]);
+            if plan.is_independent && now != sent_at {
+                engine.state.move_stack_ends(index, |ends| (ends - sent_at).max(Num::ZERO) + now);
+            }
+            engine.schedule_expiry(index, (end - sent_at).max(Num::ZERO));
         }
         engine.install(index);
         Ok(())

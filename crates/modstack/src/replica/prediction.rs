@@ -2,7 +2,7 @@
 
 use super::sight::{Sight, Viewer};
 use crate::definitions::{
-    AbilityDef, AbsorbDef, AttributeDef, Duration, EffectDef, ModifierDef, Role, TagDef,
+    AbilityDef, AbsorbDef, ApplicationDef, AttributeDef, Duration, EffectDef, ModifierDef, Role, TagDef,
 };
 use crate::dense::Dense;
 use crate::formula::{Expr, Formula, Read, What, Who};
@@ -112,6 +112,7 @@ impl Sight {
     /// Whether a client knows what comes of executing a modifier on this attribute.
     fn can_write(&self, attribute: AttributeIx) -> bool {
         match &self.rules.defs().attributes[attribute].role {
+            Role::Meta(_) if self.rules.plan().cell(attribute).is_intercepted => false,
             Role::Meta(meta) => meta.pools.iter().all(|&pool| self.can_write(pool)),
             Role::Pool { .. } => self.shows(attribute) && self.knows_limits(attribute),
             Role::Stored(_) | Role::Derived(_) => self.shows(attribute),
@@ -125,6 +126,8 @@ impl Sight {
         // Joining an instance would wipe what the server has told of its modifiers.
         let is_known = |it: &ModifierDef| !self.shows(it.attribute) || self.knows_modifier(it, true);
         def.chance.is_none()
+            && def.variables.is_empty()
+            && def.stacking.iter().all(|stacking| stacking.limit_formula.is_none())
             && conditions.chain(duration).chain(absorb).all(|formula| self.knows(formula, true))
             && (def.stacking.is_none() || def.lasting.iter().all(is_known))
     }
@@ -134,10 +137,10 @@ impl Sight {
         #[rustfmt::skip]
         let EffectDef {
             duration, periodic, executed, lasting, requires, active_while, until, chance, executions, scoped, triggers,
-            absorbs,
+            absorbs, on_apply, on_expire, on_remove, stacking, variables, has_acts,
             // A client plays these as the server does.
-            generated_for: _, tags: _, grants: _, immune_to: _, removes: _, on_apply: _, on_expire: _, on_remove: _,
-            cues: _, ignores_stacks: _, stacking: _,
+            generated_for: _, tags: _, grants: _, immune_to: _, removes: _, cues: _, ignores_stacks: _, args: _,
+            clock: _, pauses: _, stays_behind: _,
         } = def;
         if !can_admit {
             *requires = Some(never());
@@ -150,7 +153,15 @@ impl Sight {
         }
         let is_periodic = periodic.take().is_some();
         executed.retain(|it| !is_periodic && self.can_write(it.attribute) && self.knows_modifier(it, true));
-        (*executions, *scoped, *triggers, *chance) = Default::default();
+        (*executions, *scoped, *triggers, *chance, *variables, *has_acts) = Default::default();
+        let overflow = stacking.as_mut().map(|stacking| {
+            stacking.limit_formula = None;
+            &mut stacking.overflow
+        });
+        [on_apply, on_expire, on_remove]
+            .into_iter()
+            .chain(overflow)
+            .for_each(|list| list.retain_tables(ApplicationDef::is_bare));
 
         let supplied = |supplied: Supplied| Expr::Roll(Supplied::roll(supplied.number()));
         let reduce = |formula: &mut Formula, [if_foreign, if_it_is_own]: [bool; 2], fallback| {
@@ -183,6 +194,9 @@ impl Sight {
     /// Returns its contact cues, or `None` if it is left with nothing but the test of a running cooldown.
     fn reduce_ability(&self, def: &mut AbilityDef) -> Option<Vec<TagIx>> {
         def.args.retain(|(_, formula)| self.knows(formula, true));
+        [&mut def.on_self, &mut def.on_target]
+            .into_iter()
+            .for_each(|list| list.retain_tables(ApplicationDef::is_bare));
         if !def.formulas().all(|it| self.knows(it, true)) || !def.cost.iter().all(|it| self.shows(it.0)) {
             *def = AbilityDef::default();
             return None;

@@ -2,7 +2,7 @@
 
 use crate::definitions::{ModifierDef, Role, StatSize, Subject};
 use crate::dense::Dense;
-use crate::formula::{Expr, Formula, Read, Statement, What, Who};
+use crate::formula::{Expr, Formula, Measure, Read, Statement, What, Who};
 use crate::index::*;
 use crate::{Replicate, Rules, Table};
 
@@ -53,6 +53,16 @@ impl Sight {
                 }
             });
         }
+        let of_abilities = defs.abilities.iter().flat_map(|def| [&def.on_self, &def.on_target]);
+        for table in
+            defs.effects.iter().flat_map(|def| def.lists()).chain(of_abilities).flat_map(|list| list.tables())
+        {
+            table
+                .args
+                .iter()
+                .filter(|(_, formula)| formula.constant().is_none())
+                .for_each(|(arg, _)| args[*arg] = Replicate::None);
+        }
         Sight { args, ..cautious }
     }
 
@@ -82,7 +92,7 @@ impl Sight {
         match read.what {
             What::Value(it) | What::Base(it) | What::Bonus(it) => is_beyond(self.audience(it), is_own),
             What::Sum(_, attribute) => is_beyond(self.audience(attribute), false),
-            What::Stacks(_) | What::WearsItem(_) | What::Remaining(_) => !is_own,
+            What::Stacks(_) | What::WearsItem(_) | What::AbsorbLeft(_) | What::Remaining(_) => !is_own,
             What::Has(_) | What::Count(_) | What::Showing(_) | What::WearsTitle(_) => false,
             What::Exists | What::Linked(_) | What::Children(_) => false,
         }
@@ -93,6 +103,8 @@ impl Sight {
         expr.any(&|expr| match *expr {
             Expr::Read(read) | Expr::Snapshot(read) => self.hides_read(read, viewer),
             Expr::Arg { arg, .. } => self.hides_arg(arg, viewer.is_source),
+            // A script can put anything in a variable.
+            Expr::Variable(_) | Expr::Among(Measure::Variable(_), _) => true,
             _ => false,
         })
     }
@@ -121,7 +133,8 @@ impl Sight {
         !formula.expr.any(&|expr| match *expr {
             Expr::Read(read) | Expr::Snapshot(read) => !self.knows_read(read, is_source),
             Expr::Arg { arg, .. } => self.hides_arg(arg, is_source),
-            Expr::Native(_) | Expr::Random | Expr::Chance(_) => true,
+            Expr::Native(_) | Expr::Random | Expr::Chance(_) | Expr::Dice(_) => true,
+            Expr::Variable(_) | Expr::Among(..) => true,
             _ => false,
         })
     }

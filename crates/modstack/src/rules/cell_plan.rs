@@ -16,6 +16,8 @@ pub(crate) struct CellPlan {
     pub hit_mask: u32,
     /// For a pool or a meta attribute, the first of its three bits in masks of occasions.
     occasions: u64,
+    /// Whether any `dealing` or `taking` trigger is about it.
+    pub is_intercepted: bool,
     /// Where `global` has it.
     pub global_address: Address,
 }
@@ -85,8 +87,9 @@ impl CellPlan {
     pub fn bit_of(&self, occasion: Occasion) -> u64 {
         match occasion {
             Occasion::Taken(_) | Occasion::Depleted(_) => self.occasions,
-            Occasion::Dealt(_) => self.occasions << 1,
-            Occasion::Rise => 0,
+            Occasion::Dealt(_) | Occasion::Dealing(_) => self.occasions << 1,
+            Occasion::Taking(_) => self.absorb_bit(),
+            _ => 0,
         }
     }
 
@@ -106,6 +109,7 @@ pub(super) fn plan_cells(defs: &Definitions, graph: &Graph) -> Dense<Node, CellP
         hit_bit: 0,
         hit_mask: 0,
         occasions: 0,
+        is_intercepted: false,
         global_address: Address::new(0),
     };
     let plan = |cell: Node| {

@@ -3,9 +3,9 @@
 use super::graph::{Input, Subject, Whose};
 use super::needs::Needs;
 use super::{Plan, Recipe};
-use crate::definitions::{EffectDef, ModifierDef, Occasion, StackDuration, StatOwner};
+use crate::definitions::{EffectDef, ModifierDef, Occasion, Recipient, StackDuration, StatOwner};
 use crate::dense::Dense;
-use crate::formula::{ExecutionCode, Expr, Formula, Read, Statement, What, Who};
+use crate::formula::{Expr, Formula, Read, Statement, What, Who};
 use crate::index::*;
 use crate::{Num, Op};
 
@@ -52,6 +52,13 @@ pub(crate) struct EffectPlan {
     pub work: u32,
     /// Some cells of its target that its timers are likely to touch.
     pub timed_cells: Vec<Node>,
+    /// Its `clock` and `pause`.
+    pub has_clock: bool,
+    pub pauses: bool,
+    /// Whether its `until` is tested at application, which it is not if it reads a variable.
+    pub tests_until: bool,
+    /// The captures that an instance adds to those of its application.
+    pub own_captures: u32,
 }
 
 /// Which instance a new application joins.
@@ -132,12 +139,15 @@ fn plan_effect(plan: &Plan, effect: EffectIx, script_needs: &Dense<ExecutionIx, 
     #[rustfmt::skip]
     let EffectDef {
         generated_for, tags, duration, lasting, grants, requires, active_while, until, chance, immune_to, removes,
-        cues, executions, stacking, triggers, absorbs,
+        cues, stacking, triggers, absorbs, args, variables, clock, pauses,
+        executions: _, stays_behind: _, has_acts: _,
         periodic: _, executed: _, on_apply: _, on_expire: _, on_remove: _, scoped: _, ignores_stacks: _,
     } = def;
     let mut needs = Needs::default();
     def.formulas().for_each(|formula| needs.note(&formula.expr));
-    executions.iter().for_each(|&execution| needs.add(&script_needs[execution]));
+    def.scripts().for_each(|execution| needs.add(&script_needs[execution]));
+    needs.source |= def.lists().flat_map(|list| list.tables()).any(|table| table.to == Some(Who::Source))
+        || triggers.iter().any(|trigger| trigger.to == Recipient::Who(Who::Source));
     let needs = needs.tidy();
 
     let gate = graph.find(Subject::While(effect));
@@ -159,14 +169,17 @@ fn plan_effect(plan: &Plan, effect: EffectIx, script_needs: &Dense<ExecutionIx, 
 
     let occasions = triggers.iter().map(|trigger| plan.occasion_bit(trigger.on));
     let occasions = occasions.chain(absorbs.iter().map(|absorb| plan.cell(absorb.attribute).absorb_bit()));
-    let script_steps = executions.iter().map(|&execution| match &defs.executions[execution].code {
-        ExecutionCode::Script(program) => program.steps.len(),
-        ExecutionCode::Native(call) => call.reads.len(),
-    });
+    let script_steps = def.executions.iter().map(|&execution| defs.executions[execution].code.steps());
     let steps = def.formulas().map(|formula| formula.code.steps() + 4).chain(script_steps).sum::<usize>();
     let listed = granted().count() + immune_to.len() + cues.len() + def.follow_ups().count();
     EffectPlan {
+        has_clock: clock.is_some(),
+        pauses: *pauses,
+        tests_until: until.as_ref().is_some_and(|until| !until.expr.reads_variable()),
+        own_captures: (triggers.len() + variables.len() + if clock.is_some() || *pauses { 2 } else { 0 })
+            as u32,
         has_checks: !needs.args.is_empty()
+            || !args.is_empty()
             || needs.snapshots() > 0
             || [requires, until, chance].iter().any(|formula| formula.is_some()),
         usual_duration: duration.formula().and_then(Formula::constant).unwrap_or(Num::MAX),

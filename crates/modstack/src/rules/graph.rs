@@ -211,7 +211,7 @@ impl Graph {
             What::Linked(relation) => [Some(Subject::Linked(relation)), None],
             What::Sum(relation, attribute) => [Some(Subject::Sum(relation, attribute)), None],
             What::Children(relation) => [Some(Subject::Children(relation)), None],
-            What::Remaining(_) | What::Showing(_) => [None, None],
+            What::Remaining(_) | What::AbsorbLeft(_) | What::Showing(_) => [None, None],
         };
         let place = match read.who {
             Who::Target => Some((Whose::Holder, None)),

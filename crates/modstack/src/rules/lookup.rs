@@ -17,6 +17,9 @@ pub(super) fn brand(names: &Names) -> u32 {
             }
         }
     }
+    for name in &names.variables.names {
+        hasher.update(format!("variable {name}\n").as_bytes());
+    }
     (hasher.digest() as u32).max(1)
 }
 

@@ -17,6 +17,7 @@ impl Needs {
     pub(super) fn of_execution(execution: &Execution) -> Needs {
         let mut needs = Needs::default();
         execution.exprs(|expr| needs.note(expr));
+        needs.source |= execution.acts.iter().any(|act| act.aim() == Some(Who::Source));
         execution.statements(|statement| {
             needs.source |= matches!(
                 statement,

@@ -8,7 +8,7 @@ use super::layout::Layouts;
 use super::lookup;
 use super::node_plan::{NodePlan, plan_nodes};
 use crate::Id;
-use crate::definitions::{Definitions, Occasion};
+use crate::definitions::{Definitions, EffectDef, Occasion};
 use crate::dense::Dense;
 use crate::formula::{Expr, Read, What};
 use crate::ids::sealed::Sealed;
@@ -34,6 +34,11 @@ pub(crate) struct Plan {
     pub base_nodes: Dense<AttributeIx, Option<Node>>,
     /// Whether any command could close a cycle.
     pub may_cycle: bool,
+    /// Whether the content has anything that can end an instance halfway through a step, or read one that has
+    /// ended. The engine then takes ways that allow for it.
+    pub is_lively: bool,
+    /// Whether it has an `applied` or `applies` trigger.
+    pub hears_applications: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -63,6 +68,13 @@ impl Plan {
             plan.global_address =
                 layouts.offset(None, cell).within(Address::new(0)).unwrap_or(Address::new(0));
         }
+        for occasion in occasions(&defs) {
+            if let Occasion::Dealing(attribute) | Occasion::Taking(attribute) = occasion {
+                cells[attribute.into()].is_intercepted = true;
+            }
+        }
+        let hears_applications =
+            occasions(&defs).any(|on| matches!(on, Occasion::Applied | Occasion::Applies));
         let mut plan = Plan {
             brand: lookup::brand(&defs.names),
             nodes: plan_nodes(&graph, &cells),
@@ -74,6 +86,8 @@ impl Plan {
             tags: Dense::filled(TagPlan::default(), defs.tags.count()),
             base_nodes: Dense::filled(None, defs.attributes.count()),
             may_cycle: graph.cyclic.contains(&true),
+            is_lively: defs.effects.iter().any(is_lively),
+            hears_applications,
             cells,
             layouts,
             defs,
@@ -132,12 +146,17 @@ impl Plan {
         (node.get() < self.defs.attributes.count()).then(|| AttributeIx::new(node.get()))
     }
 
-    /// 0 for `rise`, which no write sets off.
+    /// 0 for `rise`, which is tested rather than set off. Those that have no attribute share the last bit.
     #[inline(always)]
     pub fn occasion_bit(&self, occasion: Occasion) -> u64 {
         match occasion {
-            Occasion::Taken(it) | Occasion::Dealt(it) | Occasion::Depleted(it) => {
-                self.cell(it).bit_of(occasion)
+            Occasion::Taken(it)
+            | Occasion::Dealt(it)
+            | Occasion::Depleted(it)
+            | Occasion::Dealing(it)
+            | Occasion::Taking(it) => self.cell(it).bit_of(occasion),
+            Occasion::Applied | Occasion::Applies | Occasion::Blocked | Occasion::Event(_) => {
+                1 << (u64::BITS - 1)
             }
             Occasion::Rise => 0,
         }
@@ -159,4 +178,16 @@ impl Plan {
     pub fn id<I: Named>(&self, index: I) -> I::Id {
         Sealed::new(index.get(), self.brand)
     }
+}
+
+fn occasions(defs: &Definitions) -> impl Iterator<Item = Occasion> {
+    defs.effects.iter().flat_map(|def| &def.triggers).map(|trigger| trigger.on)
+}
+
+fn is_lively(def: &EffectDef) -> bool {
+    def.has_acts
+        || def.pauses
+        || def.clock.is_some()
+        || def.triggers.iter().any(|trigger| !trigger.is_simple())
+        || def.lists().any(|list| !list.tables().is_empty())
 }

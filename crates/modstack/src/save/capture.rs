@@ -9,7 +9,7 @@ use crate::definitions::Subject;
 use crate::gear::Item;
 use crate::index::*;
 use crate::rules::{Plan, Recipe};
-use crate::state::{Added, Capture, Clock, Instance, Keeper, OriginKey, Request, State};
+use crate::state::{Added, Capture, Clock, Countdown, Instance, Keeper, OriginKey, Request, State};
 use crate::{Num, World};
 
 /// What becomes of the bases that an entity merely has from its content.
@@ -28,6 +28,7 @@ pub(super) struct Imager<'w> {
     names: Vec<String>,
     places: BTreeMap<&'w str, Name>,
     sections: Sections,
+    is_export: bool,
 }
 
 fn sorted<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
@@ -46,6 +47,7 @@ impl<'w> Imager<'w> {
             names: Vec::new(),
             places: BTreeMap::new(),
             sections: Sections::default(),
+            is_export: false,
         }
     }
 
@@ -77,7 +79,8 @@ impl<'w> Imager<'w> {
     }
 
     pub fn entity(mut self, entity: EntityIx) -> Image {
-        let sources = self.state.instances_on(entity).filter_map(|(_, instance)| instance.source);
+        self.is_export = true;
+        let sources = self.instances_on(entity).filter_map(|(_, instance)| instance.source);
         let sources: BTreeSet<_> =
             sources.filter(|source| ![EntityIx::GLOBAL, entity].contains(source)).collect();
         let mut entities = vec![self.living(entity)];
@@ -89,6 +92,23 @@ impl<'w> Imager<'w> {
             entities,
             sections: self.sections,
             ..Image::default()
+        }
+    }
+
+    /// Those that the image is to have.
+    fn instances_on(&self, entity: EntityIx) -> impl Iterator<Item = (InstanceIx, &'w Instance)> + use<'w> {
+        let (effects, is_export) = (&self.plan.defs.effects, self.is_export);
+        self.state
+            .instances_on(entity)
+            .filter(move |(_, instance)| !(is_export && effects[instance.effect].stays_behind))
+    }
+
+    fn describe_variables(&mut self, index: InstanceIx, instance: &Instance) {
+        let defs = &self.plan.defs;
+        for &(variable, _) in &defs.effects[instance.effect].variables {
+            let value = self.state.captures.get(instance.captures, Capture::Variable(variable));
+            let name = self.text(defs.names.variables.name(variable));
+            self.sections.variables.entry(index.get()).or_default().push((name, value.unwrap_or_default()));
         }
     }
 
@@ -129,7 +149,10 @@ impl<'w> Imager<'w> {
         let Some(name) = name.filter(|name| !self.sections.triggers.contains_key(name)) else { return };
         let outlines = triggers.iter().map(|trigger| {
             let (on, attribute) = outline::occasion(trigger.on);
-            let (attribute, apply) = (attribute.map(|it| self.name(it)), self.name(trigger.apply));
+            let (attribute, apply) = (
+                attribute.map(|it| self.name(it)),
+                self.name(trigger.apply.first().copied().unwrap_or(effect)),
+            );
             TriggerOutline { on, attribute, apply, outline: outline::of_trigger(defs, trigger) }
         });
         let outlines = outlines.collect();
@@ -184,7 +207,7 @@ impl<'w> Imager<'w> {
     fn living(&mut self, entity: EntityIx) -> EntityRecord {
         let (state, gear) = (self.state, &self.world.gear);
         state.entities[entity].kind.into_iter().for_each(|kind| self.describe_kind(kind));
-        let instances = sorted(state.instances_on(entity).map(|(index, instance)| (instance.age, index)));
+        let instances = sorted(self.instances_on(entity).map(|(index, instance)| (instance.age, index)));
         let modifiers = sorted(state.added_to(entity).map(|(index, added)| (added.age, index)));
         EntityRecord {
             attributes: self.bases(entity),
@@ -247,8 +270,8 @@ impl<'w> Imager<'w> {
                         .map(|name| name.map(|(table, index)| self.text(all.name(table, index))));
                     record.snapshots.push(SnapshotRecord { form: spelling.form, names, value });
                 }
-                // The item has the rolls, and cooldowns are in a list of their own.
-                Capture::Roll(_) | Capture::Cooldown(_) => {}
+                // The item has the rolls, and the instance the rest.
+                Capture::Roll(_) | Capture::Cooldown(_) | Capture::Variable(_) | Capture::Left(_) => {}
             }
         }
         record
@@ -256,9 +279,14 @@ impl<'w> Imager<'w> {
 
     fn instance(&mut self, index: InstanceIx, instance: &Instance) -> InstanceRecord {
         let (state, plan) = (self.state, &self.plan.effects[instance.effect]);
+        // What is off time is stored as if it were not, so it keeps what it has left whatever the content comes to say.
+        let now = state.clock.now;
+        let (shift, rest_shift) = (now - state.now_for(plan, instance), now - state.now_for_cooldowns(plan));
+        let time = |countdown| state.left(instance, countdown).map(|left| now + left);
         let mut batches: Vec<BatchRecord> = Vec::new();
         for batch in state.batches(instance) {
-            let (origin, ends) = (self.origin(batch.origin), plan.is_independent.then_some(batch.ends));
+            let (origin, ends) =
+                (self.origin(batch.origin), plan.is_independent.then_some(batch.ends + shift));
             match batches.last_mut().filter(|last| (last.origin, last.ends) == (origin, ends)) {
                 Some(last) => last.count += batch.count,
                 None => batches.push(BatchRecord { count: batch.count, origin, ends }),
@@ -266,8 +294,9 @@ impl<'w> Imager<'w> {
         }
         let details = state.instances.details(instance);
         self.describe_triggers(instance.effect);
+        self.describe_variables(index, instance);
         let cooldown = |(capture, end)| {
-            if let Capture::Cooldown(trigger) = capture { Some((trigger, end)) } else { None }
+            if let Capture::Cooldown(trigger) = capture { Some((trigger, end + rest_shift)) } else { None }
         };
         InstanceRecord {
             index: index.get(),
@@ -285,10 +314,8 @@ impl<'w> Imager<'w> {
             }),
             is_inhibited: instance.is_inhibited(),
             batches,
-            next_execution: self.time(instance.period_timer),
-            expiry: self
-                .time(instance.expiry_timer)
-                .map(|time| (time, state.instances.duration(plan, instance))),
+            next_execution: time(Countdown::Period),
+            expiry: time(Countdown::Expiry).map(|time| (time, state.instances.duration(plan, instance))),
             absorb: self.plan.defs.effects[instance.effect].absorbs.as_ref().map(|_| details.absorb),
             risen: details.risen,
             rests: sorted(state.captures.iter(details.cooldowns).filter_map(cooldown)),

@@ -36,6 +36,8 @@ pub(super) fn narrate(command: &Command, rules: &Rules) -> String {
         RemoveStacks { effect, stacks } => {
             format!("remove {stacks} of the stacks of effect {}", effect.index)
         }
+        Raise { entity, tag, .. } => format!("raise {} on {}", n.name(tag), who(entity)),
+        SetRemaining { effect, remaining } => format!("leave effect {} with {remaining}", effect.index),
         SetLevel { effect, level } => format!("set the level of effect {} to {level}", effect.index),
         Dispel { entity, effect } => format!("dispel {}", n.of(effect, entity)),
         RemoveOrigin { origin } => format!("remove {}", n.origin(origin)),

@@ -19,19 +19,32 @@ pub(super) fn occasion(on: Occasion) -> (u8, Option<AttributeIx>) {
         Occasion::Dealt(attribute) => (1, Some(attribute)),
         Occasion::Depleted(attribute) => (2, Some(attribute)),
         Occasion::Rise => (3, None),
+        Occasion::Dealing(attribute) => (4, Some(attribute)),
+        Occasion::Taking(attribute) => (5, Some(attribute)),
+        Occasion::Applied => (6, None),
+        Occasion::Applies => (7, None),
+        Occasion::Blocked => (8, None),
+        Occasion::Event(_) => (9, None),
     }
 }
 
 pub(super) fn of_trigger(defs: &Definitions, trigger: &TriggerDef) -> Outline {
     let written = |formula: &Option<Formula>| text(defs, formula.as_ref());
     let arg = |(arg, formula): &(ArgIx, _)| format!("{} {}", defs.names.of(*arg), text(defs, Some(formula)));
-    vec![
+    let mut outline = vec![
         written(&trigger.when),
         written(&trigger.cooldown),
-        if trigger.to_other { "other" } else { "" }.to_owned(),
+        if trigger.to == Recipient::Other { "other" } else { "" }.to_owned(),
         written(&trigger.chance),
         joined(trigger.args.iter().map(arg)),
-    ]
+    ];
+    if !trigger.is_simple() {
+        let tag = if let Occasion::Event(tag) = trigger.on { defs.names.of(tag) } else { "" };
+        outline.insert(0, tag.to_owned());
+        outline
+            .push(trigger.run.map(|script| text_at(defs, defs.executions[script].site)).unwrap_or_default());
+    }
+    outline
 }
 
 pub(super) fn of_rolled_stats(defs: &Definitions, item: &ItemDef) -> Vec<Outline> {
@@ -81,9 +94,13 @@ fn text(defs: &Definitions, formula: Option<&Formula>) -> String {
     if let Some(number) = formula.constant() {
         return number.to_string();
     }
+    text_at(defs, formula.site)
+}
+
+fn text_at(defs: &Definitions, site: SiteIx) -> String {
     let is_in_word = |c: char| !c.is_ascii() || c.is_ascii_alphanumeric() || matches!(c, '_' | '.');
     let mut spaced = String::new();
-    for line in defs.sites[formula.site].text.lines() {
+    for line in defs.sites[site].text.lines() {
         for c in line.chars().take_while(|&c| c != '#').chain([' ']) {
             if is_in_word(c) { spaced.push(c) } else { spaced.extend([' ', c, ' ']) }
         }

@@ -15,6 +15,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::format::Name;
+use crate::Num;
 
 pub(super) enum Unreadable {
     Damaged,
@@ -59,6 +60,8 @@ sections! {
     3 => rolled_stats: BTreeMap<Name, Vec<Outline>>,
     /// Each set's bonuses, which [`KeeperRecord`](super::format::KeeperRecord) refers to by their places.
     4 => bonuses: BTreeMap<Name, Vec<Outline>>,
+    /// The variables of each instance that has any.
+    5 => variables: BTreeMap<u32, Vec<(Name, Num)>>,
 }
 
 /// What tells an entry of a list from its neighbours, as texts, the most telling first.
@@ -66,9 +69,10 @@ pub(super) type Outline = Vec<String>;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct TriggerOutline {
-    /// 0 to 3 for `taken`, `dealt`, `depleted` and `rise`.
+    /// As [`outline::occasion`](super::outline::occasion) numbers it.
     pub on: u8,
     pub attribute: Option<Name>,
+    /// The first effect that it applies, or else the one that it belongs to.
     pub apply: Name,
     pub outline: Outline,
 }

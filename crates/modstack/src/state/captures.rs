@@ -1,6 +1,6 @@
 //! Short lists of numbers that applications, instances and item copies have captured.
 
-use super::Sizes;
+use super::{Countdown, Sizes};
 use crate::Num;
 use crate::formula::Read;
 use crate::index::*;
@@ -16,6 +16,9 @@ pub(crate) enum Capture {
     Roll(u32),
     /// When an effect's nth trigger may fire again.
     Cooldown(u32),
+    Variable(VariableIx),
+    /// What an instance that does not follow time has left, or [`Num::MIN`] for nothing.
+    Left(Countdown),
 }
 
 /// It holds each [`Capture`] at most once. Whoever owns a list frees it.
@@ -120,6 +123,23 @@ impl Captures {
     pub fn free(&mut self, list: CaptureList) {
         if !list.is_empty() {
             self.free_each(list);
+        }
+    }
+
+    /// Frees what has been pushed in front of `tail`, which is another's.
+    pub fn free_front(&mut self, mut list: CaptureList, tail: CaptureList) {
+        while let Some(index) = list.0.filter(|_| list != tail) {
+            self.records.free(index);
+            list = self.records[index].rest;
+        }
+    }
+
+    /// Changes each number of a list.
+    pub fn change_each(&mut self, mut list: CaptureList, change: impl Fn(Capture, Num) -> Num) {
+        while let Some(index) = list.0 {
+            let record = &mut self.records[index];
+            record.value = change(record.capture, record.value);
+            list = record.rest;
         }
     }
 

@@ -28,6 +28,9 @@ bitflags::bitflags! {
         const REVIEW_QUEUED = 8;
         const RESUMING = 16;
         const EXECUTED_ON_RESUME = 32;
+        /// A countdown of its has run out, and waits to fire.
+        const PERIOD_DUE = 64;
+        const EXPIRY_DUE = 128;
     }
 }
 
@@ -66,7 +69,7 @@ pub(crate) struct InstanceDetails {
     /// The first of its modifiers that have records, and the last of its subscriptions.
     pub terms: Option<TermIx>,
     pub subscriptions: Option<SubscriptionIx>,
-    /// When its triggers may fire again.
+    /// When its triggers may fire again, and its [`Countdown`](super::Countdown)s.
     pub cooldowns: CaptureList,
     owner: InstanceIx,
     /// Among its target's listeners.

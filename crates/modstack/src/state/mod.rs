@@ -7,6 +7,7 @@ mod added;
 mod captures;
 mod cells;
 mod clock;
+mod countdowns;
 mod counters;
 mod entities;
 mod instances;
@@ -23,6 +24,7 @@ pub(crate) use added::*;
 pub(crate) use captures::*;
 pub(crate) use cells::*;
 pub(crate) use clock::Clock;
+pub(crate) use countdowns::Countdown;
 pub(crate) use counters::*;
 pub(crate) use entities::*;
 pub(crate) use instances::*;
@@ -38,7 +40,7 @@ pub(crate) use timers::*;
 use crate::Num;
 use crate::index::*;
 use crate::rules::Plan;
-use crate::store::{Arena, Plain, rewind_fields};
+use crate::store::{Arena, Plain, Sparse, rewind_fields};
 
 #[derive(Debug)]
 pub(crate) struct State {
@@ -55,6 +57,8 @@ pub(crate) struct State {
     pub captures: Captures,
     pub subscriptions: Subscriptions,
     pub timers: Timers,
+    /// For each entity, the instances that count its raisings.
+    pub clocked: Sparse<InstanceIx, ()>,
     pub prepared: Arena<PreparedIx, Option<Prepared>>,
 }
 
@@ -72,6 +76,7 @@ rewind_fields!(State {
     captures,
     subscriptions,
     timers,
+    clocked,
     prepared
 });
 
@@ -126,6 +131,10 @@ impl State {
             captures: Captures::new(sizes),
             subscriptions: Subscriptions::new(plan, sizes),
             timers: Timers::new(sizes),
+            clocked: match plan.effects.iter().any(|effect| effect.has_clock) {
+                true => Sparse::new(sizes.instances, sizes.entities),
+                false => Sparse::new(None, None),
+            },
             prepared: Arena::new(sizes.prepared),
         }
     }
@@ -141,6 +150,7 @@ impl State {
         self.validate_links(plan)?;
         self.validate_instances(plan)?;
         self.validate_added()?;
+        self.validate_countdowns(plan)?;
         self.validate_subscriptions()?;
         self.counters.validate()?;
         self.timers.validate(self.clock.now)

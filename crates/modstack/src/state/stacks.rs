@@ -153,6 +153,16 @@ impl State {
         }
     }
 
+    /// Moves the end of each of an instance's independent stacks. `change` must keep them in order.
+    pub fn move_stack_ends(&mut self, index: InstanceIx, change: impl Fn(Num) -> Num) {
+        let mut cursor = self.instances[index].batches.first();
+        while let Some(batch) = cursor {
+            let record = &mut self.stacks.batches[batch];
+            record.ends = change(record.ends);
+            cursor = record.links.next();
+        }
+    }
+
     #[inline(always)]
     fn delete_batch(&mut self, index: InstanceIx, batch: BatchIx) {
         if let Some(claim) = self.stacks.batches[batch].claim {

@@ -27,7 +27,7 @@ impl Rules {
                 writer.note(format!("{}: {}", writer.name(*arg), writer.amount(value)));
             }
             for (label, effects) in [("On the user", &def.on_self), ("On the target", &def.on_target)] {
-                effects.iter().for_each(|&effect| writer.effect_in_full(label, effect));
+                writer.applications(label, effects, Writer::effect_in_full);
             }
         }))
     }

@@ -4,7 +4,7 @@ use super::stat::percentage;
 use super::writer::Writer;
 use super::{Amount, Tooltip, TooltipFact};
 use crate::definitions::{
-    Duration, EffectDef, GrantCount, Joins, ModifierDef, Occasion, Subject, TriggerDef,
+    Duration, EffectDef, GrantCount, Joins, ModifierDef, Occasion, Recipient, Subject, TriggerDef,
 };
 use crate::error::Result;
 use crate::formula::{Formula, Read, What, Who};
@@ -53,6 +53,17 @@ impl Writer<'_> {
             let duration = self.amount(duration);
             self.line(format!("Lasts {duration}"), TooltipFact::Duration(duration));
         }
+        if let Some(clock) = def.clock {
+            let whose = if clock.is_of_source { "its source" } else { "its target" };
+            self.note(format!("Counts each {} of {whose}", self.name(clock.tag)));
+        }
+        if def.pauses {
+            self.note("Stands still while inhibited".into());
+        }
+        for (variable, formula) in &def.variables {
+            let name = self.rules.defs().names.variables.name(*variable);
+            self.note(format!("Keeps {name}: {}", self.amount(formula)));
+        }
         self.requires(def.requires.as_ref());
         if let Some(chance) = &def.chance {
             self.note(format!("Chance: {}", self.chance(chance)));
@@ -64,7 +75,9 @@ impl Writer<'_> {
         }
         if let Some(stacking) = &def.stacking {
             let text = match stacking.limit {
-                None => "Stacks without limit".into(),
+                None => stacking.limit_formula.as_ref().map_or("Stacks without limit".into(), |limit| {
+                    format!("Stacks up to {} times", self.source(limit))
+                }),
                 Some(1) => "Does not stack".into(),
                 Some(limit) => format!("Stacks up to {limit} times"),
             };
@@ -88,7 +101,7 @@ impl Writer<'_> {
     fn execution(&mut self, def: &EffectDef) {
         self.modifiers(&def.executed);
         for &execution in &def.executions {
-            self.note(format!("Runs {}", self.rules.defs().executions[execution].name));
+            self.note(format!("Runs {}", self.script(execution)));
         }
         for scoped in &def.scoped {
             let (Joins::Read(read) | Joins::Snapshot(read)) = scoped.joins else { continue };
@@ -119,18 +132,32 @@ impl Writer<'_> {
             }
         }
         for trigger in &def.triggers {
-            self.effect_by_name(&self.occasion(trigger), trigger.apply);
+            let occasion = self.occasion(trigger);
+            self.applications(&occasion, &trigger.apply, Self::effect_by_name);
+            if let Some(script) = trigger.run {
+                self.note(format!("{occasion}: runs {}", self.script(script)));
+            }
+            if let Some(count) = &trigger.consume {
+                self.note(format!("{occasion}: uses up {} of its stacks", self.amount(count)));
+            }
         }
-        let overflow = def.stacking.as_ref().map_or(&[][..], |stacking| &stacking.overflow);
         let follow_ups = [
-            ("Also applies", &def.on_apply[..]),
-            ("Past its stack limit", overflow),
-            ("When it expires", &def.on_expire),
-            ("When it is removed", &def.on_remove),
+            ("Also applies", Some(&def.on_apply)),
+            ("Past its stack limit", def.stacking.as_ref().map(|stacking| &stacking.overflow)),
+            ("When it expires", Some(&def.on_expire)),
+            ("When it is removed", Some(&def.on_remove)),
         ];
-        for (label, effects) in follow_ups {
-            effects.iter().for_each(|&effect| self.effect_by_name(label, effect));
+        for (label, list) in follow_ups {
+            list.into_iter().for_each(|list| self.applications(label, list, Self::effect_by_name));
         }
+    }
+
+    /// Its name, or its text if it has none.
+    fn script(&self, script: ExecutionIx) -> String {
+        let (defs, script) = (self.rules.defs(), &self.rules.defs().executions[script]);
+        let text =
+            || format!("`{}`", defs.sites[script.site].text.split_whitespace().collect::<Vec<_>>().join(" "));
+        if script.is_in_place { text() } else { script.name.to_string() }
     }
 
     fn occasion(&self, trigger: &TriggerDef) -> String {
@@ -139,6 +166,12 @@ impl Writer<'_> {
             Occasion::Taken(attribute) => (format!("On taking {}", name(attribute)), "its source"),
             Occasion::Dealt(attribute) => (format!("On dealing {}", name(attribute)), "its target"),
             Occasion::Depleted(attribute) => (format!("On running out of {}", name(attribute)), "the source"),
+            Occasion::Taking(attribute) => (format!("Before taking {}", name(attribute)), "its source"),
+            Occasion::Dealing(attribute) => (format!("Before dealing {}", name(attribute)), "its target"),
+            Occasion::Applied => ("On receiving an effect".into(), "its source"),
+            Occasion::Applies => ("On applying an effect".into(), "its target"),
+            Occasion::Blocked => ("On blocking an effect".into(), "its source"),
+            Occasion::Event(tag) => (format!("On {}", self.name(tag)), "whoever raised it"),
             Occasion::Rise => ("Each time".into(), "nobody"),
         };
         if let Some(when) = &trigger.when {
@@ -151,8 +184,10 @@ impl Writer<'_> {
         if let Some(cooldown) = &trigger.cooldown {
             text += &format!(", at most every {}", self.amount(cooldown));
         }
-        if trigger.to_other {
-            text += &format!(", to {other}");
+        match trigger.to {
+            Recipient::Holder => {}
+            Recipient::Other => text += &format!(", to {other}"),
+            Recipient::Who(who) => text += &format!(", to {}", self.who(who)),
         }
         text
     }

@@ -1,6 +1,7 @@
 //! Definitions and item copies as a player reads them, as data and as text.
 
 mod ability;
+mod applications;
 mod effect;
 mod gear;
 mod slots;

@@ -49,6 +49,8 @@ pub enum Command {
     AddBase { entity: Entity, attribute: AttributeId, amount: Num },
     SetCooldown { user: Entity, ability: AbilityId, time: Num },
     SpawnLinked { spawn: Box<Spawn>, parents: Vec<(RelationId, Entity)> },
+    Raise { entity: Entity, tag: TagId, source: Option<Entity> },
+    SetRemaining { effect: EffectHandle, remaining: Num },
 }
 
 /// What a command's call returned.
@@ -129,6 +131,8 @@ impl World {
             Command::AddBase { entity, attribute, amount } => {
                 self.add_base(entity, attribute, amount).map(done)
             }
+            Command::Raise { entity, tag, source } => self.raise(entity, tag, source).map(done),
+            Command::SetRemaining { effect, remaining } => self.set_remaining(effect, remaining).map(done),
             Command::SetCooldown { user, ability, time } => self.set_cooldown(user, ability, time).map(done),
         }
     }

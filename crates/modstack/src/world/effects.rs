@@ -27,7 +27,8 @@ pub struct ActiveEffect {
     pub level: Num,
     /// Its stacks.
     pub stacks: u32,
-    /// The time until it, or its last independent stack, expires. `None` if it is infinite.
+    /// The time until it, or its last independent stack, expires. With a `clock`, it counts raisings.
+    /// `None` if it is infinite.
     pub remaining: Option<Num>,
     /// The duration of its latest application.
     pub duration: Option<Num>,
@@ -176,14 +177,14 @@ impl World {
         Ok(())
     }
 
-    fn instance(&self, handle: EffectHandle) -> Result<InstanceIx> {
+    pub(super) fn instance(&self, handle: EffectHandle) -> Result<InstanceIx> {
         let is_named = |&index: &InstanceIx| {
             self.rules.defs().effects[self.state.instances[index].effect].generated_for.is_none()
         };
         self.state.instances.find(handle).filter(is_named).ok_or_else(|| stale("the effect has ended"))
     }
 
-    fn applied(&self, handle: EffectHandle) -> Result<InstanceIx> {
+    pub(super) fn applied(&self, handle: EffectHandle) -> Result<InstanceIx> {
         let index = self.instance(handle)?;
         match self.state.instances[index].keeper {
             None => Ok(index),

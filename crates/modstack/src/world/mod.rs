@@ -7,6 +7,7 @@ mod command;
 mod effects;
 mod entities;
 mod gear;
+mod mechanics;
 mod rewind;
 mod time;
 

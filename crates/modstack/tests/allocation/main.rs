@@ -2,6 +2,8 @@
 
 #[path = "../battle/mod.rs"]
 mod battle;
+#[path = "../melee/mod.rs"]
+mod melee;
 
 use std::collections::HashSet;
 use std::hint::black_box;
@@ -186,4 +188,22 @@ fn a_link_searches_no_siblings_for_a_cycle_that_needs_an_effect_nobody_has() {
     let mut world = world.clone();
     let used = allocation_counter::measure(|| world.link(last, owner, country).unwrap()).bytes_total;
     assert!(used < 4_000, "{used}");
+}
+
+#[test]
+fn variables_clocks_and_triggers_with_scripts_allocate_nothing() {
+    let (rules, roomy) = (melee::rules(), || Capacity::new(8));
+    for (seed, capacity) in
+        (0..).zip([roomy(), roomy().effects(12), roomy().details(40), roomy().follow_ups(2)])
+    {
+        let mut world =
+            World::builder(&rules).capacity(capacity).trace(true).event_limit(60).build().unwrap();
+        let mut melee = melee::Melee(seed);
+        for step in 0..3_000 {
+            let command = melee.command(&world);
+            let (allocations, _) =
+                counted(|| (world.execute(&command).is_ok(), world.drain_events().count()));
+            assert_eq!(allocations, 0, "seed {seed}, step {step}: {command:?}");
+        }
+    }
 }

@@ -7,6 +7,7 @@ mod fingerprint;
 #[cfg(feature = "import")]
 mod imports;
 mod limits;
+mod mechanics;
 mod reference;
 mod reports;
 mod schema;

@@ -26,3 +26,12 @@ fn the_script_alone_executes_or_applies_every_effect() {
     }
     assert_eq!(unused.into_iter().map(|effect| rules.name(effect).unwrap()).collect::<Vec<_>>(), [""; 0]);
 }
+
+#[test]
+fn the_melee_ends_in_the_committed_hashes() {
+    let report = crate::melee_golden::report().unwrap();
+    assert!(
+        report.lines().eq(include_str!("../melee/golden.txt").lines()),
+        "the melee went otherwise. If that is meant, put this in tests/melee/golden.txt:\n{report}"
+    );
+}

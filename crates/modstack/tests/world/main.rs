@@ -14,6 +14,11 @@ mod gear_properties;
 mod golden;
 mod limits;
 mod manual;
+mod mechanics;
+#[path = "../melee/mod.rs"]
+mod melee;
+#[path = "../melee/golden.rs"]
+mod melee_golden;
 mod natives;
 mod regressions;
 mod rewind;

@@ -17,6 +17,7 @@ fn the_tables_give_every_limit_with_its_value() {
         FORMULA_HEIGHT FORMULA_TERMS EXPANDED_TERMS LOCALS NATIVE_READS MODIFIERS SCOPED TRIGGERS POSITIONS
         HIT_PATHS APPLICATION_EXTRAS SPAWN_BASES ANCESTORS CHAIN INDEPENDENT_STACKS TIME HOOK_WRITES SAVE_BYTES
         FOLLOW_UP_DEPTH FOLLOW_UPS NATIVE_OUTPUTS SHORTEST_PERIOD WORK PILED_INSTANCES
+        VARIABLES PARAMETERS APPLICATION_TABLES REPEATS DICE RISES
     );
     let declared = include_str!("../../src/limits.rs").matches("pub const ").count();
     assert_eq!(actual.len(), declared, "list each limit here and on the page");

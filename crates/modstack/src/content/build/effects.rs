@@ -4,7 +4,7 @@ use super::Builder;
 use super::formulas::ExecutionReads;
 use crate::content::document::Node;
 use crate::definitions::*;
-use crate::formula::Place;
+use crate::formula::{Host, Place};
 use crate::index::*;
 use crate::names::nearest;
 use crate::{Table, limits};
@@ -39,6 +39,7 @@ impl Builder<'_> {
     pub(super) fn effects(&mut self) {
         for node in self.document.section("effects") {
             let (sort, before) = (Sort::of(node), self.report.count());
+            self.owner = Some(EffectIx::new(self.defs.effects.count()));
             self.check_keys(node, sort);
             let effect = self.effect(node, sort);
             let reads = self.reads_of(&effect);
@@ -51,9 +52,12 @@ impl Builder<'_> {
                 self.report.at_key(node, message);
             }
             let is_sound = self.report.count() == before;
-            self.unholdable.add(self.why_unholdable(node, sort, reads.required_arg).filter(|_| is_sound));
+            let required_arg =
+                reads.required_args.into_iter().rfind(|&arg| effect.args.iter().all(|it| it.0 != arg));
+            self.unholdable.add(self.why_unholdable(node, sort, required_arg).filter(|_| is_sound));
             self.defs.effects.add(effect);
         }
+        self.owner = None;
     }
 
     fn check_keys(&mut self, node: &Node, sort: Sort) {
@@ -80,8 +84,19 @@ impl Builder<'_> {
                 "stacking",
                 "triggers",
                 "absorbs",
+                "vars",
+                "clock",
+                "pause",
+                "export",
             ];
             self.forbid(node, &keys, format_args!("`{name}`, which is instant because it has no `duration`"));
+        }
+        if sort.is_instant == Some(false)
+            && node.flag("pause") == Some(true)
+            && !node.has("while")
+            && node.is_sound()
+        {
+            self.forbid(node, &["pause"], format_args!("`{name}`, which has no `while` to inhibit it"));
         }
         if sort.is_infinite == Some(true) {
             self.forbid(node, &["on_expire"], format_args!("`{name}`, which is infinite and never expires"));
@@ -95,7 +110,7 @@ impl Builder<'_> {
         }
         if sort.executes() == Some(false) {
             let what = format_args!("`{name}`, which never executes: it has a `duration` but no `period`");
-            self.forbid(node, &["execution", "scoped"], what);
+            self.forbid(node, &["execution", "run", "scoped"], what);
         }
     }
 
@@ -115,15 +130,29 @@ impl Builder<'_> {
             },
         });
         let (executed, lasting) = self.modifiers(node, sort);
-        let executions: Vec<_> = node
-            .each("execution")
-            .iter()
-            .map(|name| self.position("executions", "execution", name))
-            .collect();
+        let mut executions = Vec::new();
+        for name in node.each("execution") {
+            executions.push(
+                self.position("executions", "execution", name)
+                    .inspect(|&it| self.check_variables_of_script(name, it)),
+            );
+        }
+        executions.extend(node.get("run").map(|run| self.script_in_place(run, None)));
         let stacking = node.get("stacking").filter(|_| sort.is_instant != Some(true));
         let grant = |tag| Grant { tag, count: GrantCount::Fixed(1) };
         EffectDef {
             generated_for: None,
+            args: self.default_args(node),
+            variables: self.variables(node),
+            clock: node.get("clock").and_then(|clock| {
+                Some(ClockDef {
+                    tag: self.id_at(clock, "tag")?,
+                    is_of_source: clock.word("of") == Some("source"),
+                })
+            }),
+            pauses: node.flag("pause") == Some(true),
+            stays_behind: node.flag("export") == Some(false),
+            has_acts: executions.iter().flatten().any(|&it| !self.defs.executions[it].acts.is_empty()),
             tags: self.ids_at(node, "tags"),
             duration,
             stacking: stacking.map(|stacking| self.stacking(stacking, sort, periodic.as_ref())),
@@ -134,12 +163,12 @@ impl Builder<'_> {
             requires: self.condition_at(node, "requires", Place::Requires),
             active_while: self.condition_at(node, "while", Place::LiveCondition),
             until: self.condition_at(node, "until", Place::LiveCondition),
-            chance: self.formula_at(node, "chance", Place::Once),
+            chance: self.formula_at(node, "chance", Place::Admission),
             immune_to: self.ids_at(node, "immune_to"),
             removes: self.ids_at(node, "removes"),
-            on_apply: self.ids_at(node, "on_apply"),
-            on_expire: self.ids_at(node, "on_expire"),
-            on_remove: self.ids_at(node, "on_remove"),
+            on_apply: self.applications(node, "on_apply", Host::Effect),
+            on_expire: self.applications(node, "on_expire", Host::Effect),
+            on_remove: self.applications(node, "on_remove", Host::Effect),
             cues: self.ids_at(node, "cues"),
             scoped: self.scoped_modifiers(node, sort, &executions),
             executions: executions.into_iter().flatten().collect(),
@@ -158,7 +187,7 @@ impl Builder<'_> {
             self.report.at_value(duration, format!("unknown duration `{word}`; did you mean `infinite`?"));
             return Duration::Infinite;
         }
-        Duration::Timed(self.formula(duration, Place::Once))
+        Duration::Timed(self.formula(duration, Place::Duration))
     }
 
     fn stacking(&mut self, node: &Node, sort: Sort, periodic: Option<&Periodic>) -> Stacking {
@@ -187,7 +216,10 @@ impl Builder<'_> {
                 self.report.at_value(idle, message);
             }
         }
+        // Faults number the places of formulas, so a plain limit must not become one.
         let limit = node.whole("limit");
+        let limit_formula =
+            node.get("limit").filter(|_| limit.is_none()).map(|it| self.formula(it, Place::Admission));
         if let Some(node) =
             node.get("limit").filter(|_| is_independent && limit > Some(limits::INDEPENDENT_STACKS))
         {
@@ -199,13 +231,14 @@ impl Builder<'_> {
         Stacking {
             by_source: node.word("by") == Some("source"),
             limit,
+            limit_formula,
             duration,
             resets_period,
             executes: node
                 .flag("execute")
                 .unwrap_or(resets_period && periodic.is_some_and(|periodic| periodic.execute_on_apply)),
             expires_singly: expires_singly && !is_independent,
-            overflow: self.ids_at(node, "overflow"),
+            overflow: self.applications(node, "overflow", Host::Effect),
             at_limit: match node.word("at_limit") {
                 Some("deny") => AtLimit::Deny,
                 Some("clear") => AtLimit::Clear,
@@ -217,17 +250,23 @@ impl Builder<'_> {
     /// Whether the effect or its executions read `stacks`, or an arg that has no default.
     fn reads_of(&self, effect: &EffectDef) -> ExecutionReads {
         let mut reads = ExecutionReads::default();
+        effect.scaled_formulas().for_each(|formula| reads.note(&formula.expr));
+        let stacks = reads.stacks
+            || effect.executions.iter().flat_map(|&it| &self.execution_reads[it]).any(|it| it.stacks);
         effect.formulas().for_each(|formula| reads.note(&formula.expr));
-        for execution in effect.executions.iter().flat_map(|&execution| &self.execution_reads[execution]) {
-            reads.stacks |= execution.stacks;
-            reads.required_arg = reads.required_arg.or(execution.required_arg);
+        for script in effect.scripts().flat_map(|script| &self.execution_reads[script]) {
+            reads.required_args.extend(&script.required_args);
         }
+        reads.stacks = stacks;
         reads
     }
 
     fn why_unholdable(&self, node: &Node, sort: Sort, required_arg: Option<ArgIx>) -> Option<String> {
         if !sort.is_infinite? {
             return Some("its `duration` is not \"infinite\"".to_owned());
+        }
+        if node.each("triggers").iter().any(|trigger| trigger.has("consume")) {
+            return Some("one of its triggers has `consume`".to_owned());
         }
         let key =
             ["requires", "until", "chance", "stacking", "absorbs"].into_iter().find(|key| node.has(key));

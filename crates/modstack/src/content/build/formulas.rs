@@ -7,8 +7,8 @@ use crate::content::document::{Document, Node, Value};
 use crate::content::report::Report;
 use crate::definitions::{Definitions, Joins, NativeDef, Site};
 use crate::formula::{
-    Calculation, Compiler, Execution, ExecutionBody, Expr, Formula, NativeCall, Parsed, Place, Problem, Read,
-    Storage, Type,
+    Calculation, Compiler, Execution, ExecutionBody, Expr, Formula, Host, NativeCall, Parsed, Place, Problem,
+    Read, Storage, Type, is_keyword,
 };
 use crate::index::*;
 use crate::names::Names;
@@ -18,7 +18,7 @@ use crate::{Num, limits};
 #[derive(Default)]
 pub(super) struct ExecutionReads {
     pub stacks: bool,
-    pub required_arg: Option<ArgIx>,
+    pub required_args: BTreeSet<ArgIx>,
     live: BTreeSet<Read>,
     frozen: BTreeSet<Read>,
     transients: BTreeSet<TransientIx>,
@@ -41,7 +41,7 @@ impl ExecutionReads {
     pub fn note(&mut self, expr: &Expr) {
         expr.walk(&mut |expr| match *expr {
             Expr::Stacks => self.stacks = true,
-            Expr::Arg { arg, default: None } => self.required_arg = Some(arg),
+            Expr::Arg { arg, default: None } => drop(self.required_args.insert(arg)),
             Expr::Read(read) => drop(self.live.insert(read)),
             Expr::Snapshot(read) => drop(self.frozen.insert(read)),
             Expr::Transient(transient) => drop(self.transients.insert(transient)),
@@ -67,6 +67,14 @@ pub(super) fn compiler<'a>(
 ) -> Compiler<'a> {
     let nodes = document.section("calculations");
     let calculation = |node: &'a Node<'a>| match written(node, "formula", defs, report) {
+        Written::Text(formula) if node.has("takes") => parameters(node, report)
+            .map_or(Calculation::Broken, |takes| {
+                Calculation::Taking(formula.text().unwrap_or_default(), takes)
+            }),
+        Written::Native(..) if node.has("takes") => {
+            report.at_key(node, "a native calculation has `reads`, not `takes`");
+            Calculation::Broken
+        }
         Written::Text(formula) => Calculation::Text(formula.text().unwrap_or_default()),
         Written::Native(native, reads) => {
             Calculation::Native { native, reads: reads.iter().filter_map(Node::text).collect() }
@@ -87,6 +95,29 @@ pub(super) fn compiler<'a>(
         );
     }
     compiler
+}
+
+/// The names in a calculation's `takes`, unless one is wrong.
+fn parameters<'a>(calculation: &'a Node<'a>, report: &mut Report) -> Option<Vec<&'a str>> {
+    let mut names = Vec::new();
+    for node in calculation.each("takes") {
+        let name = node.text()?;
+        let problem = if names.len() == limits::PARAMETERS {
+            format!("a calculation may take {} numbers", limits::PARAMETERS)
+        } else if names.contains(&name) {
+            format!("`{name}` is taken twice")
+        } else if name.contains('.') || is_keyword(name) {
+            format!(
+                "`{name}` cannot name a number that a calculation takes; choose a word without dots that formulas do not use"
+            )
+        } else {
+            names.push(name);
+            continue;
+        };
+        report.at_value(node, problem);
+        return None;
+    }
+    Some(names)
 }
 
 fn written<'n>(
@@ -152,6 +183,9 @@ impl Builder<'_> {
             }
             _ => None,
         };
+        if let Some(expr) = &expr {
+            self.check_variables_read(node, expr);
+        }
         Formula::new(expr.unwrap_or(Expr::Const(Num::ZERO)), self.site(node))
     }
 
@@ -195,12 +229,29 @@ impl Builder<'_> {
                 }
                 Written::Broken => None,
             };
-            let is_sound = body.is_some();
-            let body = body.unwrap_or(ExecutionBody::Script { statements: Vec::new(), locals: 0 });
-            let execution =
-                Execution::new(node.key().into(), self.site(node.get("script").unwrap_or(node)), body);
-            self.execution_reads.add(is_sound.then(|| ExecutionReads::of(&execution)));
-            self.defs.executions.add(execution);
+            self.add_execution(node.key(), node.get("script").unwrap_or(node), body);
         }
+    }
+
+    /// The `run` of the effect being built, or of one of its triggers.
+    pub(super) fn script_in_place(&mut self, node: &Node, trigger: Option<Host>) -> Option<ExecutionIx> {
+        let parsed = match trigger {
+            Some(host) => self.compiler.trigger_script(node.text()?, host),
+            None => self.compiler.script(node.text()?),
+        };
+        let body = self.parsed(node, parsed);
+        let execution = self.add_execution(self.names.of(self.owner?), node, body);
+        self.defs.executions[execution].is_in_place = true;
+        self.check_variables_of_script(node, execution);
+        Some(execution)
+    }
+
+    /// `body` is `None` if it has errors.
+    fn add_execution(&mut self, name: &str, script: &Node, body: Option<ExecutionBody>) -> ExecutionIx {
+        let is_sound = body.is_some();
+        let body = body.unwrap_or(ExecutionBody::Script { statements: Vec::new(), locals: 0 });
+        let execution = Execution::new(name.into(), self.site(script), body);
+        self.execution_reads.add(is_sound.then(|| ExecutionReads::of(&execution)));
+        self.defs.executions.add(execution)
     }
 }

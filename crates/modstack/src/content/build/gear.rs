@@ -3,7 +3,7 @@
 use super::Builder;
 use crate::content::document::Node;
 use crate::definitions::*;
-use crate::formula::{Place, Storage};
+use crate::formula::{Host, Place, Storage};
 use crate::index::*;
 use crate::limits;
 
@@ -74,15 +74,17 @@ impl Builder<'_> {
             }
             Some((pool, amount))
         };
-        AbilityDef {
+        let def = AbilityDef {
             cost: node.each("cost").iter().filter_map(cost).collect(),
             requires: self.condition_at(node, "requires", Place::Ability),
             level: self.formula_at(node, "level", Place::AbilityLevel),
             cooldown: self.formula_at(node, "cooldown", Place::Ability),
             args: self.args(node, Place::Ability),
-            on_self: self.ids_at(node, "self"),
-            on_target: self.ids_at(node, "target"),
+            on_self: self.applications(node, "self", Host::Ability),
+            on_target: self.applications(node, "target", Host::Ability),
             cues: self.ids_at(node, "cues"),
-        }
+        };
+        self.check_table_args(node, &def);
+        def
     }
 }

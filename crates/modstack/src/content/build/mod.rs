@@ -2,6 +2,7 @@
 //!
 //! What is wrong is reported and then left out, so that the rest can still be checked.
 
+mod applications;
 mod attributes;
 mod cycles;
 mod effects;
@@ -16,6 +17,7 @@ mod slots;
 mod stats;
 #[cfg(test)]
 mod tests;
+mod variables;
 
 pub(super) use cycles::owner;
 pub(super) use kind_edits::write_out_attributes;
@@ -50,6 +52,8 @@ struct Builder<'a> {
     execution_reads: Dense<ExecutionIx, Option<formulas::ExecutionReads>>,
     /// For each named effect, what keeps it from being held.
     unholdable: Dense<EffectIx, Option<String>>,
+    /// The named effect being built.
+    owner: Option<EffectIx>,
 }
 
 /// `None` if the content is past a limit, and so not worth checking further.
@@ -59,8 +63,17 @@ pub(super) fn build(document: &Document, report: &mut Report) -> Option<Built> {
     let mut defs = Definitions { tags: names::tag_tree(&names), ..Definitions::default() };
     let compiler = formulas::compiler(document, &names, &storage, &mut defs, report);
     let (execution_reads, unholdable) = Default::default();
-    let mut builder =
-        Builder { document, names: &names, report, compiler, defs, storage, execution_reads, unholdable };
+    let mut builder = Builder {
+        document,
+        names: &names,
+        report,
+        compiler,
+        defs,
+        storage,
+        execution_reads,
+        unholdable,
+        owner: None,
+    };
     builder.plain_tables();
     builder.renames();
     builder.curves();

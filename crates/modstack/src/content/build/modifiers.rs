@@ -130,7 +130,7 @@ impl Builder<'_> {
                     &["priority", "group", "inherit"],
                     "a modifier that is executed rather than lasting",
                 );
-                (Place::Executed, Place::Executed)
+                (Place::ExecutedSize, Place::Executed)
             }
             None => (Place::Calculation, Place::Calculation),
         };
@@ -147,10 +147,15 @@ impl Builder<'_> {
         sort: Sort,
         executions: &[Option<ExecutionIx>],
     ) -> Vec<ScopedDef> {
-        if !effect.has("execution") && effect.is_sound() && sort.executes() != Some(false) {
+        if !effect.has("execution")
+            && !effect.has("run")
+            && effect.is_sound()
+            && sort.executes() != Some(false)
+        {
             self.forbid(effect, &["scoped"], format_args!("`{}`, which has no `execution`", sort.name));
         }
-        let has_executions = effect.get("execution").is_some_and(Node::is_sound);
+        let has_executions =
+            ["execution", "run"].iter().any(|key| effect.get(key).is_some_and(Node::is_sound));
         let nodes = self.limited(effect, "scoped", limits::SCOPED);
         let scoped = |node| {
             let joins = self.one_of(node, &["read", "transient"], "a scoped modifier").and_then(|subject| {

@@ -29,7 +29,9 @@ pub(super) fn declare(document: &Document, report: &mut Report) -> Option<Names>
         };
         names.set(table, entries);
     }
+    names.variables = super::variables::declare(document);
     check_clashes(document, &names, report);
+    check_option_names(document, report);
     is_within_limits(document, &names, report).then_some(names)
 }
 
@@ -43,6 +45,25 @@ fn args<'d>(document: &'d Document) -> BTreeSet<&'d str> {
         });
     }
     args
+}
+
+/// An arg of one of these names hides that option of `apply`, which would change what earlier layers' scripts mean.
+fn check_option_names(document: &Document, report: &mut Report) {
+    let mut readers = BTreeMap::<&str, &Node>::new();
+    for definition in document.sections().flat_map(|(_, entries)| entries) {
+        definition.walk(&mut |node| {
+            let Value::Code(code) = &node.value else { return };
+            for arg in args_read(code).into_iter().filter(|arg| ["stacks", "level", "from"].contains(arg)) {
+                let first = readers.entry(arg).or_insert(node);
+                if node.place.layer() < first.place.layer() {
+                    *first = node;
+                }
+            }
+        });
+    }
+    for (arg, node) in readers.into_iter().filter(|(_, node)| node.place.layer() > 0) {
+        report.at_value(node, format!("only the first layer may bring in an arg called `{arg}`, since it hides that option of `apply`; give it another name"));
+    }
 }
 
 fn check_clashes(document: &Document, names: &Names, report: &mut Report) {

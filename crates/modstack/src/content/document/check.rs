@@ -45,7 +45,7 @@ impl<'a> Checker<'a, '_> {
         expected: Shape,
     ) -> Result<Value<'a>, String> {
         let span = toml.span();
-        let is_numeric = matches!(shape, Shape::Number | Shape::Whole(..) | Shape::Formula);
+        let is_numeric = matches!(shape, Shape::Number | Shape::Whole(..) | Shape::Formula | Shape::Count);
         let editing = toml.get_ref().as_table().and_then(|table| Editing::asked_by(table, shape, &node.path));
         Ok(match (shape, toml.into_inner()) {
             (_, DeValue::Table(table)) if editing.is_some() && !matches!(shape, Shape::Shorthand(..)) => {
@@ -65,7 +65,9 @@ impl<'a> Checker<'a, '_> {
             (_, DeValue::Float(float)) if is_numeric => number(float.as_str(), node.place.text(), shape)?,
             (Shape::Text, DeValue::String(text)) => Value::Text(text),
             (Shape::Name, DeValue::String(text)) => check_name(&text).map(|()| Value::Text(text))?,
-            (Shape::Formula | Shape::Condition | Shape::Code, DeValue::String(text)) => Value::Code(text),
+            (Shape::Formula | Shape::Count | Shape::Condition | Shape::Code, DeValue::String(text)) => {
+                Value::Code(text)
+            }
             (Shape::Word(words) | Shape::WordOrTrue(words), DeValue::String(text)) => {
                 if !words.contains(&&*text) {
                     let hint = did_you_mean(self.report.nearest(&text, words.iter().copied()));

@@ -55,7 +55,9 @@ impl Editing {
     /// The way that suits a value of `shape` under `key`.
     pub fn for_key(shape: Shape, key: &str) -> Option<Editing> {
         match shape {
-            Shape::Number | Shape::Whole(..) | Shape::Formula | Shape::OrRange(..) => Some(Editing::Scaling),
+            Shape::Number | Shape::Whole(..) | Shape::Formula | Shape::Count | Shape::OrRange(..) => {
+                Some(Editing::Scaling)
+            }
             Shape::Code if key == "formula" => Some(Editing::Scaling),
             Shape::List(entry) | Shape::OneOrMany(entry) => Some(Editing::List(entry)),
             Shape::Shorthand(record, key) => Editing::for_key(record.key(key)?.shape, key),
@@ -147,6 +149,7 @@ impl Shape {
     /// Whether a value of this shape, which takes numbers, may be `number`.
     pub fn admits(self, number: Num) -> bool {
         match self {
+            Shape::Count => Shape::COUNT.admits(number),
             Shape::Whole(min, max) => {
                 super::is_whole(number) && (Num::from_int(min)..=Num::from_int(max)).contains(&number)
             }

@@ -5,7 +5,9 @@ use super::shape::{Key, Record, Shape, key, required};
 use crate::limits::POSITIONS;
 
 const NAMES: Shape = List(&Name);
-const COUNT: Shape = Whole(1, u32::MAX as i64);
+const APPLICATION: Shape = Shorthand(&APPLICATION_TABLE, "effect");
+const APPLICATIONS: Shape = List(&APPLICATION);
+const COUNT: Shape = Shape::COUNT;
 const TAG_COUNT: Shape = Whole(0, u32::MAX as i64);
 const PRIORITY: Shape = Whole(i32::MIN as i64, i32::MAX as i64);
 const INTERPOLATION: Key = key(
@@ -117,17 +119,42 @@ const EFFECT: Record = Record::new("an effect", &[&[
     key("chance", Formula, "The probability that it applies, from 0 to 1."),
     key("immune_to", NAMES, "Refuses later effects that have one of these tags."),
     key("removes", NAMES, "Ends the target's other effects that have or grant one of these tags."),
-    key("on_apply", NAMES, "Effects that follow its application."),
-    key("on_expire", NAMES, "Effects that follow its running out."),
-    key("on_remove", NAMES, "Effects that follow any other end, except a despawn."),
+    key("on_apply", APPLICATIONS, "Effects that follow its application."),
+    key("on_expire", APPLICATIONS, "Effects that follow its running out."),
+    key("on_remove", APPLICATIONS, "Effects that follow any other end, except a despawn."),
     key("cues", NAMES, "Tags fired by each execution, and shown while it lasts."),
     key("execution", OneOrMany(&Name), "The executions that it runs, in turn."),
+    key("run", Code, "A script that it runs after its executions."),
     key("scoped", List(&Record(&SCOPED)), "Modifiers that exist only during its executions."),
     key("scale_with_stacks", Bool, "Whether magnitudes and writes grow with stacks. The default is true."),
     key("stacking", Record(&STACKING), "Makes applications join one instance."),
     key("triggers", List(&Record(&TRIGGER)), "Effects that it applies when something happens to its holder."),
     key("absorbs", Record(&ABSORB), "A shield that takes from amounts passing through a meta attribute."),
+    key("args", Map(&Number), "Numbers for the args that an application lacks."),
+    key("vars", Map(&Formula), "Numbers that each instance keeps, read with var(Name). Each application evaluates them."),
+    key("clock", Shorthand(&CLOCK, "tag"), "A tag whose raisings its duration, period and cooldowns count in place of time."),
+    key("pause", Bool, "Whether its duration and period stand still while it is inhibited."),
+    key("export", Bool, "Whether it goes along with an exported entity. The default is true."),
 ], DISPLAYED]);
+
+#[rustfmt::skip]
+const CLOCK: Record = Record::new("a clock", &[&[
+    required("tag", Name, "The tag whose raisings count, with those beneath it."),
+    key("of", Word(&["target", "source"]), "The entity on which they count."),
+]]);
+
+#[rustfmt::skip]
+const APPLICATION_TABLE: Record = Record::new("an application", &[&[
+    required("effect", Name, "The effect to apply."),
+    key("repeat", Formula, "How many times it is queued. The default is 1."),
+    key("when", Condition, "It is queued only if this holds."),
+    key("stacks", Formula, "The stacks that it brings. The default is 1."),
+    key("level", Formula, "Replaces the level that it would have had."),
+    key("args", Map(&Formula), "Laid over the args that it would have had."),
+    key("tags", NAMES, "Added to the effect's own tags."),
+    key("to", Name, "Who gets it: target, source, global, a relation, hit.source or hit.target."),
+    key("from", Name, "Who is its source, in the same words."),
+]]);
 
 #[rustfmt::skip]
 const fn operations(magnitude: Shape) -> [Key; 7] {[
@@ -165,25 +192,29 @@ const SCOPED: Record = Record::new("a scoped modifier", &[&[
 #[rustfmt::skip]
 const STACKING: Record = Record::new("stacking", &[&[
     key("by", Word(&["target", "source"]), "One instance on the target, or one for each source."),
-    key("limit", COUNT, "The most stacks. There is no limit by default."),
+    key("limit", Count, "The most stacks. There is no limit by default."),
     key("duration", Word(&["refresh", "keep", "extend", "independent"]), "What joining does to the time left."),
     key("period", Word(&["keep", "reset"]), "Whether joining starts the period again."),
     key("execute", Bool, "Whether joining executes at once. By default, only with period = \"reset\" and execute_on_apply."),
     key("expiry", Word(&["all", "one"]), "How many stacks end when the time runs out."),
-    key("overflow", NAMES, "Effects applied by an application that finds the limit reached."),
+    key("overflow", APPLICATIONS, "Effects applied by an application that finds the limit reached."),
     key("at_limit", Word(&["refresh", "deny", "clear"]), "What that application then does."),
 ]]);
 
 #[rustfmt::skip]
 const TRIGGER: Record = Record::new("a trigger", &[&[
-    required("on", Word(&["taken", "dealt", "depleted", "rise"]), "What sets it off."),
-    key("attribute", Name, "The meta attribute for \"taken\" and \"dealt\", or the pool for \"depleted\"."),
+    required("on", Word(&["taken", "dealt", "depleted", "rise", "taking", "dealing", "applied", "applies", "blocked", "event"]), "What sets it off."),
+    key("attribute", Name, "The meta attribute that an amount passes through, or the pool for \"depleted\"."),
+    key("tag", Name, "For \"event\", the tag that is raised."),
+    key("priority", PRIORITY, "For \"dealing\" and \"taking\": the highest goes first. The default is 0."),
     key("when", Condition, "Must hold for it to fire. For \"rise\", it fires when this turns true."),
     key("chance", Formula, "The probability that it fires, from 0 to 1."),
     key("cooldown", Formula, "How long it rests after firing."),
-    required("apply", Name, "The effect that it applies."),
-    key("to", Word(&["self", "other"]), "Who receives that effect."),
-    key("args", Map(&Formula), "Args for that effect."),
+    key("apply", OneOrMany(&APPLICATION), "The effects that it applies."),
+    key("run", Code, "A script that it runs, in which the target is its holder."),
+    key("consume", Count, "How many of the instance's stacks each firing takes."),
+    key("to", Name, "Who receives those effects: self, other, source, global, a relation, hit.source or hit.target."),
+    key("args", Map(&Formula), "Args for those effects."),
 ]]);
 
 #[rustfmt::skip]
@@ -199,8 +230,17 @@ const NATIVE: &[Key] = &[
     key("native", Bool, "It is written in Rust, and registered when a world is built."),
     key("reads", List(&Code), "All that the native function may read."),
 ];
-const CALCULATION: Record =
-    Record::new("a calculation", &[&[key("formula", Code, "What it comes to.")], NATIVE, DISPLAYED]);
+const CALCULATION: Record = Record::new(
+    "a calculation",
+    &[
+        &[
+            key("formula", Code, "What it comes to."),
+            key("takes", NAMES, "Names for the numbers that each use gives it."),
+        ],
+        NATIVE,
+        DISPLAYED,
+    ],
+);
 const EXECUTION: Record =
     Record::new("an execution", &[&[key("script", Code, "Its statements.")], NATIVE, DISPLAYED]);
 
@@ -255,8 +295,8 @@ const ABILITY: Record = Record::new("an ability", &[&[
     key("cost", Map(&Formula), "What each pool pays."),
     key("cooldown", Formula, "The time before it can be used again."),
     key("args", Map(&Formula), "Args for its effects."),
-    key("self", NAMES, "Effects for the user, applied first."),
-    key("target", NAMES, "Effects for the target."),
+    key("self", APPLICATIONS, "Effects for the user, applied first."),
+    key("target", APPLICATIONS, "Effects for the target."),
     key("cues", NAMES, "Tags fired when it is used."),
 ], DISPLAYED]);
 

@@ -12,6 +12,8 @@ pub(crate) enum Shape {
     Name,
     /// A number, or a formula in a string.
     Formula,
+    /// A whole number from 1 up, or a formula in a string.
+    Count,
     /// `true`, `false`, or a condition in a string.
     Condition,
     /// A string in the formula language that is neither of those.
@@ -75,6 +77,8 @@ impl Record {
 }
 
 impl Shape {
+    pub const COUNT: Shape = Shape::Whole(1, u32::MAX as i64);
+
     pub fn record(self) -> Option<&'static Record> {
         match self {
             Shape::Record(record) | Shape::Shorthand(record, _) => Some(record),
@@ -92,6 +96,7 @@ impl Shape {
             Shape::Text | Shape::Code => "a string".into(),
             Shape::Name => "a name in quotes".into(),
             Shape::Formula => "a number or a formula in quotes".into(),
+            Shape::Count => format!("{}, or a formula in quotes", Shape::COUNT.describe()),
             Shape::Condition => "a condition in quotes".into(),
             Shape::Word(words) => listed(words.iter().copied(), "or"),
             Shape::WordOrTrue(words) => listed(["true"].iter().chain(words).copied(), "or"),

@@ -164,23 +164,25 @@ impl CellReader<'_> {
             (Shape::Bool | Shape::Condition, Some(flag), _) => Value::Bool(flag),
             (Shape::WordOrTrue(words), Some(true), _) => Value::Text(words[0].into()),
             (Shape::WordOrTrue(_), Some(false), _) => Value::Bool(false),
-            (Shape::Number | Shape::Whole(..) | Shape::Formula, _, Some(number)) => match number? {
-                (number, false) if shape.admits(number) => Value::Number(number),
-                (_, false) => return Err(format!("expected {}, found {text}", shape.describe())),
-                (number, true) => {
-                    let fraction = number / Num::from_int(100);
-                    if !FRACTIONS.contains(&node.key()) {
-                        return Err(format!(
-                            "`{text}` could mean two numbers; write `{fraction}` or `{number}`, with no percent sign or format"
-                        ));
+            (Shape::Number | Shape::Whole(..) | Shape::Formula | Shape::Count, _, Some(number)) => {
+                match number? {
+                    (number, false) if shape.admits(number) => Value::Number(number),
+                    (_, false) => return Err(format!("expected {}, found {text}", shape.describe())),
+                    (number, true) => {
+                        let fraction = number / Num::from_int(100);
+                        if !FRACTIONS.contains(&node.key()) {
+                            return Err(format!(
+                                "`{text}` could mean two numbers; write `{fraction}` or `{number}`, with no percent sign or format"
+                            ));
+                        }
+                        Value::Number(fraction)
                     }
-                    Value::Number(fraction)
                 }
-            },
+            }
             (Shape::Formula, ..) if node.key() == "duration" && text.eq_ignore_ascii_case("infinite") => {
                 Value::Code("infinite".into())
             }
-            (Shape::Formula | Shape::Condition | Shape::Code, ..) => Value::Code(text.into()),
+            (Shape::Formula | Shape::Count | Shape::Condition | Shape::Code, ..) => Value::Code(text.into()),
             (Shape::Text, ..) => Value::Text(text.into()),
             (Shape::Name, ..) => Value::Text(self.spellings.name(text)?.into()),
             (Shape::Word(words) | Shape::WordOrTrue(words), ..) => {

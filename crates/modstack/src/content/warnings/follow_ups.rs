@@ -8,9 +8,9 @@ use std::collections::{BTreeMap, VecDeque};
 use super::held::holders;
 use crate::content::document::{Document, Node};
 use crate::content::report::Report;
-use crate::definitions::{Definitions, EffectDef};
+use crate::definitions::{ApplicationDef, Applications, Definitions, EffectDef};
 use crate::dense::Dense;
-use crate::formula::{Execution, Expr, Formula, Read, Side, Statement, What, Who};
+use crate::formula::{Act, Execution, Expr, Formula, Read, Side, Statement, What, Who};
 use crate::index::{ArgIx, EffectIx, Ix};
 
 /// Needs that may be handed from one effect to another in one run. Any left over go unreported.
@@ -35,17 +35,20 @@ pub(super) fn check(document: &Document, defs: &Definitions, report: &mut Report
         Need::Source => true,
         Need::Arg(arg) => args.binary_search_by_key(&arg, |given| given.0).is_ok(),
     };
+    let unmet = |(effect, table), args: &[(ArgIx, Formula)]| {
+        needs.unmet(effect, |need, _| gives(args, need) || supplied_by(table).contains(&need))
+    };
     for (node, def) in document.section("abilities").iter().zip(defs.abilities.iter()) {
-        let mut effects = def.on_self.iter().chain(&def.on_target);
-        if let Some((problem, arg)) =
-            effects.find_map(|&it| needs.unmet(it, |need, _| gives(&def.args, need)))
-        {
+        let mut entries = def.on_self.entries().chain(def.on_target.entries());
+        if let Some((problem, arg)) = entries.find_map(|entry| unmet(entry, &def.args)) {
             report.warn(node, format!("{problem}; give `{arg}` in this ability's `args`"));
         }
     }
     for (node, def) in document.section("effects").iter().zip(defs.effects.iter()) {
         for (node, trigger) in node.each("triggers").iter().zip(&def.triggers) {
-            if let Some((problem, arg)) = needs.unmet(trigger.apply, |need, _| gives(&trigger.args, need)) {
+            if let Some((problem, arg)) =
+                trigger.apply.entries().find_map(|entry| unmet(entry, &trigger.args))
+            {
                 let message =
                     format!("{problem}; give `{arg}` in this trigger's `args`, which are all that it gets");
                 report.warn(node.get("apply").unwrap_or(node), message);
@@ -92,11 +95,14 @@ impl<'d> Needs<'d> {
         for (effect, def) in defs.effects.indexed() {
             let mut note = |need| pending.push_back((effect.get(), need, Some(effect)));
             def.formulas().for_each(|formula| read_by(&formula.expr, &mut note));
-            for next in handed_on(def)
-                .map(Ix::get)
-                .chain(def.executions.iter().map(|execution| scripts + execution.get()))
-            {
-                leaders[next].push((effect.get(), Vec::new()));
+            for (next, table) in handed_on(def) {
+                leaders[next.get()].push((effect.get(), supplied_by(table)));
+            }
+            for script in def.scripts() {
+                // What a trigger's script applies has the holder as its source.
+                let is_triggered = !def.executions.contains(&script);
+                leaders[scripts + script.get()]
+                    .push((effect.get(), is_triggered.then_some(Need::Source).into_iter().collect()));
             }
         }
         for (script, execution) in (scripts..).zip(defs.executions.iter()) {
@@ -109,7 +115,11 @@ impl<'d> Needs<'d> {
                 {
                     note(Need::Source);
                 }
-                if let Statement::Apply { effect, args, .. } = statement {
+                if let Statement::Apply { effect, args, options, .. } = statement {
+                    let checked = checked.or(options
+                        .iter()
+                        .any(|it| matches!(it.0, Act::ApplyFrom(_)))
+                        .then_some(Need::Source));
                     leaders[effect.get()]
                         .push((script, args.iter().map(|arg| Need::Arg(arg.0)).chain(checked).collect()));
                 }
@@ -119,7 +129,8 @@ impl<'d> Needs<'d> {
         while let Some((at, need, needer)) = pending.pop_front() {
             // What an execution needs is a need of the effect that runs it.
             let needer = needer.or((at < scripts).then(|| EffectIx::new(at)));
-            if of[at].contains_key(&need) {
+            let defaults = defs.effects.get(EffectIx::new(at)).map_or(&[][..], |def| &def.args);
+            if of[at].contains_key(&need) || defaults.iter().any(|it| Need::Arg(it.0) == need) {
                 continue;
             }
             of[at].insert(need, needer);
@@ -158,9 +169,17 @@ impl<'d> Needs<'d> {
 }
 
 /// The effects that its keys queue with its own source and args.
-fn handed_on(def: &EffectDef) -> impl Iterator<Item = EffectIx> {
-    let overflow = def.stacking.iter().flat_map(|stacking| &stacking.overflow);
-    def.on_apply.iter().chain(&def.on_expire).chain(&def.on_remove).chain(overflow).copied()
+fn handed_on(def: &EffectDef) -> impl Iterator<Item = (EffectIx, Option<&ApplicationDef>)> {
+    let overflow = def.stacking.iter().map(|stacking| &stacking.overflow);
+    [&def.on_apply, &def.on_expire, &def.on_remove]
+        .into_iter()
+        .chain(overflow)
+        .flat_map(Applications::entries)
+}
+
+fn supplied_by(table: Option<&ApplicationDef>) -> Vec<Need> {
+    let args = table.iter().flat_map(|table| &table.args).map(|(arg, _)| Need::Arg(*arg));
+    args.chain(table.and_then(|table| table.from).map(|_| Need::Source)).collect()
 }
 
 fn read_by(expr: &Expr, note: &mut impl FnMut(Need)) {

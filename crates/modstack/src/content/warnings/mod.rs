@@ -3,6 +3,7 @@
 mod effects;
 mod follow_ups;
 mod held;
+mod mechanics;
 mod runaways;
 mod scripts;
 mod snapshots;
@@ -33,6 +34,7 @@ pub(super) fn find(
     }
     follow_ups::check(document, &built.defs, &mut report);
     runaways::check(document, &built.defs, &mut report);
+    mechanics::check(document, &built.defs, &mut report);
     held::check(document, &built.defs, &mut report);
     effects::lost_sources(document, &built.defs, &mut report);
     quoted_numbers(document, &mut report);

@@ -104,7 +104,9 @@ impl Offspring<'_> {
             |it: &&TriggerDef| it.when.is_none() && it.chance.is_none() && it.cooldown.is_none();
         for trigger in self.defs.effects.iter().flat_map(|def| &def.triggers).filter(is_unguarded) {
             if let Occasion::Taken(meta) | Occasion::Dealt(meta) = trigger.on {
-                edges.push((self.first_attribute + meta.get(), trigger.apply.get()));
+                edges.extend(
+                    trigger.apply.iter().map(|effect| (self.first_attribute + meta.get(), effect.get())),
+                );
             }
         }
         edges
@@ -128,7 +130,7 @@ impl Offspring<'_> {
             return 0;
         }
         let mut total = |nodes: &mut dyn Iterator<Item = u32>| nodes.map(&mut *weigh).sum::<u32>();
-        let overflow = def.stacking.iter().flat_map(|stacking| &stacking.overflow);
+        let overflow = def.stacking.iter().flat_map(|stacking| stacking.overflow.iter());
         let on_apply = total(&mut def.on_apply.iter().chain(overflow).map(|it| it.get()));
         // However often it is applied, there is one instance to tick, trigger and end.
         if def.stacking.is_some() || !def.is_instant() && self.ends(def, def) {
@@ -141,9 +143,12 @@ impl Offspring<'_> {
         let [on_expire, on_remove] =
             [&def.on_expire, &def.on_remove].map(|list| total(&mut list.iter().map(|it| it.get())));
         let (mut repeated, mut last) = (0, 0);
-        for trigger in &def.triggers {
-            let weight = weigh(trigger.apply.get());
-            if def.until.is_some() || self.ends(&self.defs.effects[trigger.apply], def) {
+        for (trigger, &applied) in
+            def.triggers.iter().flat_map(|it| it.apply.iter().map(move |applied| (it, applied)))
+        {
+            let weight = weigh(applied.get());
+            if def.until.is_some() || trigger.consume.is_some() || self.ends(&self.defs.effects[applied], def)
+            {
                 last = last.max(weight);
             } else {
                 repeated += weight * MANY;
@@ -161,7 +166,7 @@ impl Offspring<'_> {
             Statement::If { then, otherwise, .. } => {
                 self.of_block(then, after, weigh).max(self.of_block(otherwise, after, weigh))
             }
-            Statement::SetLocal(..) | Statement::Cue { .. } => after,
+            Statement::SetLocal(..) | Statement::Act(..) | Statement::Cue { .. } => after,
         })
     }
 

@@ -2,11 +2,13 @@
 
 use super::reads::{READ_FUNCTIONS, last_segment};
 use super::{Parser, Step, Stop, Term};
+use crate::formula::calculations::Expansion;
 use crate::formula::lexer::Token;
+use crate::formula::operators::PLACES;
 use crate::formula::place::Need;
 use crate::formula::{Binary, Expr, Place, Problem, Read, Storage, Type, Unary, Who};
 use crate::index::*;
-use crate::limits;
+use crate::{Num, limits};
 
 #[derive(Clone, Copy)]
 enum Function {
@@ -15,6 +17,7 @@ enum Function {
     Arg,
     Snapshot,
     Chance,
+    Same,
     Named(Named),
 }
 
@@ -24,6 +27,9 @@ enum Maths {
     Unary(Unary),
     Extreme(Binary),
     Pow,
+    Mod,
+    Round,
+    Roll,
     Clamp,
     If,
 }
@@ -38,11 +44,14 @@ enum Named {
     Cues,
 }
 
-const FUNCTIONS: [(&str, Function); 21] = [
+const FUNCTIONS: [(&str, Function); 24] = [
+    ("mod", Function::Maths(Maths::Mod)),
+    ("roll", Function::Maths(Maths::Roll)),
+    ("same", Function::Same),
     ("abs", Function::Maths(Maths::Unary(Unary::Abs))),
     ("floor", Function::Maths(Maths::Unary(Unary::Floor))),
     ("ceil", Function::Maths(Maths::Unary(Unary::Ceil))),
-    ("round", Function::Maths(Maths::Unary(Unary::Round))),
+    ("round", Function::Maths(Maths::Round)),
     ("sqrt", Function::Maths(Maths::Unary(Unary::Sqrt))),
     ("exp", Function::Maths(Maths::Unary(Unary::Exp))),
     ("ln", Function::Maths(Maths::Unary(Unary::Ln))),
@@ -75,6 +84,7 @@ impl<'p> Parser<'p, '_> {
             Some(Function::Maths(function)) => {
                 self.arguments().and_then(|arguments| self.maths(function, word, arguments))
             }
+            Some(Function::Same) => self.same(word),
             Some(Function::Curve) => self.curve(word),
             Some(Function::Arg) => self.arg(word),
             Some(Function::Snapshot) => self.snapshot(word),
@@ -112,6 +122,10 @@ impl<'p> Parser<'p, '_> {
         let mut rest = arguments.into_iter();
         let term = match (function, rest.next(), rest.next(), rest.next()) {
             (Maths::Unary(op), Some(x), None, _) => self.unary(op, x, start),
+            (Maths::Round, Some(x), None, _) => self.unary(Unary::Round, x, start),
+            (Maths::Round, Some(x), Some(places), None) => self.round_to(x, places),
+            (Maths::Mod, Some(x), Some(y), None) => self.binary(Binary::Remainder, x, y),
+            (Maths::Roll, Some(count), Some(sides), None) => self.dice(word, count, sides),
             (Maths::Pow, Some(x), Some(y), None) => self.binary(Binary::Pow, x, y),
             (Maths::Extreme(op), Some(first), Some(second), third) => {
                 [second].into_iter().chain(third).chain(rest).try_fold(first, |a, b| self.binary(op, a, b))
@@ -123,7 +137,8 @@ impl<'p> Parser<'p, '_> {
             _ => {
                 let wanted = match function {
                     Maths::Unary(_) => "1 argument",
-                    Maths::Pow => "2 arguments",
+                    Maths::Round => "1 or 2 arguments",
+                    Maths::Pow | Maths::Mod | Maths::Roll => "2 arguments",
                     Maths::Extreme(_) => "2 or more arguments",
                     Maths::Clamp | Maths::If => "3 arguments",
                 };
@@ -135,6 +150,25 @@ impl<'p> Parser<'p, '_> {
             }
         }?;
         Ok(Term { span: start..self.end, ..term })
+    }
+
+    fn round_to(&mut self, x: Term, places: Term) -> Step<Term> {
+        if matches!(places.expr, Expr::Const(places) if places < Num::ZERO || places > Num::from_int(PLACES))
+        {
+            self.report(Problem::new(
+                places.span.clone(),
+                format!("`round` keeps from 0 to {PLACES} places"),
+            ));
+        }
+        self.binary(Binary::RoundTo, x, places)
+    }
+
+    fn dice(&mut self, word: Token, count: Term, sides: Term) -> Step<Term> {
+        self.need(Need::Dice, "roll", word.span());
+        self.require(&count, Type::Number);
+        self.require(&sides, Type::Number);
+        let height = count.height.max(sides.height) + 1;
+        self.term(Expr::Dice(Box::new([count.expr, sides.expr])), Some(Type::Number), height, word.start)
     }
 
     /// Parses a call's last argument and its `)`.
@@ -169,7 +203,7 @@ impl<'p> Parser<'p, '_> {
     }
 
     fn chance(&mut self, word: Token) -> Step<Term> {
-        self.need(Need::Script, "chance", word.span());
+        self.need(Need::Dice, "chance", word.span());
         let (probability, height) = self.last_number()?;
         self.term(Expr::Chance(probability), Some(Type::Condition), height, word.start)
     }
@@ -199,16 +233,16 @@ impl<'p> Parser<'p, '_> {
         let expr = match function {
             Named::Calc => return self.calculation(word),
             Named::Random => {
-                self.need(Need::Script, "random", word.span());
+                self.need(Need::Dice, "random", word.span());
                 Some(Expr::Random)
             }
             Named::Transient => {
-                self.need(Need::Script, "transient", word.span());
+                self.need(Need::Transient, "transient", word.span());
                 let name = self.word("the transient's name")?;
                 Some(Expr::Transient(self.vocabulary.transient(name.text)))
             }
             Named::Moved => {
-                self.need(Need::Amount, "moved", word.span());
+                self.need(Need::Moved, "moved", word.span());
                 let name = self.next;
                 let pool = self.name()?;
                 if pool.and_then(|pool| self.storage(pool)).is_some_and(|storage| storage != Storage::Pool) {
@@ -234,6 +268,10 @@ impl<'p> Parser<'p, '_> {
 
     fn calculation(&mut self, word: Token) -> Step<Term> {
         let name = self.word("the calculation's name")?;
+        let mut given = Vec::new();
+        while self.eat(",") {
+            given.push(self.typed(Type::Number)?);
+        }
         self.expect(")")?;
         let span = word.start..self.end;
         let Some(&index) = self.vocabulary.calculations.get(name.text) else {
@@ -257,7 +295,14 @@ impl<'p> Parser<'p, '_> {
             return self.leaf(None, Type::Number, word.start);
         };
         let (mut expr, needs) = (expansion.expr.clone(), expansion.needs.clone());
-        let (terms, height) = (expansion.terms, expansion.height);
+        let Expansion { terms, mut height, ty, parameters, .. } = *expansion;
+        if given.len() != parameters {
+            let numbers = if parameters == 1 { "number" } else { "numbers" };
+            let message =
+                format!("the calculation `{}` takes {parameters} {numbers}, not {}", name.text, given.len());
+            self.report(Problem::new(span, message).help("give one for each name in its `takes`"));
+            return self.leaf(None, ty, word.start);
+        }
         self.vocabulary.expanded_terms += terms;
         if self.vocabulary.expanded_terms > limits::EXPANDED_TERMS {
             let limit = limits::EXPANDED_TERMS;
@@ -276,6 +321,11 @@ impl<'p> Parser<'p, '_> {
         self.settle_targets(&mut expr);
         // `term` counts the outermost one.
         self.count_terms(terms - 1, span)?;
-        self.term(expr, Some(Type::Number), height, word.start)
+        if parameters > 0 {
+            // Each number waits in a register, as the left side of an operation does.
+            height = parameters + given.iter().map(|term| term.height).fold(height, usize::max);
+            expr = Expr::Call(given.into_iter().map(|term| term.expr).chain([expr]).collect());
+        }
+        self.term(expr, Some(ty), height, word.start)
     }
 }

@@ -3,8 +3,10 @@
 //! A wrong name or type is noted and parsing goes on, so that one run reports them all. A syntax error or
 //! a limit stops it. Only brackets, calls and blocks recurse, and their depth is limited.
 
+mod acts;
 mod calls;
 mod expressions;
+mod instances;
 mod reads;
 mod statements;
 mod terms;
@@ -14,6 +16,7 @@ use std::ops::Range;
 
 pub(super) use self::reads::QueryScope;
 use self::statements::Local;
+pub(crate) use self::statements::is_keyword;
 use self::terms::Term;
 use super::calculations::Expansion;
 use super::lexer::{Kind, Token, token_at};
@@ -48,6 +51,8 @@ pub(super) struct Parser<'p, 'a> {
     /// The locals in scope, innermost last.
     locals: Vec<Local<'p>>,
     local_count: u32,
+    /// Those of a calculation.
+    parameters: &'p [&'p str],
     query: Option<QueryScope<'p>>,
 }
 
@@ -67,12 +72,20 @@ impl<'p, 'a> Parser<'p, 'a> {
             in_snapshot: false,
             locals: Vec::new(),
             local_count: 0,
+            parameters: &[],
             query: None,
         }
     }
 
     pub fn formula(mut self, wanted: Type) -> Parsed<Expansion> {
         let term = self.whole_expression().inspect(|term| self.require(term, wanted));
+        self.expansion(term)
+    }
+
+    /// A calculation, which may be a number or a condition.
+    pub fn definition(mut self, parameters: &'p [&'p str]) -> Parsed<Expansion> {
+        self.parameters = parameters;
+        let term = self.whole_expression();
         self.expansion(term)
     }
 
@@ -102,8 +115,9 @@ impl<'p, 'a> Parser<'p, 'a> {
     }
 
     fn expansion(mut self, term: Step<Term>) -> Parsed<Expansion> {
-        let Term { expr, height, .. } = self.finish(term)?;
-        Ok(Expansion { expr, height, terms: self.terms, needs: self.needs })
+        let Term { expr, height, ty, .. } = self.finish(term)?;
+        let (ty, parameters) = (ty.unwrap_or(Type::Number), self.parameters.len());
+        Ok(Expansion { expr, ty, parameters, height, terms: self.terms, needs: self.needs })
     }
 
     fn finish<T>(&mut self, result: Step<T>) -> Parsed<T> {
@@ -158,7 +172,7 @@ impl<'p, 'a> Parser<'p, 'a> {
             "^" | "**" => Some("write `pow(x, y)`"),
             "%" => Some(
                 "there is no `%`: write 20% as `20` under the key `percent` and as `0.2` elsewhere, \
-                 and a remainder as `x - y * floor(x / y)`",
+                 and a remainder as `mod(x, y)`",
             ),
             "?" => Some("write `if(condition, a, b)`"),
             "\"" | "'" => Some("names in formulas take no quotes"),

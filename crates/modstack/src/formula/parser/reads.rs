@@ -13,8 +13,21 @@ use crate::index::*;
 use crate::{Num, Table};
 
 /// The functions that take a prefix.
-pub(super) const READ_FUNCTIONS: [&str; 11] =
-    ["base", "bonus", "has", "count", "stacks", "wears", "exists", "sum", "children", "remaining", "showing"];
+pub(super) const READ_FUNCTIONS: [&str; 13] = [
+    "var",
+    "absorb_left",
+    "base",
+    "bonus",
+    "has",
+    "count",
+    "stacks",
+    "wears",
+    "exists",
+    "sum",
+    "children",
+    "remaining",
+    "showing",
+];
 
 /// Stands for a written `target.` in a calculation, because only the place of use says who that is.
 const WRITTEN_TARGET: Who = Who::Named(u16::MAX);
@@ -45,6 +58,9 @@ impl<'p> Parser<'p, '_> {
         if let Some(local) = self.local(word.text) {
             return self.term(Expr::Local(local.slot), local.ty, 0, word.start);
         }
+        if let Some(position) = self.parameters.iter().position(|&name| name == word.text) {
+            return self.leaf(Some(Expr::Parameter(position as u32)), Type::Number, word.start);
+        }
         let (need, spelling, expr) = match word.text {
             "true" => return self.leaf(Some(Expr::Const(Num::ONE)), Type::Condition, word.start),
             "false" => return self.leaf(Some(Expr::Const(Num::ZERO)), Type::Condition, word.start),
@@ -73,12 +89,18 @@ impl<'p> Parser<'p, '_> {
             return self.leaf(tag.map(Expr::HitHas), Type::Condition, word.start);
         }
         let (mut who, rest) = self.split_prefix(word);
+        let mut among = None;
         let what = match function.text {
             "base" => self.prefixed_attribute(&mut who)?.map(What::Base),
             "bonus" => self.prefixed_attribute(&mut who)?.map(What::Bonus),
             "has" => self.name()?.map(What::Has),
             "count" => self.name()?.map(What::Count),
-            "stacks" => self.name()?.map(What::Stacks),
+            "var" if word.text == "var" && self.is_last_argument() => return self.own_variable(word),
+            "stacks" | "remaining" | "absorb_left" | "var" => {
+                let what;
+                (what, among) = self.instances(function)?;
+                what
+            }
             "wears" => self.worn()?,
             "exists" => self.existence(&mut who)?,
             "children" => self.name()?.map(What::Children),
@@ -86,10 +108,6 @@ impl<'p> Parser<'p, '_> {
                 let relation = self.name()?;
                 self.expect(",")?;
                 relation.zip(self.name()?).map(|(relation, of)| What::Sum(relation, of))
-            }
-            "remaining" => {
-                self.need(Need::Remaining, "remaining", function.span());
-                self.name()?.map(What::Remaining)
             }
             _ => {
                 self.need(Need::Scenario, "showing", function.span());
@@ -101,7 +119,12 @@ impl<'p> Parser<'p, '_> {
         if !prefix_is_known {
             self.unknown_prefix(Token { text: &rest.text[..function.start - rest.start - 1], ..rest });
         }
-        self.read(who, what.filter(|_| prefix_is_known), word)
+        let mut term = self.read(who, what.filter(|_| prefix_is_known), word)?;
+        if let Some((measure, from)) = among {
+            term.expr =
+                Expr::Among(measure, [term.expr].into_iter().chain(from.map(Who::presence)).collect());
+        }
+        Ok(term)
     }
 
     fn read(&mut self, who: Option<Who>, what: Option<What>, word: Token) -> Step<Term> {
@@ -140,7 +163,7 @@ impl<'p> Parser<'p, '_> {
     }
 
     /// Separates whose a read is, if `word` says, from the rest of it.
-    fn split_prefix(&mut self, word: Token<'p>) -> (Option<Who>, Token<'p>) {
+    pub(super) fn split_prefix(&mut self, word: Token<'p>) -> (Option<Who>, Token<'p>) {
         if self.query.is_some() {
             return self.split_entity(word);
         }
@@ -168,7 +191,7 @@ impl<'p> Parser<'p, '_> {
         found.filter(|_| names.find(Table::Attributes, word.text).is_none())
     }
 
-    fn split_entity(&mut self, word: Token<'p>) -> (Option<Who>, Token<'p>) {
+    pub(super) fn split_entity(&mut self, word: Token<'p>) -> (Option<Who>, Token<'p>) {
         let Some(query) = &mut self.query else { return (None, word) };
         match cuts(word).find(|cut| cut.0 == "global" || (query.is_entity)(cut.0)) {
             None => (None, word),
@@ -184,7 +207,7 @@ impl<'p> Parser<'p, '_> {
         }
     }
 
-    fn written_target(&self) -> Who {
+    pub(super) fn written_target(&self) -> Who {
         match self.place {
             Place::Calculation => WRITTEN_TARGET,
             place if place.is_ability() => Who::HitTarget,

@@ -1,14 +1,22 @@
 //! An execution's script.
 
-use super::{Parser, Step, Stop, Term};
+use super::acts::UNUSED;
+use super::{Parser, Step, Term};
 use crate::formula::lexer::{Kind, Token};
-use crate::formula::{Binary, ExecutionBody, Expr, Parsed, Problem, Side, Statement, Storage, Type, Unary};
+use crate::formula::{
+    Act, Binary, ExecutionBody, Expr, Host, Parsed, Place, Problem, Side, Statement, Storage, Type, Unary,
+    Who,
+};
 use crate::index::*;
 use crate::{Op, Table, limits};
 
 /// A local may hide an attribute or a word such as `amount`, but none of these.
 const KEYWORDS: [&str; 12] =
     ["let", "if", "else", "return", "true", "false", "not", "and", "or", "target", "source", "global"];
+
+pub(crate) fn is_keyword(word: &str) -> bool {
+    KEYWORDS.contains(&word)
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Local<'p> {
@@ -17,16 +25,21 @@ pub(super) struct Local<'p> {
     pub ty: Option<Type>,
 }
 
-fn side_named(word: &str) -> Option<Side> {
-    match word {
-        "target" => Some(Side::Target),
-        "source" => Some(Side::Source),
+fn side_of(who: Who) -> Option<Side> {
+    match who {
+        Who::Target => Some(Side::Target),
+        Who::Source => Some(Side::Source),
         _ => None,
     }
 }
 
 impl<'p> Parser<'p, '_> {
     pub fn script(mut self) -> Parsed<ExecutionBody> {
+        if self.place == Place::Run(Host::PassingTrigger) {
+            // The engine puts the passing amount in the first register, and takes it from there afterwards.
+            self.locals.push(Local { name: "amount", slot: 0, ty: Some(Type::Number) });
+            self.local_count = 1;
+        }
         let statements = self.statements().and_then(|statements| match self.next.kind {
             Kind::End => Ok(statements),
             _ => Err(self.expected("a statement")),
@@ -67,6 +80,7 @@ impl<'p> Parser<'p, '_> {
             "return" => Ok(Some(Statement::Return)),
             "cue" if self.eat("(") => self.cue(),
             "apply" if self.eat("(") => self.application(),
+            _ if self.eat("(") => self.act(word),
             _ => self.assignment(word),
         }
     }
@@ -119,17 +133,29 @@ impl<'p> Parser<'p, '_> {
 
     fn application(&mut self) -> Step<Option<Statement>> {
         let effect = self.name()?;
-        if !self.eat(",") {
-            return Err(self.expected("`, target` or `, source`"));
-        }
-        let side = side_named(self.next.text).ok_or_else(|| self.expected("`target` or `source`"))?;
-        self.take();
+        let who = self.aim()?;
+        let (mut stacks, mut level, mut from) = (None, None, None);
         let mut args: Vec<(ArgIx, Expr)> = Vec::new();
         while self.eat(",") && self.next.text != ")" {
             let name = self.word("an arg's name")?;
             self.expect("=")?;
-            let value = self.typed(Type::Number)?.expr;
-            match self.vocabulary.names.index_of(name.text) {
+            let arg = self.vocabulary.names.index_of(name.text);
+            // An arg that has one of these names hides the option.
+            let option = match name.text {
+                _ if arg.is_some() => None,
+                "stacks" => Some((&mut stacks, (Act::ApplyStacks, self.number_given()?))),
+                "level" => Some((&mut level, (Act::ApplyLevel, self.number_given()?))),
+                "from" => Some((&mut from, (Act::ApplyFrom(self.who()?), UNUSED))),
+                _ => None,
+            };
+            if let Some((option, given)) = option {
+                if option.replace(given).is_some() {
+                    self.report(Problem::new(name.span(), format!("`{}` is given twice", name.text)));
+                }
+                continue;
+            }
+            let value = self.number_given()?;
+            match arg {
                 None => {
                     let nearest = self.vocabulary.suggester.nearest(name.text, self.names_in(Table::Args));
                     let message = format!("no formula reads the arg `{}`", name.text);
@@ -142,7 +168,10 @@ impl<'p> Parser<'p, '_> {
             }
         }
         self.expect(")")?;
-        Ok(effect.map(|effect| Statement::Apply { effect, side, args }))
+        let to = side_of(who).is_none().then_some((Act::ApplyTo(who), UNUSED));
+        let (side, options) =
+            (side_of(who).unwrap_or(Side::Target), [stacks, level, to, from].into_iter().flatten().collect());
+        Ok(effect.map(|effect| Statement::Apply { effect, side, args, options }))
     }
 
     fn assignment(&mut self, word: Token<'p>) -> Step<Option<Statement>> {
@@ -152,10 +181,6 @@ impl<'p> Parser<'p, '_> {
             "-=" => (Some(Binary::Subtract), Op::Add),
             "*=" => (Some(Binary::Multiply), Op::MultiplyCompound),
             "/=" => (Some(Binary::Divide), Op::DivideAdditive),
-            "(" => {
-                self.unknown("statement", word, ["cue", "apply", "if"].into_iter());
-                return Err(Stop);
-            }
             _ => return Err(self.expected(&format!("`=`, `+=`, `-=`, `*=` or `/=` after `{}`", word.text))),
         };
         self.take();
@@ -173,18 +198,15 @@ impl<'p> Parser<'p, '_> {
             value = self.unary(Unary::Negate, value, word.start)?;
         }
         self.require(&value, Type::Number);
-        Ok(self.written(word).map(|(side, attribute)| Statement::Write {
-            side,
-            attribute,
-            op,
-            magnitude: value.expr,
+        Ok(self.written(word).map(|(who, attribute)| match side_of(who) {
+            Some(side) => Statement::Write { side, attribute, op, magnitude: value.expr },
+            None => Statement::Act(Act::Write { who, attribute, op }, value.expr),
         }))
     }
 
     /// The attribute that `word` assigns to.
-    fn written(&mut self, word: Token<'p>) -> Option<(Side, AttributeIx)> {
-        let sided = word.text.split_once('.').and_then(|(prefix, name)| Some((side_named(prefix)?, name)));
-        let Some((side, text)) = sided else {
+    fn written(&mut self, word: Token<'p>) -> Option<(Who, AttributeIx)> {
+        let (Some(who), Token { text, .. }) = self.split_prefix(word) else {
             self.not_assignable(word);
             return None;
         };
@@ -195,7 +217,7 @@ impl<'p> Parser<'p, '_> {
                 Problem::new(word.span(), message).help("write to an attribute that the formula reads"),
             );
         }
-        Some((side, attribute))
+        Some((who, attribute))
     }
 
     fn not_assignable(&mut self, word: Token) {
@@ -206,7 +228,7 @@ impl<'p> Parser<'p, '_> {
             let nearest =
                 self.vocabulary.suggester.nearest(word.text, self.locals.iter().map(|local| local.name));
             problem
-                .help("a script assigns to a local made with `let`, or to a `target.` or `source.` attribute")
+                .help("a script assigns to a local made with `let`, or to an attribute with a prefix such as `target.`")
                 .suggest(nearest)
         };
         self.report(problem);

@@ -82,7 +82,7 @@ impl Parser<'_, '_> {
         self.require(&a, operands);
         self.require(&b, operands);
         let ty = match op {
-            Add | Subtract | Multiply | Divide | Pow | Min | Max => Type::Number,
+            Add | Subtract | Multiply | Divide | Pow | Min | Max | Remainder | RoundTo => Type::Number,
             Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual | Near => {
                 self.note_query_term(&a);
                 self.note_query_term(&b);

@@ -22,15 +22,12 @@ fn a_calculation_is_checked_against_each_place_of_use() {
 
 #[test]
 fn a_bad_calculation_is_reported_once() {
-    with_calculations(
-        &[("User", Text("calc(Luck)")), ("Luck", Text("random() * 10"))],
-        |compiler, problems| {
-            assert!(
-                matches!(&problems[..], [only] if only.calculation == 1 && only.problem.message.contains("random"))
-            );
-            assert_eq!(compiler.formula("calc(User)", Place::Execution, Type::Number), Err(Vec::new()));
-        },
-    );
+    with_calculations(&[("User", Text("calc(Luck)")), ("Luck", Text("now * 10"))], |compiler, problems| {
+        assert!(
+            matches!(&problems[..], [only] if only.calculation == 1 && only.problem.message.contains("now"))
+        );
+        assert_eq!(compiler.formula("calc(User)", Place::Execution, Type::Number), Err(Vec::new()));
+    });
 }
 
 #[test]

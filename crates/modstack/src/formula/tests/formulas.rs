@@ -73,7 +73,11 @@ fn each_place_allows_only_what_it_can_supply() {
         ("moved(Health)", Place::AmountTrigger, Place::AbsorbWhen),
         ("random()", Place::Execution, Place::Executed),
         ("if(chance(0.5), 1, 0)", Place::Execution, Place::Once),
-        ("transient(Bonus)", Place::Execution, Place::Calculation),
+        ("transient(Bonus)", Place::Execution, Place::Run(Host::Trigger)),
+        ("roll(2, 6)", Place::Duration, Place::Admission),
+        ("absorb_left(Burning)", Place::Once, Place::LiveCondition),
+        ("stacks(Burning, from = owner)", Place::Requires, Place::LastingWhen),
+        ("moved(Health)", Place::Table(Host::AmountTrigger), Place::PassingTrigger),
         ("now", Place::Query, Place::Execution),
     ] {
         assert!(formula(text, allowed, Type::Number).is_ok(), "{text}");

@@ -51,7 +51,7 @@ fn branches_cues_and_applications() {
     };
     assert_eq!(*asked, ix(0));
     assert!(matches!(then[..], [Statement::Cue { tag, amount: Some(_) }] if tag == ix(1)));
-    let [Statement::Apply { effect, side: Side::Source, args }] = &otherwise[..] else {
+    let [Statement::Apply { effect, side: Side::Source, args, .. }] = &otherwise[..] else {
         panic!("{parsed:?}")
     };
     assert_eq!(*effect, ix(0));
@@ -70,7 +70,12 @@ fn mistakes_are_named() {
     for (text, words) in [
         ("target.MaxHealth += 1", "derived"),
         ("Armor += 1", "`target.Armor`"),
-        ("global.Armor = 1", "cannot assign"),
+        ("onwer.Armor = 1", "cannot assign"),
+        ("hit.source.Armor = 1", "cannot be used in"),
+        ("remaining(Burning) += 1", "say whose"),
+        ("remove(Burning, target, count = 1)", "`stacks = …`"),
+        ("var(Burning, X) = 1", "own scripts"),
+        ("apply(Burning, target, level = 1, level = 2)", "twice"),
         ("target.Armor = true", "expected a number"),
         ("let dealt = 1; delt += 1", "did you mean `dealt`"),
         ("if true { let inner = 1 }\ntarget.Armor = inner", "unknown attribute `inner`"),
@@ -82,7 +87,7 @@ fn mistakes_are_named() {
         ("if true { return", "expected `}`"),
         ("return }", "expected a statement"),
         ("aply(Burning, target)", "did you mean `apply`"),
-        ("apply(Burning, owner)", "`target` or `source`"),
+        ("apply(Burning, onwer)", "did you mean `owner`"),
         ("apply(Burning, target, Amont = 1)", "did you mean `Amount`"),
         ("apply(Burning, target, Base = 1, Base = 2)", "twice"),
     ] {

@@ -42,7 +42,7 @@ impl Restorer<'_, '_> {
         let (needs, record) =
             (&self.plan.effects[entry.effect].needs, entry.record.map(|it| &it.application));
         let mut reads = needs.source_snapshots.iter().chain(&needs.other_snapshots);
-        reads.any(|&read| self.stored_snapshot(read, record).is_none())
+        reads.any(|&read| self.stored_snapshot(read, record).is_none()) || self.lacks_variables(entry)
     }
 
     fn stored_snapshot(&mut self, read: Read, record: Option<&ApplicationRecord>) -> Option<Num> {
@@ -68,20 +68,24 @@ impl Restorer<'_, '_> {
         for (read, target) in needs.source_snapshots.iter().map(|&read| (read, None)).chain(others) {
             let stored = self.stored_snapshot(read, record);
             let (engine, capture) = (&mut self.outfitter.engine, Capture::Snapshot(read));
-            if let (None, Stage::TakingSnapshots) = (stored, self.findings.stage) {
-                engine.take_snapshots(request, target, &[read])?;
-                let taken =
-                    engine.state.captures.get(request.captures, capture).map(|it| ((taker, read), it));
-                self.findings.snapshots.get_or_insert_default().extend(taken);
-                continue;
+            match (stored, self.findings.stage) {
+                (Some(value), _) => engine.capture(request, capture, value)?,
+                (None, Stage::TakingSnapshots) => {
+                    engine.take_snapshots(request, target, &[read])?;
+                    let taken =
+                        engine.state.captures.get(request.captures, capture).map(|it| ((taker, capture), it));
+                    self.findings.snapshots.get_or_insert_default().extend(taken);
+                }
+                (None, _) => self.capture_found(taker, request, capture)?,
             }
-            if !engine.state.captures.has_room(1) {
-                return Err(no_room(NO_DETAILS));
-            }
-            let value = stored.or_else(|| self.findings.snapshots.as_ref()?.get(&(taker, read)).copied());
-            self.is_short_of_snapshots |= value.is_none();
-            engine.state.captures.push(&mut request.captures, capture, value.unwrap_or_default());
         }
         Ok(())
+    }
+
+    /// Gives a request what the rehearsal found, or notes that one is needed.
+    pub(super) fn capture_found(&mut self, taker: Taker, request: &mut Request, capture: Capture) -> Result<()> {
+        let value = self.findings.snapshots.as_ref().and_then(|found| found.get(&(taker, capture)).copied());
+        self.is_short_of_snapshots |= value.is_none();
+        self.outfitter.engine.capture(request, capture, value.unwrap_or_default())
     }
 }

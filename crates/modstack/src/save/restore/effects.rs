@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::index::*;
 use crate::save::format::*;
 use crate::state::{
-    Alarm, Batch, Capture, CaptureList, Keeper, NewInstance, NewModifier, Prepared, Request, Status,
+    Batch, Capture, CaptureList, Countdown, Keeper, NewInstance, NewModifier, Prepared, Request, Status,
 };
 use crate::{Error, Num, limits};
 
@@ -78,6 +78,7 @@ impl Restorer<'_, '_> {
                 }
             }
         };
+        self.outfitter.engine.supply_args(&mut request)?;
         if keeper.is_some() {
             request.source = Some(target);
         } else if let Some(record) = record
@@ -95,7 +96,9 @@ impl Restorer<'_, '_> {
             return Ok(Some(cycle));
         }
         self.restore_snapshots(Taker::Instance(place), &mut request, Some(target), application)?;
+        self.restore_variables(entry, &mut request)?;
         let mut room = Room::default().and(self.plan, effect);
+        room.captures -= self.plan.defs.effects[effect].variables.len() as u32;
         if let Some(record) = record {
             (room.instances, room.batches) = (self.is_import().into(), record.batches.len() as u32);
         }
@@ -149,7 +152,12 @@ impl Restorer<'_, '_> {
             if let Some(place) = self.trigger_place(name, effect, stored)?
                 && triggers.get(place as usize).is_some_and(|trigger| trigger.cooldown.is_some())
             {
-                let (end, state) = (self.time(end), &mut *self.outfitter.engine.state);
+                let end = if self.plan.effects[effect].has_clock {
+                    (end - self.image.now).max(Num::ZERO)
+                } else {
+                    self.time(end)
+                };
+                let state = &mut *self.outfitter.engine.state;
                 let cooldowns = &mut state.instances.details_mut(index).cooldowns;
                 state.captures.set(cooldowns, Capture::Cooldown(place), end);
             }
@@ -168,10 +176,12 @@ impl Restorer<'_, '_> {
     fn restore_stacks(&mut self, index: InstanceIx, record: &InstanceRecord) -> Result<()> {
         let effect = self.outfitter.engine.state.instances[index].effect;
         let is_independent = self.plan.effects[effect].is_independent;
+        let state = &*self.outfitter.engine.state;
+        let now = state.now_for(&self.plan.effects[effect], &state.instances[index]);
         for batch in &record.batches {
             let ends = batch.ends.or(record.expiry.map(|(time, _)| time)).filter(|_| is_independent);
             let (origin, ends) =
-                (self.names.origin(batch.origin)?, ends.map_or(Num::MAX, |ends| self.time(ends)));
+                (self.names.origin(batch.origin)?, ends.map_or(Num::MAX, |ends| ends - self.image.now + now));
             self.outfitter.engine.state.add_stacks(index, Batch { count: batch.count, origin, ends });
         }
         let stacks = self.outfitter.engine.state.instances[index].stacks();
@@ -190,12 +200,12 @@ impl Restorer<'_, '_> {
 
     fn restore_timers(&mut self, index: InstanceIx, record: &InstanceRecord) {
         let (engine, stored_now) = (&mut self.outfitter.engine, self.image.now);
-        let (instance, now) = (engine.state.instances[index], engine.state.clock.now);
+        let instance = engine.state.instances[index];
+        let now = engine.state.now_for(&self.plan.effects[instance.effect], &instance);
         let (def, first_batch) =
             (&self.plan.defs.effects[instance.effect], engine.state.first_end(&instance));
         if let Some(time) = record.next_execution.filter(|_| def.periodic.is_some()) {
-            let timer = engine.state.timers.set(None, Alarm::Execute(index), now, time - stored_now);
-            engine.state.instances[index].period_timer = Some(timer);
+            engine.schedule_execution(index, time - stored_now);
         }
         let (stored, plan) =
             (record.expiry.filter(|_| def.duration.formula().is_some()), &self.plan.effects[instance.effect]);
@@ -216,20 +226,29 @@ impl Restorer<'_, '_> {
     pub(super) fn start_missing_clocks(&mut self, index: InstanceIx, needs_absorb: bool) {
         let engine = &mut self.outfitter.engine;
         let instance = engine.state.instances[index];
+        // A trigger may have ended it already.
+        if instance.age == 0 {
+            return;
+        }
         let (def, plan) = (&self.plan.defs.effects[instance.effect], &self.plan.effects[instance.effect]);
-        if let (Some(formula), None) = (def.duration.formula(), instance.expiry_timer) {
+        if let (Some(formula), None) =
+            (def.duration.formula(), engine.state.left(&instance, Countdown::Expiry))
+        {
             let duration = engine.once(formula, &engine.context_of(index)).max(Num::from_raw(1));
             engine.state.instances.set_duration(plan, index, duration);
             engine.schedule_expiry(index, duration);
             if plan.is_independent {
-                engine.state.end_stacks_at(index, engine.state.clock.now + duration);
+                engine.state.end_stacks_at(index, engine.state.now_for(plan, &instance) + duration);
             }
         }
-        if let (Some(periodic), None) = (&def.periodic, instance.period_timer) {
+        if let (Some(periodic), None) = (&def.periodic, engine.state.left(&instance, Countdown::Period)) {
             engine.schedule_period(index, periodic);
         }
         if let Some(absorb) = def.absorbs.as_ref().filter(|_| needs_absorb) {
             engine.fill_absorb(index, absorb);
+        }
+        if plan.is_off_time(&instance) {
+            engine.note_due(index);
         }
         engine.queue_review_if_needed(index);
     }
@@ -243,6 +262,7 @@ impl Restorer<'_, '_> {
         };
         let mut request = self.request(effect, &record.application, CaptureList::EMPTY)?;
         (request.stacks, request.origin) = (record.stacks, self.names.origin(record.origin)?);
+        self.outfitter.engine.supply_args(&mut request)?;
         self.restore_snapshots(Taker::Prepared(record.index), &mut request, None, Some(&record.application))?;
         self.outfitter.engine.state.entities.name(request.source);
         self.outfitter.engine.state.prepared[PreparedIx::new(record.index)] =

@@ -6,8 +6,8 @@
 use std::collections::BTreeMap;
 
 use crate::Num;
-use crate::formula::Read;
 use crate::save::format::Name;
+use crate::state::Capture;
 
 #[derive(Default)]
 pub(in crate::save) struct Findings {
@@ -17,8 +17,8 @@ pub(in crate::save) struct Findings {
     pub(super) shed: BTreeMap<(u32, Shed), String>,
     /// Likewise the applied effects, by their stored indices.
     pub(super) left_out: BTreeMap<u32, String>,
-    /// The snapshots that the image lacks, once they have been taken.
-    pub(super) snapshots: Option<BTreeMap<(Taker, Read), Num>>,
+    /// The snapshots and variables that the image lacks, once they have been taken.
+    pub(super) snapshots: Option<BTreeMap<(Taker, Capture), Num>>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

@@ -11,6 +11,7 @@ mod names;
 mod places;
 mod rehearsals;
 mod roster;
+mod variables;
 
 use std::collections::BTreeMap;
 

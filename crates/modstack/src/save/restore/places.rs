@@ -32,7 +32,9 @@ impl Restorer<'_, '_> {
             }
             let triggers = &defs.effects[effect].triggers;
             let outlines: Vec<_> = triggers.iter().map(|it| outline::of_trigger(defs, it)).collect();
-            let keys = triggers.iter().map(|it| (outline::occasion(it.on), Some(it.apply)));
+            let keys = triggers
+                .iter()
+                .map(|it| (outline::occasion(it.on), Some(it.apply.first().copied().unwrap_or(effect))));
             let new: Vec<_> = keys.zip(&outlines).collect();
             self.places.triggers.insert(name, self.matcher.places(&old, &new));
         }

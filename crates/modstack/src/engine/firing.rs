@@ -1,0 +1,286 @@
+//! Triggers in lively content, where a firing can change the world at once.
+//!
+//! They never nest: whatever a firing does that could set off another waits in the follow-up queue.
+
+use super::Engine;
+use super::acts::{Actor, Intercepted};
+use super::follow_ups::Task;
+use super::lively::Firing;
+use super::write::Cause;
+use crate::definitions::{EffectDef, Occasion, Recipient, TriggerDef};
+use crate::fault::Trouble;
+use crate::index::*;
+use crate::read::{Context, Evaluator, Extra, Hit};
+use crate::state::{Capture, CaptureList, Instance, Request};
+use crate::{EndReason, Event, Num, limits};
+
+/// Something that triggers may hear of.
+#[derive(Clone, Copy)]
+pub(super) struct News<'a> {
+    pub occasion: Occasion,
+    pub other: Option<EntityIx>,
+    pub hit: Option<&'a Hit<'a>>,
+    pub extra: &'a Extra<'a>,
+}
+
+impl<'a> News<'a> {
+    pub fn of(occasion: Occasion, other: Option<EntityIx>, hit: Option<&'a Hit<'a>>) -> Self {
+        News { occasion, other, hit, extra: &Extra::Nothing }
+    }
+}
+
+impl Engine<'_> {
+    /// Fires the triggers of the holder's instances that `hears` picks, oldest first.
+    #[inline(never)]
+    pub(super) fn tell(
+        &mut self,
+        holder: EntityIx,
+        news: &News<'_>,
+        hears: impl Fn(InstanceIx, &Instance) -> bool,
+    ) {
+        let bit = self.plan.occasion_bit(news.occasion);
+        if !self.state.entities[holder].may_listen_for(bit) {
+            return;
+        }
+        let mut hearers = std::mem::take(&mut self.work.lively.instances);
+        self.for_each_listener(holder, |engine, index| {
+            let instance = &engine.state.instances[index];
+            if engine.plan.effects[instance.effect].listens_for & bit != 0 && hears(index, instance) {
+                hearers.push(index);
+            }
+        });
+        hearers.drain(..).for_each(|index| self.tell_instance(index, news));
+        self.work.lively.instances = hearers;
+    }
+
+    fn tell_instance(&mut self, index: InstanceIx, news: &News<'_>) {
+        let defs = &self.plan.defs;
+        for (position, trigger) in (0..).zip(&defs.effects[self.state.instances[index].effect].triggers) {
+            let is_for_it = match (trigger.on, news.occasion) {
+                (Occasion::Event(awaited), Occasion::Event(raised)) => defs.tag_is_within(raised, awaited),
+                (on, occasion) => on == occasion,
+            };
+            if is_for_it {
+                self.fire_fully(index, position, news, None);
+            }
+        }
+    }
+
+    /// Fires `applied` and `applies` for an application that has been accepted.
+    #[inline(never)]
+    pub(super) fn tell_of_application(
+        &mut self,
+        request: &Request,
+        target: EntityIx,
+        own: Option<InstanceIx>,
+    ) {
+        let captures = self.work.lively.tagged.map_or(request.captures, |[tagged, _]| tagged);
+        let (hit, is_another) =
+            (Hit { captures, ..Hit::of(request, Some(target)) }, |index, _: &Instance| Some(index) != own);
+        self.tell(target, &News::of(Occasion::Applied, request.source, Some(&hit)), is_another);
+        if let Some(source) = request.source {
+            self.tell(source, &News::of(Occasion::Applies, Some(target), Some(&hit)), is_another);
+        }
+    }
+
+    /// Fires `blocked` on the oldest instance that is immune to an application.
+    #[inline(never)]
+    pub(super) fn tell_of_block(&mut self, request: &Request, target: EntityIx) {
+        if !self.state.entities[target].may_listen_for(self.plan.occasion_bit(Occasion::Blocked)) {
+            return;
+        }
+        let (defs, state) = (&self.plan.defs, &*self.state);
+        let refuses = |&immunity: &TagIx| {
+            let own = defs.effects[request.effect].tags.iter().copied();
+            own.chain(state.captures.tags(request.captures)).any(|tag| defs.tag_is_within(tag, immunity))
+        };
+        let immune = (state.instances_on(target))
+            .filter(|(_, it)| !it.is_inhibited() && defs.effects[it.effect].immune_to.iter().any(refuses));
+        if let Some((oldest, _)) = immune.min_by_key(|(_, instance)| instance.age) {
+            let hit = Hit::of(request, Some(target));
+            self.tell_instance(oldest, &News::of(Occasion::Blocked, request.source, Some(&hit)));
+        }
+    }
+
+    /// Announces the depletions that a firing has caused, and queues their triggers.
+    #[inline(never)]
+    pub(super) fn put_off_depletions(&mut self, firing: Firing, cause: &Cause<'_>) {
+        let ((effect, source), context) = (self.named(cause), cause.context);
+        for position in firing.depleted..self.work.reactions.depleted.len() {
+            let (holder, pool) = self.work.reactions.depleted[position];
+            let entity = self.state.entities.handle(holder);
+            self.emit(Event::Depleted { entity, attribute: self.plan.id(pool), source, effect, context });
+            if self.has_trigger(holder, Occasion::Depleted(pool)) {
+                let task =
+                    Task::Depleted { pool, is_hit: cause.hit.is_some(), last_age: self.state.clock.age };
+                self.queue_task(task, &cause.request(firing.effect), holder);
+            }
+        }
+        self.work.reactions.depleted.truncate(firing.depleted);
+    }
+
+    /// The entity's mask may have bits too many, and those must not change what is queued.
+    fn has_trigger(&mut self, holder: EntityIx, occasion: Occasion) -> bool {
+        let mut has = false;
+        if self.state.entities[holder].may_listen_for(self.plan.occasion_bit(occasion)) {
+            self.for_each_listener(holder, |engine, index| {
+                let def = &engine.plan.defs.effects[engine.state.instances[index].effect];
+                has |= def.triggers.iter().any(|trigger| trigger.on == occasion);
+            });
+        }
+        has
+    }
+
+    /// Tests all of an instance's `rise` conditions, and only then fires those that have turned true.
+    #[inline(never)]
+    pub(super) fn fire_rises_fully(&mut self, def: &EffectDef, index: InstanceIx) {
+        let instance = self.state.instances[index];
+        let (before, mut risen) = (self.state.instances.details(&instance).risen, 0);
+        for (position, trigger) in
+            (0..).zip(&def.triggers).filter(|(_, trigger)| trigger.on == Occasion::Rise)
+        {
+            let holds = !instance.is_inhibited()
+                && trigger.when.as_ref().is_some_and(|when| self.holds_for(when, index));
+            risen |= u64::from(holds) << position;
+        }
+        if risen == before {
+            return;
+        }
+        self.state.instances.details_mut(index).risen = risen;
+        self.touch(instance.target);
+        for position in
+            (0..def.triggers.len() as u32).filter(|position| (risen & !before) >> position & 1 == 1)
+        {
+            let earlier = self.work.lively.rises.get((index, position)).unwrap_or(0);
+            self.work.lively.rises.insert((index, position), earlier + 1);
+            if earlier < limits::RISES {
+                self.fire_fully(index, position, &News::of(Occasion::Rise, None, None), None);
+            } else if earlier == limits::RISES {
+                self.fault(Trouble::Rises { effect: instance.effect.get() });
+            }
+        }
+    }
+
+    /// Fires an instance's nth trigger, if it may.
+    pub(super) fn fire_fully(
+        &mut self,
+        index: InstanceIx,
+        position: u32,
+        news: &News<'_>,
+        passing: Option<&mut Intercepted>,
+    ) {
+        let Some(context) = self.hearer(index) else { return };
+        let (context, instance) = (context.seeing(news.hit).with(news.extra), self.state.instances[index]);
+        let (holder, effect) = (instance.target, instance.effect);
+        let trigger = &self.plan.defs.effects[effect].triggers[position as usize];
+        let recipient = match trigger.to {
+            Recipient::Holder => Some(holder),
+            Recipient::Other => news.other.filter(|&other| self.state.entities.is_alive(other)),
+            Recipient::Who(who) => self.evaluator().somebody(who, &context),
+        };
+        let steps = trigger.when.as_ref().map_or(0, |when| when.code.steps());
+        let is_affordable = self.afford(effect, 1 + (steps / 4) as u32);
+        let Some(recipient) =
+            recipient.filter(|_| is_affordable && self.starts(index, position, trigger, &context))
+        else {
+            return;
+        };
+
+        self.work.lively.firing = Some(Firing { effect, depleted: self.work.reactions.depleted.len() });
+        let request = Request { source: Some(holder), ..self.state.instances.request(&instance, None) };
+        self.queue_for_trigger(trigger, &request, recipient, &context);
+        if let Some(script) = trigger.run {
+            self.run_for_trigger(
+                script,
+                Actor { request, target: holder, own: Some(index), scale: 1 },
+                &context,
+                passing,
+            );
+        }
+        if let Some(count) = trigger.consume.as_ref().filter(|_| !self.has_ended(index)) {
+            let count =
+                self.once(count, &self.context_of(index).seeing(news.hit).with(news.extra)).to_count();
+            self.drop_stacks(index, count, EndReason::Removed);
+        }
+        self.work.lively.firing = None;
+    }
+
+    /// Tests a trigger's cooldown, `when` and `chance`, and if it passes starts its cooldown.
+    fn starts(
+        &mut self,
+        index: InstanceIx,
+        position: u32,
+        trigger: &TriggerDef,
+        context: &Context<'_>,
+    ) -> bool {
+        let instance = &self.state.instances[index];
+        let (holder, mut cooldowns) = (instance.target, self.state.instances.details(instance).cooldowns);
+        let now = self.state.now_for_cooldowns(&self.plan.effects[instance.effect]);
+        if self.state.captures.get(cooldowns, Capture::Cooldown(position)).is_some_and(|end| now < end)
+            || (trigger.on != Occasion::Rise && !self.allows(&trigger.when, context))
+        {
+            return false;
+        }
+        self.touch(holder);
+        if let Some(chance) = &trigger.chance {
+            let probability = self.once(chance, context);
+            if !self.roll(holder, |dice| dice.chance(probability)) {
+                return false;
+            }
+        }
+        if let Some(cooldown) = &trigger.cooldown {
+            let end = now + self.once(cooldown, context).max(Num::ZERO);
+            self.state.captures.set(&mut cooldowns, Capture::Cooldown(position), end);
+        }
+        true
+    }
+
+    fn queue_for_trigger(
+        &mut self,
+        trigger: &TriggerDef,
+        request: &Request,
+        recipient: EntityIx,
+        context: &Context<'_>,
+    ) {
+        let Some(first) = trigger.apply.first() else { return };
+        if !self.state.captures.has_room(trigger.args.len() as u32) {
+            return self.fault(Trouble::Capacity { effect: first.get() });
+        }
+        let mut captures = CaptureList::EMPTY;
+        for (arg, formula) in &trigger.args {
+            let value = self.once(formula, context);
+            self.state.captures.push(&mut captures, Capture::Arg(*arg), value);
+        }
+        self.follow_within(&trigger.apply, &Request { captures, ..*request }, recipient, context);
+        self.state.captures.free(captures);
+    }
+
+    fn run_for_trigger(
+        &mut self,
+        script: ExecutionIx,
+        mut actor: Actor,
+        context: &Context<'_>,
+        mut passing: Option<&mut Intercepted>,
+    ) {
+        let (script, mut outputs) =
+            (&self.plan.defs.executions[script], std::mem::take(&mut self.work.lively.outputs));
+        self.work.budget.spend(script.code.steps() as u32 / 4);
+        let registers = &mut self.work.script.registers;
+        if let Some(passing) = &passing {
+            registers[0] = passing.amount;
+        }
+        let mut evaluator = Evaluator::new(self.plan, self.state, self.services);
+        evaluator.execute(&script.code, context, registers, &mut outputs);
+        if let Some(passing) = &mut passing {
+            passing.amount = registers[0].max(Num::ZERO);
+        }
+        let Evaluator { draws, fault, .. } = evaluator;
+        self.spend_draws(actor.target, draws);
+        if fault {
+            self.fault(Trouble::Formula { site: script.site.get() });
+        }
+        self.perform(script, &outputs, &mut actor, context, passing);
+        outputs.clear();
+        self.work.lively.outputs = outputs;
+    }
+}

@@ -1,0 +1,179 @@
+//! What a step needs once scripts and triggers can end instances halfway through it.
+//!
+//! No instance starts after a step's first write, so the slot of one that has ended stays vacant until the step is
+//! over, and its captures and its source are kept until then too.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::Engine;
+use super::clocks::Due;
+use super::intercept::Turn;
+use super::work::{Visited, buffer};
+use super::write::Cause;
+use crate::EndReason;
+use crate::definitions::{Applications, EffectDef, Occasion};
+use crate::extensions::Output;
+use crate::index::*;
+use crate::read::Context;
+use crate::rules::Plan;
+use crate::state::{CaptureList, Request, Sizes};
+
+/// An instance as it was when it ended.
+#[derive(Clone, Copy, Debug)]
+struct Remains {
+    index: InstanceIx,
+    request: Request,
+    target: EntityIx,
+    reason: EndReason,
+}
+
+/// The trigger that is firing.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Firing {
+    pub effect: EffectIx,
+    /// How many depletions were waiting to be announced when it began.
+    pub depleted: usize,
+}
+
+#[derive(Debug)]
+pub(super) struct Lively {
+    remains: Vec<Remains>,
+    /// How many of those have queued their follow-ups.
+    followed: usize,
+    /// The captures of the last execution with the tags that it gave its hit in front, and without.
+    pub tagged: Option<[CaptureList; 2]>,
+    pub firing: Option<Firing>,
+    /// How often each `rise` trigger has fired after this step.
+    pub rises: Visited<(InstanceIx, u32), u32>,
+    pub due: BinaryHeap<Reverse<Due>>,
+    /// Each of these is taken, filled and given back empty.
+    pub instances: Vec<InstanceIx>,
+    pub turns: Vec<Turn>,
+    pub outputs: Vec<Output>,
+}
+
+impl Lively {
+    pub fn new(plan: &Plan, sizes: &Sizes) -> Self {
+        let for_each_instance =
+            |count: usize| sizes.derive(|all| all.instances * count as u64 * u64::from(plan.is_lively));
+        let most_triggers = |counts: fn(Occasion) -> bool| {
+            let of = |def: &EffectDef| def.triggers.iter().filter(|trigger| counts(trigger.on)).count();
+            plan.defs.effects.iter().map(of).max().unwrap_or(0)
+        };
+        let intercepts = most_triggers(|on| matches!(on, Occasion::Dealing(_) | Occasion::Taking(_)));
+        let scripts =
+            plan.defs.effects.iter().flat_map(|def| &def.triggers).filter_map(|trigger| trigger.run);
+        let outputs = scripts.map(|script| plan.defs.executions[script].code.steps()).max().unwrap_or(0);
+        Self {
+            remains: buffer(for_each_instance(1)),
+            followed: 0,
+            tagged: None,
+            firing: None,
+            rises: Visited::new(for_each_instance(most_triggers(|on| on == Occasion::Rise))),
+            due: buffer(for_each_instance(4).map(|count| count.max(2))).into(),
+            instances: buffer(for_each_instance(1)),
+            turns: buffer(for_each_instance(intercepts + 1)),
+            outputs: Vec::with_capacity(outputs),
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.remains.clear();
+        self.due.clear();
+        self.rises.clear();
+        (self.followed, self.tagged, self.firing) = (0, None, None);
+    }
+
+    pub fn is_at_rest(&self) -> bool {
+        self.remains.is_empty() && self.due.is_empty() && self.tagged.is_none() && self.firing.is_none()
+    }
+}
+
+impl EffectDef {
+    #[inline(always)]
+    pub(super) fn after(&self, reason: EndReason) -> Option<&Applications> {
+        match reason {
+            EndReason::Despawned => None,
+            EndReason::Expired => Some(&self.on_expire),
+            _ => Some(&self.on_remove),
+        }
+        .filter(|list| !list.is_empty())
+    }
+}
+
+impl Engine<'_> {
+    #[inline(always)]
+    pub(super) fn has_ended(&self, index: InstanceIx) -> bool {
+        self.state.instances[index].age == 0
+    }
+
+    /// Uninstalls an instance, and keeps what it was. Its follow-ups wait for the end of the write.
+    #[inline(never)]
+    pub(super) fn leave_remains(&mut self, index: InstanceIx, reason: EndReason) {
+        let instance = &self.state.instances[index];
+        let origin = self.state.last_origin(instance).filter(|_| reason != EndReason::Origin);
+        let (request, target) = (self.state.instances.request(instance, origin), instance.target);
+        self.work.lively.remains.push(Remains { index, request, target, reason });
+        self.state.entities.name(request.source);
+        self.dismantle(index);
+        self.state.leave_clock(self.plan, index);
+        self.state.instances[index].captures = CaptureList::EMPTY;
+        self.state.delete_instance(self.plan, index);
+    }
+
+    /// Ends a write that has ended instances.
+    #[inline(always)]
+    pub(super) fn settle_ends(&mut self) {
+        if self.plan.is_lively {
+            self.follow_remains();
+        }
+        self.settle();
+    }
+
+    #[inline(never)]
+    fn follow_remains(&mut self) {
+        while let Some(&Remains { request, target, reason, .. }) =
+            self.work.lively.remains.get(self.work.lively.followed)
+        {
+            self.work.lively.followed += 1;
+            if let Some(list) = self.plan.defs.effects[request.effect].after(reason) {
+                if !list.tables().is_empty() {
+                    self.settle_for(&Cause::NOBODY);
+                }
+                self.follow_list(list, &request, target, None);
+            }
+        }
+    }
+
+    /// An instance's stacks, or those that it last had.
+    pub(super) fn last_stacks(&self, index: InstanceIx) -> u32 {
+        let remains =
+            self.has_ended(index).then(|| self.work.lively.remains.iter().rfind(|it| it.index == index));
+        remains.flatten().map_or(self.state.instances[index].stacks(), |remains| remains.request.stacks)
+    }
+
+    /// The formulas' view of an instance that may still hear of something.
+    pub(super) fn hearer(&self, index: InstanceIx) -> Option<Context<'static>> {
+        (!self.has_ended(index) && !self.state.instances[index].is_inhibited())
+            .then(|| self.context_of(index))
+    }
+
+    pub(super) fn free_hit_tags(&mut self) {
+        if let Some([tagged, plain]) = self.work.lively.tagged.take() {
+            self.state.captures.free_front(tagged, plain);
+        }
+    }
+
+    /// Frees what a step has kept.
+    #[inline(never)]
+    pub(super) fn sweep(&mut self) {
+        self.free_hit_tags();
+        self.work.lively.rises.clear();
+        self.work.lively.followed = 0;
+        for Remains { request, .. } in self.work.lively.remains.drain(..) {
+            self.state.captures.free(request.captures);
+            self.state.release_source(self.plan, request.source);
+        }
+    }
+}
