@@ -167,8 +167,15 @@ pub enum Action {
         item: Slot,
         position: Option<u32>,
     },
-    Remaining { handle: Slot, remaining: Num },
-    Raise { entity: Slot, tag: TagId, source: Option<Slot> },
+    Remaining {
+        handle: Slot,
+        remaining: Num,
+    },
+    Raise {
+        entity: Slot,
+        tag: TagId,
+        source: Option<Slot>,
+    },
     Unequip(Slot),
     Hand {
         item: Slot,

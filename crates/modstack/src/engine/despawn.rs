@@ -10,7 +10,7 @@ use crate::state::Carrier;
 impl Engine<'_> {
     pub fn despawn(&mut self, entity: EntityIx) {
         // It names itself meanwhile, so that ending its last effect does not free it halfway.
-        self.state.entities.name(Some(entity));
+        self.state.entities.retain_source(Some(entity));
         self.touch(entity);
         self.freeze(entity);
         self.state.withdraw(self.plan, entity);

@@ -234,7 +234,7 @@ impl Engine<'_> {
         let Some(chain) = self.chain_for(request.effect) else {
             return self.state.captures.free(request.captures);
         };
-        self.state.entities.name(request.source);
+        self.state.entities.retain_source(request.source);
         self.work.follow_ups.queue.push_back(FollowUp { request, task, target, chain });
     }
 

@@ -174,7 +174,7 @@ impl Engine<'_> {
         if has_clock {
             self.state.join_clock(self.plan, index);
         }
-        self.state.entities.name(source);
+        self.state.entities.retain_source(source);
         self.state.release_source(self.plan, former);
     }
 

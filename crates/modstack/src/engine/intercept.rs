@@ -93,7 +93,7 @@ impl Engine<'_> {
         if total > Num::ZERO {
             let cause = &Cause { hit: Some(&tagged), ..*cause };
             self.deliver(entity, attribute, meta, [total, left.amount], cause);
-            self.settle_for(cause);
+            self.follow_changes(cause);
             self.announce_depletions(cause);
         }
         self.state.captures.free_front(tagged.captures, hit.captures);
@@ -162,7 +162,7 @@ impl Engine<'_> {
             Task::Share { attribute, amount, share } => {
                 if let Recipe::Meta(meta) = &self.plan.cell(attribute).recipe {
                     self.intercept(Passing { entity, attribute, amount, share }, meta, &cause);
-                    self.settle_for(&cause);
+                    self.follow_changes(&cause);
                     self.announce_depletions(&cause);
                 }
             }

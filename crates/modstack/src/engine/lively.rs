@@ -115,7 +115,7 @@ impl Engine<'_> {
         let origin = self.state.last_origin(instance).filter(|_| reason != EndReason::Origin);
         let (request, target) = (self.state.instances.request(instance, origin), instance.target);
         self.work.lively.remains.push(Remains { index, request, target, reason });
-        self.state.entities.name(request.source);
+        self.state.entities.retain_source(request.source);
         self.dismantle(index);
         self.state.leave_clock(self.plan, index);
         self.state.instances[index].captures = CaptureList::EMPTY;
@@ -139,7 +139,7 @@ impl Engine<'_> {
             self.work.lively.followed += 1;
             if let Some(list) = self.plan.defs.effects[request.effect].after(reason) {
                 if !list.tables().is_empty() {
-                    self.settle_for(&Cause::NOBODY);
+                    self.follow_changes(&Cause::NOBODY);
                 }
                 self.follow_list(list, &request, target, None);
             }

@@ -68,7 +68,7 @@ impl Engine<'_> {
             self.emit(Event::CueFired { cue: self.plan.id(cue), entity: target, source, amount, context });
         }
         if hears_taken || dealer.is_some() {
-            self.settle_for(cause);
+            self.follow_changes(cause);
             let mut moved = std::mem::take(&mut self.work.lists.moved);
             let passing = Extra::Trigger { amount, moved: &moved };
             if hears_taken {

@@ -16,7 +16,7 @@ impl Engine<'_> {
             )),
         };
         outcome.inspect_err(|_| self.state.captures.free(request.captures))?;
-        self.state.entities.name(request.source);
+        self.state.entities.retain_source(request.source);
         let serial = self.state.clock.next_age() as u32;
         Ok(PreparedHandle {
             index: self.state.prepared.insert(Some(Prepared { serial, request })).get(),

@@ -95,20 +95,20 @@ impl Engine<'_> {
     /// Ends a write.
     #[inline(always)]
     pub fn settle(&mut self) {
-        self.settle_for(&Cause::NOBODY);
+        self.follow_changes(&Cause::NOBODY);
         self.announce_depletions(&Cause::NOBODY);
     }
 
     /// Ends the write that imports an entity. Arriving is not running out, so its own pools announce nothing.
     pub fn settle_arrival(&mut self, arrival: EntityIx) {
-        self.settle_for(&Cause::NOBODY);
+        self.follow_changes(&Cause::NOBODY);
         self.work.reactions.depleted.retain(|&(entity, _)| entity != arrival);
         self.announce_depletions(&Cause::NOBODY);
     }
 
     /// Brings the world up to date with the changes so far. Depletions have yet to be announced.
     #[inline(always)]
-    pub(super) fn settle_for(&mut self, cause: &Cause<'_>) {
+    pub(super) fn follow_changes(&mut self, cause: &Cause<'_>) {
         if !self.work.changes.is_empty() {
             self.spread();
         }

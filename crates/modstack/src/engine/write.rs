@@ -126,7 +126,7 @@ impl Engine<'_> {
                 return None;
             }
         };
-        self.settle_for(cause);
+        self.follow_changes(cause);
         self.announce_depletions(cause);
         Some(result)
     }

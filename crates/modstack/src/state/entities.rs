@@ -185,7 +185,7 @@ impl Entities {
 
     /// Counts one more effect whose source it is, so that it is remembered if it despawns.
     #[inline(always)]
-    pub fn name(&mut self, source: Option<EntityIx>) {
+    pub fn retain_source(&mut self, source: Option<EntityIx>) {
         if let Some(source) = source {
             self.records[source].named_by += 1;
         }

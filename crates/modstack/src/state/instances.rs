@@ -320,7 +320,7 @@ impl State {
             entity.listeners.push_back(&mut instances.details, details);
             entity.listening |= plan.listens_for;
         }
-        self.entities.name(request.source);
+        self.entities.retain_source(request.source);
         index
     }
 

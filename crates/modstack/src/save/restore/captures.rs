@@ -83,7 +83,12 @@ impl Restorer<'_, '_> {
     }
 
     /// Gives a request what the rehearsal found, or notes that one is needed.
-    pub(super) fn capture_found(&mut self, taker: Taker, request: &mut Request, capture: Capture) -> Result<()> {
+    pub(super) fn capture_found(
+        &mut self,
+        taker: Taker,
+        request: &mut Request,
+        capture: Capture,
+    ) -> Result<()> {
         let value = self.findings.snapshots.as_ref().and_then(|found| found.get(&(taker, capture)).copied());
         self.is_short_of_snapshots |= value.is_none();
         self.outfitter.engine.capture(request, capture, value.unwrap_or_default())

@@ -264,7 +264,7 @@ impl Restorer<'_, '_> {
         (request.stacks, request.origin) = (record.stacks, self.names.origin(record.origin)?);
         self.outfitter.engine.supply_args(&mut request)?;
         self.restore_snapshots(Taker::Prepared(record.index), &mut request, None, Some(&record.application))?;
-        self.outfitter.engine.state.entities.name(request.source);
+        self.outfitter.engine.state.entities.retain_source(request.source);
         self.outfitter.engine.state.prepared[PreparedIx::new(record.index)] =
             Some(Prepared { serial: record.serial, request });
         Ok(())

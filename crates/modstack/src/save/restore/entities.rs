@@ -115,7 +115,7 @@ impl Restorer<'_, '_> {
         let (plan, engine) = (self.plan, &mut self.outfitter.engine);
         engine.state.withdraw(plan, entity);
         // It is released once every effect that names it is back.
-        engine.state.entities.name(Some(entity));
+        engine.state.entities.retain_source(Some(entity));
         for (attribute, address) in engine.state.attribute_cells(plan, entity) {
             let (base, cell) =
                 (engine.state.stored(plan, attribute, address), &mut engine.state.cells[address]);
