@@ -1,5 +1,7 @@
 //! Applying, preparing, removing and listing effects.
 
+use std::ffi::c_char;
+
 use crate::*;
 
 /// A number that an effect's formulas read with `arg(…)`.
