@@ -40,11 +40,6 @@ impl Engine<'_> {
         if !self.state.has_room_for_batches(1) || !self.state.subscriptions.has_room(subscriptions) {
             return Err(no_room(NO_DETAILS));
         }
-        // Tables read the world, so they wait until the join has been written.
-        let overflows_later = is_at_limit && !stacking.overflow.tables().is_empty();
-        if is_at_limit && !overflows_later {
-            self.follow(&stacking.overflow, request, target);
-        }
         if !def.variables.is_empty() {
             self.evaluate_variables(def, request, target, stacks);
         }
@@ -65,11 +60,12 @@ impl Engine<'_> {
             }
             _ => {}
         }
-        self.restack(index, &before);
-        self.state.captures.free(before.captures);
-        if overflows_later {
-            self.follow_list(&stacking.overflow, request, target, Some(index));
+        self.restack_within_write(index, &before);
+        if is_at_limit {
+            self.follow_list_within_write(&stacking.overflow, request, target, Some(index));
         }
+        self.settle();
+        self.state.captures.free(before.captures);
         self.begin(def, index, stacking.resets_period, stacking.executes);
         Ok(())
     }
@@ -146,8 +142,14 @@ impl Engine<'_> {
     }
 
     /// One write, for an instance whose stacks have been changed since `before`.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn restack(&mut self, index: InstanceIx, before: &Context<'_>) {
+        self.restack_within_write(index, before);
+        self.settle();
+    }
+
+    #[inline(never)]
+    fn restack_within_write(&mut self, index: InstanceIx, before: &Context<'_>) {
         let instance = &self.state.instances[index];
         let (effect, target, after) = (instance.effect, instance.target, instance.stacks());
         if self.plan.effects[effect].is_independent {
@@ -173,17 +175,17 @@ impl Engine<'_> {
         let before = self.context_of(index);
         self.state.instances.details_mut(index).level = level;
         self.revise(index, &before);
+        self.settle();
     }
 
-    /// One write that lets all of an instance's formulas see its new stacks, level or captures.
+    /// Lets all of an instance's formulas see its new stacks, level or captures, as part of a write.
     #[inline(always)]
-    pub fn revise(&mut self, index: InstanceIx, before: &Context<'_>) {
+    fn revise(&mut self, index: InstanceIx, before: &Context<'_>) {
         let instance = &self.state.instances[index];
         let (target, counts) = (instance.target, !instance.is_inhibited());
         self.touch(target);
         self.update_modifiers(index, counts.then_some(before));
         self.queue_gate(index);
         self.queue_review_if_needed(index);
-        self.settle();
     }
 }

@@ -10,7 +10,6 @@ use super::Engine;
 use super::clocks::Due;
 use super::intercept::Turn;
 use super::work::{Visited, buffer};
-use super::write::Cause;
 use crate::EndReason;
 use crate::definitions::{Applications, EffectDef, Occasion};
 use crate::extensions::Output;
@@ -138,10 +137,7 @@ impl Engine<'_> {
         {
             self.work.lively.followed += 1;
             if let Some(list) = self.plan.defs.effects[request.effect].after(reason) {
-                if !list.tables().is_empty() {
-                    self.follow_changes(&Cause::NOBODY);
-                }
-                self.follow_list(list, &request, target, None);
+                self.follow_list_within_write(list, &request, target, None);
             }
         }
     }

@@ -10,7 +10,7 @@ impl Engine<'_> {
     /// Takes over the request's captures.
     pub fn prepare(&mut self, mut request: Request) -> Result<PreparedHandle> {
         let outcome = match self.state.prepared.has_room(1) {
-            true => self.take_source_snapshots(&mut request),
+            true => self.supply_args(&mut request).and_then(|()| self.take_source_snapshots(&mut request)),
             false => Err(no_room(
                 "the world has no room for another prepared effect; release one, or raise `Capacity::prepared`",
             )),

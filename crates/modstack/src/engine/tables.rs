@@ -1,6 +1,7 @@
 //! Queues lists of effects whose entries have formulas.
 
 use super::Engine;
+use super::write::Cause;
 use crate::definitions::{ApplicationDef, Applications};
 use crate::fault::Trouble;
 use crate::index::*;
@@ -21,6 +22,22 @@ impl Engine<'_> {
         if !list.is_empty() {
             self.follow_listed(list, from, target, own);
         }
+    }
+
+    /// The same before a write has ended, so that the list comes ahead of what the write's depletions set off.
+    #[inline(always)]
+    pub(super) fn follow_list_within_write(
+        &mut self,
+        list: &Applications,
+        from: &Request,
+        target: EntityIx,
+        own: Option<InstanceIx>,
+    ) {
+        // Tables read the world, which has to catch up first.
+        if !list.tables().is_empty() {
+            self.follow_changes(&Cause::NOBODY);
+        }
+        self.follow_list(list, from, target, own);
     }
 
     #[inline(never)]

@@ -1,7 +1,7 @@
 //! What the simulator asks of a world, in the model's own numbering.
 
-use crate::content::Op;
-use crate::content::names::ARGS;
+use crate::content::names::Tags;
+use crate::content::{Args, Op};
 use crate::fixed::Fixed;
 
 /// An entity's place in the order of spawning.
@@ -11,7 +11,6 @@ pub const GLOBAL: Id = 0;
 pub type Age = usize;
 /// A tag and a number.
 pub type Origin = (usize, u64);
-pub type Args = [Option<Fixed>; ARGS.len()];
 
 #[derive(Clone, Copy, Debug)]
 pub struct Request {
@@ -20,7 +19,7 @@ pub struct Request {
     pub level: Fixed,
     pub stacks: u32,
     pub origin: Option<Origin>,
-    pub tag: Option<usize>,
+    pub tags: Tags,
     pub args: Args,
 }
 
@@ -85,6 +84,12 @@ pub enum Action {
     RemoveEffect(Age),
     RemoveStacks(Age, u32),
     SetLevel(Age, Fixed),
+    SetRemaining(Age, Fixed),
+    Raise {
+        entity: Id,
+        tag: usize,
+        source: Option<Id>,
+    },
     Dispel {
         entity: Id,
         effect: usize,
@@ -135,7 +140,10 @@ impl Action {
     /// The instance that it acts on.
     pub fn instance(&self) -> Option<Age> {
         match *self {
-            Action::RemoveEffect(age) | Action::RemoveStacks(age, _) | Action::SetLevel(age, _) => Some(age),
+            Action::RemoveEffect(age)
+            | Action::RemoveStacks(age, _)
+            | Action::SetLevel(age, _)
+            | Action::SetRemaining(age, _) => Some(age),
             _ => None,
         }
     }

@@ -22,7 +22,7 @@ features! {
   COMMANDS {
     SetSeed Spawn Despawn Link Unlink SetBase AddBase AddTag RemoveTag AddModifier RemoveModifier Apply Prepare Launch
     Release RemoveEffect RemoveStacks SetLevel Dispel RemoveOrigin RemoveOriginFrom Advance AdvanceUntil TimerLimit
-    RollItem MakeItem Equip EquipAt Unequip Hand Discard Unlock ChooseTitle Use SetCooldown
+    RollItem MakeItem Equip EquipAt Unequip Hand Discard Unlock ChooseTitle Use SetCooldown SetRemaining Raise
   }
   // States of the world, each counted at most once in a census.
   SHAPES {
@@ -47,7 +47,15 @@ features! {
     Tick Inhibited ResumeReset ResumeExecute Removes FollowUp ChainCut BySource Refresh Keep Extend Independent
     StackReplaced PeriodReset ExecuteOnJoin ExpireOne OverflowFollowUp
     TakenTrigger DealtTrigger DepletedTrigger RiseTrigger TriggerRested Absorb
-    ScriptWrite ScriptWriteToSource ScriptApply ScriptDraw ScopedRead ScopedSnapshot ScopedTransient
+    ScriptWrite ScriptWriteToOther ScriptApply ScriptDraw ScopedRead ScopedSnapshot ScopedTransient
+    // Tables, variables and reads of instances.
+    Table Repeated AimedAtNobody VariableRead VariableSet VariableKept FunctionRead DiceRolled SameEntity ReadBySource
+    // Reactions.
+    DealingTrigger TakingTrigger AppliedTrigger AppliesTrigger BlockedTrigger EventTrigger Consumed WritePutOff
+    DepletionPutOff RemovedByScript DispelledByScript RaisedByScript HitTagged PassingTagged AbsorbedByScript
+    Redirected Converted NothingPassed
+    // Clocks.
+    Counted CountedBySource Paused Retimed ExecutionFellDue ExpiryFellDue
     // Held things.
     KindEffect ItemReplaced SetBonus TraitStat TagStat
     // Checks beside the comparison with the model.
@@ -125,6 +133,8 @@ impl Coverage {
             Action::RemoveEffect(_) => Feature::RemoveEffect,
             Action::RemoveStacks(..) => Feature::RemoveStacks,
             Action::SetLevel(..) => Feature::SetLevel,
+            Action::SetRemaining(..) => Feature::SetRemaining,
+            Action::Raise { .. } => Feature::Raise,
             Action::Dispel { .. } => Feature::Dispel,
             Action::RemoveOrigin(_, None) => Feature::RemoveOrigin,
             Action::RemoveOrigin(_, Some(_)) => Feature::RemoveOriginFrom,
@@ -167,6 +177,22 @@ impl Coverage {
             ("cycle", Action::Equip { .. } | Action::ChooseTitle { .. }) => Feature::CycleByGear,
             ("cycle", _) => Feature::CycleByApply,
             _ => unreachable!("the model has no refusal `{reason}`"),
+        });
+    }
+
+    pub fn saw_trigger(&self, on: &str) {
+        self.saw(match on {
+            "taken" => Feature::TakenTrigger,
+            "dealt" => Feature::DealtTrigger,
+            "depleted" => Feature::DepletedTrigger,
+            "rise" => Feature::RiseTrigger,
+            "dealing" => Feature::DealingTrigger,
+            "taking" => Feature::TakingTrigger,
+            "applied" => Feature::AppliedTrigger,
+            "applies" => Feature::AppliesTrigger,
+            "blocked" => Feature::BlockedTrigger,
+            "event" => Feature::EventTrigger,
+            _ => unreachable!("the model has no trigger on `{on}`"),
         });
     }
 

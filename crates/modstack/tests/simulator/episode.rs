@@ -81,7 +81,7 @@ impl Episode {
     fn check(&mut self, action: &Action, expected: Result<Made, Refusal>) {
         let Episode { dice, model, first, handles, seen, .. } = self;
         let must_not_change =
-            expected.is_err_and(|reason| !matches!(reason, "chance" | "overflow" | "capacity"));
+            expected.is_err_and(|reason| reason != "capacity") && !model.refusal_leaves_traces;
         let before = must_not_change.then(|| first.world.state_hash());
         let result = first.call(action, handles);
         let agrees = match (&result, expected) {

@@ -38,6 +38,11 @@ impl Fixed {
         Fixed::saturated(quotient + if away { numerator.signum() * denominator.signum() } else { 0 })
     }
 
+    /// Rounded down, and at least 0.
+    pub fn count(self) -> u32 {
+        (self.wide() / UNIT).clamp(0, u32::MAX.into()) as u32
+    }
+
     pub fn wide(self) -> i128 {
         self.0.into()
     }

@@ -1,8 +1,8 @@
-//! Formulas and scripts as trees, and their text.
+//! Formulas as trees, and their text.
 
 use std::fmt::{self, Display, Formatter};
 
-use super::names::{self, ARGS, ATTRIBUTES, RELATIONS, TAGS, TRANSIENT};
+use super::names::{self, ARGS, ATTRIBUTES, FUNCTION, PARAMETERS, RELATIONS, TAGS, TRANSIENT, VARIABLES};
 use crate::fixed::Fixed;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,6 +33,9 @@ pub enum What {
     Sum(usize, usize),
     Children(usize),
     Remaining(usize),
+    AbsorbLeft(usize),
+    /// Effect, variable.
+    Variable(usize, usize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -61,27 +64,13 @@ pub enum Formula {
     Curve(usize, Box<Formula>),
     /// A named calculation, with a copy of its formula.
     Calc(usize, Box<Formula>),
-}
-
-#[derive(Clone, Debug)]
-pub enum Statement {
-    Let(usize, Formula),
-    /// A local, and one of `= += -= *= /=`.
-    Assign(usize, &'static str, Formula),
-    Write {
-        to_source: bool,
-        attribute: usize,
-        sign: &'static str,
-        value: Formula,
-    },
-    If(Formula, Vec<Statement>, Vec<Statement>),
-    Cue(usize, Option<Formula>),
-    Apply {
-        effect: usize,
-        to_source: bool,
-        args: Vec<(usize, Formula)>,
-    },
-    Return,
+    /// The calculation that takes numbers: those, and a copy of its formula.
+    Function(Box<[Formula; PARAMETERS.len()]>, Box<Formula>),
+    Parameter(usize),
+    Variable(usize),
+    Same(Who, Who),
+    /// A read of instances that counts only those from one entity.
+    From(Read, Who),
 }
 
 pub fn call<const N: usize>(function: &'static str, operands: [Formula; N]) -> Formula {
@@ -94,6 +83,7 @@ impl Formula {
         match self {
             Formula::Call(_, operands) => operands.iter().for_each(|operand| operand.walk(visit)),
             Formula::Curve(_, inner) | Formula::Calc(_, inner) => inner.walk(visit),
+            Formula::Function(given, inner) => given.iter().chain([&**inner]).for_each(|it| it.walk(visit)),
             _ => {}
         }
     }
@@ -104,10 +94,29 @@ impl Formula {
         found
     }
 
-    pub fn mentions_hit(&self) -> bool {
-        self.any(|part| {
-            matches!(part, Formula::HitHas(_) | Formula::Read(Read(Who::HitSource | Who::HitTarget, _)))
+    /// The entity that it reads, if it is a read.
+    pub fn whose(&self) -> Option<Who> {
+        match self {
+            Formula::Read(read) | Formula::Snapshot(read) | Formula::From(read, _) => Some(read.0),
+            _ => None,
+        }
+    }
+
+    pub fn mentions(&self, who: Who) -> bool {
+        self.any(|part| match *part {
+            Formula::Same(one, other) => one == who || other == who,
+            _ => part.whose() == Some(who),
         })
+    }
+
+    pub fn mentions_hit(&self) -> bool {
+        self.any(|part| matches!(part, Formula::HitHas(_)))
+            || self.mentions(Who::HitSource)
+            || self.mentions(Who::HitTarget)
+    }
+
+    pub fn draws(&self) -> bool {
+        self.any(|part| matches!(part, Formula::Call("random" | "chance" | "roll", _)))
     }
 
     /// How tightly its outermost operator binds.
@@ -130,44 +139,32 @@ impl Formula {
     }
 }
 
-impl Statement {
-    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Statement)) {
-        visit(self);
-        if let Statement::If(_, then, otherwise) = self {
-            then.iter().chain(otherwise).for_each(|inner| inner.walk(visit));
-        }
-    }
-
-    /// Those of this statement alone, without the statements inside it.
-    pub fn formulas(&self) -> Vec<&Formula> {
-        match self {
-            Statement::Let(_, value)
-            | Statement::Assign(_, _, value)
-            | Statement::Write { value, .. }
-            | Statement::If(value, ..) => vec![value],
-            Statement::Cue(_, amount) => amount.iter().collect(),
-            Statement::Apply { args, .. } => args.iter().map(|(_, value)| value).collect(),
-            Statement::Return => vec![],
-        }
-    }
-}
-
 pub fn joined<T: Display>(parts: impl IntoIterator<Item = T>, separator: &str) -> String {
     parts.into_iter().map(|part| part.to_string()).collect::<Vec<_>>().join(separator)
 }
 
+/// The last argument of a read or a statement that can keep to one source's instances.
+pub fn only_from(who: Option<Who>) -> String {
+    who.map(|who| format!(", from = {who}")).unwrap_or_default()
+}
+
+impl Display for Who {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(match *self {
+            Who::Own | Who::Target => "target",
+            Who::Source => "source",
+            Who::Global => "global",
+            Who::Parent(relation) => RELATIONS[relation],
+            Who::Heir => "heir",
+            Who::HitSource => "hit.source",
+            Who::HitTarget => "hit.target",
+        })
+    }
+}
+
 impl Display for Read {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let who = match self.0 {
-            Who::Own => "",
-            Who::Target => "target.",
-            Who::Source => "source.",
-            Who::Global => "global.",
-            Who::Parent(relation) => &format!("{}.", RELATIONS[relation]),
-            Who::Heir => "heir.",
-            Who::HitSource => "hit.source.",
-            Who::HitTarget => "hit.target.",
-        };
+        let who = if self.0 == Who::Own { String::new() } else { format!("{}.", self.0) };
         match self.1 {
             What::Value(attribute) => write!(f, "{who}{}", ATTRIBUTES[attribute]),
             What::Base(attribute) => write!(f, "base({who}{})", ATTRIBUTES[attribute]),
@@ -180,6 +177,10 @@ impl Display for Read {
             What::Sum(relation, of) => write!(f, "{who}sum({}, {})", RELATIONS[relation], ATTRIBUTES[of]),
             What::Children(relation) => write!(f, "{who}children({})", RELATIONS[relation]),
             What::Remaining(effect) => write!(f, "{who}remaining({})", names::effect(effect)),
+            What::AbsorbLeft(effect) => write!(f, "{who}absorb_left({})", names::effect(effect)),
+            What::Variable(effect, variable) => {
+                write!(f, "{who}var({}, {})", names::effect(effect), VARIABLES[variable])
+            }
         }
     }
 }
@@ -205,38 +206,19 @@ impl Display for Formula {
             Formula::Transient => write!(f, "transient({TRANSIENT})"),
             Formula::Curve(curve, x) => write!(f, "curve({}, {x})", names::curve(*curve)),
             Formula::Calc(calculation, _) => write!(f, "calc({})", names::calculation(*calculation)),
+            Formula::Function(given, _) => write!(f, "calc({FUNCTION}, {})", joined(&**given, ", ")),
+            Formula::Parameter(parameter) => f.write_str(PARAMETERS[*parameter]),
+            Formula::Variable(variable) => write!(f, "var({})", VARIABLES[*variable]),
+            Formula::Same(one, other) => write!(f, "same({one}, {other})"),
+            Formula::From(read, who) => {
+                write!(f, "{}{})", read.to_string().trim_end_matches(')'), only_from(Some(*who)))
+            }
             Formula::Call("not", operands) => write!(f, "not {}", operands[0].operand(3)),
             Formula::Call("negate", operands) => write!(f, "-{}", operands[0].operand(8)),
             Formula::Call(function, operands) => match self.precedence() {
                 8 => write!(f, "{function}({})", joined(operands, ", ")),
                 own => write!(f, "{} {function} {}", operands[0].operand(own), operands[1].operand(own + 1)),
             },
-        }
-    }
-}
-
-impl Display for Statement {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let side = |to_source: &bool| if *to_source { "source" } else { "target" };
-        match self {
-            Statement::Let(local, value) => write!(f, "let x{local} = {value}"),
-            Statement::Assign(local, sign, value) => write!(f, "x{local} {sign} {value}"),
-            Statement::Write { to_source, attribute, sign, value } => {
-                write!(f, "{}.{} {sign} {value}", side(to_source), ATTRIBUTES[*attribute])
-            }
-            Statement::If(test, then, otherwise) if otherwise.is_empty() => {
-                write!(f, "if {test} {{ {} }}", joined(then, "; "))
-            }
-            Statement::If(test, then, otherwise) => {
-                write!(f, "if {test} {{ {} }} else {{ {} }}", joined(then, "; "), joined(otherwise, "; "))
-            }
-            Statement::Cue(tag, None) => write!(f, "cue({})", TAGS[*tag]),
-            Statement::Cue(tag, Some(amount)) => write!(f, "cue({}, {amount})", TAGS[*tag]),
-            Statement::Apply { effect, to_source, args } => {
-                let args = joined(args.iter().map(|(arg, value)| format!(", {} = {value}", ARGS[*arg])), "");
-                write!(f, "apply({}, {}{args})", names::effect(*effect), side(to_source))
-            }
-            Statement::Return => write!(f, "return"),
         }
     }
 }

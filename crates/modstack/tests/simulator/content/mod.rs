@@ -2,20 +2,24 @@
 //!
 //! Where a key chooses among a few words, its field holds the word, and `None` leaves the key out.
 
+mod effect;
 pub mod formula;
 pub mod names;
+pub mod script;
 mod text;
 
 use std::rc::Rc;
 
 use crate::fixed::Fixed;
-use formula::{Formula, Read, Statement, What, Who};
+pub use effect::*;
+use formula::{Formula, Read, What, Who};
 
 pub type Word = &'static str;
 
 #[derive(Clone, Default)]
 pub struct Content {
     pub theme: Theme,
+    pub vocabulary: Vocabulary,
     /// Names that no action touches, which spread the others' ids beyond 64.
     pub spare_tags: Vec<String>,
     pub spare_attributes: Vec<String>,
@@ -24,6 +28,8 @@ pub struct Content {
     pub curves: Vec<Curve>,
     pub groups: Vec<Vec<Fixed>>,
     pub calculations: Vec<Formula>,
+    /// The calculation that takes numbers.
+    pub function: Option<Formula>,
     pub effects: Vec<Rc<Effect>>,
     pub kinds: Vec<Kind>,
     pub slots: Vec<u32>,
@@ -33,6 +39,17 @@ pub struct Content {
     pub sets: Vec<Set>,
     pub titles: Vec<Gift>,
     pub abilities: Vec<Ability>,
+}
+
+/// How much of the language it uses, since the engine leaves work out for content that has no need of it.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+pub enum Vocabulary {
+    #[default]
+    Basic,
+    /// Variables that no script writes, dice, and reads of instances.
+    Numbers,
+    /// Tables, clocks, and scripts and triggers that change the world at once.
+    Reactions,
 }
 
 /// What an episode leans towards, since even odds seldom build these shapes.
@@ -46,6 +63,8 @@ pub enum Theme {
     Tags,
     /// Many timers at one moment.
     Timers,
+    /// Two entities with many triggers, which keep hitting each other.
+    Duel,
 }
 
 #[derive(Clone)]
@@ -103,85 +122,6 @@ pub struct Modifier {
     pub inherit: bool,
 }
 
-#[derive(Clone, Default)]
-pub enum Duration {
-    #[default]
-    Instant,
-    Timed(Formula),
-    Infinite,
-}
-
-#[derive(Clone, Default)]
-pub struct Effect {
-    /// `None` for the effects that the model makes of stat lists and bare modifiers.
-    pub name: Option<usize>,
-    pub tags: Vec<usize>,
-    pub duration: Duration,
-    pub period: Option<Formula>,
-    pub execute_on_apply: Option<bool>,
-    pub resume: Option<Word>,
-    pub executed: Vec<Modifier>,
-    pub lasting: Vec<Modifier>,
-    /// A tag stands here as often as it is granted.
-    pub grants: Vec<usize>,
-    pub requires: Option<Formula>,
-    pub active_while: Option<Formula>,
-    pub until: Option<Formula>,
-    pub chance: Option<Formula>,
-    pub immune_to: Vec<usize>,
-    pub removes: Vec<usize>,
-    pub on_apply: Vec<usize>,
-    pub on_expire: Vec<usize>,
-    pub on_remove: Vec<usize>,
-    pub cues: Vec<usize>,
-    pub scripts: Vec<Vec<Statement>>,
-    /// Each with the read that it joins, which stands in for the modifier's attribute.
-    pub scoped: Vec<(Joins, Modifier)>,
-    pub scale_with_stacks: Option<bool>,
-    pub stacking: Option<Stacking>,
-    pub triggers: Vec<Trigger>,
-    pub absorbs: Option<Absorb>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Joins {
-    Read(Read),
-    Snapshot(Read),
-    Transient,
-}
-
-#[derive(Clone, Default)]
-pub struct Stacking {
-    pub by: Option<Word>,
-    pub limit: Option<usize>,
-    pub duration: Option<Word>,
-    pub period: Option<Word>,
-    pub execute: Option<bool>,
-    pub expiry: Option<Word>,
-    pub overflow: Vec<usize>,
-    pub at_limit: Option<Word>,
-}
-
-#[derive(Clone)]
-pub struct Trigger {
-    pub on: Word,
-    pub attribute: Option<usize>,
-    pub when: Option<Formula>,
-    pub chance: Option<Formula>,
-    pub cooldown: Option<Formula>,
-    pub apply: usize,
-    pub to_other: bool,
-    pub args: Vec<(usize, Formula)>,
-}
-
-#[derive(Clone)]
-pub struct Absorb {
-    pub attribute: usize,
-    pub amount: Formula,
-    pub when: Option<Formula>,
-    pub priority: i32,
-}
-
 #[derive(Clone, Copy)]
 pub struct Range {
     pub min: Fixed,
@@ -226,8 +166,8 @@ pub struct Ability {
     pub cost: Vec<(usize, Formula)>,
     pub cooldown: Option<Formula>,
     pub args: Vec<(usize, Formula)>,
-    pub on_self: Vec<usize>,
-    pub on_target: Vec<usize>,
+    pub on_self: Vec<Entry>,
+    pub on_target: Vec<Entry>,
     pub cues: Vec<usize>,
 }
 
@@ -332,43 +272,6 @@ impl Modifier {
 
     pub fn is_hit_gated(&self) -> bool {
         self.when.as_ref().is_some_and(Formula::mentions_hit)
-    }
-}
-
-impl Effect {
-    pub fn can_be_held(&self) -> bool {
-        matches!(self.duration, Duration::Infinite)
-            && [&self.requires, &self.until, &self.chance].iter().all(|key| key.is_none())
-            && self.stacking.is_none()
-            && self.absorbs.is_none()
-            && !self
-                .formulas()
-                .iter()
-                .any(|formula| formula.any(|part| matches!(part, Formula::Arg(_, None))))
-    }
-
-    pub fn statements(&self) -> Vec<&Statement> {
-        let mut all = vec![];
-        self.scripts.iter().flatten().for_each(|statement| statement.walk(&mut |inner| all.push(inner)));
-        all
-    }
-
-    /// All of them, its scripts' too.
-    pub fn formulas(&self) -> Vec<&Formula> {
-        let keys = [&self.period, &self.requires, &self.active_while, &self.until, &self.chance];
-        let mut all: Vec<&Formula> = keys.into_iter().flatten().collect();
-        if let Duration::Timed(duration) = &self.duration {
-            all.push(duration);
-        }
-        let scoped = self.scoped.iter().map(|(_, modifier)| modifier);
-        all.extend(self.executed.iter().chain(&self.lasting).chain(scoped).flat_map(Modifier::formulas));
-        all.extend(self.statements().into_iter().flat_map(Statement::formulas));
-        for trigger in &self.triggers {
-            all.extend([&trigger.when, &trigger.chance, &trigger.cooldown].into_iter().flatten());
-            all.extend(trigger.args.iter().map(|(_, value)| value));
-        }
-        all.extend(self.absorbs.iter().flat_map(|absorb| absorb.when.iter().chain([&absorb.amount])));
-        all
     }
 }
 

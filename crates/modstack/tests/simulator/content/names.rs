@@ -35,7 +35,32 @@ pub const COMMON_TAGS: usize = 8;
 const SUBTREE_ENDS: [usize; TAGS.len()] = [4, 3, 3, 4, 6, 6, 7, 8, 10, 10, 11, 12];
 pub const RELATIONS: [&str; 3] = ["owner", "region", "ally"];
 pub const ARGS: [&str; 2] = ["Size", "Bias"];
+/// In alphabetical order, which is that of their evaluation.
+pub const VARIABLES: [&str; 2] = ["Debt", "Tally"];
 pub const TRANSIENT: &str = "Extra";
+pub const FUNCTION: &str = "Blend";
+/// The second hides an attribute.
+pub const PARAMETERS: [&str; 2] = ["x", "Nerve"];
+
+/// The tags that a hit has beside its effect's own.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tags(u16);
+
+impl Tags {
+    pub fn with(self, tag: usize) -> Tags {
+        Tags(self.0 | 1 << tag)
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = usize> {
+        (0..TAGS.len()).filter(move |tag| self.0 >> tag & 1 == 1)
+    }
+}
+
+impl FromIterator<usize> for Tags {
+    fn from_iter<I: IntoIterator<Item = usize>>(tags: I) -> Tags {
+        tags.into_iter().fold(Tags::default(), Tags::with)
+    }
+}
 
 /// Whether the relation passes modifiers down.
 pub fn inherits(relation: usize) -> bool {

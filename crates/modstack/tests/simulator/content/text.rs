@@ -3,7 +3,8 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::formula::{Formula, joined};
-use super::names::{self, ARGS, ATTRIBUTES, RELATIONS, TAGS, TRANSIENT};
+use super::names::{self, ARGS, ATTRIBUTES, FUNCTION, PARAMETERS, RELATIONS, TAGS, TRANSIENT, VARIABLES};
+use super::script::Statement;
 use super::*;
 
 /// Keys and their values' text.
@@ -46,6 +47,14 @@ impl Keys {
 
     fn effects(self, key: &str, effects: &[usize]) -> Keys {
         self.list(key, effects.iter().map(|&effect| quoted(names::effect(effect))))
+    }
+
+    fn entries(self, key: &str, entries: &[Entry]) -> Keys {
+        self.list(key, entries.iter().map(entry))
+    }
+
+    fn run(self, script: &[Statement]) -> Keys {
+        self.word("run", (!script.is_empty()).then(|| joined(script, "; ")))
     }
 
     fn formulas(self, key: &str, names: &[&str], values: &[(usize, Formula)]) -> Keys {
@@ -137,27 +146,62 @@ fn kind(kind: &Kind) -> Keys {
         .effects("effects", &kind.effects)
 }
 
+fn entry(entry: &Entry) -> String {
+    let name = quoted(names::effect(entry.effect));
+    let table = keys()
+        .plain("effect", &name)
+        .formula("repeat", &entry.repeat)
+        .word("when", entry.when.as_ref())
+        .formula("stacks", &entry.stacks)
+        .formula("level", &entry.level)
+        .formulas("args", &ARGS, &entry.args)
+        .tags("tags", &entry.tags)
+        .word("to", entry.to)
+        .word("from", entry.from);
+    if table.0.len() == 1 { name } else { table.to_string() }
+}
+
+fn clock(Clock { tag, of_source }: Clock) -> String {
+    if of_source {
+        keys().word("tag", Some(TAGS[tag])).word("of", Some("source")).to_string()
+    } else {
+        quoted(TAGS[tag])
+    }
+}
+
 fn stacking(stacking: &Stacking) -> Keys {
     keys()
         .word("by", stacking.by)
-        .optional("limit", stacking.limit)
+        .formula("limit", &stacking.limit)
         .word("duration", stacking.duration)
         .word("period", stacking.period)
         .optional("execute", stacking.execute)
         .word("expiry", stacking.expiry)
-        .effects("overflow", &stacking.overflow)
+        .entries("overflow", &stacking.overflow)
         .word("at_limit", stacking.at_limit)
 }
 
 fn trigger(trigger: &Trigger) -> Keys {
-    keys()
+    let to = match trigger.to {
+        Recipient::Holder => None,
+        Recipient::Other => Some("other".into()),
+        Recipient::Who(who) => Some(who.to_string()),
+    };
+    let triggered = match &trigger.apply[..] {
+        [only] => keys().plain("apply", entry(only)),
+        several => keys().entries("apply", several),
+    };
+    triggered
         .word("on", Some(trigger.on))
+        .word("tag", trigger.tag.map(|tag| TAGS[tag]))
         .word("attribute", trigger.attribute.map(|attribute| ATTRIBUTES[attribute]))
         .word("when", trigger.when.as_ref())
         .formula("chance", &trigger.chance)
         .formula("cooldown", &trigger.cooldown)
-        .word("apply", Some(names::effect(trigger.apply)))
-        .word("to", trigger.to_other.then_some("other"))
+        .word("to", to)
+        .run(&trigger.run)
+        .formula("consume", &trigger.consume)
+        .optional("priority", Some(trigger.priority).filter(|&priority| priority != 0))
         .formulas("args", &ARGS, &trigger.args)
 }
 
@@ -185,6 +229,9 @@ fn effect(index: usize, effect: &Effect) -> Keys {
     let modifier = |modifier: &Modifier| on_attribute(modifier.attribute).modifier(modifier, None);
     let lasting = effect.lasting.iter().map(modifier);
     let lasting = lasting.map(|keys| keys.optional("lasting", effect.period.as_ref().map(|_| true)));
+    let args = (0..).zip(effect.args).filter_map(|(arg, value)| Some((arg, Formula::Number(value?))));
+    let variables = effect.variables.iter().flatten().cloned().enumerate();
+    let named_scripts = effect.scripts.len() - usize::from(effect.has_run);
     match &effect.duration {
         Duration::Instant => keys(),
         Duration::Timed(duration) => keys().formula("duration", duration),
@@ -202,16 +249,22 @@ fn effect(index: usize, effect: &Effect) -> Keys {
     .formula("chance", &effect.chance)
     .tags("immune_to", &effect.immune_to)
     .tags("removes", &effect.removes)
-    .effects("on_apply", &effect.on_apply)
-    .effects("on_expire", &effect.on_expire)
-    .effects("on_remove", &effect.on_remove)
+    .entries("on_apply", &effect.on_apply)
+    .entries("on_expire", &effect.on_expire)
+    .entries("on_remove", &effect.on_remove)
     .tags("cues", &effect.cues)
-    .list("execution", (0..effect.scripts.len()).map(|script| quoted(script_name(index, script))))
+    .list("execution", (0..named_scripts).map(|script| quoted(script_name(index, script))))
+    .run(&effect.scripts[named_scripts..].concat())
     .list("scoped", effect.scoped.iter().map(scoped))
     .optional("scale_with_stacks", effect.scale_with_stacks)
     .optional("stacking", effect.stacking.as_ref().map(stacking))
     .list("triggers", effect.triggers.iter().map(trigger))
     .optional("absorbs", effect.absorbs.as_ref().map(absorb))
+    .formulas("args", &ARGS, &args.collect::<Vec<_>>())
+    .formulas("vars", &VARIABLES, &variables.collect::<Vec<_>>())
+    .optional("clock", effect.clock.map(clock))
+    .optional("pause", effect.pause.then_some(true))
+    .optional("export", effect.export)
 }
 
 /// An effect that is never applied, so that the spare names count even where only names in use are numbered.
@@ -244,8 +297,8 @@ fn ability(ability: &Ability) -> Keys {
         .formulas("cost", &ATTRIBUTES, &ability.cost)
         .formula("cooldown", &ability.cooldown)
         .formulas("args", &ARGS, &ability.args)
-        .effects("self", &ability.on_self)
-        .effects("target", &ability.on_target)
+        .entries("self", &ability.on_self)
+        .entries("target", &ability.on_target)
         .tags("cues", &ability.cues)
 }
 
@@ -267,7 +320,9 @@ impl Display for Content {
             .section(f, "attributes")?;
         table(&self.curves, names::curve, curve).section(f, "curves")?;
         table(&self.groups, names::group, |weights| keys().list("weights", weights)).section(f, "groups")?;
+        let function = |formula| keys().list("takes", PARAMETERS.map(quoted)).word("formula", Some(formula));
         table(&self.calculations, names::calculation, |formula| quoted(formula))
+            .optional(FUNCTION, self.function.as_ref().map(function))
             .section(f, "calculations")?;
         table(&self.kinds, names::kind, kind).section(f, "kinds")?;
         let mut scripts = keys();

@@ -45,7 +45,7 @@ impl Ids {
         if let Some(origin) = request.origin {
             application = application.origin(self.origin(origin));
         }
-        if let Some(tag) = request.tag {
+        for tag in request.tags.iter() {
             application = application.tag(self.tags[tag]);
         }
         for (&arg, value) in self.args.iter().zip(request.args) {
@@ -102,6 +102,12 @@ impl Ids {
             }
             Action::SetLevel(age, level) => {
                 Command::SetLevel { effect: handles.instances[&age], level: num(level) }
+            }
+            Action::SetRemaining(age, remaining) => {
+                Command::SetRemaining { effect: handles.instances[&age], remaining: num(remaining) }
+            }
+            Action::Raise { entity, tag, source } => {
+                Command::Raise { entity: of(entity), tag: self.tags[tag], source: source.map(of) }
             }
             Action::Dispel { entity, effect } => {
                 Command::Dispel { entity: of(entity), effect: self.effects[effect] }

@@ -31,6 +31,7 @@ struct Seen {
     inhibited: bool,
     held: bool,
     absorb: Option<Fixed>,
+    variables: Vec<Fixed>,
 }
 
 impl Subject {
@@ -100,6 +101,13 @@ impl Subject {
                 inhibited: instance.inhibited,
                 held: instance.held_by.is_some(),
                 absorb: instance.absorb,
+                variables: instance
+                    .cast
+                    .effect
+                    .variables
+                    .iter()
+                    .flat_map(|_| instance.cast.variables)
+                    .collect(),
             };
             let active = actives.next();
             let seen = active.as_ref().map(|active| Seen {
@@ -111,6 +119,12 @@ impl Subject {
                 inhibited: active.inhibited,
                 held: active.held,
                 absorb: active.absorb.map(fixed),
+                variables: self
+                    .world
+                    .variables(active.handle)
+                    .unwrap()
+                    .map(|(_, value)| fixed(value))
+                    .collect(),
             });
             agree!(self, seen, Some(expected), "h{} on {}", instance.age, entity_name(id));
             let handle = active.expect("it was seen").handle;
@@ -200,7 +214,7 @@ impl Subject {
     fn hit(&self, hit: model::Hit, handles: &Handles) -> Hit {
         let built =
             hit.effect.into_iter().fold(Hit::new(), |built, effect| built.effect(self.ids.effects[effect]));
-        let built = hit.extra_tag.into_iter().fold(built, |built, tag| built.tag(self.ids.tags[tag]));
+        let built = hit.tags.iter().fold(built, |built, tag| built.tag(self.ids.tags[tag]));
         let built =
             hit.source.into_iter().fold(built, |built, source| built.source(handles.entities[source]));
         hit.target.into_iter().fold(built, |built, target| built.target(handles.entities[target]))

@@ -5,8 +5,8 @@ use super::formulas::{OPS, amount, magnitude, ranking, span, tag};
 use super::themes;
 use crate::action::{Action, BareModifier, GLOBAL, Id, Origin, Request};
 use crate::content::formula::{Formula, Read, What, Who};
-use crate::content::names::{ATTRIBUTES, RELATIONS};
-use crate::content::{Content, Role, Theme};
+use crate::content::names::{ATTRIBUTES, RELATIONS, subtree};
+use crate::content::{Content, Role, Theme, Vocabulary};
 use crate::dice::Dice;
 use crate::engine::Handles;
 use crate::fixed::Fixed;
@@ -23,6 +23,9 @@ pub fn action(dice: &mut Dice, model: &Model, known: &Handles) -> Action {
         let action = match dice.below(100) {
             _ if model.living.len() < 3 && model.bodies.len() < MOST_ENTITIES => spawn(dice, model),
             _ if dice.percent(themes::share(model)) => themes::action(dice, model),
+            _ if model.content.vocabulary == Vocabulary::Reactions && dice.percent(12) => {
+                raising(dice, model)
+            }
             _ if crowded => removal(dice, model, known),
             0..16 => about_entities(dice, model),
             16..24 => provocation(dice, model),
@@ -131,6 +134,20 @@ fn provocation(dice: &mut Dice, model: &Model) -> Option<Action> {
     })
 }
 
+/// Mostly of a tag that a clock counts or a trigger awaits.
+fn raising(dice: &mut Dice, model: &Model) -> Option<Action> {
+    let mut awaited = vec![(entity(dice, model), tag(dice))];
+    for instance in &model.instances {
+        awaited.extend(model.clock_of(instance));
+        awaited.extend(
+            instance.cast.effect.triggers.iter().filter_map(|trigger| Some((instance.target, trigger.tag?))),
+        );
+    }
+    let (on, tag) = dice.pick(&awaited);
+    let tag = dice.among(subtree(tag))?;
+    Some(Action::Raise { entity: on, tag, source: dice.maybe(60, |dice| entity(dice, model)) })
+}
+
 pub fn bare_modifier(dice: &mut Dice, content: &Content) -> BareModifier {
     let op = dice.pick(&OPS);
     let (priority, group) = ranking(dice, op);
@@ -153,7 +170,7 @@ pub(super) fn request(dice: &mut Dice, model: &Model, effect: usize) -> Request 
         level: dice.maybe(40, level).unwrap_or(Fixed::ONE),
         stacks: dice.pick(&[1, 1, 1, 1, 2, 3]),
         origin: dice.maybe(40, origin),
-        tag: dice.maybe(25, tag),
+        tags: dice.few(25, |dice| Some(tag(dice))).into_iter().collect(),
         args: [(); 2].map(|()| dice.maybe(75, amount)),
     }
 }
@@ -195,6 +212,7 @@ fn removal(dice: &mut Dice, model: &Model, known: &Handles) -> Option<Action> {
         (_, None, Some(_)) => return None,
         (1 | 2, Some(effect), _) => Action::Dispel { entity: target, effect },
         (3 | 4, ..) => Action::RemoveStacks(age, dice.pick(&[1, 1, 2])),
+        (7, ..) => Action::SetRemaining(age, time(dice)),
         (5 | 6, ..) => Action::SetLevel(age, level(dice)),
         _ => Action::RemoveEffect(age),
     })

@@ -1,18 +1,22 @@
 //! Random effects.
 
-use super::EFFECTS;
 use super::formulas::{ANYWHERE, OPS, Place, amount, tag, whole};
-use crate::content::formula::{Formula, Read, Statement, What, Who};
-use crate::content::names::ARGS;
+use super::scripts::Host;
+use super::{EFFECTS, keeps_variables};
+use crate::content::formula::{Formula, Read, What, Who, call};
+use crate::content::names::{ARGS, VARIABLES};
+use crate::content::script::Statement;
 use crate::content::*;
 use crate::dice::Dice;
 use crate::fixed::Fixed;
 
 /// What the making of one effect goes by.
-struct Maker<'a> {
-    content: &'a Content,
-    index: usize,
-    live: Place<'a>,
+pub struct Maker<'a> {
+    pub content: &'a Content,
+    pub index: usize,
+    pub live: Place<'a>,
+    /// For what is tested before there is an instance, and so cannot read its variables.
+    beforehand: Place<'a>,
 }
 
 pub fn effect(dice: &mut Dice, content: &Content, index: usize) -> Effect {
@@ -28,11 +32,22 @@ pub fn effect(dice: &mut Dice, content: &Content, index: usize) -> Effect {
         dice.maybe(40, |_| Formula::Calc(calculation, content.calculations[calculation].clone().into())),
     );
     let tests = [Formula::SourceExists];
-    let live = Place { prefixes: &prefixes, words: &words, tests: &tests, snapshots: true, ..ANYWHERE };
-    let maker = Maker { content, index, live };
-    let mut effect = if dice.percent(30) { maker.instant(dice) } else { maker.lingering(dice) };
-    let reads_stacks =
-        effect.formulas().iter().any(|formula| formula.any(|part| matches!(part, Formula::Stacks)));
+    let beforehand = Place {
+        prefixes: &prefixes,
+        words: &words,
+        tests: &tests,
+        snapshots: true,
+        content: Some(content),
+        ..ANYWHERE
+    };
+    let has_variables = keeps_variables(content, index);
+    let variables = (0..VARIABLES.len()).filter(|_| has_variables).map(Formula::Variable);
+    let words: Vec<_> = words.iter().cloned().chain(variables).collect();
+    let live = Place { words: &words, ..beforehand };
+    let maker = Maker { content, index, live, beforehand: Place { once: true, ..beforehand } };
+    let mut effect =
+        if !has_variables && dice.percent(35) { maker.instant(dice) } else { maker.lingering(dice) };
+    let reads_stacks = effect.reads(|part| matches!(part, Formula::Stacks));
     let scales = effect.executed.len() + effect.lasting.len() + effect.scripts.len() > 0;
     if reads_stacks || scales && dice.percent(15) {
         effect.scale_with_stacks = Some(dice.percent(40));
@@ -41,7 +56,9 @@ pub fn effect(dice: &mut Dice, content: &Content, index: usize) -> Effect {
 }
 
 pub fn attribute(dice: &mut Dice, content: &Content, test: fn(&Role) -> bool) -> usize {
-    dice.among(content.with_role(test)).expect("content has attributes of every role")
+    // In a duel, most writes and triggers meet on one pool and one meta attribute.
+    let choices = if content.theme == Theme::Duel && dice.percent(70) { 1 } else { usize::MAX };
+    dice.among(content.with_role(test).take(choices)).expect("content has attributes of every role")
 }
 
 fn tags(dice: &mut Dice, likelihood: usize) -> Vec<usize> {
@@ -49,17 +66,41 @@ fn tags(dice: &mut Dice, likelihood: usize) -> Vec<usize> {
 }
 
 impl<'a> Maker<'a> {
-    fn once(&self) -> Place<'a> {
+    pub fn reacts(&self) -> bool {
+        self.live.has(Vocabulary::Reactions)
+    }
+
+    pub fn once(&self) -> Place<'a> {
         Place { once: true, ..self.live }
     }
 
     /// Nearly always a later effect, so that most chains end by themselves.
-    fn follow_up(&self, dice: &mut Dice) -> Option<usize> {
+    pub fn follow_up(&self, dice: &mut Dice) -> Option<usize> {
         if dice.percent(4) { Some(dice.below(EFFECTS)) } else { dice.among(self.index + 1..EFFECTS) }
     }
 
-    fn follow_ups(&self, dice: &mut Dice, likelihood: usize) -> Vec<usize> {
-        dice.few(likelihood, |dice| self.follow_up(dice))
+    pub fn entry(&self, dice: &mut Dice, place: &Place) -> Option<Entry> {
+        let effect = self.follow_up(dice)?;
+        Some(place.entry(dice, effect, |dice| self.aim(dice, place)))
+    }
+
+    pub fn list(&self, dice: &mut Dice, place: &Place, likelihood: usize) -> Vec<Entry> {
+        let length = if dice.percent(likelihood) { dice.pick(&[1, 1, 2]) } else { 0 };
+        (0..length).filter_map(|_| self.entry(dice, place)).collect()
+    }
+
+    fn follow_ups(&self, dice: &mut Dice, likelihood: usize) -> Vec<Entry> {
+        self.list(dice, &Place { hit_tags: true, ..self.once() }, likelihood)
+    }
+
+    /// The likelihood of a key that needs that vocabulary.
+    fn odds(&self, vocabulary: Vocabulary, likelihood: usize) -> usize {
+        if self.live.has(vocabulary) { likelihood } else { 0 }
+    }
+
+    /// The same place, with dice if the content has them outside scripts.
+    fn with_dice(&self, place: Place<'a>) -> Place<'a> {
+        Place { draws: self.live.has(Vocabulary::Numbers), ..place }
     }
 
     /// The keys that every sort of effect has.
@@ -67,8 +108,9 @@ impl<'a> Maker<'a> {
         Effect {
             name: Some(self.index),
             tags: tags(dice, 60),
-            requires: dice.maybe(12, |dice| Place { hit_tags: true, ..self.once() }.lenient(dice)),
-            chance: dice.maybe(12, |dice| self.once().likelihood(dice)),
+            requires: dice.maybe(12, |dice| Place { hit_tags: true, ..self.beforehand }.lenient(dice)),
+            chance: dice.maybe(12, |dice| self.beforehand.likelihood(dice)),
+            args: [(); ARGS.len()].map(|()| dice.maybe(self.odds(Vocabulary::Numbers, 20), amount)),
             removes: tags(dice, 10),
             on_apply: self.follow_ups(dice, 15),
             cues: tags(dice, 25),
@@ -86,7 +128,7 @@ impl<'a> Maker<'a> {
         let (content, live, timed) = (self.content, self.live, dice.percent(60));
         let mut effect = Effect {
             duration: if timed {
-                Duration::Timed(self.once().time(dice, Fixed::ZERO))
+                Duration::Timed(self.with_dice(self.beforehand).time(dice, Fixed::ZERO))
             } else {
                 Duration::Infinite
             },
@@ -100,10 +142,13 @@ impl<'a> Maker<'a> {
             immune_to: tags(dice, 8),
             on_expire: if timed { self.follow_ups(dice, 25) } else { vec![] },
             on_remove: self.follow_ups(dice, 20),
-            triggers: (0..dice.pick(&[0, 0, 0, 1, 1, 2])).filter_map(|_| self.trigger(dice)).collect(),
             absorbs: dice.maybe(15, |dice| self.absorb(dice)),
+            variables: keeps_variables(content, self.index)
+                .then(|| std::array::from_fn(|it| self.variable(dice, it))),
+            export: dice.maybe(self.odds(Vocabulary::Numbers, 10), |dice| dice.percent(20)),
             ..self.common(dice)
         };
+        effect.triggers = self.triggers(dice, !effect.immune_to.is_empty());
         if live.prefixes.contains(&Who::Source) && dice.percent(40) {
             let [to, from] = [(); 2].map(|()| attribute(dice, content, Role::takes_modifiers));
             let magnitude = Formula::Read(Read(Who::Source, What::Value(from)));
@@ -118,7 +163,18 @@ impl<'a> Maker<'a> {
         }
         effect.stacking = dice
             .maybe(if timed { 65 } else { 35 }, |dice| self.stacking(dice, timed, effect.period.is_some()));
+        if timed || effect.period.is_some() {
+            let clock = |dice: &mut Dice| Clock { tag: tag(dice), of_source: dice.percent(35) };
+            effect.clock = dice.maybe(self.odds(Vocabulary::Reactions, 30), clock);
+            effect.pause =
+                effect.active_while.is_some() && dice.percent(self.odds(Vocabulary::Reactions, 45));
+        }
         effect
+    }
+
+    fn variable(&self, dice: &mut Dice, variable: usize) -> Formula {
+        let fresh = self.with_dice(Place { hit_tags: true, ..self.once() }).number(dice, 1);
+        if dice.percent(50) { call("+", [Formula::Variable(variable), fresh]) } else { fresh }
     }
 
     fn stacking(&self, dice: &mut Dice, timed: bool, periodic: bool) -> Stacking {
@@ -127,7 +183,9 @@ impl<'a> Maker<'a> {
             ..Stacking::default()
         };
         if dice.percent(70) {
-            stacking.limit = Some(1 + dice.below(4));
+            let formula = |dice: &mut Dice| call("min", [self.beforehand.number(dice, 1), whole(4)]);
+            stacking.limit =
+                dice.maybe(self.odds(Vocabulary::Numbers, 25), formula).or(Some(whole(dice.between(1, 4))));
             stacking.overflow = self.follow_ups(dice, 35);
             stacking.at_limit = dice.maybe(50, |dice| dice.pick(&["refresh", "deny", "clear"]));
         }
@@ -145,50 +203,8 @@ impl<'a> Maker<'a> {
         stacking
     }
 
-    fn about_a_hit(&self) -> Place<'a> {
-        let prefixes = &[Who::Own, Who::Own, Who::HitSource, Who::HitTarget];
-        Place { prefixes, hit_tags: true, ..self.once() }
-    }
-
-    fn absorb(&self, dice: &mut Dice) -> Absorb {
-        Absorb {
-            attribute: attribute(dice, self.content, Role::is_meta),
-            amount: if dice.percent(60) { whole(dice.between(1, 15)) } else { self.once().number(dice, 1) },
-            when: dice.maybe(35, |dice| self.about_a_hit().condition(dice, 1)),
-            priority: dice.pick(&[0, 0, 1]),
-        }
-    }
-
-    fn trigger(&self, dice: &mut Dice) -> Option<Trigger> {
-        let on = dice.pick(&["taken", "dealt", "depleted", "rise"]);
-        let role = if on == "depleted" { Role::is_pool } else { Role::is_meta };
-        let attribute = (on != "rise").then(|| attribute(dice, self.content, role));
-        let mut words = self.live.words.to_vec();
-        if let Some(Role::Meta { pools, .. }) =
-            attribute.map(|attribute| &self.content.attributes[attribute].role)
-        {
-            words.extend([Formula::Amount, Formula::Amount]);
-            words.extend(pools.iter().map(|&pool| Formula::Moved(pool)));
-        }
-        let place = if on == "rise" { self.once() } else { Place { words: &words, ..self.about_a_hit() } };
-        Some(Trigger {
-            on,
-            attribute,
-            when: if on == "rise" {
-                Some(self.live.switch(dice))
-            } else {
-                dice.maybe(35, |dice| place.lenient(dice))
-            },
-            chance: dice.maybe(25, |dice| place.likelihood(dice)),
-            cooldown: dice.maybe(50, |dice| self.once().time(dice, Fixed::ZERO)),
-            apply: self.follow_up(dice)?,
-            to_other: on != "rise" && dice.percent(40),
-            args: place.args(dice),
-        })
-    }
-
     /// An attribute to write to, and whether it is a meta one.
-    fn written(&self, dice: &mut Dice) -> (usize, bool) {
+    pub fn written(&self, dice: &mut Dice) -> (usize, bool) {
         let role = dice.pick(&[Role::is_meta, Role::is_meta, Role::is_pool, Role::takes_writes]);
         let attribute = attribute(dice, self.content, role);
         (attribute, self.content.attributes[attribute].role.is_meta())
@@ -205,14 +221,21 @@ impl<'a> Maker<'a> {
                 dice.pick(&OPS)
             };
             let when = dice.maybe(20, |dice| place.condition(dice, 1));
-            place.modifier(dice, attribute, op, when)
+            self.with_dice(place).modifier(dice, attribute, op, when)
         });
         if !scripted {
             return;
         }
-        effect.scripts = (0..dice.pick(&[1, 1, 1, 2])).map(|_| self.script(dice)).collect();
-        let mut joinable = vec![];
-        for formula in effect.statements().into_iter().flat_map(Statement::formulas) {
+        effect.scripts =
+            (0..dice.pick(&[1, 1, 1, 2])).map(|_| self.script(dice, &place, Host::Execution)).collect();
+        effect.has_run = dice.percent(self.odds(Vocabulary::Numbers, 50));
+        let (mut joinable, mut statements) = (vec![], vec![]);
+        effect
+            .scripts
+            .iter()
+            .flatten()
+            .for_each(|statement| statement.walk(&mut |inner| statements.push(inner)));
+        for formula in statements.into_iter().flat_map(Statement::formulas) {
             formula.walk(&mut |part| joinable.extend(self.joinable(part)));
         }
         for _ in 0..dice.pick(&[0, 2, 3, 4]) {
@@ -229,40 +252,6 @@ impl<'a> Maker<'a> {
             Formula::Read(read) if takes(read) => Some(Joins::Read(read)),
             Formula::Snapshot(read) if takes(read) => Some(Joins::Snapshot(read)),
             _ => None,
-        }
-    }
-
-    fn script(&self, dice: &mut Dice) -> Vec<Statement> {
-        let mut words = [self.live.words, &[Formula::Transient]].concat();
-        let place = Place { hit_tags: true, draws: true, ..self.once() };
-        let (locals, mut script) = (dice.below(3), vec![]);
-        for local in 0..locals {
-            script.push(Statement::Let(local, Place { words: &words, ..place }.number(dice, 2)));
-            words.extend([Formula::Local(local), Formula::Local(local)]);
-        }
-        script.extend(
-            dice.several(1, 3, |dice| self.statement(dice, &Place { words: &words, ..place }, locals, 2)),
-        );
-        script
-    }
-
-    fn statement(&self, dice: &mut Dice, place: &Place, locals: usize, depth: usize) -> Statement {
-        let to_source = place.prefixes.contains(&Who::Source) && dice.percent(35);
-        let sign = dice.pick(&["=", "+=", "+=", "-=", "*=", "/="]);
-        let block = |dice: &mut Dice, least| {
-            dice.several(least, 2, |dice| self.statement(dice, place, locals, depth - 1))
-        };
-        match (dice.below(12), self.follow_up(dice)) {
-            (0..3, _) if depth > 0 => Statement::If(place.condition(dice, 1), block(dice, 1), block(dice, 0)),
-            (3, _) if depth < 2 => Statement::If(place.condition(dice, 0), vec![Statement::Return], vec![]),
-            (4 | 5, _) if locals > 0 => Statement::Assign(dice.below(locals), sign, place.number(dice, 1)),
-            (6, _) => Statement::Cue(tag(dice), dice.maybe(70, |dice| place.number(dice, 1))),
-            (7, Some(effect)) => Statement::Apply { effect, to_source, args: place.args(dice) },
-            _ => {
-                let (attribute, is_meta) = self.written(dice);
-                let sign = if is_meta { dice.pick(&["+=", "+=", "-=", "="]) } else { sign };
-                Statement::Write { to_source, attribute, sign, value: place.number(dice, 1) }
-            }
         }
     }
 }

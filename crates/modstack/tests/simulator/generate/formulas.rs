@@ -1,9 +1,9 @@
 //! Random formulas, each within what its place in the content allows.
 
-use super::{CURVES, EFFECTS, GROUPS, ITEMS, TITLES};
+use super::{CURVES, EFFECTS, GROUPS, ITEMS, TITLES, keeps_variables};
 use crate::content::formula::{Formula, Read, What, Who, call};
-use crate::content::names::{ARGS, ATTRIBUTES, COMMON_TAGS, RELATIONS, TAGS};
-use crate::content::{Modifier, Op};
+use crate::content::names::{ARGS, ATTRIBUTES, COMMON_TAGS, RELATIONS, TAGS, VARIABLES};
+use crate::content::{Content, Entry, Modifier, Op, Vocabulary};
 use crate::dice::Dice;
 use crate::fixed::Fixed;
 
@@ -22,6 +22,8 @@ pub struct Place<'a> {
     pub once: bool,
     pub hit_tags: bool,
     pub draws: bool,
+    /// Given in effects and abilities, whose formulas use as much of the language as their content does.
+    pub content: Option<&'a Content>,
 }
 
 /// The place of a stat's formula, from which the others are made.
@@ -34,6 +36,7 @@ pub const ANYWHERE: Place = Place {
     once: false,
     hit_tags: false,
     draws: false,
+    content: None,
 };
 
 pub const OPS: [Op; 10] = [
@@ -102,6 +105,70 @@ pub fn span(dice: &mut Dice) -> Fixed {
 }
 
 impl Place<'_> {
+    pub fn has(&self, vocabulary: Vocabulary) -> bool {
+        self.content.is_some_and(|content| content.vocabulary >= vocabulary)
+    }
+
+    /// An entity that is named by itself.
+    pub fn anyone(&self, dice: &mut Dice) -> Who {
+        match self.who(dice) {
+            _ if dice.percent(30) => Who::Source,
+            Who::Own | Who::Heir => Who::Target,
+            who => who,
+        }
+    }
+
+    /// A small count, which may be none or a fraction.
+    pub fn count(&self, dice: &mut Dice) -> Formula {
+        if dice.percent(50) {
+            whole(dice.between(1, 3))
+        } else {
+            call("min", [self.number(dice, 1), whole(3)])
+        }
+    }
+
+    /// An entry of a list of effects, with `aim` to pick who else may get it.
+    pub fn entry(&self, dice: &mut Dice, effect: usize, aim: impl FnOnce(&mut Dice) -> Who) -> Entry {
+        if !self.has(Vocabulary::Reactions) || dice.percent(45) {
+            return Entry::bare(effect);
+        }
+        let place = Place { draws: true, ..*self };
+        Entry {
+            effect,
+            repeat: dice.maybe(20, |dice| place.count(dice)),
+            when: dice.maybe(25, |dice| place.lenient(dice)),
+            stacks: dice.maybe(35, |dice| place.count(dice)),
+            level: dice.maybe(25, |dice| place.number(dice, 1)),
+            args: dice.maybe(40, |dice| place.args(dice)).unwrap_or_default(),
+            tags: dice.few(25, |dice| Some(tag(dice))),
+            to: dice.maybe(30, aim),
+            from: dice.maybe(25, |dice| place.anyone(dice)),
+        }
+    }
+
+    /// A number that the basic vocabulary lacks.
+    fn further_number(&self, dice: &mut Dice, content: &Content, depth: usize) -> Formula {
+        let inner = |dice: &mut Dice| self.number(dice, depth.saturating_sub(1));
+        let (who, effect) = (self.who(dice), dice.below(EFFECTS));
+        let what = match dice.below(4) {
+            _ if keeps_variables(content, effect) => What::Variable(effect, dice.below(VARIABLES.len())),
+            0 => What::AbsorbLeft(effect),
+            1 => What::Remaining(effect),
+            _ => What::Stacks(effect),
+        };
+        match (dice.below(10), &content.function) {
+            (0..3, _) if self.once => Formula::From(Read(who, what), self.anyone(dice)),
+            (3 | 4, _) if self.once => Formula::Read(Read(who, what)),
+            (5 | 6, _) if self.draws => call("roll", [self.count(dice), whole(dice.between(0, 8))]),
+            (7, _) if dice.percent(50) => call("round", [inner(dice), whole(dice.between(0, 6))]),
+            (7, _) => call("round", [inner(dice), self.number_read(dice)]),
+            (8, Some(function)) => {
+                Formula::Function([inner(dice), inner(dice)].into(), function.clone().into())
+            }
+            _ => call("mod", [inner(dice), inner(dice)]),
+        }
+    }
+
     fn who(&self, dice: &mut Dice) -> Who {
         if dice.percent(12) { Who::Parent(dice.below(RELATIONS.len())) } else { dice.pick(self.prefixes) }
     }
@@ -131,6 +198,11 @@ impl Place<'_> {
 
     pub fn number(&self, dice: &mut Dice, depth: usize) -> Formula {
         let inner = |dice: &mut Dice| self.number(dice, depth.saturating_sub(1));
+        if let Some(content) =
+            self.content.filter(|_| self.has(Vocabulary::Numbers) && depth > 0 && dice.percent(15))
+        {
+            return self.further_number(dice, content, depth);
+        }
         if depth == 0 || dice.percent(25) {
             return match dice.below(10) {
                 0..3 => Formula::Number(amount(dice)),
@@ -169,6 +241,7 @@ impl Place<'_> {
                 3 => Formula::Read(Read(Who::Own, What::WearsItem(dice.below(ITEMS)))),
                 _ => Formula::Read(Read(Who::Own, What::WearsTitle(dice.below(TITLES)))),
             },
+            19 if self.has(Vocabulary::Numbers) => Formula::Same(self.anyone(dice), self.anyone(dice)),
             13..19 => {
                 let comparison = dice.pick(&["<", "<", "<=", ">", ">", ">=", "==", "!=", "~="]);
                 call(comparison, [self.number_read(dice), self.number(dice, depth)])

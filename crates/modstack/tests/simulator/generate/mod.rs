@@ -5,12 +5,14 @@ pub mod edits;
 mod effects;
 mod formulas;
 pub mod reads;
+mod scripts;
 mod themes;
+mod triggers;
 
 use std::rc::Rc;
 
 use crate::content::formula::{Formula, Read, What, Who, call};
-use crate::content::names::{ATTRIBUTES, RELATIONS, TAGS};
+use crate::content::names::{ARGS, ATTRIBUTES, RELATIONS, TAGS};
 use crate::content::*;
 use crate::dice::Dice;
 use crate::fixed::Fixed;
@@ -25,14 +27,25 @@ const SETS: usize = 2;
 const ITEMS: usize = 4;
 const TITLES: usize = 2;
 const METAS: usize = 2;
-const THEMES: [Theme; 8] = {
+const THEMES: [Theme; 10] = {
     use Theme::*;
-    [Even, Even, Even, Families, Families, Families, Tags, Timers]
+    [Even, Even, Even, Families, Families, Families, Tags, Timers, Duel, Duel]
 };
+
+const VOCABULARIES: [Vocabulary; 8] = {
+    use Vocabulary::*;
+    [Basic, Basic, Numbers, Reactions, Reactions, Reactions, Reactions, Reactions]
+};
+
+/// Settled beforehand, so that one effect can read the variables of another that has yet to be made.
+fn keeps_variables(content: &Content, effect: usize) -> bool {
+    content.vocabulary > Vocabulary::Basic && effect % 3 == 1
+}
 
 pub fn content(dice: &mut Dice) -> Rc<Content> {
     let mut content = Content {
         theme: dice.pick(&THEMES),
+        vocabulary: dice.pick(&VOCABULARIES),
         title_cooldown: dice.maybe(50, span),
         curves: ["linear", "step", "cubic"].map(|interpolation| curve(dice, interpolation)).into(),
         groups: vec![vec![Fixed::ONE], dice.several(1, 3, |dice| Fixed(dice.between(1, 1_000_000)))],
@@ -40,6 +53,11 @@ pub fn content(dice: &mut Dice) -> Rc<Content> {
         slots: vec![1, 2],
         ..Content::default()
     };
+    if content.vocabulary > Vocabulary::Basic {
+        let parameters = [Formula::Parameter(0), Formula::Parameter(1)];
+        let place = Place { words: &parameters, attributes: 2, ..ANYWHERE };
+        content.function = Some(call("-", [place.number(dice, 2), call("/", parameters.clone())]));
+    }
     if dice.percent(15) {
         (content.spare_tags, content.spare_attributes) = (spares(dice, &TAGS), spares(dice, &ATTRIBUTES));
     }
@@ -234,14 +252,20 @@ fn ability(dice: &mut Dice, content: &Content) -> Ability {
     let cost = |dice: &mut Dice| {
         if dice.percent(60) { whole(dice.between(0, 4)) } else { call("abs", [place.number(dice, 1)]) }
     };
+    let words = [Formula::Level, Formula::Arg(dice.below(ARGS.len()), Some(amount(dice)))];
+    let in_table = Place { words: &words, content: Some(content), ..place };
+    let list = |dice: &mut Dice, likelihood| {
+        let effects = dice.few(likelihood, |dice| Some(dice.below(EFFECTS)));
+        effects.into_iter().map(|effect| in_table.entry(dice, effect, |dice| in_table.anyone(dice))).collect()
+    };
     Ability {
         requires: dice.maybe(30, |dice| place.lenient(dice)),
         level: dice.maybe(40, |dice| unlevelled.number(dice, 1)),
         cost: pools.into_iter().map(|pool| (pool, cost(dice))).collect(),
         cooldown: dice.maybe(60, |dice| place.time(dice, Fixed::ZERO)),
         args: place.args(dice),
-        on_self: dice.few(40, |dice| Some(dice.below(EFFECTS))),
-        on_target: dice.few(80, |dice| Some(dice.below(EFFECTS))),
+        on_self: list(dice, 40),
+        on_target: list(dice, 80),
         cues: dice.few(40, |dice| Some(tag(dice))),
     }
 }

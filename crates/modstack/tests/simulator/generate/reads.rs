@@ -54,7 +54,7 @@ pub fn attribute(dice: &mut Dice, model: &Model, gated: bool) -> usize {
 pub fn hit(dice: &mut Dice, model: &Model) -> Hit {
     Hit {
         effect: dice.maybe(70, |dice| dice.below(model.content.effects.len())),
-        extra_tag: dice.maybe(50, tag),
+        tags: dice.maybe(50, tag).into_iter().collect(),
         source: dice.maybe(80, |dice| dice.pick(&model.living)),
         target: dice.maybe(80, |dice| dice.pick(&model.living)),
     }

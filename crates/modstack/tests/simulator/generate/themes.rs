@@ -1,9 +1,10 @@
 //! The actions that an episode's theme adds.
 
 use super::actions::{bare_modifier, entity, request, spawn};
-use crate::action::{Action, BareModifier, GLOBAL};
+use super::effects::attribute;
+use crate::action::{Action, BareModifier, GLOBAL, Request};
 use crate::content::names::{RELATIONS, TAGS};
-use crate::content::{Modifier, Theme};
+use crate::content::{Duration, Effect, Modifier, Role, Theme};
 use crate::dice::Dice;
 use crate::fixed::Fixed;
 use crate::model::Model;
@@ -14,6 +15,7 @@ pub fn share(model: &Model) -> usize {
         Theme::Even => 0,
         Theme::Families | Theme::Tags => 20,
         Theme::Timers => 35,
+        Theme::Duel => 55,
     }
 }
 
@@ -23,6 +25,7 @@ pub fn action(dice: &mut Dice, model: &Model) -> Option<Action> {
         Theme::Families => about_families(dice, model),
         Theme::Tags => about_tags(dice, model),
         Theme::Timers => about_timers(dice, model),
+        Theme::Duel => about_a_duel(dice, model),
     }
 }
 
@@ -94,4 +97,25 @@ fn about_timers(dice: &mut Dice, model: &Model) -> Option<Action> {
         }
         _ => Action::AdvanceUntil { time: moment, timers: dice.below(timers_until(moment) + 1) as u64 },
     })
+}
+
+/// Arms the two oldest entities with triggers, refills their pools, and has one strike the other.
+fn about_a_duel(dice: &mut Dice, model: &Model) -> Option<Action> {
+    let mut rivals = [*model.living.get(1)?, *model.living.get(2)?];
+    dice.shuffle(&mut rivals);
+    let [source, target] = rivals;
+    let suits: fn(&Effect) -> bool = match dice.below(10) {
+        0 | 1 => {
+            let attribute = attribute(dice, &model.content, Role::is_pool);
+            return Some(Action::SetBase {
+                entity: target,
+                attribute,
+                base: Fixed::whole(dice.between(1, 20)),
+            });
+        }
+        2..6 if model.instances_on(target).count() < 6 => |effect| !effect.triggers.is_empty(),
+        _ => |effect| matches!(effect.duration, Duration::Instant),
+    };
+    let effect = dice.among(model.content.effects.iter().filter(|effect| suits(effect)))?.name?;
+    Some(Action::Apply(Request { source: Some(source), ..request(dice, model, effect) }, target))
 }

@@ -1,47 +1,34 @@
 //! Applying, stacking and ending effects.
 
 use super::formulas::{Frame, Sight};
+use super::triggers::News;
 use super::*;
 use crate::action::{Ending, Made, Refusal};
-use crate::content::formula::{Formula, Statement, Who};
+use crate::content::formula::{Formula, Who};
 use crate::content::{Duration, Stacking};
 
 const SHORTEST_PERIOD: Fixed = Fixed(1_000);
 
 impl Cast {
     pub(super) fn plain(effect: Rc<Effect>, source: Option<Id>) -> Cast {
-        Cast { effect, source, level: Fixed::ONE, args: Args::default(), extra_tag: None, frozen: vec![] }
-    }
-
-    fn lacks(&self) -> Option<Refusal> {
-        let formulas = self.effect.formulas();
-        let reads = |test: &dyn Fn(&Formula) -> bool| formulas.iter().any(|formula| formula.any(test));
-        let reads_source = |part: &Formula| {
-            matches!(part, Formula::Read(Read(Who::Source, _)) | Formula::Snapshot(Read(Who::Source, _)))
-        };
-        let acts_on_source = |statement: &Statement| {
-            matches!(
-                statement,
-                Statement::Write { to_source: true, .. } | Statement::Apply { to_source: true, .. }
-            )
-        };
-        if self.source.is_none()
-            && (reads(&reads_source) || self.effect.statements().into_iter().any(acts_on_source))
-        {
-            return Some("missing_source");
-        }
-        reads(&|part| matches!(part, Formula::Arg(arg, None) if self.args[*arg].is_none()))
-            .then_some("missing_arg")
+        let (tags, variables) = Default::default();
+        Cast { args: effect.args, effect, source, level: Fixed::ONE, tags, frozen: vec![], variables }
     }
 }
 
 impl Model {
     pub(super) fn prepare(&self, request: &Request) -> Cast {
         let plain = Cast::plain(self.content.effects[request.effect].clone(), request.source);
-        self.with_snapshots(
-            Cast { level: request.level, args: request.args, extra_tag: request.tag, ..plain },
-            None,
-        )
+        let args = std::array::from_fn(|arg| request.args[arg].or(plain.args[arg]));
+        self.with_snapshots(Cast { level: request.level, args, tags: request.tags, ..plain }, None)
+    }
+
+    /// The cast comes with the values from before, and `stacks` is the count afterwards.
+    pub(super) fn with_variables(&mut self, cast: Cast, target: Id, stacks: u32) -> Cast {
+        let Some(formulas) = &cast.effect.variables else { return cast };
+        let frame = Frame { hit: Some(cast.hit(Some(target))), ..Frame::of_cast(&cast, target, stacks) };
+        let variables = formulas.each_ref().map(|formula| self.once(formula, &frame));
+        Cast { variables, ..cast }
     }
 
     /// Takes the `source.` snapshots when there is no target, and the others when there is.
@@ -64,30 +51,48 @@ impl Model {
 
     pub(super) fn launch(&mut self, request: &Request, cast: Cast, target: Id) -> Result<Made, Refusal> {
         let draws = self.bodies[target].draws.get();
-        let result = self.try_launch(request, cast, target);
-        if result.is_err_and(|reason| reason != "chance" && reason != "overflow") {
-            self.bodies[target].draws.set(draws);
-        }
-        result
+        let rolls_duration = matches!(&cast.effect.duration, Duration::Timed(duration) if duration.draws());
+        self.try_launch(request, cast, target).inspect_err(|&reason| {
+            self.refusal_leaves_traces = match reason {
+                "chance" | "overflow" => true,
+                "no_duration" | "cycle" => rolls_duration,
+                _ => self.refusal_leaves_traces,
+            };
+            if matches!(reason, "no_duration" | "cycle") && !rolls_duration {
+                self.bodies[target].draws.set(draws);
+            }
+        })
+    }
+
+    /// Says whether an immunity refuses the cast, and tells the oldest that does.
+    fn is_blocked(&mut self, cast: &Cast, target: Id) -> bool {
+        let blocks = |ward: &&Instance| !ward.inhibited && cast.is_tagged(&ward.cast.effect.immune_to);
+        let Some(oldest) = self.instances_on(target).find(blocks).map(|ward| ward.age) else { return false };
+        let news =
+            News { on: "blocked", other: cast.source, hit: Some(cast.hit(Some(target))), ..News::default() };
+        self.refusal_leaves_traces =
+            self.listeners(target, &news).iter().any(|listener| listener.0 == oldest);
+        self.tell(target, news, |age| age == oldest);
+        true
     }
 
     fn try_launch(&mut self, request: &Request, cast: Cast, target: Id) -> Result<Made, Refusal> {
-        if let Some(reason) = cast.lacks() {
-            return Err(reason);
+        if cast.source.is_none() && cast.effect.needs_a_source() {
+            return Err("missing_source");
         }
-        if self
-            .instances_on(target)
-            .any(|ward| !ward.inhibited && cast.is_tagged(&ward.cast.effect.immune_to))
-        {
+        if cast.effect.lacks_an_arg(&cast.args) {
+            return Err("missing_arg");
+        }
+        if self.is_blocked(&cast, target) {
             return Err("immune");
         }
         let cast = self.with_snapshots(cast, Some(target));
         let effect = cast.effect.clone();
         let frame =
             Frame { hit: Some(cast.hit(Some(target))), ..Frame::of_cast(&cast, target, request.stacks) };
-        if !self.passes(&effect.requires, &frame)
-            || effect.until.as_ref().is_some_and(|until| self.holds(until, &frame))
-        {
+        let until =
+            effect.until.as_ref().filter(|until| !until.any(|part| matches!(part, Formula::Variable(_))));
+        if !self.passes(&effect.requires, &frame) || until.is_some_and(|until| self.holds(until, &frame)) {
             return Err("requirement");
         }
         let chance = effect.chance.as_ref().map_or(Fixed::ONE, |chance| self.once(chance, &frame));
@@ -97,8 +102,9 @@ impl Model {
         let duration = match &effect.duration {
             Duration::Instant => {
                 self.happenings.push(Happening::Applied { target, effect: request.effect });
-                self.execute(&cast, target, request.stacks, request.origin);
-                self.finish_application(&cast, target, request.origin, None);
+                let hit = self.execute(&cast, target, request.stacks, request.origin, None);
+                self.conclude(&cast, target, request.stacks, request.origin, None);
+                self.tell_of_application(hit, target, None);
                 return Ok(Made::Nothing);
             }
             Duration::Timed(duration) => Some(self.once(duration, &frame)),
@@ -114,11 +120,13 @@ impl Model {
                 |instance: &Instance| instance.target == target && instance.cast.effect.name == effect.name;
             Some((self.instances.iter().position(|instance| same(instance) && shares(instance))?, stacking))
         });
-        match joined {
-            Some((position, stacking)) => self.join(position, stacking, request, cast, duration),
-            None => self.start(request, cast, target, duration),
-        }
-        .map(Made::Instance)
+        let (age, hit) = match joined {
+            Some((position, stacking)) => self.join(position, stacking, request, cast.clone(), duration),
+            None => self.start(request, cast.clone(), target, duration),
+        }?;
+        self.conclude(&cast, target, request.stacks, request.origin, Some(age));
+        self.tell_of_application(hit.unwrap_or(cast.hit(Some(target))), target, Some(age));
+        Ok(Made::Instance(age))
     }
 
     pub(super) fn add_instance(
@@ -142,42 +150,50 @@ impl Model {
             resumed: false,
             absorb: None,
             triggers,
+            due: [None; 2],
         });
         age
     }
 
+    fn stack_limit(&mut self, cast: &Cast, target: Id, stacks: u32) -> usize {
+        let limit = cast.effect.stacking.as_ref().and_then(|stacking| stacking.limit.as_ref());
+        limit.map_or(usize::MAX, |limit| {
+            self.once(limit, &Frame::of_cast(cast, target, stacks)).count().max(1) as usize
+        })
+    }
+
+    /// Returns the instance, and its hit if it has executed.
     fn start(
         &mut self,
         request: &Request,
         cast: Cast,
         target: Id,
         duration: Option<Fixed>,
-    ) -> Result<Age, Refusal> {
-        let limit = cast.effect.stacking.as_ref().and_then(|stacking| stacking.limit).unwrap_or(usize::MAX);
+    ) -> Result<(Age, Option<Hit>), Refusal> {
         let stack = Stack { origin: request.origin, ends: duration.map(|duration| self.now.plus(duration)) };
-        let age = self.add_instance(cast, target, None, vec![stack; limit.min(request.stacks as usize)]);
-        if self.has_cycle() {
-            self.instances.pop();
+        let age = self.add_instance(cast.clone(), target, None, vec![stack]);
+        let (has_cycle, mut instance) = (self.has_cycle(), self.instances.pop().expect("it was just added"));
+        if has_cycle {
             return Err("cycle");
         }
+        instance.stacks =
+            vec![stack; self.stack_limit(&cast, target, request.stacks).min(request.stacks as usize)];
+        let executes = cast.effect.execute_on_apply != Some(false);
+        instance.cast = self.with_variables(cast, target, instance.count());
+        self.instances.push(instance);
+        self.happenings.push(Happening::Applied { target, effect: request.effect });
         self.settle();
-        self.begin(age);
-        Ok(age)
+        Ok((age, self.begin(age, true, executes)))
     }
 
-    /// All that a new instance does once it is in place.
-    pub(super) fn begin(&mut self, age: Age) {
-        let position = self.position(age).expect("it has only just been added");
-        let Instance { cast, target, .. } = self.instances[position].clone();
-        self.happenings.extend(cast.effect.name.map(|effect| Happening::Applied { target, effect }));
+    /// What an instance does once it has been added or joined, unless that write has ended it. Returns its hit.
+    pub(super) fn begin(&mut self, age: Age, starts_period: bool, executes: bool) -> Option<Hit> {
+        let position = self.position(age)?;
         self.fill_absorb(position);
-        if cast.effect.period.is_some() {
-            self.schedule_tick(position);
-            if cast.effect.execute_on_apply != Some(false) {
-                self.execute_instance(position);
-            }
+        if starts_period {
+            self.schedule_tick(position, self.now);
         }
-        self.finish_application(&cast, target, self.instances[position].origin(), Some(age));
+        self.instances[position].next_tick.filter(|_| executes).and_then(|_| self.execute_instance(position))
     }
 
     fn join(
@@ -187,54 +203,52 @@ impl Model {
         request: &Request,
         cast: Cast,
         duration: Option<Fixed>,
-    ) -> Result<Age, Refusal> {
+    ) -> Result<(Age, Option<Hit>), Refusal> {
         let before = self.instances[position].clone();
-        let overflows = stacking.limit == Some(before.stacks.len());
-        let refused = overflows && matches!(stacking.at_limit, Some("deny" | "clear"));
-        if !refused {
-            let stacks = self.restacked(&before, stacking, request, duration);
-            let instance = &mut self.instances[position];
-            (instance.cast, instance.stacks, instance.duration) = (cast.clone(), stacks, duration);
-            instance.triggers.iter_mut().for_each(|trigger| trigger.risen = false);
-            if self.has_cycle() {
-                self.instances[position] = before;
-                return Err("cycle");
-            }
-        }
-        for &effect in stacking.overflow.iter().filter(|_| overflows) {
-            self.seen.saw(Feature::OverflowFollowUp);
-            self.queue(cast.follow_up(effect, request.origin), before.target);
-        }
-        if refused {
+        let (cast, target) = (Cast { variables: before.cast.variables, ..cast }, before.target);
+        let limit = self.stack_limit(&cast, target, request.stacks).max(before.stacks.len());
+        let overflow = if limit == before.stacks.len() { &stacking.overflow[..] } else { &[] };
+        self.seen.saw_if(!overflow.is_empty(), Feature::OverflowFollowUp);
+        if limit == before.stacks.len() && matches!(stacking.at_limit, Some("deny" | "clear")) {
+            self.queue_own(overflow, &cast, target, before.count(), request.origin);
             if stacking.at_limit == Some("clear") {
                 self.end(position, Ending::Overflow);
             }
             return Err("overflow");
         }
-        self.seen.saw_if(stacking.by == Some("source"), Feature::BySource);
-        self.settle();
-        self.fill_absorb(position);
+        self.instances[position].cast = cast.clone();
+        let has_cycle = self.has_cycle();
+        self.instances[position].cast = before.cast.clone();
+        if has_cycle {
+            return Err("cycle");
+        }
+        let stacks = self.restacked(&before, (stacking, limit), request, duration);
+        let count = stacks.len() as u32;
+        let cast = self.with_variables(cast, target, count);
+        self.seen.saw_if(cast.effect.variables.is_some(), Feature::VariableKept);
+        let instance = &mut self.instances[position];
+        (instance.cast, instance.stacks, instance.duration) = (cast.clone(), stacks, duration);
+        instance.triggers.iter_mut().for_each(|trigger| trigger.risen = false);
+        let emptied = self.follow();
+        self.queue_own(overflow, &cast, target, count, request.origin);
+        self.announce(emptied, None);
+
         let resets = stacking.period == Some("reset");
-        if resets {
-            self.seen.saw(Feature::PeriodReset);
-            self.schedule_tick(position);
-        }
-        if stacking.execute.unwrap_or(resets && cast.effect.execute_on_apply != Some(false)) {
-            self.seen.saw(Feature::ExecuteOnJoin);
-            self.execute_instance(position);
-        }
-        self.finish_application(&cast, before.target, request.origin, Some(before.age));
-        Ok(before.age)
+        let executes = stacking.execute.unwrap_or(resets && cast.effect.execute_on_apply != Some(false));
+        self.seen.saw_if(stacking.by == Some("source"), Feature::BySource);
+        self.seen.saw_if(resets, Feature::PeriodReset);
+        self.seen.saw_if(executes, Feature::ExecuteOnJoin);
+        Ok((before.age, self.begin(before.age, resets, executes)))
     }
 
     fn restacked(
         &self,
         old: &Instance,
-        stacking: &Stacking,
+        (stacking, limit): (&Stacking, usize),
         request: &Request,
         duration: Option<Fixed>,
     ) -> Vec<Stack> {
-        let (mut stacks, limit) = (old.stacks.clone(), stacking.limit.unwrap_or(usize::MAX));
+        let mut stacks = old.stacks.clone();
         let from = |start: Option<Fixed>| Some(start?.plus(duration?));
         let (feature, ends) = match stacking.duration {
             Some("keep") => (Feature::Keep, old.ends()),
@@ -268,23 +282,30 @@ impl Model {
         }
     }
 
-    pub(super) fn schedule_tick(&mut self, position: usize) {
+    pub(super) fn schedule_tick(&mut self, position: usize, from: Fixed) {
         let instance = self.instances[position].clone();
         if let Some(period) = &instance.cast.effect.period {
             let period = self.once(period, &Frame::of(&instance)).max(SHORTEST_PERIOD);
-            self.instances[position].next_tick = Some(self.now.plus(period));
+            self.instances[position].next_tick = Some(from.plus(period));
         }
     }
 
-    fn finish_application(&mut self, cast: &Cast, target: Id, origin: Option<Origin>, own: Option<Age>) {
-        let removes = &cast.effect.removes;
+    /// What every accepted application ends with.
+    pub(super) fn conclude(
+        &mut self,
+        cast: &Cast,
+        target: Id,
+        stacks: u32,
+        origin: Option<Origin>,
+        own: Option<Age>,
+    ) {
         let removed = self.end_all(Ending::Dispelled, |other| {
-            let matches =
-                || other.cast.is_tagged(removes) || matches_any(other.cast.effect.grants.iter(), removes);
-            other.target == target && Some(other.age) != own && matches()
+            other.target == target && Some(other.age) != own && other.answers_to(&cast.effect.removes)
         });
         self.seen.saw_if(removed > 0, Feature::Removes);
-        cast.effect.on_apply.iter().for_each(|&effect| self.queue(cast.follow_up(effect, origin), target));
+        let own = own.map(|own| self.as_it_last_was(own).clone());
+        let (cast, stacks) = own.as_ref().map_or((cast, stacks), |own| (&own.cast, own.count()));
+        self.queue_own(&cast.effect.on_apply, cast, target, stacks, origin);
     }
 
     /// Ends those that pass the test and are not held, oldest first, and counts them.
@@ -299,22 +320,27 @@ impl Model {
 
     pub(super) fn end(&mut self, position: usize, reason: Ending) {
         let instance = self.instances.remove(position);
-        self.after_end(&instance, reason);
-        self.settle();
+        self.after_ends(vec![instance], reason);
     }
 
-    pub(super) fn after_end(&mut self, instance: &Instance, reason: Ending) {
-        let Instance { ref cast, target, .. } = *instance;
-        let Some(effect) = cast.effect.name else { return };
-        self.seen.saw_ending(reason);
-        self.happenings.push(Happening::Ended { target, effect, reason });
-        let follow_ups = match reason {
-            Ending::Despawned => return,
-            Ending::Expired => &cast.effect.on_expire,
-            _ => &cast.effect.on_remove,
-        };
-        let origin = instance.origin().filter(|_| reason != Ending::Origin);
-        follow_ups.iter().for_each(|&effect| self.queue(cast.follow_up(effect, origin), target));
+    /// Finishes the write that has taken these instances away.
+    pub(super) fn after_ends(&mut self, ended: Vec<Instance>, reason: Ending) {
+        let emptied = self.follow();
+        for instance in &ended {
+            let Instance { ref cast, target, .. } = *instance;
+            let Some(effect) = cast.effect.name else { continue };
+            self.seen.saw_ending(reason);
+            self.happenings.push(Happening::Ended { target, effect, reason });
+            let list = match reason {
+                Ending::Despawned => continue,
+                Ending::Expired => &cast.effect.on_expire,
+                _ => &cast.effect.on_remove,
+            };
+            let origin = instance.origin().filter(|_| reason != Ending::Origin);
+            self.queue_own(list, cast, target, instance.count(), origin);
+        }
+        self.ended.extend(ended);
+        self.announce(emptied, None);
     }
 
     /// Drops the stacks that go first, and ends the instance if none would be left.

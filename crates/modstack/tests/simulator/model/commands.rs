@@ -9,8 +9,11 @@ impl Model {
     pub fn perform(&mut self, action: &Action) -> Result<Made, Refusal> {
         self.happenings.clear();
         self.answers.clear();
+        self.refusal_leaves_traces = false;
         let result = self.attempt(action);
+        let leaves_traces = self.refusal_leaves_traces;
         self.run_chain();
+        self.refusal_leaves_traces = leaves_traces;
         self.answers.resize(self.bodies.len(), Default::default());
         self.seen.saw_outcome(action, result);
         result
@@ -42,11 +45,11 @@ impl Model {
             Action::Unlink { child, relation } => self.link(self.alive(child)?, relation, None)?,
             Action::SetBase { entity, attribute, base } => {
                 self.check_settable(self.alive(entity)?, attribute)?;
-                self.write(entity, attribute, Op::Override, base);
+                self.write(entity, attribute, Op::Override, base, None);
             }
             Action::AddBase { entity, attribute, amount } => {
                 self.check_settable(self.alive(entity)?, attribute)?;
-                self.write(entity, attribute, Op::Add, amount);
+                self.write(entity, attribute, Op::Add, amount, None);
             }
             Action::AddTag { entity, tag, count } => self.retag(self.alive(entity)?, tag, count as i32),
             Action::RemoveTag { entity, tag, count } => self.retag(self.alive(entity)?, tag, -(count as i32)),
@@ -75,6 +78,16 @@ impl Model {
                 let position = self.changeable(age)?;
                 self.instances[position].cast.level = level;
                 self.settle();
+            }
+            Action::SetRemaining(age, left) => {
+                let position = self.changeable(age)?;
+                if left < Fixed::ZERO || self.instances[position].ends().is_none() {
+                    return Err("invalid");
+                }
+                self.retime(position, |_| left);
+            }
+            Action::Raise { entity, tag, source } => {
+                self.raise(self.alive(entity)?, tag, source.map(|source| self.alive(source)).transpose()?);
             }
             Action::Dispel { entity, effect } => {
                 self.alive(entity)?;
@@ -160,11 +173,11 @@ impl Model {
         let entity = self.add_body(kind, base);
         let effects = before.content.lineage(kind).into_iter().flat_map(|kind| &kind.effects);
         let cast =
-            |&effect: &usize| (Holder::Kind, self.held_cast(self.content.effects[effect].clone(), entity));
+            |&effect: &usize| (Holder::Kind, self.held_cast(before.content.effects[effect].clone(), entity));
         let casts: Vec<_> = effects.map(cast).collect();
         self.seen.saw_if(!casts.is_empty(), Feature::KindEffect);
         let settable = base.map_or(Ok(()), |(attribute, _)| self.check_settable(entity, attribute));
-        settable.and_then(|()| self.hold(entity, casts, &[])).inspect_err(|_| *self = before)?;
+        settable.and_then(|()| self.hold(entity, casts, vec![])).inspect_err(|_| *self = before)?;
         Ok(Made::Entity(entity))
     }
 
@@ -185,8 +198,7 @@ impl Model {
             copy.take_if(|copy| copy.owner == entity);
         }
         let ended: Vec<_> = self.instances.extract_if(.., |instance| instance.target == entity).collect();
-        ended.iter().for_each(|instance| self.after_end(instance, Ending::Despawned));
-        self.settle();
+        self.after_ends(ended, Ending::Despawned);
     }
 
     fn link(&mut self, child: Id, relation: usize, parent: Option<Id>) -> Result<(), Refusal> {
@@ -233,16 +245,16 @@ impl Model {
         let carries = |stack: &Stack| stack.origin == Some(origin);
         let matches =
             |one: &Instance| from.is_none_or(|from| one.target == from) && one.stacks.iter().any(carries);
-        let mut count = 0;
-        while let Some(position) = self.instances.iter().position(matches) {
-            count += 1;
-            if self.instances[position].stacks.iter().all(carries) {
-                self.end(position, Ending::Origin);
+        let carriers: Vec<Age> =
+            self.instances.iter().filter(|one| matches(one)).map(|one| one.age).collect();
+        self.each_applied(carriers.clone(), |model, position| {
+            if model.instances[position].stacks.iter().all(carries) {
+                model.end(position, Ending::Origin);
             } else {
-                self.instances[position].stacks.retain(|stack| !carries(stack));
-                self.settle();
+                model.instances[position].stacks.retain(|stack| !carries(stack));
+                model.settle();
             }
-        }
-        count
+        });
+        carriers.len() as u32
     }
 }

@@ -78,7 +78,7 @@ impl Model {
             }
             Node::Tag(entity, tag) => self
                 .instances_on(entity)
-                .filter(|instance| matches_any(instance.cast.effect.grants.iter(), &[tag]))
+                .filter(|instance| matches_any(instance.cast.effect.grants.iter().copied(), &[tag]))
                 .for_each(|instance| self.visit_while(instance, visit)),
             Node::While(position) => {
                 let instance = &self.instances[position];

@@ -29,6 +29,8 @@ pub struct Frame<'a> {
     pub moved: &'a [(usize, Fixed)],
     pub locals: &'a [Fixed],
     pub scoped: &'a [(Joins, Part)],
+    pub variables: Variables,
+    pub parameters: &'a [Fixed],
 }
 
 impl<'a> Frame<'a> {
@@ -37,7 +39,7 @@ impl<'a> Frame<'a> {
     }
 
     pub fn of_cast(cast: &'a Cast, target: Id, stacks: u32) -> Frame<'a> {
-        Frame { cast: Some(cast), stacks, ..Frame::on(target) }
+        Frame { cast: Some(cast), stacks, variables: cast.variables, ..Frame::on(target) }
     }
 
     pub fn of(instance: &'a Instance) -> Frame<'a> {
@@ -83,6 +85,29 @@ impl Model {
             Formula::Number(number) => number,
             Formula::Truth(truth) => Fixed::truth(truth),
             Formula::Read(read) => self.read(read, frame),
+            Formula::From(Read(who, what), from) => {
+                let entity = self.somebody(who, frame);
+                let found =
+                    entity.map_or(Fixed::ZERO, |entity| self.measure(entity, what, Some(from), frame));
+                self.seen.saw_if(found > Fixed::ZERO, Feature::ReadBySource);
+                found
+            }
+            Formula::Same(one, other) => {
+                let one = self.somebody(one, frame);
+                let is_same = one.is_some() && one == self.somebody(other, frame);
+                self.seen.saw_if(is_same, Feature::SameEntity);
+                Fixed::truth(is_same)
+            }
+            Formula::Variable(variable) => {
+                self.seen.saw(Feature::VariableRead);
+                frame.variables[variable]
+            }
+            Formula::Parameter(parameter) => frame.parameters[parameter],
+            Formula::Function(ref given, ref inner) => {
+                self.seen.saw(Feature::FunctionRead);
+                let parameters = &given.each_ref().map(|given| self.evaluate(given, frame, faulted));
+                self.evaluate(inner, &Frame { parameters, ..*frame }, faulted)
+            }
             Formula::Snapshot(read) => {
                 self.seen.saw(Feature::SnapshotRead);
                 let frozen = frame.cast().frozen.iter().find(|(taken, _)| *taken == read);
@@ -107,7 +132,7 @@ impl Model {
             Formula::Unshaped | Formula::Amount => frame.subject,
             Formula::HitHas(tag) => Fixed::truth(frame.hit.is_some_and(|hit| {
                 let own = hit.effect.iter().flat_map(|&effect| &self.content.effects[effect].tags);
-                matches_any(own.chain(&hit.extra_tag), &[tag])
+                matches_any(own.copied().chain(hit.tags.iter()), &[tag])
             })),
             Formula::Moved(pool) => {
                 frame.moved.iter().find(|moved| moved.0 == pool).map_or(Fixed::ZERO, |moved| moved.1)
@@ -141,6 +166,11 @@ impl Model {
                 self.seen.saw(Feature::ScriptDraw);
                 Some(self.random(frame.own))
             }
+            "roll" => {
+                let (count, sides) = (operand(0).count(), operand(1).count());
+                let dice = (0..count).filter(|_| sides > 0).inspect(|_| self.seen.saw(Feature::DiceRolled));
+                Some(Fixed::whole(dice.map(|_| 1 + self.draw(frame.own, sides.into())).sum::<u64>()))
+            }
             "chance" => Some(Fixed::truth(self.roll_chance(frame.own, operand(0)))),
             _ if operands.len() == 1 => unary(function, operand(0)),
             _ => binary(function, operand(0), operand(1)),
@@ -162,6 +192,45 @@ impl Model {
         }
     }
 
+    /// A despawned source is nobody.
+    pub(super) fn somebody(&self, who: Who, frame: &Frame) -> Option<Id> {
+        self.whose(who, frame).filter(|&entity| self.is_alive(entity))
+    }
+
+    /// An entity's instances of an effect, or only those `from` one entity.
+    pub(super) fn instances_of(
+        &self,
+        entity: Id,
+        effect: usize,
+        from: Option<Who>,
+        frame: &Frame,
+    ) -> Vec<Age> {
+        let from = from.map(|who| self.somebody(who, frame));
+        let counts = |one: &&Instance| {
+            one.cast.effect.name == Some(effect)
+                && from.is_none_or(|from| from.is_some() && from == one.cast.source)
+        };
+        self.instances_on(entity).filter(counts).map(|one| one.age).collect()
+    }
+
+    fn measure(&self, entity: Id, what: What, from: Option<Who>, frame: &Frame) -> Fixed {
+        let of = |effect| {
+            self.instances_of(entity, effect, from, frame).into_iter().map(|age| self.as_it_last_was(age))
+        };
+        let total =
+            |effect, part: &dyn Fn(&Instance) -> Fixed| of(effect).map(part).fold(Fixed::ZERO, Fixed::plus);
+        match what {
+            What::Stacks(effect) => total(effect, &|one| Fixed::whole(one.count())),
+            What::AbsorbLeft(effect) => total(effect, &|one| one.absorb.unwrap_or_default().max(Fixed::ZERO)),
+            What::Variable(effect, variable) => total(effect, &|one| one.cast.variables[variable]),
+            What::Remaining(effect) => {
+                let left = of(effect).map(|one| one.ends().map_or(Fixed::LARGEST, |end| end.minus(self.now)));
+                left.inspect(|_| self.seen.saw(Feature::RemainingRead)).fold(Fixed::ZERO, Fixed::max)
+            }
+            _ => unreachable!("{what:?} is no read of instances"),
+        }
+    }
+
     pub(super) fn read(&self, read: Read, frame: &Frame) -> Fixed {
         let Read(who, what) = read;
         let Some(entity) = self.whose(who, frame) else {
@@ -175,8 +244,6 @@ impl Model {
         self.seen.saw_if(!self.is_alive(entity), Feature::RememberedRead);
         let sees_hit = frame.sight == Sight::Everyone || frame.sight == Sight::OwnEntity && who == Who::Own;
         let hit = frame.hit.filter(|_| sees_hit);
-        let instances_of =
-            |effect| self.instances_on(entity).filter(move |one| one.cast.effect.name == Some(effect));
         match what {
             What::Value(attribute) => {
                 let scoped = frame.joining(Joins::Read(read));
@@ -190,7 +257,9 @@ impl Model {
             What::Bonus(of) => self.value(entity, of, hit).minus(self.base(entity, of, hit)),
             What::Has(tag) => Fixed::truth(self.tag_count(entity, tag) > 0),
             What::Count(tag) => Fixed::whole(self.tag_count(entity, tag)),
-            What::Stacks(effect) => Fixed::whole(instances_of(effect).map(Instance::count).sum::<u32>()),
+            What::Stacks(_) | What::Remaining(_) | What::AbsorbLeft(_) | What::Variable(..) => {
+                self.measure(entity, what, None, frame)
+            }
             What::WearsItem(item) => Fixed::truth(self.worn(entity).any(|(_, copy)| copy.item == item)),
             What::WearsTitle(title) => Fixed::truth(self.bodies[entity].title == Some(title)),
             What::Children(relation) => Fixed::whole(self.children(entity, relation).count() as u32),
@@ -198,11 +267,6 @@ impl Model {
                 let values =
                     self.children(entity, relation).map(|child| self.value(child, attribute, None).wide());
                 Fixed::saturated(values.inspect(|_| self.seen.saw(Feature::SumRead)).sum())
-            }
-            What::Remaining(effect) => {
-                let left = instances_of(effect)
-                    .map(|one| one.ends().map_or(Fixed::LARGEST, |end| end.minus(self.now)));
-                left.inspect(|_| self.seen.saw(Feature::RemainingRead)).max().unwrap_or(Fixed::ZERO)
             }
         }
     }
@@ -231,6 +295,14 @@ pub(super) fn binary(operator: &str, left: Fixed, right: Fixed) -> Option<Fixed>
         "/" => left.over(right)?,
         // Generated only with a whole exponent.
         "pow" => left.power((right.wide() / UNIT) as u32),
+        "mod" => {
+            let rest = left.wide().checked_rem_euclid(right.wide())?;
+            Fixed::saturated(if right < Fixed::ZERO && rest > 0 { rest + right.wide() } else { rest })
+        }
+        "round" => {
+            let step = 10i128.pow(6 - right.count().min(6));
+            Fixed::saturated(Fixed::ratio(left.wide(), step).wide() * step)
+        }
         "==" => Fixed::truth(left == right),
         "!=" => Fixed::truth(left != right),
         "<" => Fixed::truth(left < right),

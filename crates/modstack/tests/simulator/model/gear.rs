@@ -93,27 +93,30 @@ impl Model {
         &mut self,
         entity: Id,
         renewed: Option<Holder>,
-        change: impl FnOnce(&mut Model),
+        change: impl Fn(&mut Model),
     ) -> Result<(), Refusal> {
-        let before = self.clone();
-        change(self);
-        let (old, new) = (before.holders(entity), self.holders(entity));
+        let (before, mut after) = (self.clone(), self.clone());
+        change(&mut after);
+        let (old, new) = (before.holders(entity), after.holders(entity));
         let stays =
             |holder: &Holder| old.contains(holder) && new.contains(holder) && Some(*holder) != renewed;
         let leaves = |holder: Holder| old.contains(&holder) && !stays(&holder);
-        let ended: Vec<_> = self
+        let gained = new.iter().filter(|holder| !stays(holder));
+        let gained =
+            gained.flat_map(|&holder| after.effects_from(holder).into_iter().map(move |one| (holder, one)));
+        let casts = gained.map(|(holder, effect)| (holder, self.held_cast(effect, entity))).collect();
+        change(self);
+        let ended = self
             .instances
             .extract_if(.., |one| one.target == entity && one.held_by.is_some_and(leaves))
             .collect();
-        let gained = new.iter().filter(|holder| !stays(holder));
-        let gained =
-            gained.flat_map(|&holder| self.effects_from(holder).into_iter().map(move |one| (holder, one)));
-        let casts = gained.map(|(holder, effect)| (holder, before.held_cast(effect, entity))).collect();
-        self.hold(entity, casts, &ended).inspect_err(|_| *self = before)
+        self.hold(entity, casts, ended).inspect_err(|_| *self = before)
     }
 
-    pub(super) fn held_cast(&self, effect: Rc<Effect>, wearer: Id) -> Cast {
-        self.with_snapshots(self.with_snapshots(Cast::plain(effect, Some(wearer)), None), Some(wearer))
+    pub(super) fn held_cast(&mut self, effect: Rc<Effect>, wearer: Id) -> Cast {
+        let cast =
+            self.with_snapshots(self.with_snapshots(Cast::plain(effect, Some(wearer)), None), Some(wearer));
+        self.with_variables(cast, wearer, 1)
     }
 
     /// Adds held effects in the same write that took the `ended` ones off. The caller undoes a refusal.
@@ -121,7 +124,7 @@ impl Model {
         &mut self,
         entity: Id,
         casts: Vec<(Holder, Cast)>,
-        ended: &[Instance],
+        ended: Vec<Instance>,
     ) -> Result<(), Refusal> {
         let first = self.next_age;
         for (holder, cast) in casts {
@@ -130,9 +133,14 @@ impl Model {
         if self.has_cycle() {
             return Err("cycle");
         }
-        ended.iter().for_each(|instance| self.after_end(instance, Ending::Unequipped));
-        self.settle();
-        (first..self.next_age).for_each(|age| self.begin(age));
+        self.after_ends(ended, Ending::Unequipped);
+        for age in first..self.next_age {
+            let Instance { cast, .. } = self.as_it_last_was(age).clone();
+            self.happenings
+                .extend(cast.effect.name.map(|effect| Happening::Applied { target: entity, effect }));
+            self.begin(age, true, cast.effect.execute_on_apply != Some(false));
+            self.conclude(&cast, entity, 1, None, Some(age));
+        }
         Ok(())
     }
 
@@ -235,11 +243,10 @@ impl Model {
             costs.push((pool, cost));
         }
         let cooldown = ability.cooldown.as_ref().map_or(Fixed::ZERO, |cooldown| self.once(cooldown, &frame));
-        let mut args = Args::default();
-        for (arg, value) in &ability.args {
-            args[*arg] = Some(self.once(value, &frame));
-        }
-        costs.into_iter().for_each(|(pool, cost)| self.write(user, pool, Op::Add, Fixed::ZERO.minus(cost)));
+        let args = self.with_args(Args::default(), &ability.args, &frame);
+        costs
+            .into_iter()
+            .for_each(|(pool, cost)| self.write(user, pool, Op::Add, Fixed::ZERO.minus(cost), None));
         self.bodies[user].cooldowns.push((index, self.now.plus(cooldown)));
         for &tag in &ability.cues {
             self.happenings.push(Happening::Cue {
@@ -249,11 +256,10 @@ impl Model {
                 amount: Fixed::ZERO,
             });
         }
-        for (effects, recipient) in [(&ability.on_self, user), (&ability.on_target, target)] {
-            effects
-                .iter()
-                .for_each(|&effect| self.queue(Request { args, ..cast.follow_up(effect, None) }, recipient));
-        }
+        cast.args = args;
+        let frame = Frame { target, ..Frame::of_cast(&cast, user, 1) };
+        self.queue_list(&ability.on_self, cast.follow_up(None), user, &frame);
+        self.queue_list(&ability.on_target, cast.follow_up(None), target, &frame);
         Ok(())
     }
 }

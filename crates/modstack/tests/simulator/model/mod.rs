@@ -4,12 +4,17 @@
 
 mod applying;
 mod census;
+mod clocks;
 mod commands;
 mod cycles;
 mod executing;
 mod formulas;
 mod gear;
+mod passing;
+mod scripts;
 mod steps;
+mod tables;
+mod triggers;
 mod values;
 mod writes;
 
@@ -17,20 +22,22 @@ use std::cell::Cell;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use crate::action::{Age, Args, GLOBAL, Happening, Id, Origin, Request};
+use crate::action::{Age, GLOBAL, Happening, Id, Origin, Request};
 use crate::content::formula::Read;
-use crate::content::names::{ATTRIBUTES, RELATIONS, TAGS, inherits, within};
-use crate::content::{Content, Effect};
+use crate::content::names::{ATTRIBUTES, RELATIONS, TAGS, Tags, VARIABLES, inherits, within};
+use crate::content::{Args, Content, Effect};
 use crate::coverage::{Coverage, Feature};
 use crate::dice::{mix, uniform};
 use crate::fixed::{Fixed, UNIT};
 
 pub use census::MaskBits;
+use steps::{Chain, Link, Task};
 
 /// The most entities that a model ever has, despawned ones included: a set of them is a `u64`.
 pub const MOST_ENTITIES: usize = 64;
 
 type PerAttribute<T> = [T; ATTRIBUTES.len()];
+type Variables = [Fixed; VARIABLES.len()];
 
 #[derive(Clone)]
 pub struct Model {
@@ -42,6 +49,8 @@ pub struct Model {
     pub living: Vec<Id>,
     /// Oldest first. A bare modifier or a stat list is an instance of an effect with no name.
     pub instances: Vec<Instance>,
+    /// Those that have ended during this step.
+    ended: Vec<Instance>,
     next_age: Age,
     pub prepared: Vec<Option<(Request, Cast)>>,
     pub copies: Vec<Option<ItemCopy>>,
@@ -49,6 +58,8 @@ pub struct Model {
     pub next_entity_bits: u64,
     /// What the latest action caused.
     pub happenings: Vec<Happening>,
+    /// Whether the latest application to be refused may have spent a draw or set something off.
+    pub refusal_leaves_traces: bool,
     /// Set when the world has grown past what the model can follow in reasonable time.
     pub gave_up: bool,
     /// The steps taken so far, counting timers and follow-ups.
@@ -59,7 +70,7 @@ pub struct Model {
     /// The values worked out since the latest action, by entity and attribute. Empty during an action.
     answers: Vec<PerAttribute<Cell<Option<Fixed>>>>,
     chain: Chain,
-    executing: Option<Hit>,
+    is_firing: bool,
 }
 
 #[derive(Clone, Default)]
@@ -97,8 +108,9 @@ pub struct Cast {
     pub source: Option<Id>,
     pub level: Fixed,
     args: Args,
-    extra_tag: Option<usize>,
+    tags: Tags,
     frozen: Vec<(Read, Fixed)>,
+    pub variables: Variables,
 }
 
 #[derive(Clone)]
@@ -116,6 +128,8 @@ pub struct Instance {
     resumed: bool,
     pub absorb: Option<Fixed>,
     triggers: Vec<TriggerState>,
+    /// The steps that made its execution and its expiry fall due, while those wait for the queue to be empty.
+    due: [Option<Link>; 2],
 }
 
 /// Unless they are independent, all of an instance's stacks show the same end.
@@ -151,28 +165,9 @@ pub struct ItemCopy {
 #[derive(Clone, Copy, Debug)]
 pub struct Hit {
     pub effect: Option<usize>,
-    pub extra_tag: Option<usize>,
+    pub tags: Tags,
     pub source: Option<Id>,
     pub target: Option<Id>,
-}
-
-/// The follow-ups of one command or timer.
-#[derive(Clone, Default)]
-struct Chain {
-    queue: VecDeque<FollowUp>,
-    /// The depth of the current step, and the follow-up of depth 1 from which it descends.
-    depth: u32,
-    root: usize,
-    descendants: Vec<u32>,
-    cut: bool,
-}
-
-#[derive(Clone)]
-struct FollowUp {
-    request: Request,
-    target: Id,
-    depth: u32,
-    root: usize,
 }
 
 impl Model {
@@ -190,18 +185,20 @@ impl Model {
             bodies: vec![],
             living: vec![],
             instances: vec![],
+            ended: vec![],
             next_age: 0,
             prepared: vec![],
             copies: vec![],
             next_entity_bits: global_bits,
             happenings: vec![],
+            refusal_leaves_traces: false,
             gave_up: false,
             work: 0,
             work_limit: usize::MAX,
             settled: true,
             answers: vec![],
             chain: Chain::default(),
-            executing: None,
+            is_firing: false,
         };
         model.add_body(None, None);
         model.settle();
@@ -218,6 +215,25 @@ impl Model {
 
     fn position(&self, age: Age) -> Option<usize> {
         self.instances.iter().position(|instance| instance.age == age)
+    }
+
+    fn as_it_last_was(&self, age: Age) -> &Instance {
+        self.instances
+            .iter()
+            .chain(&self.ended)
+            .find(|one| one.age == age)
+            .expect("it was there in this step")
+    }
+
+    /// Visits those of the instances that are not held, less any that end before their turn.
+    fn each_applied(&mut self, ages: Vec<Age>, mut visit: impl FnMut(&mut Model, usize)) {
+        for age in ages {
+            if let Some(position) =
+                self.position(age).filter(|&position| self.instances[position].held_by.is_none())
+            {
+                visit(self, position);
+            }
+        }
     }
 
     pub fn children(&self, parent: Id, relation: usize) -> impl Iterator<Item = Id> {
@@ -273,22 +289,22 @@ impl Model {
 
 impl Cast {
     fn hit(&self, target: Option<Id>) -> Hit {
-        Hit { effect: self.effect.name, extra_tag: self.extra_tag, source: self.source, target }
+        Hit { effect: self.effect.name, tags: self.tags, source: self.source, target }
     }
 
     fn is_tagged(&self, patterns: &[usize]) -> bool {
-        matches_any(self.effect.tags.iter().chain(&self.extra_tag), patterns)
+        matches_any(self.effect.tags.iter().copied().chain(self.tags.iter()), patterns)
     }
 
-    /// A follow-up with the same source, level and args.
-    fn follow_up(&self, effect: usize, origin: Option<Origin>) -> Request {
+    /// A follow-up with the same source, level and args, whose effect has yet to be set.
+    fn follow_up(&self, origin: Option<Origin>) -> Request {
         Request {
-            effect,
+            effect: 0,
             source: self.source,
             level: self.level,
             stacks: 1,
             origin,
-            tag: None,
+            tags: Tags::default(),
             args: self.args,
         }
     }
@@ -309,11 +325,16 @@ impl Instance {
         self.stacks.last()?.ends
     }
 
+    /// Whether it has or grants one of the tags.
+    fn answers_to(&self, patterns: &[usize]) -> bool {
+        self.cast.is_tagged(patterns) || matches_any(self.cast.effect.grants.iter().copied(), patterns)
+    }
+
     fn origin(&self) -> Option<Origin> {
         self.stacks.last()?.origin
     }
 }
 
-fn matches_any<'a>(mut tags: impl Iterator<Item = &'a usize>, patterns: &[usize]) -> bool {
-    tags.any(|&tag| patterns.iter().any(|&pattern| within(tag, pattern)))
+fn matches_any(mut tags: impl Iterator<Item = usize>, patterns: &[usize]) -> bool {
+    tags.any(|tag| patterns.iter().any(|&pattern| within(tag, pattern)))
 }

@@ -1,9 +1,11 @@
-//! What waits for the end of a step, the queue of follow-ups, and time.
+//! What waits for the end of a step, and the queue of follow-ups.
 
 use super::formulas::Frame;
-use super::writes::Occasion;
+use super::passing::Passing;
+use super::triggers::News;
 use super::*;
-use crate::action::{Ending, Refusal};
+use crate::action::Ending;
+use crate::content::Op;
 
 const DEEPEST: u32 = 32;
 const MOST_DESCENDANTS: u32 = 10_000;
@@ -11,37 +13,98 @@ const MOST_DESCENDANTS: u32 = 10_000;
 const MOST_INSTANCES: usize = 80;
 const MOST_STACKS: usize = 60;
 
+/// The follow-ups of one command or timer.
+#[derive(Clone, Default)]
+pub struct Chain {
+    queue: VecDeque<(Task, Id, Link)>,
+    /// That of the current step.
+    pub link: Link,
+    descendants: Vec<u32>,
+    cut: bool,
+}
+
+/// The depth of a step, and the follow-up of depth 1 from which it descends.
+#[derive(Clone, Copy, Default)]
+pub struct Link {
+    depth: u32,
+    root: usize,
+}
+
+#[derive(Clone, Copy)]
+pub enum Task {
+    Apply(Request),
+    Raise {
+        tag: usize,
+        source: Option<Id>,
+    },
+    Write {
+        attribute: usize,
+        op: Op,
+        magnitude: Fixed,
+        hit: Hit,
+    },
+    Pass(Passing),
+    /// For the instances older than `before`.
+    Tell {
+        news: News<'static>,
+        before: Age,
+    },
+}
+
 impl Model {
-    pub(super) fn queue(&mut self, request: Request, target: Id) {
-        let chain = &mut self.chain;
-        let root = if chain.depth == 0 { chain.descendants.len() } else { chain.root };
-        if chain.depth == 0 {
-            chain.descendants.push(0);
+    pub(super) fn queue(&mut self, task: Task, target: Id) {
+        let Chain { queue, link, descendants, .. } = &mut self.chain;
+        let root = if link.depth == 0 { descendants.len() } else { link.root };
+        if link.depth == 0 {
+            descendants.push(0);
         }
-        chain.queue.push_back(FollowUp { request, target, depth: chain.depth + 1, root });
+        queue.push_back((task, target, Link { depth: link.depth + 1, root }));
     }
 
     /// Finishes a command or a timer.
     pub(super) fn run_chain(&mut self) {
         self.react();
-        while let Some(FollowUp { request, target, depth, root }) = self.chain.queue.pop_front() {
-            if self.gave_up {
-                break;
+        while !self.gave_up {
+            match self.chain.queue.pop_front() {
+                Some((task, target, link)) if self.admits(link) => self.do_task(task, target),
+                Some(_) => continue,
+                None if self.fire_due() => {}
+                None => break,
             }
-            self.chain.descendants[root] += u32::from(depth > 1);
-            if depth > DEEPEST || self.chain.descendants[root] > MOST_DESCENDANTS {
-                if !std::mem::replace(&mut self.chain.cut, true) {
-                    self.seen.saw(Feature::ChainCut);
-                    self.report_fault();
-                }
-                continue;
-            }
-            (self.chain.depth, self.chain.root) = (depth, root);
-            let applied = self.launch(&request, self.prepare(&request), target).is_ok();
-            self.seen.saw_if(applied, Feature::FollowUp);
             self.react();
         }
         self.chain = Chain::default();
+    }
+
+    /// Makes a follow-up the current step, unless a limit drops it.
+    fn admits(&mut self, link: Link) -> bool {
+        self.chain.descendants[link.root] += u32::from(link.depth > 1);
+        let is_within = link.depth <= DEEPEST && self.chain.descendants[link.root] <= MOST_DESCENDANTS;
+        if is_within {
+            self.chain.link = link;
+        } else if !std::mem::replace(&mut self.chain.cut, true) {
+            self.seen.saw(Feature::ChainCut);
+            self.report_fault();
+        }
+        is_within
+    }
+
+    fn do_task(&mut self, task: Task, target: Id) {
+        match task {
+            Task::Apply(request) => {
+                let applied = self.launch(&request, self.prepare(&request), target).is_ok();
+                self.seen.saw_if(applied, Feature::FollowUp);
+            }
+            Task::Raise { tag, source } => {
+                self.seen.saw(Feature::RaisedByScript);
+                self.raise(target, tag, source);
+            }
+            Task::Write { attribute, op, magnitude, hit } => {
+                self.write(target, attribute, op, magnitude, Some(hit))
+            }
+            Task::Pass(share) => self.pass_on(share),
+            Task::Tell { news, before } => self.tell(target, news, |age| age < before),
+        }
     }
 
     fn react(&mut self) {
@@ -52,11 +115,15 @@ impl Model {
         {
             self.gave_up = true;
         }
-        let mut executed = vec![];
-        while (0..self.instances.len()).any(|position| self.reacts(position, &mut executed)) {}
+        let (mut executed, mut risen) = (vec![], vec![]);
+        while (0..self.instances.len())
+            .any(|position| self.reacts(position, &mut executed) || self.fire_rises(position, &mut risen))
+        {
+        }
+        self.ended.clear();
     }
 
-    /// Lets an instance do one thing, and says whether it had anything to do.
+    /// Lets an instance end or resume, and says whether it had to.
     fn reacts(&mut self, position: usize, executed: &mut Vec<Age>) -> bool {
         let instance = &self.instances[position];
         let (effect, age) = (instance.cast.effect.clone(), instance.age);
@@ -68,11 +135,11 @@ impl Model {
             self.end(position, Ending::Absorbed);
             return true;
         }
-        if std::mem::take(&mut self.instances[position].resumed)
-            && matches!(effect.resume, Some("reset" | "execute"))
-        {
+        let resumes = std::mem::take(&mut self.instances[position].resumed)
+            && matches!(effect.resume, Some("reset" | "execute"));
+        if resumes {
             self.seen.saw(Feature::ResumeReset);
-            self.schedule_tick(position);
+            self.schedule_tick(position, self.now);
             if effect.resume == Some("execute")
                 && !self.instances[position].inhibited
                 && !executed.contains(&age)
@@ -81,63 +148,7 @@ impl Model {
                 executed.push(age);
                 self.execute_instance(position);
             }
-            return true;
         }
-        for (index, trigger) in effect.triggers.iter().enumerate().filter(|(_, trigger)| trigger.on == "rise")
-        {
-            let instance = &self.instances[position];
-            let up =
-                !instance.inhibited && trigger.when.iter().all(|when| self.holds(when, &Frame::of(instance)));
-            if !std::mem::replace(&mut self.instances[position].triggers[index].risen, up) && up {
-                self.fire(position, index, Occasion::default());
-                return true;
-            }
-        }
-        false
-    }
-
-    pub fn next_timer(&self) -> Option<(Fixed, bool, usize)> {
-        self.timers().min()
-    }
-
-    /// The time of each, whether it is an expiry, and the instance's position.
-    pub fn timers(&self) -> impl Iterator<Item = (Fixed, bool, usize)> + Clone {
-        self.instances.iter().enumerate().flat_map(|(position, instance)| {
-            let tick = instance.next_tick.map(|time| (time, false, position));
-            tick.into_iter().chain(instance.stacks[0].ends.map(|time| (time, true, position)))
-        })
-    }
-
-    pub(super) fn advance_until(&mut self, until: Fixed, mut timers: u64) -> Result<(), Refusal> {
-        while let Some((due, is_expiry, position)) = self.next_timer() {
-            if due > until || self.gave_up {
-                break;
-            }
-            timers = timers.checked_sub(1).ok_or("capacity")?;
-            self.now = due;
-            if is_expiry {
-                self.expire(position);
-            } else {
-                self.seen.saw(Feature::Tick);
-                self.schedule_tick(position);
-                self.execute_instance(position);
-            }
-            self.run_chain();
-        }
-        self.now = until;
-        Ok(())
-    }
-
-    fn expire(&mut self, position: usize) {
-        let instance = &mut self.instances[position];
-        let stacking = instance.cast.effect.stacking.as_ref();
-        let one = stacking.is_some_and(|stacking| stacking.expiry == Some("one"));
-        let singly = one || stacking.is_some_and(|stacking| stacking.duration == Some("independent"));
-        if one {
-            self.seen.saw_if(instance.stacks.len() > 1, Feature::ExpireOne);
-            let ends = instance.duration.map(|duration| self.now.plus(duration));
-            instance.stacks.iter_mut().for_each(|stack| stack.ends = ends);
-        }
-        self.drop_stacks(position, if singly { 1 } else { usize::MAX }, Ending::Expired);
+        resumes
     }
 }

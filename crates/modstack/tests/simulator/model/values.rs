@@ -178,9 +178,7 @@ impl Model {
         let gated = modifier.is_hit_gated();
         if gated {
             let when = modifier.when.as_ref()?;
-            if hit?.target.is_none()
-                && when.any(|part| matches!(part, Formula::Read(Read(Who::HitTarget, _))))
-            {
+            if hit?.target.is_none() && when.mentions(Who::HitTarget) {
                 return None;
             }
         }

@@ -1,30 +1,22 @@
-//! Writes to bases, and what follows from any write at once: pools, inhibition, absorbs and triggers.
+//! Writes to bases, and what follows from any write at once: pools and inhibition.
 
-use super::formulas::Frame;
+use super::passing::Passing;
+use super::triggers::News;
 use super::*;
 use crate::content::{Op, Role};
 
 /// A pool that has come down to its min.
 type Emptied = (Id, usize);
 
-/// What a trigger may learn of the write that fires it.
-#[derive(Clone, Copy, Default)]
-pub struct Occasion<'a> {
-    other: Option<Id>,
-    hit: Option<Hit>,
-    amount: Fixed,
-    moved: &'a [(usize, Fixed)],
-}
-
 impl Model {
-    /// Finishes a write.
+    /// Finishes a write that is no effect's execution.
     pub(super) fn settle(&mut self) {
         let emptied = self.follow();
-        self.announce(emptied);
+        self.announce(emptied, None);
     }
 
     /// Brings every inhibition and pool up to date.
-    fn follow(&mut self) -> Vec<Emptied> {
+    pub(super) fn follow(&mut self) -> Vec<Emptied> {
         self.settled = false;
 
         for position in 0..self.instances.len() {
@@ -32,6 +24,10 @@ impl Model {
             let was_inhibited = std::mem::replace(&mut self.instances[position].inhibited, !active);
             self.seen.saw_if(!active, Feature::Inhibited);
             self.instances[position].resumed |= was_inhibited && active;
+            let effect = &self.instances[position].cast.effect;
+            if effect.pause && effect.clock.is_none() && !was_inhibited && !active {
+                self.note_due(position);
+            }
         }
         // An unsettled pool reads the same before and after it is stored, so any order will do.
         let (content, mut emptied) = (self.content.clone(), vec![]);
@@ -67,18 +63,25 @@ impl Model {
         depleted
     }
 
-    fn announce(&mut self, emptied: Vec<Emptied>) {
-        let source = self.executing.and_then(|hit| hit.source);
+    pub(super) fn announce(&mut self, emptied: Vec<Emptied>, hit: Option<Hit>) {
+        let source = hit.and_then(|hit| hit.source);
         for (entity, attribute) in emptied {
             self.seen.saw(Feature::Depleted);
             self.happenings.push(Happening::Depleted { entity, attribute, source });
-            let occasion = Occasion { other: source, hit: self.executing, ..Occasion::default() };
-            self.fire_all(entity, "depleted", attribute, occasion);
+            let news =
+                News { on: "depleted", attribute: Some(attribute), other: source, hit, ..News::default() };
+            if !self.is_firing {
+                self.tell(entity, news, |_| true);
+            } else if !self.listeners(entity, &news).is_empty() {
+                self.seen.saw(Feature::DepletionPutOff);
+                let news = News { hit: hit.map(|hit| Hit { target: Some(entity), ..hit }), ..news };
+                self.queue(Task::Tell { news, before: self.next_age }, entity);
+            }
         }
     }
 
     /// Executes one operation on a base.
-    pub(super) fn write(&mut self, entity: Id, attribute: usize, op: Op, magnitude: Fixed) {
+    pub(super) fn write(&mut self, entity: Id, attribute: usize, op: Op, magnitude: Fixed, hit: Option<Hit>) {
         if !self.is_alive(entity) || !self.bodies[entity].has[attribute] {
             return;
         }
@@ -90,25 +93,25 @@ impl Model {
             Op::Override => magnitude,
             Op::Percent => unreachable!("percentages are turned into multipliers first"),
         };
-        let content = self.content.clone();
-        match &content.attributes[attribute].role {
+        match self.content.attributes[attribute].role {
             Role::Stored(_) => {
                 self.bodies[entity].stored[attribute] = Some(new);
-                self.settle();
+                let emptied = self.follow();
+                self.announce(emptied, hit);
             }
             Role::Pool { .. } => {
                 let emptied = self.store_in_pool(entity, attribute, new, self.bounds(entity, attribute));
                 let emptied = emptied.into_iter().chain(self.follow()).collect();
-                self.announce(emptied);
+                self.announce(emptied, hit);
             }
-            Role::Meta { fills, pools, cue } if new > Fixed::ZERO => {
-                self.pass_on(entity, attribute, new, *fills, pools, *cue);
+            Role::Meta { .. } if new > Fixed::ZERO => {
+                self.pass_on(Passing::whole(entity, attribute, new, hit))
             }
             Role::Meta { .. } | Role::Derived(_) => {}
         }
     }
 
-    fn store_in_pool(
+    pub(super) fn store_in_pool(
         &mut self,
         entity: Id,
         pool: usize,
@@ -118,127 +121,5 @@ impl Model {
         let amount = wanted.min(max.unwrap_or(Fixed::LARGEST)).max(min);
         let old = self.bodies[entity].stored[pool].replace(amount)?;
         (amount < old && amount == min).then_some((entity, pool))
-    }
-
-    fn pass_on(
-        &mut self,
-        entity: Id,
-        meta: usize,
-        amount: Fixed,
-        fills: bool,
-        pools: &[usize],
-        cue: Option<usize>,
-    ) {
-        let hit = self.executing;
-        let mut left = self.after_absorbs(entity, meta, amount);
-        self.happenings.push(Happening::Passed {
-            entity,
-            attribute: meta,
-            amount,
-            absorbed: amount.minus(left),
-        });
-        let (mut moved, mut emptied) = (vec![], vec![]);
-        // All the pools change in one write, so each keeps to the bounds that it had before.
-        let bounds: Vec<_> = pools.iter().map(|&pool| self.bounds(entity, pool)).collect();
-        for (&pool, bounds) in pools.iter().zip(bounds) {
-            let old = self.base(entity, pool, None);
-            emptied.extend(self.store_in_pool(
-                entity,
-                pool,
-                if fills { old.plus(left) } else { old.minus(left) },
-                bounds,
-            ));
-            let change = Fixed::saturated((self.base(entity, pool, None).wide() - old.wide()).abs());
-            self.seen.saw_if(change > Fixed::ZERO, if fills { Feature::Filled } else { Feature::Drained });
-            left = left.minus(change);
-            moved.push((pool, change));
-        }
-        emptied.extend(self.follow());
-        let source = hit.and_then(|hit| hit.source);
-        self.happenings.extend(cue.map(|tag| Happening::Cue { tag, target: entity, source, amount }));
-        if hit.is_some() {
-            let occasion = Occasion { other: source, hit, amount, moved: &moved };
-            self.fire_all(entity, "taken", meta, occasion);
-            if let Some(source) = source {
-                self.fire_all(source, "dealt", meta, Occasion { other: Some(entity), ..occasion });
-            }
-        }
-        self.announce(emptied);
-    }
-
-    fn after_absorbs(&mut self, entity: Id, meta: usize, mut left: Fixed) -> Fixed {
-        let mut wards = vec![];
-        for (position, instance) in self.instances.iter().enumerate() {
-            let absorb = instance.cast.effect.absorbs.as_ref().filter(|absorb| absorb.attribute == meta);
-            if instance.target == entity && !instance.inhibited {
-                wards.extend(absorb.map(|absorb| (-absorb.priority, position, absorb.when.clone())));
-            }
-        }
-        wards.sort_by_key(|&(rank, position, _)| (rank, position));
-        for (_, position, when) in wards {
-            let instance = self.instances[position].clone();
-            let room = instance.absorb.unwrap_or(Fixed::ZERO);
-            let frame = Frame { hit: self.executing, ..Frame::of(&instance) };
-            if room.min(left) > Fixed::ZERO && self.passes(&when, &frame) {
-                self.seen.saw(Feature::Absorb);
-                self.instances[position].absorb = Some(room.minus(room.min(left)));
-                left = left.minus(room.min(left));
-            }
-        }
-        left
-    }
-
-    fn fire_all(&mut self, holder: Id, on: &str, attribute: usize, occasion: Occasion) {
-        for position in 0..self.instances.len() {
-            let instance = &self.instances[position];
-            if instance.target == holder && !instance.inhibited {
-                for (index, trigger) in instance.cast.effect.clone().triggers.iter().enumerate() {
-                    if trigger.on == on && trigger.attribute == Some(attribute) {
-                        self.fire(position, index, occasion);
-                    }
-                }
-            }
-        }
-    }
-
-    pub(super) fn fire(&mut self, position: usize, index: usize, occasion: Occasion) {
-        let instance = self.instances[position].clone();
-        let (holder, trigger) = (instance.target, &instance.cast.effect.triggers[index]);
-        let recipient = if trigger.to_other { occasion.other } else { Some(holder) };
-        let Some(recipient) = recipient.filter(|&recipient| self.is_alive(recipient)) else { return };
-        if self.now < instance.triggers[index].rests_until {
-            return self.seen.saw(Feature::TriggerRested);
-        }
-        let frame = Frame {
-            hit: occasion.hit,
-            subject: occasion.amount,
-            moved: occasion.moved,
-            ..Frame::of(&instance)
-        };
-        if trigger.on != "rise" && !self.passes(&trigger.when, &frame) {
-            return;
-        }
-        let chance = trigger.chance.as_ref().map_or(Fixed::ONE, |chance| self.once(chance, &frame));
-        if !self.roll_chance(holder, chance) {
-            return;
-        }
-        self.seen.saw(match trigger.on {
-            "taken" => Feature::TakenTrigger,
-            "dealt" => Feature::DealtTrigger,
-            "depleted" => Feature::DepletedTrigger,
-            _ => Feature::RiseTrigger,
-        });
-        let mut args = Args::default();
-        for (arg, value) in &trigger.args {
-            args[*arg] = Some(self.once(value, &frame));
-        }
-        self.queue(
-            Request { source: Some(holder), args, ..instance.cast.follow_up(trigger.apply, None) },
-            recipient,
-        );
-        if let Some(cooldown) = &trigger.cooldown {
-            let cooldown = self.once(cooldown, &frame);
-            self.instances[position].triggers[index].rests_until = self.now.plus(cooldown);
-        }
     }
 }

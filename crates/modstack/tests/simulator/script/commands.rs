@@ -23,7 +23,7 @@ impl Display for Request {
             option("level=", Some(self.level).filter(|&level| level != Fixed::ONE)),
             option("stacks=", Some(self.stacks).filter(|&stacks| stacks != 1)),
             origin(self.origin),
-            option("tag=", self.tag.map(|tag| TAGS[tag])),
+            joined(self.tags.iter().map(|tag| option("tag=", Some(TAGS[tag]))), ""),
             joined(ARGS.iter().zip(self.args).map(|(arg, value)| option(&format!("arg.{arg}="), value)), ""),
         ];
         f.write_str(&parts.concat())
@@ -97,6 +97,10 @@ impl Action {
             Action::Release(prepared) => format!("release p{prepared}"),
             Action::RemoveStacks(age, stacks) => format!("remove h{age} stacks={stacks}"),
             Action::SetLevel(age, level) => format!("level h{age} {level}"),
+            Action::SetRemaining(age, remaining) => format!("remaining h{age} {remaining}"),
+            Action::Raise { entity, tag, source } => {
+                format!("raise {} {}{}", name(entity), TAGS[tag], option("from ", source.map(name)))
+            }
             Action::Dispel { entity, effect } => {
                 format!("dispel {} from {}", names::effect(effect), name(entity))
             }
