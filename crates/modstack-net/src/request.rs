@@ -19,6 +19,8 @@ pub enum Request {
     ChooseTitle { entity: Entity, title: Option<TitleId> },
     /// Use `ability` on `target`, or else on itself.
     UseAbility { entity: Entity, ability: AbilityId, target: Option<Entity> },
+    /// Interrupt its casts of `ability`, or all of them.
+    CancelCast { entity: Entity, ability: Option<AbilityId> },
 }
 
 impl Request {
@@ -27,7 +29,8 @@ impl Request {
         let (Request::Equip { entity, .. }
         | Request::Unequip { entity, .. }
         | Request::ChooseTitle { entity, .. }
-        | Request::UseAbility { entity, .. }) = *self;
+        | Request::UseAbility { entity, .. }
+        | Request::CancelCast { entity, .. }) = *self;
         entity
     }
 
@@ -47,6 +50,7 @@ impl Request {
         match *self {
             Request::Equip { item, position: None, .. } => Command::Equip { item },
             Request::Equip { item, position: Some(position), .. } => Command::EquipAt { item, position },
+            Request::CancelCast { entity, ability } => Command::CancelCast { user: entity, ability },
             Request::Unequip { item, .. } => Command::Unequip { item },
             Request::ChooseTitle { entity, title } => Command::ChooseTitle { entity, title },
             Request::UseAbility { entity, ability, target } => {

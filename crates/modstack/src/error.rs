@@ -66,7 +66,7 @@ kinds! {
     TooSoon = "too_soon",
     /// The entity does not own the title or item.
     NotOwned = "not_owned",
-    /// The ability is cooling down.
+    /// The ability has no charge left: it is cooling down.
     Cooldown = "cooldown",
     /// The user cannot pay for the ability.
     Cost = "cost",
@@ -76,6 +76,8 @@ kinds! {
     Corrupt = "corrupt",
     /// Part of a save does not fit the rules, and dropping it was not allowed.
     Incompatible = "incompatible",
+    /// The ability has `needs_target`, and was given none.
+    MissingTarget = "missing_target",
 }
 
 impl ErrorKind {
@@ -96,6 +98,7 @@ impl ErrorKind {
                 | NotOwned
                 | Cooldown
                 | Cost
+                | MissingTarget
         )
     }
 }

@@ -8,8 +8,8 @@ pub(crate) mod retraction;
 
 pub(crate) use self::queue::Events;
 use crate::{
-    AbilityId, AttributeId, EffectHandle, EffectId, Entity, ErrorKind, Fault, ItemHandle, ModifierHandle,
-    Num, TagId, TitleId,
+    AbilityId, ArgId, AttributeId, EffectHandle, EffectId, Entity, ErrorKind, Fault, ItemHandle,
+    ModifierHandle, Num, PreparedHandle, TagId, TitleId,
 };
 
 /// Something that happened. Read them with [`World::drain_events`](crate::World::drain_events).
@@ -116,7 +116,7 @@ pub enum Event {
     /// The title or knowledge that an entity wears changed.
     #[non_exhaustive]
     TitleChanged { entity: Entity, before: Option<TitleId>, after: Option<TitleId> },
-    /// An ability was paid for, and its effects follow at `level`.
+    /// A use of an ability was accepted at `level`. `target` is its first, or else the user.
     #[non_exhaustive]
     AbilityUsed { entity: Entity, ability: AbilityId, target: Entity, level: Num },
     /// Content did something that has no meaning, and play went on.
@@ -128,6 +128,46 @@ pub enum Event {
     /// The buffer was full, and this many later events were lost.
     #[non_exhaustive]
     Dropped { count: u64 },
+    /// After the `AbilityUsed` of [`World::use_ability_on`](crate::World::use_ability_on): one for each target, or
+    /// else one for the user.
+    #[non_exhaustive]
+    AbilityTarget { entity: Entity, ability: AbilityId, target: Entity, context: u64 },
+    /// After those, one for each of the ability's `args`, as that use has evaluated it.
+    #[non_exhaustive]
+    AbilityArg { entity: Entity, ability: AbilityId, arg: ArgId, value: Num, context: u64 },
+    /// A use has put its `cast` on the user, as the instance `handle`.
+    #[non_exhaustive]
+    CastStarted { entity: Entity, ability: AbilityId, handle: EffectHandle, duration: Num, context: u64 },
+    /// A cast has expired, and its use goes through.
+    #[non_exhaustive]
+    CastFinished { entity: Entity, ability: AbilityId, handle: EffectHandle, context: u64 },
+    /// A cast has ended without going through. `reason` is `Removed` too if it was cancelled, has no target left, or
+    /// could not be paid for.
+    #[non_exhaustive]
+    CastInterrupted {
+        entity: Entity,
+        ability: AbilityId,
+        handle: EffectHandle,
+        reason: EndReason,
+        context: u64,
+    },
+    /// One or more charges are back, of an ability that has the key `charges` or `clock`. It now has `charges`.
+    #[non_exhaustive]
+    ChargeRegained { entity: Entity, ability: AbilityId, charges: u32 },
+    /// A use has prepared an effect, for the game to [launch](crate::World::launch) and release. `target` is the
+    /// use's first that is still there.
+    #[non_exhaustive]
+    EffectPrepared {
+        entity: Entity,
+        ability: AbilityId,
+        effect: EffectId,
+        handle: PreparedHandle,
+        target: Option<Entity>,
+        context: u64,
+    },
+    /// Such an effect has been released, at the end of its `lifetime`. `entity` prepared it, and may have despawned.
+    #[non_exhaustive]
+    PreparedExpired { entity: Entity, effect: EffectId, handle: PreparedHandle, context: u64 },
 }
 
 impl Event {
@@ -154,6 +194,14 @@ impl Event {
             | Event::Equipped { entity, .. }
             | Event::Unequipped { entity, .. }
             | Event::TitleChanged { entity, .. }
+            | Event::AbilityTarget { entity, .. }
+            | Event::AbilityArg { entity, .. }
+            | Event::CastStarted { entity, .. }
+            | Event::CastFinished { entity, .. }
+            | Event::CastInterrupted { entity, .. }
+            | Event::ChargeRegained { entity, .. }
+            | Event::EffectPrepared { entity, .. }
+            | Event::PreparedExpired { entity, .. }
             | Event::AbilityUsed { entity, .. } => Some(entity),
             Event::Fault(_) | Event::RulesReloaded { .. } | Event::Dropped { .. } => None,
         }

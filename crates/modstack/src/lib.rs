@@ -108,8 +108,8 @@ pub use rules::{Query, QueryError, QueryTerm, Rules};
 pub use save::{Divergence, LoadReport, Misfit, Misfits, Recorder, Replay};
 pub use tooltip::{Amount, Stat, StatSlot, StatSubject, Tooltip, TooltipFact, TooltipLine};
 pub use world::{
-    AbilityStatus, ActiveEffect, Capacity, Command, ItemCopy, Outcome, Snapshot, ValueChange, World,
-    WorldBuilder,
+    AbilityStatus, ActiveCast, ActiveEffect, Capacity, Command, ItemCopy, Outcome, Snapshot, ValueChange,
+    World, WorldBuilder,
 };
 
 #[cfg(all(doctest, feature = "save"))]

@@ -65,8 +65,12 @@ pub const RISES: u32 = 32;
 pub const POSITIONS: u32 = 1_000;
 /// Attribute formulas evaluated for one read during a hit, counting each path to a hit-gated modifier.
 pub const HIT_PATHS: u32 = 65_536;
-/// Args, and extra tags, that a caller gives one application.
+/// Args, and extra tags, that a caller gives one application. Also an ability's tags.
 pub const APPLICATION_EXTRAS: usize = 16;
+/// Targets of one use of an ability.
+pub const TARGETS: usize = 1_000;
+/// Effects that one ability prepares.
+pub const PREPARED_BY_ABILITY: usize = 64;
 /// Ancestors of an entity, `global` aside.
 pub const ANCESTORS: usize = 64;
 /// Values that a new effect or link may read through, one after another, across entities.

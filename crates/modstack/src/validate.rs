@@ -204,7 +204,7 @@ impl Checker<'_> {
     fn instances(&mut self) -> Soundness {
         let (plan, state) = (self.plan, self.state);
         let length = |list| state.captures.iter(list).count();
-        let (mut timers, mut subscriptions, mut captures) = (0, 0, 0);
+        let ((mut timers, mut captures), mut subscriptions) = (state.validate_abilities(plan)?, 0);
         for (index, instance) in state.instances.all() {
             let (def, effect) = (&plan.defs.effects[instance.effect], &plan.effects[instance.effect]);
             let (details, context) =

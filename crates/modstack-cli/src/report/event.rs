@@ -183,6 +183,38 @@ impl<'a> EventReport<'a> {
                 "ability_used" { entity: who(entity), ability: stage.name(ability), target: who(target) },
                 "{entity} uses {ability} on {target}"
             ),
+            Event::AbilityTarget { entity, ability, target, .. } => report!(
+                "ability_target" { entity: who(entity), ability: stage.name(ability), target: who(target) },
+                "{ability} is aimed at {target}"
+            ),
+            Event::AbilityArg { entity, ability, arg, value, .. } => report!(
+                "ability_arg" { entity: who(entity), ability: stage.name(ability), arg: stage.name(arg), value },
+                "{ability} has {arg} = {value}"
+            ),
+            Event::CastStarted { entity, ability, duration, .. } => report!(
+                "cast_started" { entity: who(entity), ability: stage.name(ability), duration },
+                "{entity} starts casting {ability} ({duration})"
+            ),
+            Event::CastFinished { entity, ability, .. } => report!(
+                "cast_finished" { entity: who(entity), ability: stage.name(ability) },
+                "{entity} finishes casting {ability}"
+            ),
+            Event::CastInterrupted { entity, ability, reason, .. } => report!(
+                "cast_interrupted" { entity: who(entity), ability: stage.name(ability), reason: end_word(reason) },
+                "{entity}'s {ability} is interrupted ({reason})"
+            ),
+            Event::ChargeRegained { entity, ability, charges, .. } => report!(
+                "charge_regained" { entity: who(entity), ability: stage.name(ability), charges },
+                "{entity} regains a charge of {ability}, and has {charges}"
+            ),
+            Event::EffectPrepared { entity, ability, effect, .. } => report!(
+                "effect_prepared" { entity: who(entity), ability: stage.name(ability), effect: stage.name(effect) },
+                "{entity}'s {ability} prepares {effect}"
+            ),
+            Event::PreparedExpired { entity, effect, .. } => report!(
+                "prepared_expired" { entity: who(entity), effect: stage.name(effect) },
+                "{entity}'s prepared {effect} expires"
+            ),
             Event::Fault(fault) => report!("fault" {}, "fault: {}", fault.describe(stage.world.rules())),
             _ => return None,
         })

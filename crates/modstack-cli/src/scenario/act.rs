@@ -25,6 +25,9 @@ impl Stage<'_> {
         if let Some(name) = action.name() {
             self.bind(name, outcome);
         }
+        if let Action::Use { name: Some(name), .. } = *action {
+            self.await_prepared(name);
+        }
         Ok(())
     }
 
@@ -135,10 +138,22 @@ impl Stage<'_> {
             Action::Discard(item) => Command::DiscardItem { item: self.item(item)? },
             Action::Unlock { title, entity } => Command::UnlockTitle { entity: self.entity(entity)?, title },
             Action::Title { entity, title } => Command::ChooseTitle { entity: self.entity(entity)?, title },
-            Action::Use { user, ability, target } => {
-                let target = target.map(|target| self.entity(target)).transpose()?;
-                Command::UseAbility { user: self.entity(user)?, ability, target }
+            Action::Use { user, ability, ref targets, name } => {
+                let targets = targets.iter().map(|&target| self.entity(target)).collect::<Acted<Vec<_>>>()?;
+                let user = self.entity(user)?;
+                match name {
+                    None if targets.len() < 2 => {
+                        Command::UseAbility { user, ability, target: targets.first().copied() }
+                    }
+                    _ => Command::UseAbilityOn {
+                        user,
+                        ability,
+                        targets,
+                        context: name.map_or(0, |_| self.next_use()),
+                    },
+                }
             }
+            Action::Cancel { user, ability } => Command::CancelCast { user: self.entity(user)?, ability },
             Action::Cooldown { user, ability, time } => {
                 Command::SetCooldown { user: self.entity(user)?, ability, time }
             }

@@ -38,7 +38,8 @@ pub const USAGE: &[&str] = &[
     "discard I",
     "unlock TITLE for NAME",
     "title NAME TITLE` or `title NAME none",
-    "use NAME ABILITY [on NAME]",
+    "use NAME ABILITY [on NAME…] [as S]",
+    "cancel NAME [ABILITY]",
     "cooldown NAME ABILITY N",
     "wait N",
     "fire",
@@ -154,7 +155,12 @@ impl<'a> Grammar<'a> {
             "use" => Action::Use {
                 user: self.entity()?,
                 ability: self.id("an ability")?,
-                target: self.optional_entity_after("on")?,
+                targets: self.targets()?,
+                name: self.optional_name(Sort::Prepared)?,
+            },
+            "cancel" => Action::Cancel {
+                user: self.entity()?,
+                ability: self.words.optional().map(|word| word.id(self.rules)).transpose()?,
             },
             "cooldown" => Action::Cooldown {
                 user: self.entity()?,
@@ -190,6 +196,14 @@ impl<'a> Grammar<'a> {
             }
         }
         Ok(Action::Spawn { name, kind, bases, parents })
+    }
+
+    fn targets(&mut self) -> Parsed<Vec<Slot>> {
+        let mut targets = Vec::from_iter(self.optional_entity_after("on")?);
+        while !targets.is_empty() && self.words.peek().is_some_and(|word| word.text != "as") {
+            targets.push(self.entity()?);
+        }
+        Ok(targets)
     }
 
     fn modify(&mut self) -> Parsed<Action> {
@@ -362,7 +376,7 @@ impl<'a> Grammar<'a> {
         let mut words = line.split_whitespace();
         let sort = match words.next() {
             Some("give") => Sort::Item,
-            Some("prepare") => Sort::Prepared,
+            Some("prepare" | "use") => Sort::Prepared,
             _ => Sort::Handle,
         };
         if let Some(name) = words.skip_while(|&word| word != "as").nth(1).filter(|name| is_plain_name(name)) {

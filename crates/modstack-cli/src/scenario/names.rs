@@ -27,7 +27,7 @@ impl Sort {
         match self {
             Sort::Entity => "`spawn NAME`",
             Sort::Handle => "`as NAME` on `apply`, `launch` or `modify`",
-            Sort::Prepared => "`prepare … as NAME`",
+            Sort::Prepared => "`as NAME` on `prepare` or `use`",
             Sort::Item => "`give … as NAME`",
         }
     }

@@ -268,6 +268,7 @@ impl<'a> Player<'a, '_> {
         for event in events.drain(..) {
             match event {
                 Event::CueFired { cue, .. } => self.stage.count_cue(cue),
+                Event::EffectPrepared { handle, context, .. } => self.stage.note_prepared(handle, context),
                 Event::Fault(fault) => {
                     self.faults.count += 1;
                     if self.faults.first.len() < FAULTS_SHOWN {

@@ -193,7 +193,13 @@ pub enum Action {
     Use {
         user: Slot,
         ability: AbilityId,
-        target: Option<Slot>,
+        targets: Vec<Slot>,
+        /// For the first effect that it prepares, which may come later.
+        name: Option<Slot>,
+    },
+    Cancel {
+        user: Slot,
+        ability: Option<AbilityId>,
     },
     Cooldown {
         user: Slot,

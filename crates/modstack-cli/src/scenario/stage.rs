@@ -24,6 +24,7 @@ pub struct Mark {
     world: World,
     cues: BTreeMap<TagId, u64>,
     rebound: usize,
+    awaited: BTreeMap<u64, Slot>,
 }
 
 pub struct Stage<'a> {
@@ -38,6 +39,9 @@ pub struct Stage<'a> {
     entity_names: HashMap<Entity, Slot>,
     /// Kept after an item is discarded, because its last events are read later.
     items: HashMap<ItemHandle, ItemId>,
+    /// The names that wait for a use to prepare an effect, by the context that the use was given.
+    awaited: BTreeMap<u64, Slot>,
+    named_uses: u64,
     cues: BTreeMap<TagId, u64>,
 }
 
@@ -52,6 +56,8 @@ impl<'a> Stage<'a> {
             previews: 0,
             entity_names: HashMap::new(),
             items: HashMap::new(),
+            awaited: BTreeMap::new(),
+            named_uses: 0,
             cues: BTreeMap::new(),
         };
         stage.bind(Slot::GLOBAL, Outcome::Entity(Entity::GLOBAL));
@@ -88,6 +94,7 @@ impl<'a> Stage<'a> {
             Outcome::Entity(entity) => {
                 self.entity_names.insert(entity, slot);
             }
+            Outcome::Prepared(_) => self.awaited.retain(|_, awaited| *awaited != slot),
             Outcome::Item(handle) => {
                 self.items.extend(self.world.item(handle).map(|copy| (handle, copy.item)))
             }
@@ -96,6 +103,25 @@ impl<'a> Stage<'a> {
         let before = std::mem::replace(&mut self.things[slot.0], thing);
         if self.previews > 0 {
             self.rebound.push((slot, before));
+        }
+    }
+
+    /// The context for the next `use … as`.
+    pub(super) fn next_use(&self) -> u64 {
+        self.named_uses + 1
+    }
+
+    /// Leaves a name stale until the use that has just been made prepares an effect.
+    pub(super) fn await_prepared(&mut self, name: Slot) {
+        self.named_uses = self.next_use();
+        self.awaited.retain(|_, earlier| *earlier != name);
+        self.bind(name, Outcome::Done);
+        self.awaited.insert(self.named_uses, name);
+    }
+
+    pub(super) fn note_prepared(&mut self, handle: PreparedHandle, context: u64) {
+        if let Some(name) = self.awaited.remove(&context) {
+            self.bind(name, Outcome::Prepared(handle));
         }
     }
 
@@ -140,13 +166,19 @@ impl<'a> Stage<'a> {
 
     pub(super) fn mark(&mut self) -> Mark {
         self.previews += 1;
-        Mark { world: self.world.clone(), cues: self.cues.clone(), rebound: self.rebound.len() }
+        Mark {
+            world: self.world.clone(),
+            cues: self.cues.clone(),
+            rebound: self.rebound.len(),
+            awaited: self.awaited.clone(),
+        }
     }
 
     pub(super) fn rewind(&mut self, mark: Mark) {
         self.previews -= 1;
         self.world = mark.world;
         self.cues = mark.cues;
+        self.awaited = mark.awaited;
         for (slot, thing) in self.rebound.drain(mark.rebound..).rev() {
             self.things[slot.0] = thing;
         }

@@ -2,8 +2,8 @@
 
 use modstack::replica::{Fact, Key, id_at};
 use modstack::{
-    AbilityId, AbilityStatus, AttributeId, EffectId, Entity, Explanation, Id, ItemCopy, ItemHandle, KindId,
-    Num, Rules, TagId, TitleId,
+    AbilityId, AbilityStatus, ActiveCast, AttributeId, EffectId, Entity, Explanation, Id, ItemCopy,
+    ItemHandle, KindId, Num, Rules, TagId, TitleId,
 };
 
 use super::updates::view_of;
@@ -160,8 +160,9 @@ impl Replica {
         )
     }
 
-    /// Whether a controlled entity can use an ability on itself now, and what is left of the cooldown. Of an ability
-    /// that is not predicted, only the cooldown is known.
+    /// Whether a controlled entity can use an ability with no target now, with its charges, cooldown and cast. Of an
+    /// ability that is not predicted, only those three are known. If its number of charges rests on what this client
+    /// cannot see, it is taken to have one.
     pub fn ability_status(&self, entity: Entity, ability: AbilityId) -> Option<AbilityStatus> {
         self.owned.get(&entity)?.mirror.ability_status(ability, None).ok()
     }
@@ -174,7 +175,24 @@ impl Replica {
         target: Entity,
     ) -> Option<AbilityStatus> {
         let facts = Some(facts_of(&self.known, target)?).filter(|_| target != entity);
-        self.owned.get(&entity)?.mirror.ability_status(ability, facts).ok()
+        self.owned.get(&entity)?.mirror.ability_status(ability, Some(facts)).ok()
+    }
+
+    /// What a use would take from each of a controlled entity's pools. `None` if the ability is not predicted, or the
+    /// target is not known.
+    pub fn ability_costs(
+        &self,
+        entity: Entity,
+        ability: AbilityId,
+        target: Option<Entity>,
+    ) -> Option<Vec<(AttributeId, Num)>> {
+        let facts = Some(facts_of(&self.known, target.unwrap_or(entity))?).filter(|_| target != Some(entity));
+        self.owned.get(&entity)?.mirror.ability_costs(ability, target.map(|_| facts))
+    }
+
+    /// A controlled entity's casts that are under way, oldest first. Their handles and contexts are not the server's.
+    pub fn casts(&self, entity: Entity) -> impl Iterator<Item = ActiveCast> + '_ {
+        self.owned.get(&entity).into_iter().flat_map(|owned| owned.mirror.casts())
     }
 
     /// How a controlled entity's attribute comes by its value. All that rests on hidden values is one last line, of

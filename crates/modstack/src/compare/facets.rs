@@ -11,7 +11,7 @@ use crate::gear::Choice;
 use crate::random::mix;
 use crate::rules::Plan;
 use crate::state::{
-    Batch, Capture, CaptureList, Clock, Instance, Keeper, OriginKey, Prepared, Request, State,
+    Batch, Capture, CaptureList, Cast, Clock, Instance, Keeper, OriginKey, Prepared, Recharge, Request, State,
 };
 use crate::{Num, Op, World};
 
@@ -29,6 +29,7 @@ pub(super) enum Facet {
     Effect(Option<EffectIx>, InstanceIx),
     Modifier(AttributeIx, AddedIx),
     Cooldown(AbilityIx),
+    Cast(AbilityIx, InstanceIx),
     Draws,
     Prepared(EffectIx, PreparedIx),
     Clock,
@@ -81,9 +82,11 @@ impl<'w> Facets<'w> {
             self.own_facets(entity, visit);
             self.effect_facets(entity, visit);
             self.gear_facets(entity, visit);
+            self.ability_facets(entity, visit);
         }
-        for (index, Prepared { serial, request }) in state.prepared_effects() {
+        for (index, Prepared { serial, request, timer }) in state.prepared_effects() {
             let hash = self.request(Hash(12).pair(index.get(), *serial), Some(request.effect), request);
+            let hash = if timer.is_some() { self.timer(hash, *timer) } else { hash };
             visit(None, Facet::Prepared(request.effect, index), hash.0);
         }
         let Clock { now, seed, age, serial } = clock;
@@ -179,8 +182,20 @@ impl<'w> Facets<'w> {
         if let Some(Choice { title, at }) = gear.choice(entity) {
             visit(Facet::WornTitle, Hash(7).word(number(title)).num(at));
         }
-        for (ability, end) in gear.cooldowns(entity) {
-            visit(Facet::Cooldown(ability), Hash(10).word(ability.get()).num(end));
+    }
+
+    fn ability_facets(&self, user: EntityIx, visit: &mut impl FnMut(Facet, Hash)) {
+        for (ability, Recharge { end, missing, each }) in self.state.abilities.recharges(user) {
+            let hash = Hash(10).word(ability.get()).num(end);
+            let is_counted = self.plan.defs.abilities[ability].counts_charges();
+            visit(Facet::Cooldown(ability), if is_counted { hash.word(missing).num(each) } else { hash });
+        }
+        for (index, cast @ Cast { ability, level, args, is_unpaid, targets: _ }) in
+            self.state.abilities.casts.iter(user)
+        {
+            let hash =
+                self.captures(Hash(15).pair(index.get(), ability.get()).num(level).word(is_unpaid), args);
+            visit(Facet::Cast(ability, index), self.state.targets(&cast).map(number).fold(hash, Hash::word));
         }
     }
 
@@ -204,6 +219,7 @@ impl<'w> Facets<'w> {
                 Capture::Cooldown(trigger) => Hash(4).word(trigger),
                 Capture::Variable(variable) => Hash(6).word(variable.get()),
                 Capture::Left(countdown) => Hash(7).word(countdown as u8),
+                Capture::Target(position) => Hash(8).word(position),
                 Capture::Snapshot(read) => {
                     let spelling = read.spelling();
                     Hash(5)

@@ -95,6 +95,7 @@ impl World {
             Facet::Cooldown(ability) => {
                 format!("the cooldown of `{}` differs", names.of(ability))
             }
+            Facet::Cast(ability, _) => format!("a cast of `{}` differs", names.of(ability)),
             Facet::Draws => "it has had a different number of random draws".to_owned(),
             Facet::Prepared(effect, _) => format!("a prepared `{}` differs", names.of(effect)),
             Facet::Clock => {

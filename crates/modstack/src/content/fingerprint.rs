@@ -84,7 +84,8 @@ fn value(bytes: &mut Vec<u8>, node: &Node) {
 }
 
 /// The keys that list effects to apply.
-const APPLYING: [&str; 7] = ["on_apply", "on_expire", "on_remove", "overflow", "apply", "self", "target"];
+const APPLYING: [&str; 8] =
+    ["on_apply", "on_expire", "on_remove", "overflow", "apply", "self", "target", "pulse"];
 
 /// Each is hashed in its shortest form: a table with nothing but `effect` as that name, and a trigger's only entry alone.
 fn applications(bytes: &mut Vec<u8>, key: &str, entries: &[Node]) {

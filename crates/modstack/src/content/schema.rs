@@ -11,7 +11,7 @@ use super::document::shape::{Key, Record, Shape};
 #[rustfmt::skip]
 const NAMED_BY: &[(&str, &[&str])] = &[
     ("attributes", &["attribute", "drains", "fills", "base", "cost"]),
-    ("tags", &["tags", "tag", "grants", "immune_to", "removes", "cues", "cue"]),
+    ("tags", &["tags", "tag", "grants", "immune_to", "removes", "cues", "cue", "clock"]),
     ("effects", &[
         "effects", "effect", "apply", "on_apply", "on_expire", "on_remove", "overflow", "self", "target", "cast", "pulse",
         "prepare",

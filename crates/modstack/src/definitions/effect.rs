@@ -195,6 +195,8 @@ pub(crate) enum Occasion {
     Applies,
     Blocked,
     Event(TagIx),
+    Using,
+    Used,
 }
 
 #[derive(Clone, Debug)]

@@ -1,6 +1,5 @@
-//! Items, sets, titles, traits and abilities.
+//! Items, sets, titles and traits.
 
-use super::Applications;
 use crate::formula::Formula;
 use crate::index::*;
 use crate::{Num, Op};
@@ -85,20 +84,6 @@ pub(crate) struct TitleDef {
     pub gives: StatList,
 }
 
-#[derive(Clone, Debug, Default)]
-pub(crate) struct AbilityDef {
-    pub requires: Option<Formula>,
-    pub level: Option<Formula>,
-    /// Sorted by pool.
-    pub cost: Vec<(AttributeIx, Formula)>,
-    pub cooldown: Option<Formula>,
-    /// Sorted by arg.
-    pub args: Vec<(ArgIx, Formula)>,
-    pub on_self: Applications,
-    pub on_target: Applications,
-    pub cues: Vec<TagIx>,
-}
-
 impl ItemDef {
     /// Each roll's number, stat and range, in order.
     pub fn rolled_stats(&self) -> impl Iterator<Item = (u32, &StatDef, &RollDef)> {
@@ -113,18 +98,5 @@ impl StatList {
     /// The effects held while it is worn.
     pub fn held(&self) -> impl Iterator<Item = EffectIx> {
         std::iter::once(self.generated).chain(self.effects.iter().copied())
-    }
-}
-
-impl AbilityDef {
-    pub fn formulas(&self) -> impl Iterator<Item = &Formula> {
-        let AbilityDef { requires, level, cost, cooldown, args, on_self, on_target, cues: _ } = self;
-        let listed = cost.iter().map(|(_, formula)| formula).chain(args.iter().map(|(_, formula)| formula));
-        [requires, level, cooldown]
-            .into_iter()
-            .flatten()
-            .chain(listed)
-            .chain(on_self.formulas())
-            .chain(on_target.formulas())
     }
 }

@@ -2,12 +2,14 @@
 //!
 //! An index is a name's place among its table's names in byte order, so it depends on the names alone.
 
+mod ability;
 mod applications;
 mod attribute;
 mod effect;
 mod gear;
 mod layers;
 
+pub(crate) use ability::AbilityDef;
 pub(crate) use applications::*;
 pub use attribute::Replicate;
 pub(crate) use attribute::*;

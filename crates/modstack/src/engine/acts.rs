@@ -217,6 +217,11 @@ impl Engine<'_> {
                     engine.end(index, EndReason::Dispelled);
                 }
             }),
+            Act::Recharge { abilities, assign, .. } => {
+                if self.change_cooldowns(entity, abilities, |old| assign.applied(old, size)).is_err() {
+                    self.fault(Trouble::Capacity { effect: actor.request.effect.get() });
+                }
+            }
             Act::Retime { effect, assign, .. } => self.for_each_applied(entity, |engine, index, instance| {
                 if is_of(instance, effect) {
                     engine.change_remaining(index, |old| assign.applied(old, size));

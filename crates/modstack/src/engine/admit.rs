@@ -6,7 +6,20 @@ use crate::error::Result;
 use crate::formula::Read;
 use crate::index::*;
 use crate::read::{Context, Hit};
-use crate::state::{Capture, Request, Tally};
+use crate::rules::Plan;
+use crate::state::{Capture, Request, State, Tally};
+
+impl State {
+    pub fn is_immune(&self, plan: &Plan, request: &Request, target: EntityIx) -> bool {
+        let tags = plan.defs.effects[request.effect]
+            .tags
+            .iter()
+            .copied()
+            .chain(self.captures.tags(request.captures));
+        (tags.flat_map(|tag| plan.defs.tag_and_parents(tag)))
+            .any(|tag| self.counters.tally(target, Tally::ImmuneTo(tag)) > 0)
+    }
+}
 
 impl Engine<'_> {
     /// The checks that come before the duration, in the order in which they refuse.
@@ -32,7 +45,7 @@ impl Engine<'_> {
             let message = "the effect reads the arg {}, which was not given and has no default";
             return Err(self.refusal(ErrorKind::MissingArg, message, arg));
         }
-        if self.state.entities[target].has_immunities() && self.is_immune(request, target) {
+        if self.state.entities[target].has_immunities() && self.state.is_immune(self.plan, request, target) {
             self.tell_of_block(request, target);
             return Err(self.refusal(ErrorKind::Immune, "the target is immune to {}", effect));
         }
@@ -65,14 +78,6 @@ impl Engine<'_> {
     pub fn missing_arg(&self, request: &Request) -> Option<ArgIx> {
         let mut needed = self.plan.effects[request.effect].needs.args.iter().copied();
         needed.find(|&arg| self.state.captures.get(request.captures, Capture::Arg(arg)).is_none())
-    }
-
-    fn is_immune(&self, request: &Request, target: EntityIx) -> bool {
-        let (defs, state) = (&self.plan.defs, &*self.state);
-        let tags =
-            defs.effects[request.effect].tags.iter().copied().chain(state.captures.tags(request.captures));
-        (tags.flat_map(|tag| defs.tag_and_parents(tag)))
-            .any(|tag| state.counters.tally(target, Tally::ImmuneTo(tag)) > 0)
     }
 
     /// These are taken before there is a target.

@@ -86,27 +86,40 @@ impl Engine<'_> {
                 Ok(index)
             }
             Err(refusal) => {
-                self.state.captures.free(request.captures);
-                let keeps_draws = match refusal.kind() {
-                    ErrorKind::Chance | ErrorKind::Overflow | ErrorKind::Immune => true,
-                    ErrorKind::Capacity => false,
-                    _ => def.duration.formula().is_some_and(|duration| duration.expr.draws()),
-                };
-                if !keeps_draws {
-                    self.state.entities[target].draws = draws;
-                }
+                self.undo_admission(def, request, target, draws, refusal.kind());
                 Err(refusal)
             }
         }
     }
 
-    #[inline(always)]
-    fn start_or_join(
+    /// Frees a lasting effect that was refused, and gives its target back the draws that do not stay spent.
+    pub(super) fn undo_admission(
         &mut self,
         def: &EffectDef,
-        request: &mut Request,
+        request: &Request,
         target: EntityIx,
-    ) -> Result<InstanceIx> {
+        draws: u64,
+        reason: ErrorKind,
+    ) {
+        self.state.captures.free(request.captures);
+        let keeps_draws = match reason {
+            ErrorKind::Chance | ErrorKind::Overflow | ErrorKind::Immune => true,
+            ErrorKind::Capacity => false,
+            _ => def.duration.formula().is_some_and(|duration| duration.expr.draws()),
+        };
+        if !keeps_draws {
+            self.state.entities[target].draws = draws;
+        }
+    }
+
+    /// `None` if it is infinite.
+    #[inline(always)]
+    pub(super) fn duration_of(
+        &mut self,
+        def: &EffectDef,
+        request: &Request,
+        target: EntityIx,
+    ) -> Result<Option<Num>> {
         let duration =
             def.duration.formula().map(|it| self.once(it, &Context::applying(request, Some(target))));
         if duration.is_some_and(|duration| duration <= Num::ZERO) {
@@ -116,6 +129,17 @@ impl Engine<'_> {
                 request.effect,
             ));
         }
+        Ok(duration)
+    }
+
+    #[inline(always)]
+    fn start_or_join(
+        &mut self,
+        def: &EffectDef,
+        request: &mut Request,
+        target: EntityIx,
+    ) -> Result<InstanceIx> {
+        let duration = self.duration_of(def, request, target)?;
         let key = self.plan.effects[request.effect].stack_key(request.effect, target, request.source);
         match def.stacking.as_ref().zip(key.and_then(|key| self.state.instances.joinable(key))) {
             Some((stacking, index)) => self.join(index, (def, stacking), request, duration).map(|()| index),

@@ -40,6 +40,9 @@ impl Engine<'_> {
         counting.sort_unstable_by_key(|&index| self.state.instances[index].age);
         counting.drain(..).for_each(|index| self.count_down(index));
         self.work.lively.instances = counting;
+        if self.plan.has_ability_clocks {
+            self.count_down_cooldowns(entity, tag);
+        }
 
         let tags = &[self.plan.id(tag)];
         let hit = Hit { effect: None, captures: CaptureList::EMPTY, source, target: Some(entity), tags };

@@ -12,6 +12,7 @@ impl Engine<'_> {
         // It names itself meanwhile, so that ending its last effect does not free it halfway.
         self.state.entities.retain_source(Some(entity));
         self.touch(entity);
+        self.state.clear_recharges(entity);
         self.freeze(entity);
         self.state.withdraw(self.plan, entity);
         if self.plan.is_lively {

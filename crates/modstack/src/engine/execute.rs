@@ -37,9 +37,17 @@ impl ScriptBuffers {
 }
 
 impl Engine<'_> {
-    /// Executes an instance, unless it is inhibited.
+    /// Executes an instance, unless it is inhibited. A channel then pulses.
     #[inline(always)]
     pub(super) fn execute_instance(&mut self, index: InstanceIx) {
+        if self.plan.effects[self.state.instances[index].effect].is_cast {
+            return self.execute_cast(index);
+        }
+        self.execute_unless_inhibited(index);
+    }
+
+    #[inline(always)]
+    pub(super) fn execute_unless_inhibited(&mut self, index: InstanceIx) {
         let instance = &self.state.instances[index];
         if !instance.is_inhibited() {
             let def = &self.plan.defs.effects[instance.effect];

@@ -32,7 +32,7 @@ impl Engine<'_> {
             match alarm {
                 Alarm::Execute(index) => executing.push(&state.instances[index]),
                 Alarm::Expire(index) => expiring.push(&state.instances[index]),
-                Alarm::ExpireAdded(_) => {}
+                Alarm::ExpireAdded(_) | Alarm::Recharge(..) | Alarm::Release(_) => {}
             }
         }
         let count = executing.len() + expiring.len();

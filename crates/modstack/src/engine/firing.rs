@@ -110,7 +110,7 @@ impl Engine<'_> {
             let (holder, pool) = self.work.reactions.depleted[position];
             let entity = self.state.entities.handle(holder);
             self.emit(Event::Depleted { entity, attribute: self.plan.id(pool), source, effect, context });
-            if self.has_trigger(holder, Occasion::Depleted(pool)) {
+            if self.first_to_listen(holder, Occasion::Depleted(pool)).is_some() {
                 let task =
                     Task::Depleted { pool, is_hit: cause.hit.is_some(), last_age: self.state.clock.age };
                 self.queue_task(task, &cause.request(firing.effect), holder);
@@ -119,16 +119,20 @@ impl Engine<'_> {
         self.work.reactions.depleted.truncate(firing.depleted);
     }
 
+    /// The effect of the oldest instance that has such a trigger.
+    ///
     /// The entity's mask may have bits too many, and those must not change what is queued.
-    fn has_trigger(&mut self, holder: EntityIx, occasion: Occasion) -> bool {
-        let mut has = false;
+    pub(super) fn first_to_listen(&mut self, holder: EntityIx, occasion: Occasion) -> Option<EffectIx> {
+        let mut first = None;
         if self.state.entities[holder].may_listen_for(self.plan.occasion_bit(occasion)) {
             self.for_each_listener(holder, |engine, index| {
-                let def = &engine.plan.defs.effects[engine.state.instances[index].effect];
-                has |= def.triggers.iter().any(|trigger| trigger.on == occasion);
+                let effect = engine.state.instances[index].effect;
+                if engine.plan.defs.effects[effect].triggers.iter().any(|trigger| trigger.on == occasion) {
+                    first.get_or_insert(effect);
+                }
             });
         }
-        has
+        first
     }
 
     /// Tests all of an instance's `rise` conditions, and only then fires those that have turned true.
@@ -251,7 +255,7 @@ impl Engine<'_> {
             let value = self.once(formula, context);
             self.state.captures.push(&mut captures, Capture::Arg(*arg), value);
         }
-        self.follow_within(&trigger.apply, &Request { captures, ..*request }, recipient, context);
+        self.follow_within(&trigger.apply, &[], &Request { captures, ..*request }, recipient, context);
         self.state.captures.free(captures);
     }
 

@@ -62,6 +62,11 @@ pub(super) enum Task {
         is_hit: bool,
         last_age: u64,
     },
+    /// The effects of a use have landed. Its request's source is the use's first target.
+    Used {
+        ability: AbilityIx,
+        last_age: u64,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -10,7 +10,7 @@ use super::write::Cause;
 use crate::Num;
 use crate::definitions::{MetaDef, Occasion};
 use crate::index::*;
-use crate::read::{Extra, Hit, Passing, Share};
+use crate::read::{Extra, Hit, Passing, Share, Use};
 use crate::rules::Recipe;
 use crate::state::Request;
 
@@ -157,6 +157,10 @@ impl Engine<'_> {
         let hit = Hit::of(request, Some(entity));
         let cause = Cause { hit: Some(&hit), context: request.context };
         match task {
+            Task::Used { ability, last_age } => {
+                let intent = Use { user: entity, ability, target: request.source };
+                self.tell_of_use(Occasion::Used, intent, |_, instance| instance.age <= last_age);
+            }
             Task::Raise(tag) => self.raise(entity, tag, request.source),
             Task::Write { attribute, op, size } => self.execute_write(entity, attribute, op, size, &cause),
             Task::Share { attribute, amount, share } => {

@@ -17,7 +17,7 @@ use crate::extensions::Output;
 use crate::index::*;
 use crate::read::Context;
 use crate::rules::Plan;
-use crate::state::{CaptureList, Request, Sizes};
+use crate::state::{CaptureList, Cast, Request, Sizes};
 
 /// An instance as it was when it ended.
 #[derive(Clone, Copy, Debug)]
@@ -41,6 +41,8 @@ pub(super) struct Lively {
     remains: Vec<Remains>,
     /// How many of those have queued their follow-ups.
     followed: usize,
+    /// The casts that have ended with them.
+    pub casts: Vec<Cast>,
     /// The captures of the last execution with the tags that it gave its hit in front, and without.
     pub tagged: Option<[CaptureList; 2]>,
     pub firing: Option<Firing>,
@@ -68,6 +70,7 @@ impl Lively {
         Self {
             remains: buffer(for_each_instance(1)),
             followed: 0,
+            casts: buffer(for_each_instance(plan.effects.iter().any(|effect| effect.is_cast).into())),
             tagged: None,
             firing: None,
             rises: Visited::new(for_each_instance(most_triggers(|on| on == Occasion::Rise))),
@@ -80,6 +83,7 @@ impl Lively {
 
     pub fn clear(&mut self) {
         self.remains.clear();
+        self.casts.clear();
         self.due.clear();
         self.rises.clear();
         (self.followed, self.tagged, self.firing) = (0, None, None);
@@ -116,6 +120,9 @@ impl Engine<'_> {
         let (request, target) = (self.state.instances.request(instance, origin), instance.target);
         self.work.lively.remains.push(Remains { index, request, target, reason });
         self.state.entities.retain_source(request.source);
+        if self.plan.effects[request.effect].is_cast {
+            self.end_cast(index, reason);
+        }
         self.dismantle(index);
         self.state.leave_clock(self.plan, index);
         self.state.instances[index].captures = CaptureList::EMPTY;
@@ -129,6 +136,12 @@ impl Engine<'_> {
             self.follow_remains();
         }
         self.settle();
+    }
+
+    /// Leaves it to the caller to queue the follow-ups of the instance that has just ended.
+    pub(super) fn take_over_remains(&mut self) {
+        debug_assert_eq!(self.work.lively.followed + 1, self.work.lively.remains.len());
+        self.work.lively.followed += 1;
     }
 
     #[inline(never)]
@@ -171,6 +184,7 @@ impl Engine<'_> {
         self.free_hit_tags();
         self.work.lively.rises.clear();
         self.work.lively.followed = 0;
+        self.work.lively.casts.drain(..).for_each(|cast| self.state.free_cast(cast));
         for Remains { request, .. } in self.work.lively.remains.drain(..) {
             self.state.captures.free(request.captures);
             self.state.release_source(self.plan, request.source);

@@ -4,11 +4,14 @@
 //! pools and watches follow (`settle`). A *step* is a command, a timer or a follow-up. At its end instances are
 //! looked at (`reviews`), and then the next follow-up is applied (`follow_ups`).
 
+mod abilities;
 mod acts;
 mod added;
 mod admit;
 mod apply;
 mod budget;
+mod casts;
+mod charges;
 mod clocks;
 mod cycles;
 mod despawn;
@@ -45,6 +48,7 @@ mod watches;
 mod work;
 mod write;
 
+pub(crate) use abilities::{Assessor, Order};
 pub(crate) use budget::Allowance;
 pub(crate) use cycles::{Parents, ProposedLink, Search};
 pub(crate) use held::Coming;

@@ -37,19 +37,22 @@ impl Engine<'_> {
         let hit = Hit::of(from, Some(target));
         let mut context = Context::applying(from, Some(target)).seeing(Some(&hit));
         context.stacks = own.map_or(from.stacks, |own| self.last_stacks(own));
-        self.follow_within(list, from, target, &context);
+        self.follow_within(list, &[], from, target, &context);
     }
 
-    /// Queues a list whose formulas are evaluated in `context`. Its entries start from `from`, aimed at `target`.
+    /// Queues a list whose formulas are evaluated in `context`. Its entries start from `from`, aimed at `target`,
+    /// and are all given `tags`.
     pub fn follow_within(
         &mut self,
         list: &Applications,
+        tags: &[TagIx],
         from: &Request,
         target: EntityIx,
         context: &Context<'_>,
     ) {
         if list.tables().is_empty() {
-            return self.follow(list, from, target);
+            let tags = tags.iter().map(|&tag| (Capture::Tag(tag), Num::ZERO));
+            return list.iter().for_each(|&effect| self.follow_with(effect, 1, from, target, tags.clone()));
         }
         for table in list.tables() {
             let Some(target) = table.to.map_or(Some(target), |who| self.evaluator().somebody(who, context))
@@ -63,7 +66,13 @@ impl Engine<'_> {
                 if !self.afford(table.effect, work) {
                     return;
                 }
-                self.follow_table(table, Request { effect: table.effect, source, ..*from }, target, context);
+                self.follow_table(
+                    table,
+                    tags,
+                    Request { effect: table.effect, source, ..*from },
+                    target,
+                    context,
+                );
             }
         }
     }
@@ -71,6 +80,7 @@ impl Engine<'_> {
     fn follow_table(
         &mut self,
         table: &ApplicationDef,
+        tags: &[TagIx],
         mut request: Request,
         target: EntityIx,
         context: &Context<'_>,
@@ -83,7 +93,7 @@ impl Engine<'_> {
             return;
         }
         request.level = table.level.as_ref().map_or(request.level, |level| self.once(level, context));
-        let more = (table.args.len() + table.tags.len()) as u32;
+        let more = (table.args.len() + table.tags.len() + tags.len()) as u32;
         let Some(args) = self.state.captures.copy(request.captures, more, |it| matches!(it, Capture::Arg(_)))
         else {
             return self.fault(Trouble::Capacity { effect: table.effect.get() });
@@ -93,7 +103,7 @@ impl Engine<'_> {
             let value = self.once(formula, context);
             self.state.captures.set(&mut request.captures, Capture::Arg(*arg), value);
         }
-        for &tag in &table.tags {
+        for &tag in table.tags.iter().chain(tags) {
             self.state.captures.set(&mut request.captures, Capture::Tag(tag), Num::ZERO);
         }
         self.queue_follow_up(request, target);

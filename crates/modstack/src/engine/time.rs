@@ -12,6 +12,11 @@ fn age_of(alarm: Alarm, instances: &Instances, added: &AddedModifiers) -> u64 {
     match alarm {
         Alarm::Execute(index) | Alarm::Expire(index) => instances[index].age,
         Alarm::ExpireAdded(index) => added[index].age,
+        // These have no age, and any order that all worlds agree on will do.
+        Alarm::Recharge(user, ability) => {
+            u64::from(user.get()) * limits::NAMES as u64 + u64::from(ability.get())
+        }
+        Alarm::Release(index) => index.get().into(),
     }
 }
 
@@ -29,26 +34,35 @@ impl Engine<'_> {
         }
         let mut fetched = 0;
         for _ in 0..timer_limit {
-            let State { timers, instances, added, clock, .. } = &mut *self.state;
+            let State { timers, instances, added, .. } = &mut *self.state;
             let Some((due, alarm)) = timers.next(time, |alarm| age_of(alarm, instances, added)) else {
-                clock.now = time;
+                self.set_time(time);
                 return Ok(());
             };
-            clock.now = due;
+            self.set_time(due);
             self.work.timers_fired += 1;
             fetched = if fetched == 0 { self.fetch_ahead() } else { fetched } - 1;
             match alarm {
                 Alarm::Execute(index) => self.tick(index),
                 Alarm::Expire(index) => self.expire(index),
                 Alarm::ExpireAdded(index) => self.expire_modifier(index),
+                Alarm::Recharge(user, ability) => self.regain_charges(user, ability),
+                Alarm::Release(index) => self.expire_prepared(index),
             }
             self.finish();
         }
         if self.state.timers.next_time().is_some_and(|due| due <= time) {
             return Err(self.too_many_timers());
         }
-        self.state.clock.now = time;
+        self.set_time(time);
         Ok(())
+    }
+
+    #[inline(always)]
+    fn set_time(&mut self, time: Num) {
+        if time != self.state.clock.now {
+            self.work.events.end_moment(std::mem::replace(&mut self.state.clock.now, time));
+        }
     }
 
     /// Names the effect at which an advance has stopped, since that is likely to be one that runs away.
@@ -60,7 +74,9 @@ impl Engine<'_> {
                 let message = "more timers are due than the timer limit allows; the next is of {}";
                 self.refusal(ErrorKind::Capacity, message, instances[index].effect)
             }
-            Some(Alarm::ExpireAdded(_)) | None => no_room("more timers are due than the limit given"),
+            Some(Alarm::ExpireAdded(_) | Alarm::Recharge(..) | Alarm::Release(_)) | None => {
+                no_room("more timers are due than the limit given")
+            }
         }
     }
 
@@ -117,6 +133,8 @@ impl Engine<'_> {
             let late = self.state.left(instance, Countdown::Expiry).unwrap_or_default();
             self.schedule_expiry(index, late + self.state.instances.duration(plan, instance));
             self.drop_stacks(index, 1, EndReason::Expired);
+        } else if plan.is_cast {
+            self.expire_cast(index);
         } else {
             self.end(index, EndReason::Expired);
         }

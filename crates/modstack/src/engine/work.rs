@@ -51,7 +51,8 @@ pub(crate) struct Work {
 pub(crate) struct Lists {
     /// Pools, each with the amount that it moved by, or that is to be paid from it.
     pub(super) moved: Vec<(AttributeIx, Num)>,
-    pub costs: Vec<(AttributeIx, Num)>,
+    pub(super) costs: Vec<(AttributeIx, Num)>,
+    pub(super) abilities: Vec<AbilityIx>,
     /// With priority and age.
     pub(super) absorbers: Vec<(Reverse<i32>, u64, InstanceIx)>,
     /// What is about to be removed, with its age.
@@ -90,6 +91,7 @@ impl Work {
             lists: Lists {
                 moved: buffer(sizes.derive(|_| pools)),
                 costs: buffer(sizes.derive(|_| pools)),
+                abilities: buffer(sizes.derive(|all| all.details.min(plan.defs.abilities.count().into()))),
                 absorbers: buffer(sizes.instances),
                 carriers: buffer(sizes.derive(|all| all.instances + all.modifiers + all.details)),
                 entities: buffer(sizes.derive(|all| all.entities * u64::from(plan.relations.count()))),

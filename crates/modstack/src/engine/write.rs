@@ -69,8 +69,8 @@ impl Engine<'_> {
     }
 
     /// Takes a cost from a pool of `user`. No effect does this, so a depletion names no source.
-    pub fn pay(&mut self, user: EntityIx, pool: AttributeIx, cost: Num) {
-        self.write(user, pool, Op::Add, -cost, &Cause::NOBODY);
+    pub fn pay(&mut self, user: EntityIx, pool: AttributeIx, cost: Num, context: u64) {
+        self.write(user, pool, Op::Add, -cost, &Cause { hit: None, context });
     }
 
     /// An effect's write, which the game's hooks may see.

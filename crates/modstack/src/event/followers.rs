@@ -76,6 +76,7 @@ impl Detour {
     /// Gives the world an empty queue with the same limit.
     pub fn begin(&mut self, world: &mut World) {
         self.0.limit = world.work.events.limit;
+        world.work.events.end_moment(world.state.clock.now);
         std::mem::swap(&mut self.0, &mut world.work.events);
     }
 

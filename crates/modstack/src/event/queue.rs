@@ -3,11 +3,14 @@
 use super::Event;
 #[cfg(feature = "replica")]
 use super::followers::Followers;
+use crate::Num;
 
 /// The events not yet read, up to a limit.
 #[derive(Debug, Default)]
 pub(crate) struct Events {
     pub(super) buffer: Vec<Event>,
+    /// The moments that have passed with events unread, each with how many there were by its end.
+    moments: Vec<(usize, Num)>,
     pub(super) limit: usize,
     pub(super) dropped: u64,
     /// How many have been read, which gives each event a number.
@@ -21,6 +24,7 @@ impl Events {
     pub fn new(limit: usize, reserve: bool) -> Self {
         Self {
             buffer: Vec::with_capacity(if reserve { limit + 1 } else { 0 }),
+            moments: Vec::with_capacity(if reserve { limit + 1 } else { 0 }),
             limit,
             dropped: 0,
             read: 0,
@@ -38,6 +42,14 @@ impl Events {
             if let Event::CueFired { .. } = event {
                 self.tell_followers(Some(event));
             }
+        }
+    }
+
+    /// Notes that the events since the last such call happened at `time`.
+    #[inline]
+    pub fn end_moment(&mut self, time: Num) {
+        if self.buffer.len() > self.moments.last().map_or(0, |&(count, _)| count) {
+            self.moments.push((self.buffer.len(), time));
         }
     }
 
@@ -63,18 +75,36 @@ impl Events {
 
     #[inline]
     pub fn drain(&mut self) -> std::vec::Drain<'_, Event> {
+        self.moments.clear();
+        self.close();
+        self.buffer.drain(..)
+    }
+
+    /// The same with each one's time. Those of no earlier moment happened `now`.
+    pub fn drain_timed(&mut self, now: Num) -> impl ExactSizeIterator<Item = (Num, Event)> {
+        self.close();
+        let mut moments = self.moments.drain(..).peekable();
+        self.buffer.drain(..).enumerate().map(move |(place, event)| {
+            while moments.next_if(|&(count, _)| count <= place).is_some() {}
+            (moments.peek().map_or(now, |&(_, time)| time), event)
+        })
+    }
+
+    /// Counts all the events as read.
+    #[inline]
+    fn close(&mut self) {
         self.tell_followers(None);
         if self.dropped > 0 {
             self.buffer.push(Event::Dropped { count: std::mem::take(&mut self.dropped) });
         }
         self.read = self.end();
-        self.buffer.drain(..)
     }
 
     /// Forgets the unread events, since what they tell of has been undone.
     pub fn discard(&mut self) {
         (self.read, self.dropped) = (self.end(), 0);
         self.buffer.clear();
+        self.moments.clear();
     }
 
     /// Carries on the queue of a world that this one replaces: its events come first, and its followers stay.
@@ -88,6 +118,7 @@ impl Events {
     /// A copy has no followers, since what happens in it has not happened to their world.
     pub fn copy_from(&mut self, other: &Events) {
         self.buffer.clone_from(&other.buffer);
+        self.moments.clone_from(&other.moments);
         (self.dropped, self.read) = (other.dropped, other.read);
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{EndReason, Event};
-use crate::{AttributeId, EffectHandle, Entity, TagId, World};
+use crate::{AttributeId, EffectHandle, Entity, Num, PreparedHandle, TagId, World};
 
 /// Something lasting, whose state a game can follow from its events in their order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -15,6 +15,8 @@ pub enum Subject {
     Value(Entity, AttributeId),
     Gear(Entity),
     Title(Entity),
+    Cast(EffectHandle),
+    Prepared(PreparedHandle),
 }
 
 impl Subject {
@@ -34,6 +36,10 @@ impl Subject {
             ValueChanged { entity, attribute, .. } => Subject::Value(entity, attribute),
             Equipped { entity, .. } | Unequipped { entity, .. } => Subject::Gear(entity),
             TitleChanged { entity, .. } => Subject::Title(entity),
+            CastStarted { handle, .. } | CastFinished { handle, .. } | CastInterrupted { handle, .. } => {
+                Subject::Cast(handle)
+            }
+            EffectPrepared { handle, .. } | PreparedExpired { handle, .. } => Subject::Prepared(handle),
             _ => return None,
         })
     }
@@ -45,12 +51,16 @@ struct Life {
     source: Option<Entity>,
     stacks: u32,
     is_inhibited: bool,
+    duration: Num,
 }
 
 impl Life {
     fn after(self, event: &Event) -> Life {
         match *event {
-            Event::EffectApplied { source, stacks, .. } => Life { source, stacks, is_inhibited: false },
+            Event::EffectApplied { source, stacks, .. } => {
+                Life { source, stacks, is_inhibited: false, ..self }
+            }
+            Event::CastStarted { duration, .. } => Life { duration, ..self },
             Event::EffectStacked { after, .. } => Life { stacks: after, ..self },
             Event::EffectInhibited { .. } => Life { is_inhibited: true, ..self },
             Event::EffectResumed { .. } => Life { is_inhibited: false, ..self },
@@ -71,7 +81,15 @@ impl Retraction {
         let life = |event| {
             let Event::EffectEnded { handle, .. } = event else { return None };
             let it = world.effect(handle).ok()?;
-            Some((handle, Life { source: it.source, stacks: it.stacks, is_inhibited: it.inhibited }))
+            Some((
+                handle,
+                Life {
+                    source: it.source,
+                    stacks: it.stacks,
+                    is_inhibited: it.inhibited,
+                    duration: it.duration.unwrap_or_default(),
+                },
+            ))
         };
         Retraction { lives: events.filter_map(life).collect() }
     }
@@ -81,13 +99,31 @@ impl Retraction {
         use Event::*;
         let (Some(&first), Some(&last)) = (wrong.first(), wrong.last()) else { return Vec::new() };
         match (first, last) {
+            (CastStarted { .. }, CastFinished { .. } | CastInterrupted { .. }) => Vec::new(),
+            (CastStarted { entity, ability, handle, context, .. }, _) => {
+                vec![CastInterrupted { entity, ability, handle, reason: EndReason::Removed, context }]
+            }
+            (
+                _,
+                CastFinished { entity, ability, handle, context }
+                | CastInterrupted { entity, ability, handle, context, .. },
+            ) => {
+                let at_first = self.lives.get(&handle).copied().unwrap_or_default();
+                let duration = right.iter().fold(at_first, Life::after).duration;
+                vec![CastStarted { entity, ability, handle, duration, context }]
+            }
+            // An expiry that does not come again is of an effect that the game has released, so it needs no opposite.
+            (_, PreparedExpired { .. }) => Vec::new(),
+            (EffectPrepared { entity, effect, handle, context, .. }, _) => {
+                vec![PreparedExpired { entity, effect, handle, context }]
+            }
             (EffectApplied { .. }, EffectEnded { .. }) => Vec::new(),
             (EffectApplied { entity, effect, handle: Some(handle), .. }, _) => {
                 vec![EffectEnded { entity, effect, handle, reason: EndReason::Removed }]
             }
             (_, EffectEnded { entity, effect, handle, .. }) => {
                 let at_first = self.lives.get(&handle).copied().unwrap_or_default();
-                let Life { source, stacks, is_inhibited } = right.iter().fold(at_first, Life::after);
+                let Life { source, stacks, is_inhibited, .. } = right.iter().fold(at_first, Life::after);
                 let applied = EffectApplied { entity, effect, source, handle: Some(handle), stacks };
                 [applied]
                     .into_iter()

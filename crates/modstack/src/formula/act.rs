@@ -30,6 +30,11 @@ pub(crate) enum Act {
         from: Option<Who>,
         assign: Assign,
     },
+    Recharge {
+        abilities: Abilities,
+        who: Who,
+        assign: Assign,
+    },
     Raise {
         tag: TagIx,
         who: Who,
@@ -45,6 +50,13 @@ pub(crate) enum Act {
     ApplyFrom(Who),
     ApplyStacks,
     ApplyLevel,
+}
+
+/// Those whose cooldown a script changes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Abilities {
+    One(AbilityIx),
+    Tagged(TagIx),
 }
 
 /// `=`, or the operator of `+=` and its like.
@@ -66,6 +78,7 @@ impl Act {
             | Act::Remove { who, .. }
             | Act::Dispel { who, .. }
             | Act::Retime { who, .. }
+            | Act::Recharge { who, .. }
             | Act::Raise { who, .. }
             | Act::Redirect { who, .. }
             | Act::ApplyTo(who) => Some(who),

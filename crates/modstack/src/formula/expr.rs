@@ -186,6 +186,8 @@ pub(crate) enum What {
     /// `showing(Tag)` in a query.
     Showing(TagIx),
     AbsorbLeft(EffectIx),
+    Cooldown(AbilityIx),
+    Charges(AbilityIx),
 }
 
 impl Who {

@@ -17,7 +17,7 @@ mod spelling;
 mod tests;
 mod vocabulary;
 
-pub(crate) use act::{Act, Assign};
+pub(crate) use act::{Abilities, Act, Assign};
 pub(crate) use calculations::{Calculation, CalculationProblem};
 pub(crate) use code::{Code, Comparison, NativeCode, Operand, Program, Scaled, Step};
 pub(crate) use compiler::{Compiler, args_read, parse_query};

@@ -100,6 +100,7 @@ pub(super) enum Need {
     Instances,
     Passing,
     Tagging,
+    Charges,
 }
 
 impl Type {
@@ -138,7 +139,7 @@ impl Place {
             Need::Level => in_effect || in_stat || self == Ability,
             Need::Stacks | Need::Arg => in_effect,
             Need::Snapshot => in_effect || in_stat,
-            Need::Remaining | Need::Instances => !live,
+            Need::Remaining | Need::Instances | Need::Charges => !live,
             Need::Variable => in_effect && !matches!(self, Requires | Duration | Admission),
             Need::Passing => self == PassingTrigger,
             Need::Tagging => matches!(self, PassingTrigger | Execution),
@@ -217,6 +218,9 @@ impl Need {
             Need::Passing => "`absorb` and `redirect` belong in the `run` of a `dealing` or `taking` trigger",
             Need::Tagging => {
                 "`tag_hit` belongs in an effect's script, or that of a `dealing` or `taking` trigger"
+            }
+            Need::Charges => {
+                "a live formula cannot follow a cooldown or charges; an effect can `snapshot` them"
             }
             Need::Scenario => "`now`, `cues` and `showing` belong in a scenario",
         }

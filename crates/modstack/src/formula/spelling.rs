@@ -38,6 +38,8 @@ impl Read {
             What::Children(by) => (11, relation(by), None),
             What::Remaining(effect) => (12, None, Some((Table::Effects, effect.get()))),
             What::AbsorbLeft(effect) => (14, None, Some((Table::Effects, effect.get()))),
+            What::Cooldown(ability) => (15, None, Some((Table::Abilities, ability.get()))),
+            What::Charges(ability) => (16, None, Some((Table::Abilities, ability.get()))),
             What::Showing(tag) => (13, None, Some((Table::Tags, tag.get()))),
         };
         Spelling { form: who << 8 | what, names: [through, by, subject] }

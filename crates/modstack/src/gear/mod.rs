@@ -1,10 +1,7 @@
-//! Items, sets, titles and abilities: a layer that holds and applies effects through the engine.
+//! Items, sets and titles: a layer that holds and applies effects through the engine.
 
-mod abilities;
 mod items;
 mod titles;
-
-pub(crate) use abilities::{Use, assess};
 
 use crate::engine::Engine;
 use crate::index::*;
@@ -54,13 +51,11 @@ pub(crate) struct Gear {
     inventories: Column<EntityIx, Inventory>,
     choices: Sparse<(), Choice>,
     titles: Sparse<TitleIx, ()>,
-    /// When each ability may be used again.
-    cooldowns: Sparse<AbilityIx, Num>,
-    /// How many titles and cooldowns there may be together.
+    /// How many titles there may be.
     detail_limit: Plain<Limit>,
 }
 
-rewind_fields!(Gear { items, inventories, choices, titles, cooldowns, detail_limit });
+rewind_fields!(Gear { items, inventories, choices, titles, detail_limit });
 
 impl Gear {
     pub fn new(sizes: &Sizes) -> Self {
@@ -69,7 +64,7 @@ impl Gear {
             inventories: Column::new(sizes.entities),
             choices: Sparse::new(sizes.entities, sizes.entities),
             titles: Sparse::new(sizes.details, sizes.entities),
-            cooldowns: Sparse::new(sizes.details, sizes.entities),
+
             detail_limit: Plain::new(sizes.details),
         }
     }
@@ -170,38 +165,12 @@ impl Gear {
         self.titles.iter(entity).map(|(title, ())| title)
     }
 
-    /// When an ability may be used again, if it has been used.
-    pub fn cooldown(&self, user: EntityIx, ability: AbilityIx) -> Option<Num> {
-        self.cooldowns.get(user, ability)
-    }
-
-    /// In an order that depends on the entity's history.
-    pub fn cooldowns(&self, user: EntityIx) -> impl Iterator<Item = (AbilityIx, Num)> {
-        self.cooldowns.iter(user)
-    }
-
-    /// Returns false if there is no room.
-    pub fn set_cooldown(&mut self, user: EntityIx, ability: AbilityIx, end: Num) -> bool {
-        let has_room = self.has_room_for_cooldown(user, ability);
-        if has_room {
-            self.cooldowns.set(user, ability, end);
-        }
-        has_room
-    }
-
-    fn has_room_for_cooldown(&self, user: EntityIx, ability: AbilityIx) -> bool {
-        self.has_room_for_detail() || self.cooldown(user, ability).is_some()
-    }
-
     fn has_room_for_detail(&self) -> bool {
-        self.detail_limit.is_none_or(|limit| self.titles.count() + self.cooldowns.count() < limit)
+        self.detail_limit.is_none_or(|limit| self.titles.count() < limit)
     }
 
     pub fn validate(&self, state: &State) -> Soundness {
-        ensure(
-            self.choices.is_sound() && self.titles.is_sound() && self.cooldowns.is_sound(),
-            "gear's tables are broken",
-        )?;
+        ensure(self.choices.is_sound() && self.titles.is_sound(), "gear's tables are broken")?;
         let (mut items, mut entries) = (0, 0);
         for entity in state.entities.living() {
             let Inventory { worn, carried } = self.inventory(entity);
@@ -220,15 +189,10 @@ impl Gear {
                 "a worn title is not owned",
             )?;
             items += self.owned(entity).count();
-            entries += self.choices.count_on(entity)
-                + self.titles.count_on(entity)
-                + self.cooldowns.count_on(entity);
+            entries += self.choices.count_on(entity) + self.titles.count_on(entity);
         }
         ensure(items == self.items.occupied() as usize, "an item has no owner")?;
-        ensure(
-            entries == self.choices.count() + self.titles.count() + self.cooldowns.count(),
-            "the dead have gear",
-        )
+        ensure(entries == self.choices.count() + self.titles.count(), "the dead have gear")
     }
 }
 
@@ -248,6 +212,5 @@ impl Outfitter<'_> {
         }
         self.gear.choices.clear(entity);
         self.gear.titles.clear(entity);
-        self.gear.cooldowns.clear(entity);
     }
 }

@@ -1,5 +1,6 @@
 //! Reading values and running formulas. Nothing here changes state; it only fills caches.
 
+mod abilities;
 mod batch;
 mod combine;
 mod context;
@@ -14,6 +15,7 @@ mod value;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+pub(crate) use abilities::Use;
 pub(crate) use combine::{Ranked, Term, Totals, weigh};
 pub(crate) use context::{Context, Extra, Hit, ScopedTerm};
 pub(crate) use gather::Standing;

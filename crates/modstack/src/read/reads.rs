@@ -118,6 +118,8 @@ impl<'w> Evaluator<'w> {
             }
             What::Remaining(effect) => self.measure(Measure::Remaining, self.instances_of(entity, effect)),
             What::AbsorbLeft(effect) => self.measure(Measure::AbsorbLeft, self.instances_of(entity, effect)),
+            What::Cooldown(ability) => state.missing_charges(plan, entity, ability).left,
+            What::Charges(ability) => self.charges(entity, ability).into(),
             What::Showing(tag) => truth(state.instances_on(entity).any(|(_, instance)| {
                 let cues = &plan.defs.effects[instance.effect].cues;
                 !instance.is_inhibited() && cues.iter().any(|&cue| plan.defs.tag_is_within(cue, tag))

@@ -1,6 +1,6 @@
 //! From an entity on the server to the facts that a client may have.
 
-use super::fact::{BatchFact, EffectFact, Fact, ItemFact, KeeperFact, LineFact, Note};
+use super::fact::{BatchFact, EffectFact, Fact, ItemFact, KeeperFact, LineFact, Note, cooldown_facts};
 use super::prediction::Supplied;
 use super::sight::{Sight, Viewer};
 use crate::definitions::Role;
@@ -67,7 +67,12 @@ impl Sight {
         }
         let loose = state.counters.tags(entity).filter(|(_, count)| count.direct > 0);
         facts.extend(loose.map(|(tag, count)| Fact::Loose(tag.get(), count.direct)));
-        facts.extend(gear.cooldowns(entity).map(|(ability, end)| Fact::Cooldown(ability.get(), end)));
+        facts.extend(cooldown_facts(world, entity));
+        let casts = state.abilities.casts.iter(entity);
+        facts.extend(casts.map(|(index, cast)| Fact::Casting {
+            age: state.instances[index].age,
+            ability: cast.ability.get(),
+        }));
         facts.extend(gear.titles(entity).map(|title| Fact::Unlocked(title.get())));
         facts.extend(gear.choice(entity).map(|choice| Fact::TitleChosen(choice.at)));
         facts.extend(gear.owned(entity).map(|(index, _)| Fact::Item(Box::new(self.item(world, index)))));

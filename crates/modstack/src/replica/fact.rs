@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::definitions::Duration;
 use crate::index::*;
-use crate::state::OriginKey;
-use crate::{Entity, ItemHandle, LineStatus, Num, Op, Rules, Table, limits};
+use crate::state::{OriginKey, Recharge};
+use crate::{Entity, ItemHandle, LineStatus, Num, Op, Rules, Table, World, limits};
 
 /// What a fact is about. An entity has at most one fact for each key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -23,6 +23,7 @@ pub enum Key {
     TitleChosen,
     Item(ItemHandle),
     Modifying { age: u64, position: u16 },
+    Casting(u64),
 }
 
 /// One thing that is true of an entity. Ids are places in their tables.
@@ -57,6 +58,11 @@ pub enum Fact {
     Effect(Box<EffectFact>),
     /// A modifier that it inherits, or that code added.
     Line(Box<LineFact>),
+    /// In place of `Cooldown`, for an ability that counts charges: when the next is back, how many are missing, and
+    /// the time that each of the others takes.
+    Charges { ability: u32, end: Num, missing: u32, each: Num },
+    /// The instance of this age is a cast of this ability.
+    Casting { age: u64, ability: u32 },
 }
 
 /// An item copy.
@@ -132,6 +138,16 @@ pub(super) fn origin_key(origin: Option<(u32, u64)>) -> Option<OriginKey> {
     origin.map(|(tag, number)| OriginKey { tag: TagIx::new(tag), number })
 }
 
+/// An entity's cooldowns and missing charges.
+pub(super) fn cooldown_facts(world: &World, user: EntityIx) -> impl Iterator<Item = Fact> {
+    world.state.abilities.recharges(user).map(|(ability, Recharge { end, missing, each })| {
+        match world.rules.defs().abilities[ability].counts_charges() {
+            true => Fact::Charges { ability: ability.get(), end, missing, each },
+            false => Fact::Cooldown(ability.get(), end),
+        }
+    })
+}
+
 impl Fact {
     /// What it is about.
     pub fn key(&self) -> Key {
@@ -144,7 +160,8 @@ impl Fact {
             Fact::Title(_) => Key::Title,
             Fact::Base(attribute, _) => Key::Base(attribute),
             Fact::Loose(tag, _) => Key::Loose(tag),
-            Fact::Cooldown(ability, _) => Key::Cooldown(ability),
+            Fact::Cooldown(ability, _) | Fact::Charges { ability, .. } => Key::Cooldown(ability),
+            Fact::Casting { age, .. } => Key::Casting(age),
             Fact::Unlocked(title) => Key::Unlocked(title),
             Fact::TitleChosen(_) => Key::TitleChosen,
             Fact::Item(ref item) => Key::Item(item.handle),
@@ -164,7 +181,10 @@ impl Fact {
             Fact::Value(attribute, _) | Fact::Base(attribute, _) => has(Table::Attributes, attribute),
             Fact::Tag(tag, _) | Fact::Showing(tag) | Fact::Loose(tag, _) => has(Table::Tags, tag),
             Fact::Title(title) | Fact::Unlocked(title) => has(Table::Titles, title),
-            Fact::Cooldown(ability, _) => has(Table::Abilities, ability),
+            Fact::Cooldown(ability, _) | Fact::Casting { ability, .. } => has(Table::Abilities, ability),
+            Fact::Charges { ability, missing, each, .. } => {
+                has(Table::Abilities, ability) && missing > 0 && each >= Num::ZERO
+            }
             Fact::Item(ref copy) => defs.items.get(ItemIx::new(copy.item)).is_some_and(|def| {
                 copy.rolls.len() == def.rolls.len()
                     && copy.position.is_none_or(|at| at < defs.slots[def.slot])

@@ -8,8 +8,8 @@ use crate::engine::Engine;
 use crate::error::Result;
 use crate::gear::{Choice, Item, Outfitter};
 use crate::index::*;
-use crate::state::{Batch, Capture, CaptureList, Keeper, NewInstance, NewModifier, Request};
-use crate::{Entity, Error, ErrorKind, ItemHandle, Num, Op};
+use crate::state::{Batch, Capture, CaptureList, Keeper, NewInstance, NewModifier, Recharge, Request};
+use crate::{EffectHandle, Entity, Error, ErrorKind, ItemHandle, Num, Op};
 
 /// What a mirror's records stand for on the server.
 #[derive(Debug, Default)]
@@ -22,6 +22,8 @@ pub(super) struct Originals {
     pub lines: Vec<(Option<AddedIx>, LineFact)>,
     /// The attributes whose values are the server's.
     pub pinned: Vec<AttributeIx>,
+    /// The instances here that are casts, oldest first. Their going through is left to the server.
+    pub casts: Vec<(EffectHandle, AbilityIx)>,
 }
 
 impl Originals {
@@ -96,7 +98,7 @@ impl PredictionRules {
         (entity, original): (EntityIx, Entity),
         facts: &[Fact],
     ) -> Result<Originals> {
-        let (mut originals, mut pins) = (Originals::default(), Vec::new());
+        let (mut originals, mut pins, mut instances) = (Originals::default(), Vec::new(), BTreeMap::new());
         for fact in facts {
             let Outfitter { engine, gear } = outfitter;
             match *fact {
@@ -118,14 +120,30 @@ impl PredictionRules {
                     gear.set_choice(entity, Choice { title: Some(TitleIx::new(title)), at: Num::MIN })
                 }
                 Fact::TitleChosen(at) => gear.set_choice(entity, Choice { title: gear.title(entity), at }),
-                Fact::Cooldown(ability, end) => _ = gear.set_cooldown(entity, AbilityIx::new(ability), end),
+                Fact::Cooldown(ability, end) => engine.state.set_recharge(
+                    engine.plan,
+                    entity,
+                    AbilityIx::new(ability),
+                    Some(Recharge::until(end)),
+                ),
+                Fact::Charges { ability, end, missing, each } => engine.state.set_recharge(
+                    engine.plan,
+                    entity,
+                    AbilityIx::new(ability),
+                    Some(Recharge { end, missing, each }),
+                ),
+                Fact::Casting { age, ability } => originals
+                    .casts
+                    .push((*instances.get(&age).ok_or_else(contradiction)?, AbilityIx::new(ability))),
                 Fact::Unlocked(title) => outfitter.unlock_title(entity, TitleIx::new(title))?,
                 Fact::Item(ref item) => {
                     install_item(outfitter, entity, item);
                     originals.items.push(item.handle);
                 }
                 Fact::Effect(ref effect) => {
-                    self.install_effect(outfitter, (entity, original), effect, &mut originals)?;
+                    let handle =
+                        self.install_effect(outfitter, (entity, original), effect, &mut originals)?;
+                    instances.insert(effect.age, handle);
                 }
                 Fact::Line(ref line) => {
                     let LineFact { attribute, op, magnitude, priority, .. } = **line;
@@ -163,7 +181,7 @@ impl PredictionRules {
         (entity, original): (EntityIx, Entity),
         fact: &EffectFact,
         originals: &mut Originals,
-    ) -> Result<()> {
+    ) -> Result<EffectHandle> {
         let (effect, mut captures) = (EffectIx::new(fact.effect), CaptureList::EMPTY);
         let keeper = match fact.keeper {
             None => None,
@@ -218,7 +236,7 @@ impl PredictionRules {
             engine.schedule_expiry(index, (end - sent_at).max(Num::ZERO));
         }
         engine.install(index);
-        Ok(())
+        Ok(engine.state.instances.handle(index))
     }
 }
 

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::fact::{Fact, ItemFact, LineFact};
+use super::fact::{Fact, ItemFact, LineFact, cooldown_facts};
 use super::install::{Originals, contradiction, kind_in};
-use super::prediction::{PredictionRules, Supplied};
+use super::prediction::{PredictionRules, Supplied, UNKNOWN_CHARGES};
 use crate::error::Result;
 use crate::index::*;
 use crate::state::{Capture, ModifierRef};
@@ -75,9 +75,19 @@ impl Mirror {
             Command::ChooseTitle { title, .. } => self.world.choose_title(self.local, title).map(|()| true),
             Command::UseAbility { ability, target: other, .. } => {
                 let cues = &prediction_rules.contact_cues[self.world.index(ability)?];
-                let other = other.filter(|&other| other != self.original);
-                contact = other.zip(cues.as_ref());
-                self.use_ability(ability, other.map(|_| target)).map(|()| cues.is_some())
+                contact = other.filter(|&other| other != self.original).zip(cues.as_ref());
+                let facts = other.map(|other| (other != self.original).then_some(target));
+                match cues {
+                    Some(_) => self.use_ability(ability, facts).map(|()| true),
+                    None => self.test_ability(ability, other.is_some()).map(|()| false),
+                }
+            }
+            Command::CancelCast { ability, .. } => {
+                let casts: Vec<_> =
+                    self.casts().filter(|cast| ability.is_none_or(|it| it == cast.ability)).collect();
+                // One may end with another.
+                casts.iter().for_each(|cast| _ = self.world.remove_effect(cast.handle));
+                Ok(true)
             }
             _ => Ok(false),
         };
@@ -114,11 +124,34 @@ impl Mirror {
         }
     }
 
-    fn use_ability(&mut self, ability: AbilityId, target: Option<&[Fact]>) -> Result<()> {
-        let Some(facts) = target else { return self.world.use_ability(self.local, ability, None) };
-        let stand_in = stand_in(&self.prediction_rules, &mut self.world, facts)?;
-        let outcome = self.world.use_ability(self.local, ability, Some(stand_in));
-        self.world.despawn(stand_in).and(outcome)
+    /// `target` is `Some(None)` for the entity itself.
+    fn use_ability(&mut self, ability: AbilityId, target: Option<Option<&[Fact]>>) -> Result<()> {
+        let stand_in = target
+            .flatten()
+            .map(|facts| stand_in(&self.prediction_rules, &mut self.world, facts))
+            .transpose()?;
+        let outcome = self.world.use_ability(self.local, ability, stand_in.or(target.map(|_| self.local)));
+        let (state, user) = (&mut self.world.state, EntityIx::new(self.local.index));
+        for (index, cast) in Vec::from_iter(state.abilities.casts.iter(user)) {
+            self.originals.casts.push((state.instances.handle(index), cast.ability));
+            state.free_cast(cast);
+        }
+        state.abilities.casts.clear(user);
+        stand_in.map_or(Ok(()), |stand_in| self.world.despawn(stand_in)).and(outcome)
+    }
+
+    /// Refuses a use that is not predicted, if it lacks a target or a charge.
+    fn test_ability(&self, ability: AbilityId, has_target: bool) -> Result<()> {
+        let refusal =
+            self.world.ability_status(self.local, ability, has_target.then_some(self.local))?.refusal;
+        refusal.map_or(Ok(()), |kind| Err(Error::new(kind, "the ability lacks a target or a charge")))
+    }
+
+    /// Its casts that are under way, oldest first. Their handles mean nothing outside this mirror.
+    pub fn casts(&self) -> impl Iterator<Item = ActiveCast> {
+        self.originals.casts.iter().filter_map(|&(handle, ability)| {
+            Some(self.world.describe_cast(self.world.state.instances.find(handle)?, ability))
+        })
     }
 
     /// What the game sees of it now, in the order of the keys: values, tags, cues, title, cooldowns and items.
@@ -131,7 +164,7 @@ impl Mirror {
             &mut facts,
         );
         facts.extend(world.title(self.local).ok().flatten().map(|title| Fact::Title(title.index)));
-        facts.extend(world.gear.cooldowns(entity).map(|(ability, end)| Fact::Cooldown(ability.get(), end)));
+        facts.extend(cooldown_facts(world, entity));
         facts.extend(world.gear.owned(entity).map(|(index, item)| {
             let (handle, position) = (self.originals.items[index.as_usize()], item.position.map(u32::from));
             Fact::Item(Box::new(ItemFact { handle, item: item.def.get(), position, rolls: Vec::new() }))
@@ -161,12 +194,39 @@ impl Mirror {
         })
     }
 
-    /// As [`World::ability_status`], given the public facts of a target that is not the entity itself.
-    pub fn ability_status(&self, ability: AbilityId, target: Option<&[Fact]>) -> Result<AbilityStatus> {
-        let Some(facts) = target else { return self.world.ability_status(self.local, ability, None) };
+    /// As [`World::ability_status`]. A target comes with its public facts, or with `None` if it is the entity itself.
+    pub fn ability_status(
+        &self,
+        ability: AbilityId,
+        target: Option<Option<&[Fact]>>,
+    ) -> Result<AbilityStatus> {
+        let mut status =
+            self.ask(target, |world, target| world.ability_status(self.local, ability, target))?;
+        if status.max_charges == UNKNOWN_CHARGES {
+            (status.charges, status.max_charges) = (1, UNKNOWN_CHARGES - status.charges + 1);
+        }
+        Ok(AbilityStatus { cast: self.casts().find(|cast| cast.ability == ability), ..status })
+    }
+
+    /// As [`World::ability_costs`], with a target as above. `None` if the ability is not predicted.
+    pub fn ability_costs(
+        &self,
+        ability: AbilityId,
+        target: Option<Option<&[Fact]>>,
+    ) -> Option<Vec<(AttributeId, Num)>> {
+        self.prediction_rules.contact_cues[self.world.index(ability).ok()?].as_ref()?;
+        self.ask(target, |world, target| Ok(world.ability_costs(self.local, ability, target)?.collect())).ok()
+    }
+
+    fn ask<T>(
+        &self,
+        target: Option<Option<&[Fact]>>,
+        question: impl FnOnce(&World, Option<Entity>) -> Result<T>,
+    ) -> Result<T> {
+        let Some(Some(facts)) = target else { return question(&self.world, target.map(|_| self.local)) };
         let mut world = self.world.clone();
         let stand_in = stand_in(&self.prediction_rules, &mut world, facts)?;
-        world.ability_status(self.local, ability, Some(stand_in))
+        question(&world, Some(stand_in))
     }
 
     /// As [`World::explain`], with one last line for all that is hidden. `None` if the attribute itself is.

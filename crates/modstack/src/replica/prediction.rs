@@ -41,6 +41,9 @@ pub struct PredictionRules {
     pub(super) contact_cues: Dense<AbilityIx, Option<Vec<TagIx>>>,
 }
 
+/// The charges of an ability whose number a client cannot work out, so that it leaves refusing to the server.
+pub(super) const UNKNOWN_CHARGES: u32 = u32::MAX;
+
 const NO: Expr = Expr::Const(Num::ZERO);
 
 fn never() -> Formula {
@@ -191,14 +194,33 @@ impl Sight {
         }
     }
 
-    /// Returns its contact cues, or `None` if it is left with nothing but the test of a running cooldown.
+    /// Returns its contact cues, or `None` if it is left with nothing but the tests of its target and its charges.
     fn reduce_ability(&self, def: &mut AbilityDef) -> Option<Vec<TagIx>> {
         def.args.retain(|(_, formula)| self.knows(formula, true));
         [&mut def.on_self, &mut def.on_target]
             .into_iter()
             .for_each(|list| list.retain_tables(ApplicationDef::is_bare));
-        if !def.formulas().all(|it| self.knows(it, true)) || !def.cost.iter().all(|it| self.shows(it.0)) {
-            *def = AbilityDef::default();
+        (def.pulse, def.prepare, def.lifetime) = Default::default();
+        if def.cast.is_some() {
+            (def.on_self, def.on_target) = Default::default();
+        }
+        let knows_charges = def.charge_formulas().all(|it| self.knows(it, true));
+        let can_cast = def.cast.is_none_or(|cast| self.can_admit(&self.rules.defs().effects[cast]));
+        if !can_cast
+            || !def.formulas().all(|it| self.knows(it, true))
+            || !def.cost.iter().all(|it| self.shows(it.0))
+        {
+            let level = def.level_for_charges().filter(|_| knows_charges).cloned();
+            let unknown = |charges: Formula| charges.map(|_| Expr::Const(UNKNOWN_CHARGES.into()));
+            let charges =
+                def.charges.take().map(|charges| if knows_charges { charges } else { unknown(charges) });
+            *def = AbilityDef {
+                charges,
+                level,
+                clock: def.clock,
+                needs_target: def.needs_target,
+                ..AbilityDef::default()
+            };
             return None;
         }
         let is_foreseen = |effect: &&EffectDef| {

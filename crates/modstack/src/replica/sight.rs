@@ -53,7 +53,7 @@ impl Sight {
                 }
             });
         }
-        let of_abilities = defs.abilities.iter().flat_map(|def| [&def.on_self, &def.on_target]);
+        let of_abilities = defs.abilities.iter().flat_map(|def| def.lists());
         for table in
             defs.effects.iter().flat_map(|def| def.lists()).chain(of_abilities).flat_map(|list| list.tables())
         {
@@ -93,6 +93,11 @@ impl Sight {
             What::Value(it) | What::Base(it) | What::Bonus(it) => is_beyond(self.audience(it), is_own),
             What::Sum(_, attribute) => is_beyond(self.audience(attribute), false),
             What::Stacks(_) | What::WearsItem(_) | What::AbsorbLeft(_) | What::Remaining(_) => !is_own,
+            What::Cooldown(_) => !is_own,
+            What::Charges(ability) => {
+                let mut formulas = self.rules.defs().abilities[ability].charge_formulas();
+                !is_own || formulas.any(|formula| self.hides(&formula.expr, Viewer::BOTH))
+            }
             What::Has(_) | What::Count(_) | What::Showing(_) | What::WearsTitle(_) => false,
             What::Exists | What::Linked(_) | What::Children(_) => false,
         }
@@ -117,9 +122,13 @@ impl Sight {
     pub(super) fn knows_read(&self, read: Read, is_source: bool) -> bool {
         let is_mirrored = match read.who {
             Who::Source if !is_source => false,
-            Who::Target | Who::Source | Who::Heir => {
-                !matches!(read.what, What::Linked(_) | What::Sum(..) | What::Children(_))
-            }
+            Who::Target | Who::Source | Who::Heir => match read.what {
+                What::Linked(_) | What::Sum(..) | What::Children(_) => false,
+                What::Charges(it) => {
+                    self.rules.defs().abilities[it].charge_formulas().all(|it| self.knows(it, true))
+                }
+                _ => true,
+            },
             Who::Global | Who::HitSource | Who::HitTarget => {
                 matches!(read.what, What::Value(_) | What::Has(_) | What::Count(_))
             }

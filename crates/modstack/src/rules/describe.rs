@@ -83,6 +83,16 @@ impl Rules {
         Ok(self.defs().effects[self.index_of(effect)?].tags.iter().map(|&index| self.id_at(index)))
     }
 
+    /// The `tags` that describe `ability`.
+    pub fn ability_tags(&self, ability: AbilityId) -> Result<impl ExactSizeIterator<Item = TagId> + '_> {
+        Ok(self.defs().abilities[self.index_of(ability)?].tags.iter().map(|&index| self.id_at(index)))
+    }
+
+    /// Whether a use of `ability` with no target is refused.
+    pub fn needs_target(&self, ability: AbilityId) -> Result<bool> {
+        Ok(self.defs().abilities[self.index_of(ability)?].needs_target)
+    }
+
     /// The slot in which `item` is worn.
     pub fn slot_of(&self, item: ItemId) -> Result<SlotId> {
         Ok(self.id_at(self.defs().items[self.index_of(item)?].slot))

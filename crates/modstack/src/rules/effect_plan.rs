@@ -55,6 +55,8 @@ pub(crate) struct EffectPlan {
     /// Its `clock` and `pause`.
     pub has_clock: bool,
     pub pauses: bool,
+    /// Whether it is some ability's `cast`.
+    pub is_cast: bool,
     /// Whether its `until` is tested at application, which it is not if it reads a variable.
     pub tests_until: bool,
     /// The captures that an instance adds to those of its application.
@@ -116,7 +118,12 @@ pub(super) fn plan_effects(plan: &Plan) -> Dense<EffectIx, EffectPlan> {
         plans[effect].is_counted = true;
     }
 
+    for cast in defs.abilities.iter().filter_map(|def| def.cast) {
+        plans[cast].is_cast = true;
+    }
+
     let mut queued: Vec<_> = defs.effects.iter().flat_map(EffectDef::follow_ups).collect();
+    queued.extend(defs.abilities.iter().flat_map(|def| def.pulse.iter().copied()));
     for execution in defs.executions.iter() {
         execution.statements(|statement| {
             if let Statement::Apply { effect, .. } = *statement {
@@ -175,6 +182,7 @@ fn plan_effect(plan: &Plan, effect: EffectIx, script_needs: &Dense<ExecutionIx, 
     EffectPlan {
         has_clock: clock.is_some(),
         pauses: *pauses,
+        is_cast: false,
         tests_until: until.as_ref().is_some_and(|until| !until.expr.reads_variable()),
         own_captures: (triggers.len() + variables.len() + if clock.is_some() || *pauses { 2 } else { 0 })
             as u32,

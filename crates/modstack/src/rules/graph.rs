@@ -212,6 +212,7 @@ impl Graph {
             What::Sum(relation, attribute) => [Some(Subject::Sum(relation, attribute)), None],
             What::Children(relation) => [Some(Subject::Children(relation)), None],
             What::Remaining(_) | What::AbsorbLeft(_) | What::Showing(_) => [None, None],
+            What::Cooldown(_) | What::Charges(_) => [None, None],
         };
         let place = match read.who {
             Who::Target => Some((Whose::Holder, None)),

@@ -39,6 +39,8 @@ pub(crate) struct Plan {
     pub is_lively: bool,
     /// Whether it has an `applied` or `applies` trigger.
     pub hears_applications: bool,
+    /// Whether any ability has a `clock`.
+    pub has_ability_clocks: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -86,7 +88,9 @@ impl Plan {
             tags: Dense::filled(TagPlan::default(), defs.tags.count()),
             base_nodes: Dense::filled(None, defs.attributes.count()),
             may_cycle: graph.cyclic.contains(&true),
-            is_lively: defs.effects.iter().any(is_lively),
+            is_lively: defs.effects.iter().any(is_lively)
+                || defs.abilities.iter().any(|def| def.cast.is_some()),
+            has_ability_clocks: defs.abilities.iter().any(|def| def.clock.is_some()),
             hears_applications,
             cells,
             layouts,
@@ -155,9 +159,12 @@ impl Plan {
             | Occasion::Depleted(it)
             | Occasion::Dealing(it)
             | Occasion::Taking(it) => self.cell(it).bit_of(occasion),
-            Occasion::Applied | Occasion::Applies | Occasion::Blocked | Occasion::Event(_) => {
-                1 << (u64::BITS - 1)
-            }
+            Occasion::Applied
+            | Occasion::Applies
+            | Occasion::Blocked
+            | Occasion::Event(_)
+            | Occasion::Using
+            | Occasion::Used => 1 << (u64::BITS - 1),
             Occasion::Rise => 0,
         }
     }

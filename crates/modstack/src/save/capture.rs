@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::format::*;
 use super::outline;
-use super::sections::{Sections, TriggerOutline};
+use super::sections::{CastRecord, Sections, TriggerOutline};
 use crate::definitions::Subject;
 use crate::gear::Item;
 use crate::index::*;
@@ -65,8 +65,12 @@ impl<'w> Imager<'w> {
             stacks: prepared.request.stacks,
             origin: self.origin(prepared.request.origin),
         });
+        let prepared = prepared.collect();
+        let lifetimes =
+            state.prepared_effects().filter_map(|(index, it)| Some((index.get(), self.time(it.timer)?)));
+        self.sections.lifetimes = lifetimes.collect();
         Image {
-            prepared: prepared.collect(),
+            prepared,
             names: self.names,
             now,
             seed,
@@ -110,6 +114,37 @@ impl<'w> Imager<'w> {
             let name = self.text(defs.names.variables.name(variable));
             self.sections.variables.entry(index.get()).or_default().push((name, value.unwrap_or_default()));
         }
+    }
+
+    /// One that counts raisings is stored as if it counted time.
+    fn cooldowns(&mut self, user: EntityIx) -> Vec<(Name, Num)> {
+        let (state, mut recharges) = (self.state, Vec::from_iter(self.state.abilities.recharges(user)));
+        recharges.sort_unstable_by_key(|&(ability, _)| ability);
+        let cooldowns = recharges.into_iter().map(|(ability, recharge)| {
+            let (name, def) = (self.name(ability), &self.plan.defs.abilities[ability]);
+            if def.counts_charges() {
+                self.sections.charges.insert((user.get(), name), (recharge.missing, recharge.each));
+            }
+            (name, recharge.end + (state.clock.now - state.now_for_ability(def)))
+        });
+        cooldowns.collect()
+    }
+
+    fn describe_cast(&mut self, index: InstanceIx, user: EntityIx) {
+        let (state, is_export) = (self.state, self.is_export);
+        let Some(cast) = state.abilities.casts.get(user, index) else { return };
+        let args = state.captures.iter(cast.args).filter_map(|(capture, value)| {
+            if let Capture::Arg(arg) = capture { Some((arg, value)) } else { None }
+        });
+        let goes_along = |target: &EntityIx| !is_export || [user, EntityIx::GLOBAL].contains(target);
+        let record = CastRecord {
+            ability: self.name(cast.ability),
+            level: cast.level,
+            args: self.named(args),
+            targets: state.targets(&cast).map(|target| target.filter(goes_along).map(Ix::get)).collect(),
+            is_unpaid: cast.is_unpaid,
+        };
+        self.sections.casts.insert(index.get(), record);
     }
 
     fn text(&mut self, text: &'w str) -> Name {
@@ -223,7 +258,7 @@ impl<'w> Imager<'w> {
             items: gear.owned(entity).map(|(copy, item)| self.item(copy, item)).collect(),
             titles: sorted(gear.titles(entity)).into_iter().map(|title| self.name(title)).collect(),
             choice: gear.choice(entity).map(|choice| (choice.title.map(|title| self.name(title)), choice.at)),
-            cooldowns: self.named(gear.cooldowns(entity)),
+            cooldowns: self.cooldowns(entity),
             ..self.identity(entity)
         }
     }
@@ -271,7 +306,11 @@ impl<'w> Imager<'w> {
                     record.snapshots.push(SnapshotRecord { form: spelling.form, names, value });
                 }
                 // The item has the rolls, and the instance the rest.
-                Capture::Roll(_) | Capture::Cooldown(_) | Capture::Variable(_) | Capture::Left(_) => {}
+                Capture::Roll(_)
+                | Capture::Cooldown(_)
+                | Capture::Variable(_)
+                | Capture::Left(_)
+                | Capture::Target(_) => {}
             }
         }
         record
@@ -295,6 +334,7 @@ impl<'w> Imager<'w> {
         let details = state.instances.details(instance);
         self.describe_triggers(instance.effect);
         self.describe_variables(index, instance);
+        self.describe_cast(index, instance.target);
         let cooldown = |(capture, end)| {
             if let Capture::Cooldown(trigger) = capture { Some((trigger, end + rest_shift)) } else { None }
         };

@@ -60,6 +60,14 @@ pub(super) fn narrate(command: &Command, rules: &Rules) -> String {
         UseAbility { user, ability, target } => {
             format!("use {} on {}", n.of(ability, user), who(target.unwrap_or(user)))
         }
+        UseAbilityOn { user, ability, ref targets, .. } => match targets[..] {
+            [] => format!("use {}", n.of(ability, user)),
+            [target] => format!("use {} on {}", n.of(ability, user), who(target)),
+            _ => format!("use {} on {} targets", n.of(ability, user), targets.len()),
+        },
+        CancelCast { user, ability } => {
+            format!("cancel {} of {}", ability.map_or("the casts", |it| n.name(it)), who(user))
+        }
         SetCooldown { user, ability, time } => {
             format!("set the cooldown of {} to {time}", n.of(ability, user))
         }

@@ -25,6 +25,8 @@ pub(super) fn occasion(on: Occasion) -> (u8, Option<AttributeIx>) {
         Occasion::Applies => (7, None),
         Occasion::Blocked => (8, None),
         Occasion::Event(_) => (9, None),
+        Occasion::Using => (10, None),
+        Occasion::Used => (11, None),
     }
 }
 

@@ -62,6 +62,13 @@ sections! {
     4 => bonuses: BTreeMap<Name, Vec<Outline>>,
     /// The variables of each instance that has any.
     5 => variables: BTreeMap<u32, Vec<(Name, Num)>>,
+    /// By entity and ability, how many charges are missing and the time that each takes. The entity's `cooldowns`
+    /// say when the first is back.
+    10 => charges: BTreeMap<(u32, Name), (u32, Num)>,
+    /// The use behind each instance that is a cast.
+    11 => casts: BTreeMap<u32, CastRecord>,
+    /// When each prepared effect that has a lifetime is released.
+    12 => lifetimes: BTreeMap<u32, Num>,
 }
 
 /// What tells an entry of a list from its neighbours, as texts, the most telling first.
@@ -75,6 +82,16 @@ pub(super) struct TriggerOutline {
     /// The first effect that it applies, or else the one that it belongs to.
     pub apply: Name,
     pub outline: Outline,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct CastRecord {
+    pub ability: Name,
+    pub level: Num,
+    pub args: Vec<(Name, Num)>,
+    /// Each is `None` if it has despawned, or has stayed behind in an export.
+    pub targets: Vec<Option<u32>>,
+    pub is_unpaid: bool,
 }
 
 impl Sections {

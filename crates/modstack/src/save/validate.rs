@@ -98,6 +98,19 @@ fn records(image: &Image) -> Result<()> {
     )?;
 
     let is_ahead = |time: Option<Num>| time.is_none_or(|time| time >= image.now);
+    let sections = &image.sections;
+    require(sections.lifetimes.values().all(|&end| is_ahead(Some(end))), "a timer lies in the past")?;
+    require(
+        sections.charges.values().all(|&(missing, each)| missing > 0 && each >= Num::ZERO),
+        "an ability's charges are out of range",
+    )?;
+    for targets in sections.casts.values().map(|cast| &cast.targets) {
+        let is_there = |target: &u32| living.contains(target) || *target == Entity::GLOBAL.index;
+        require(
+            targets.len() <= limits::TARGETS && targets.iter().flatten().all(is_there),
+            "a cast's target is missing",
+        )?;
+    }
     for entity in &image.entities {
         require(entity.serial != 0 && entity.items.iter().all(|item| item.serial != 0), "a handle is empty")?;
         require(entity.parents.iter().all(|(_, parent)| living.contains(parent)), "a parent is missing")?;

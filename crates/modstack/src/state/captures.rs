@@ -19,6 +19,8 @@ pub(crate) enum Capture {
     Variable(VariableIx),
     /// What an instance that does not follow time has left, or [`Num::MIN`] for nothing.
     Left(Countdown),
+    /// The bits of the handle of a cast's nth target.
+    Target(u32),
 }
 
 /// It holds each [`Capture`] at most once. Whoever owns a list frees it.

@@ -3,6 +3,7 @@
 //! Each part keeps its own lists and counts right, and checks them in its `validate`. What two parts must agree
 //! on is changed only by the methods of [`State`] beside them.
 
+mod abilities;
 mod added;
 mod captures;
 mod cells;
@@ -20,6 +21,7 @@ mod stacks;
 mod subscriptions;
 mod timers;
 
+pub(crate) use abilities::*;
 pub(crate) use added::*;
 pub(crate) use captures::*;
 pub(crate) use cells::*;
@@ -60,6 +62,7 @@ pub(crate) struct State {
     /// For each entity, the instances that count its raisings.
     pub clocked: Sparse<InstanceIx, ()>,
     pub prepared: Arena<PreparedIx, Option<Prepared>>,
+    pub abilities: Abilities,
 }
 
 rewind_fields!(State {
@@ -77,7 +80,8 @@ rewind_fields!(State {
     subscriptions,
     timers,
     clocked,
-    prepared
+    prepared,
+    abilities
 });
 
 /// An application with its ids checked: the caller's, a follow-up or a prepared effect.
@@ -105,6 +109,8 @@ impl Request {
 pub(crate) struct Prepared {
     pub serial: u32,
     pub request: Request,
+    /// It releases one that an ability has prepared.
+    pub timer: Option<TimerIx>,
 }
 
 /// What a check of the state found wrong.
@@ -130,12 +136,13 @@ impl State {
             origins: Origins::new(sizes),
             captures: Captures::new(sizes),
             subscriptions: Subscriptions::new(plan, sizes),
-            timers: Timers::new(sizes),
+            timers: Timers::new(plan, sizes),
             clocked: match plan.effects.iter().any(|effect| effect.has_clock) {
                 true => Sparse::new(sizes.instances, sizes.entities),
                 false => Sparse::new(None, None),
             },
             prepared: Arena::new(sizes.prepared),
+            abilities: Abilities::new(plan, sizes),
         }
     }
 

@@ -1,4 +1,4 @@
-//! Timers. They fire in the order of time, then executions before expiries, then age.
+//! Timers. They fire in the order of time, then charges, executions, expiries and releases, then age.
 //!
 //! Games move in frames, so most timers share their time with many others. Those form a *chain*, of which only the
 //! first is in the binary heap. When a moment comes, all its timers are taken out together and sorted once.
@@ -8,6 +8,7 @@ use std::cmp::Reverse;
 use super::{Sizes, Soundness, ensure};
 use crate::Num;
 use crate::index::*;
+use crate::rules::Plan;
 use crate::store::{Arena, Column, Rewind, rewind_fields};
 
 /// Room for a hint for each frame of some seconds to come.
@@ -18,6 +19,9 @@ pub(crate) enum Alarm {
     Execute(InstanceIx),
     Expire(InstanceIx),
     ExpireAdded(AddedIx),
+    /// A charge comes back to this user.
+    Recharge(EntityIx, AbilityIx),
+    Release(PreparedIx),
 }
 
 /// Where a timer waits.
@@ -77,8 +81,12 @@ pub(crate) struct Timers {
 rewind_fields!(Timers { records, hints, heap, due });
 
 impl Timers {
-    pub(super) fn new(sizes: &Sizes) -> Self {
-        let limit = sizes.derive(|counts| 2 * counts.instances + counts.modifiers);
+    pub(super) fn new(plan: &Plan, sizes: &Sizes) -> Self {
+        let abilities = || plan.defs.abilities.iter();
+        let charges = sizes.details.filter(|_| abilities().any(|def| def.charges.is_some()));
+        let lifetimes = sizes.prepared.filter(|_| abilities().any(|def| !def.prepare.is_empty()));
+        let of_abilities: u64 = charges.into_iter().chain(lifetimes).map(u64::from).sum();
+        let limit = sizes.derive(|counts| 2 * counts.instances + counts.modifiers + of_abilities);
         let hints = Hints(Box::new([None; HINTS]));
         Self { records: Arena::new(limit), hints, heap: Column::new(limit), due: Column::new(limit) }
     }
@@ -297,5 +305,11 @@ impl Timers {
 /// Ranks the timers of one moment.
 #[inline(always)]
 fn order(alarm: Alarm, age: u64) -> u64 {
-    u64::from(!matches!(alarm, Alarm::Execute(_))) << 63 | age
+    let phase: u64 = match alarm {
+        Alarm::Recharge(..) => 0,
+        Alarm::Execute(_) => 1,
+        Alarm::Expire(_) | Alarm::ExpireAdded(_) => 2,
+        Alarm::Release(_) => 3,
+    };
+    phase << 62 | age
 }

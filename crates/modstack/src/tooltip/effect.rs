@@ -172,6 +172,8 @@ impl Writer<'_> {
             Occasion::Applies => ("On applying an effect".into(), "its target"),
             Occasion::Blocked => ("On blocking an effect".into(), "its source"),
             Occasion::Event(tag) => (format!("On {}", self.name(tag)), "whoever raised it"),
+            Occasion::Using => ("On starting to use an ability".into(), "its target"),
+            Occasion::Used => ("After using an ability".into(), "its target"),
             Occasion::Rise => ("Each time".into(), "nobody"),
         };
         if let Some(when) = &trigger.when {

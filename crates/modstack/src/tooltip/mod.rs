@@ -98,6 +98,8 @@ pub enum TooltipFact {
     Period(Amount),
     /// Something that only the line's text says.
     Note,
+    /// How many charges an ability has.
+    Charges(Amount),
 }
 
 impl Tooltip {

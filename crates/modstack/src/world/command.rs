@@ -51,6 +51,8 @@ pub enum Command {
     SpawnLinked { spawn: Box<Spawn>, parents: Vec<(RelationId, Entity)> },
     Raise { entity: Entity, tag: TagId, source: Option<Entity> },
     SetRemaining { effect: EffectHandle, remaining: Num },
+    UseAbilityOn { user: Entity, ability: AbilityId, targets: Vec<Entity>, context: u64 },
+    CancelCast { user: Entity, ability: Option<AbilityId> },
 }
 
 /// What a command's call returned.
@@ -128,6 +130,10 @@ impl World {
             Command::UseAbility { user, ability, target } => {
                 self.use_ability(user, ability, target).map(done)
             }
+            Command::UseAbilityOn { user, ability, ref targets, context } => {
+                self.use_ability_on(user, ability, targets, context).map(done)
+            }
+            Command::CancelCast { user, ability } => self.cancel_cast(user, ability).map(Outcome::Count),
             Command::AddBase { entity, attribute, amount } => {
                 self.add_base(entity, attribute, amount).map(done)
             }

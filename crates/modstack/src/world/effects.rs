@@ -8,7 +8,8 @@ use crate::error::Result;
 use crate::index::*;
 use crate::state::{Capture, CaptureList, Request};
 use crate::{
-    Application, EffectHandle, EffectId, EndReason, Entity, Error, ErrorKind, Num, Origin, PreparedHandle,
+    Application, ArgId, EffectHandle, EffectId, EndReason, Entity, Error, ErrorKind, Num, Origin,
+    PreparedHandle,
 };
 
 /// An instance of an effect, as a buff bar shows it.
@@ -38,6 +39,10 @@ pub struct ActiveEffect {
     pub held: bool,
     /// What its absorb has left, if it has one.
     pub absorb: Option<Num>,
+    /// The whole length of a bar for `remaining`: `duration`, or more if the instance has been given more time.
+    pub total_duration: Option<Num>,
+    /// The origin of the stack that would be dropped last.
+    pub origin: Option<Origin>,
 }
 
 impl World {
@@ -235,10 +240,26 @@ impl World {
         Ok(self.describe(self.instance(handle)?))
     }
 
+    /// The args of an instance's latest application, with the effect's own defaults, in the order of their names.
+    pub fn effect_args(&self, handle: EffectHandle) -> Result<impl Iterator<Item = (ArgId, Num)> + '_> {
+        let captures = self.state.instances[self.instance(handle)?].captures;
+        let first_after = move |last: Option<ArgIx>| {
+            let args = self.state.captures.iter(captures).filter_map(|(capture, value)| match capture {
+                Capture::Arg(arg) if Some(arg) > last => Some((arg, value)),
+                _ => None,
+            });
+            args.min()
+        };
+        let sorted = std::iter::successors(first_after(None), move |&(last, _)| first_after(Some(last)));
+        Ok(sorted.map(|(arg, value)| (self.rules.id_at(arg), value)))
+    }
+
     fn describe(&self, index: InstanceIx) -> ActiveEffect {
         let instance = &self.state.instances[index];
         let details = self.state.instances.details(instance);
         let remaining = self.evaluator().time_left(instance);
+        let duration = remaining
+            .map(|_| self.state.instances.duration(&self.rules.plan().effects[instance.effect], instance));
         ActiveEffect {
             handle: self.state.instances.handle(index),
             effect: self.rules.id_at(instance.effect),
@@ -247,9 +268,12 @@ impl World {
             level: details.level,
             stacks: instance.stacks(),
             remaining,
-            duration: remaining.map(|_| {
-                self.state.instances.duration(&self.rules.plan().effects[instance.effect], instance)
-            }),
+            duration,
+            total_duration: duration.max(remaining),
+            origin: self
+                .state
+                .last_origin(instance)
+                .map(|it| Origin::new(self.rules.id_at(it.tag), it.number)),
             inhibited: instance.is_inhibited(),
             held: instance.keeper.is_some(),
             absorb: self.rules.defs().effects[instance.effect].absorbs.as_ref().map(|_| details.absorb),

@@ -1,12 +1,11 @@
-//! Items, sets, titles and abilities.
+//! Items, sets and titles.
 
 use super::{World, stale};
 use crate::error::Result;
-use crate::event::Events;
-use crate::gear::{Use, assess};
+
 use crate::index::*;
 use crate::state::Capture;
-use crate::{AbilityId, Entity, ErrorKind, ItemHandle, ItemId, Num, SetId, TitleId, ValueChange};
+use crate::{Entity, ItemHandle, ItemId, Num, SetId, TitleId, ValueChange};
 
 /// A copy of an item.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,16 +19,6 @@ pub struct ItemCopy {
     pub owner: Entity,
     /// Where in its slot it is worn, counted from 0.
     pub position: Option<u32>,
-}
-
-/// Whether an ability can be used now.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct AbilityStatus {
-    /// Why using it would be refused: `Requirement`, `Cooldown` or `Cost`. `None` if it is ready.
-    pub refusal: Option<ErrorKind>,
-    /// What is left of its cooldown, whatever the refusal.
-    pub cooldown: Num,
 }
 
 impl World {
@@ -165,40 +154,5 @@ impl World {
     /// The title or knowledge that an entity wears.
     pub fn title(&self, entity: Entity) -> Result<Option<TitleId>> {
         Ok(self.gear.title(self.living(entity)?).map(|title| self.rules.id_at(title)))
-    }
-
-    /// Pays for an ability, starts its cooldown, fires its cues on the user and applies its effects.
-    /// With no target, the target is the user.
-    pub fn use_ability(&mut self, user: Entity, ability: AbilityId, target: Option<Entity>) -> Result<()> {
-        let intent = self.checked_use(user, ability, target)?;
-        self.outfit(|outfitter| outfitter.use_ability(intent))
-    }
-
-    /// Whether [`use_ability`](Self::use_ability) would be refused, why, and for how long.
-    pub fn ability_status(
-        &self,
-        user: Entity,
-        ability: AbilityId,
-        target: Option<Entity>,
-    ) -> Result<AbilityStatus> {
-        let intent = self.checked_use(user, ability, target)?;
-        let outcome =
-            assess((&self.rules, self.evaluator(), &self.gear), intent, &mut Events::default(), |_, _| {});
-        let end = self.gear.cooldown(intent.user, intent.ability).unwrap_or_default();
-        Ok(AbilityStatus {
-            refusal: outcome.err().map(|error| error.kind()),
-            cooldown: (end - self.now()).max(Num::ZERO),
-        })
-    }
-
-    /// Sets what is left of a cooldown. With 0, the ability is ready.
-    pub fn set_cooldown(&mut self, user: Entity, ability: AbilityId, time: impl Into<Num>) -> Result<()> {
-        let (user, ability, time) = (self.living(user)?, self.index(ability)?, time.into());
-        self.outfit(|outfitter| outfitter.set_cooldown(user, ability, time))
-    }
-
-    fn checked_use(&self, user: Entity, ability: AbilityId, target: Option<Entity>) -> Result<Use> {
-        let target = target.unwrap_or(user);
-        Ok(Use { user: self.living(user)?, ability: self.index(ability)?, target: self.living(target)? })
     }
 }

@@ -1,5 +1,6 @@
 //! The world's public face. It checks ids and handles, then hands over to the engine, the gear or a evaluator.
 
+mod abilities;
 mod attributes;
 mod builder;
 mod capacity;
@@ -11,11 +12,12 @@ mod mechanics;
 mod rewind;
 mod time;
 
+pub use abilities::{AbilityStatus, ActiveCast};
 pub use builder::WorldBuilder;
 pub use capacity::Capacity;
 pub use command::{Command, Outcome};
 pub use effects::ActiveEffect;
-pub use gear::{AbilityStatus, ItemCopy};
+pub use gear::ItemCopy;
 pub use rewind::{Snapshot, ValueChange};
 
 pub(crate) use builder::Setup;
@@ -26,7 +28,7 @@ use crate::gear::{Gear, Outfitter};
 use crate::index::*;
 use crate::read::{Evaluator, Services};
 use crate::state::{OriginKey, State};
-use crate::{Entity, Error, ErrorKind, Event, Origin, Rules};
+use crate::{Entity, Error, ErrorKind, Event, Num, Origin, Rules};
 
 /// All the state of one game: entities, their attributes and tags, and the effects on them.
 ///
@@ -86,6 +88,11 @@ impl World {
     #[inline]
     pub fn drain_events(&mut self) -> impl ExactSizeIterator<Item = Event> + '_ {
         self.work.events.drain()
+    }
+
+    /// The same, each with the time at which it happened, which one long [`advance`](Self::advance) would hide.
+    pub fn drain_timed_events(&mut self) -> impl ExactSizeIterator<Item = (Num, Event)> + '_ {
+        self.work.events.drain_timed(self.state.clock.now)
     }
 
     /// Reseeds the random generator. The numbers of draws that entities have had stay as they are.

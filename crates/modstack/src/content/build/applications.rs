@@ -3,8 +3,8 @@
 use super::Builder;
 use crate::content::document::Node;
 
-use crate::definitions::{AbilityDef, ApplicationDef, Applications};
-use crate::formula::{Expr, Host, Place, Who};
+use crate::definitions::{ApplicationDef, Applications};
+use crate::formula::{Host, Place, Who};
 use crate::index::*;
 use crate::{Num, limits};
 
@@ -45,24 +45,5 @@ impl Builder<'_> {
 
     pub(super) fn default_args(&mut self, effect: &Node) -> Vec<(ArgIx, Num)> {
         effect.each("args").iter().filter_map(|node| self.id_of_key(node).zip(node.number())).collect()
-    }
-
-    /// Nothing but the ability itself can give the args that its tables read.
-    pub(super) fn check_table_args(&mut self, node: &Node, def: &AbilityDef) {
-        let mut missing = None;
-        for formula in def.on_self.formulas().chain(def.on_target.formulas()) {
-            formula.expr.walk(&mut |expr| match *expr {
-                Expr::Arg { arg, default: None } if def.args.iter().all(|given| given.0 != arg) => {
-                    missing = Some(arg)
-                }
-                _ => {}
-            });
-        }
-        if let Some(arg) = missing.map(|arg| self.names.of(arg)) {
-            self.report.at_key(
-                node,
-                format!("`{}` reads `arg({arg})` in a table; give `{arg}` in its `args`", node.key()),
-            );
-        }
     }
 }

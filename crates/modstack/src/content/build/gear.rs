@@ -1,9 +1,9 @@
-//! Traits, items, sets, titles and abilities.
+//! Traits, items, sets and titles.
 
 use super::Builder;
 use crate::content::document::Node;
 use crate::definitions::*;
-use crate::formula::{Host, Place, Storage};
+use crate::formula::Place;
 use crate::index::*;
 use crate::limits;
 
@@ -17,7 +17,6 @@ impl Builder<'_> {
             numbered("items").map(|(index, node)| self.item(ItemIx::new(index), node)).collect();
         self.defs.titles =
             numbered("titles").map(|(index, node)| self.title(TitleIx::new(index), node)).collect();
-        self.defs.abilities = numbered("abilities").map(|(_, node)| self.ability(node)).collect();
     }
 
     fn class_trait(&mut self, node: &Node) -> TraitDef {
@@ -60,31 +59,5 @@ impl Builder<'_> {
             is_knowledge: node.word("kind") == Some("knowledge"),
             gives: self.stat_list(node, StatOwner::Title(title)).0,
         }
-    }
-
-    fn ability(&mut self, node: &Node) -> AbilityDef {
-        let cost = |entry: &Node| {
-            let amount = self.formula(entry, Place::Ability);
-            let pool = self.id_of_key::<AttributeIx>(entry)?;
-            if self.storage[pool]? != Storage::Pool {
-                self.report.at_key(
-                    entry,
-                    format!("`{}` is not a pool, and only pools can pay a `cost`", entry.key()),
-                );
-            }
-            Some((pool, amount))
-        };
-        let def = AbilityDef {
-            cost: node.each("cost").iter().filter_map(cost).collect(),
-            requires: self.condition_at(node, "requires", Place::Ability),
-            level: self.formula_at(node, "level", Place::AbilityLevel),
-            cooldown: self.formula_at(node, "cooldown", Place::Ability),
-            args: self.args(node, Place::Ability),
-            on_self: self.applications(node, "self", Host::Ability),
-            on_target: self.applications(node, "target", Host::Ability),
-            cues: self.ids_at(node, "cues"),
-        };
-        self.check_table_args(node, &def);
-        def
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! What is wrong is reported and then left out, so that the rest can still be checked.
 
+mod abilities;
 mod applications;
 mod attributes;
 mod cycles;
@@ -82,6 +83,7 @@ pub(super) fn build(document: &Document, report: &mut Report) -> Option<Built> {
     builder.effects();
     builder.kinds(attributes_are_sound);
     builder.gear();
+    builder.abilities();
     let unused_calculations = builder.compiler.unused_calculations();
     let Builder { mut defs, .. } = builder;
     defs.names = names;

@@ -91,6 +91,8 @@ impl Builder<'_> {
             "event" => self.id(needed).map(Occasion::Event),
             "applied" => Some(Occasion::Applied),
             "applies" => Some(Occasion::Applies),
+            "using" => Some(Occasion::Using),
+            "used" => Some(Occasion::Used),
             "blocked" => {
                 if effect.is_sound() && effect.each("immune_to").is_empty() {
                     self.report.at_value(needed, format!("`{}` has no `immune_to`, so it never blocks anything; list the tags that it refuses", effect.key()));

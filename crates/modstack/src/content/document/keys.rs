@@ -203,7 +203,7 @@ const STACKING: Record = Record::new("stacking", &[&[
 
 #[rustfmt::skip]
 const TRIGGER: Record = Record::new("a trigger", &[&[
-    required("on", Word(&["taken", "dealt", "depleted", "rise", "taking", "dealing", "applied", "applies", "blocked", "event"]), "What sets it off."),
+    required("on", Word(&["taken", "dealt", "depleted", "rise", "taking", "dealing", "applied", "applies", "blocked", "event", "using", "used"]), "What sets it off."),
     key("attribute", Name, "The meta attribute that an amount passes through, or the pool for \"depleted\"."),
     key("tag", Name, "For \"event\", the tag that is raised."),
     key("priority", PRIORITY, "For \"dealing\" and \"taking\": the highest goes first. The default is 0."),
@@ -293,10 +293,19 @@ const ABILITY: Record = Record::new("an ability", &[&[
     key("requires", Condition, "Must hold for it to be used."),
     key("level", Formula, "The level of its effects. The default is 1."),
     key("cost", Map(&Formula), "What each pool pays."),
-    key("cooldown", Formula, "The time before it can be used again."),
+    key("cooldown", Formula, "The time that a spent charge takes to come back."),
+    key("charges", Formula, "How many uses it can hold. The default is 1."),
+    key("clock", Name, "A tag whose raisings on the user its cooldown counts in place of time."),
+    key("tags", NAMES, "Tags that describe it. The effects of target, pulse and prepare get them too."),
+    key("needs_target", Bool, "Whether a use with no target is refused."),
+    key("cast", Name, "A timed effect for the user. The use goes through when it expires."),
+    key("pay", Word(&["start", "end"]), "Whether a cast is paid for when it starts, or as it goes through."),
+    key("pulse", APPLICATIONS, "Effects for the targets at each execution of the cast."),
+    key("prepare", NAMES, "Effects that it prepares, for the game to launch."),
+    key("lifetime", Formula, "How long its prepared effects are kept. The default is 60."),
     key("args", Map(&Formula), "Args for its effects."),
     key("self", APPLICATIONS, "Effects for the user, applied first."),
-    key("target", APPLICATIONS, "Effects for the target."),
+    key("target", APPLICATIONS, "Effects for each target."),
     key("cues", NAMES, "Tags fired when it is used."),
 ], DISPLAYED]);
 

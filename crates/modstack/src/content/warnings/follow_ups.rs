@@ -39,7 +39,8 @@ pub(super) fn check(document: &Document, defs: &Definitions, report: &mut Report
         needs.unmet(effect, |need, _| gives(args, need) || supplied_by(table).contains(&need))
     };
     for (node, def) in document.section("abilities").iter().zip(defs.abilities.iter()) {
-        let mut entries = def.on_self.entries().chain(def.on_target.entries());
+        let named = def.cast.iter().chain(&def.prepare).map(|&effect| (effect, None));
+        let mut entries = def.lists().into_iter().flat_map(Applications::entries).chain(named);
         if let Some((problem, arg)) = entries.find_map(|entry| unmet(entry, &def.args)) {
             report.warn(node, format!("{problem}; give `{arg}` in this ability's `args`"));
         }

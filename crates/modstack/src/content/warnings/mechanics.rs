@@ -51,7 +51,10 @@ fn crossed_variables(effect: &Node, def: &EffectDef, defs: &Definitions, report:
 }
 
 fn self_harm(run: &Node, trigger: &TriggerDef, script: ExecutionIx, defs: &Definitions, report: &mut Report) {
-    if !matches!(trigger.on, Occasion::Dealing(_) | Occasion::Dealt(_) | Occasion::Applies) {
+    if !matches!(
+        trigger.on,
+        Occasion::Dealing(_) | Occasion::Dealt(_) | Occasion::Applies | Occasion::Using | Occasion::Used
+    ) {
         return;
     }
     let mut drained = BTreeSet::new();

@@ -3,12 +3,24 @@
 use super::reads::last_segment;
 use super::{Parser, Step, Stop};
 use crate::Num;
-use crate::formula::lexer::Token;
+use crate::formula::lexer::{Token, token_at};
 use crate::formula::place::Need;
-use crate::formula::{Act, Assign, Binary, Expr, Problem, Statement, Storage, Type, Who};
+use crate::formula::{Abilities, Act, Assign, Binary, Expr, Problem, Statement, Storage, Type, Who};
 
-const STATEMENTS: [&str; 11] =
-    ["cue", "apply", "if", "var", "remove", "dispel", "raise", "tag_hit", "absorb", "redirect", "remaining"];
+const STATEMENTS: [&str; 12] = [
+    "cue",
+    "apply",
+    "if",
+    "var",
+    "remove",
+    "dispel",
+    "raise",
+    "tag_hit",
+    "absorb",
+    "redirect",
+    "remaining",
+    "cooldown",
+];
 /// The number of an act that needs none.
 pub(super) const UNUSED: Expr = Expr::Const(Num::ZERO);
 const ALL: Expr = Expr::Const(Num::MAX);
@@ -19,6 +31,7 @@ impl<'p> Parser<'p, '_> {
         let (act, size) = match word.text {
             "var" => return self.variable_assignment(word),
             _ if last_segment(word).text == "remaining" => return self.time_assignment(word),
+            _ if last_segment(word).text == "cooldown" => return self.cooldown_assignment(word),
             "remove" => self.removal()?,
             "dispel" => {
                 let (tag, who) = (self.name()?, self.aim()?);
@@ -126,11 +139,34 @@ impl<'p> Parser<'p, '_> {
         Ok(variable.map(|variable| Statement::Act(Act::SetVariable(variable, assign), size)))
     }
 
-    fn time_assignment(&mut self, word: Token<'p>) -> Step<Option<Statement>> {
-        let (Some(who), Token { text: "remaining", .. }) = self.split_prefix(word) else {
-            let problem = Problem::new(word.span(), format!("cannot assign to `{}`", word.text));
-            return Err(self.stop(problem.help("say whose it is, as in `target.remaining(Effect)`")));
+    /// The prefix of `word`, which is `function` being assigned to.
+    fn assigned_whose(&mut self, word: Token<'p>, function: &str, argument: &str) -> Step<Who> {
+        match self.split_prefix(word) {
+            (Some(who), rest) if rest.text == function => Ok(who),
+            _ => {
+                let problem = Problem::new(word.span(), format!("cannot assign to `{}`", word.text));
+                Err(self
+                    .stop(problem.help(format!("say whose it is, as in `target.{function}({argument})`"))))
+            }
+        }
+    }
+
+    fn cooldown_assignment(&mut self, word: Token<'p>) -> Step<Option<Statement>> {
+        let who = self.assigned_whose(word, "cooldown", "Ability")?;
+        // An ability may itself be called `tag`.
+        let abilities = if token_at(self.text, self.next.span().end).text == "=" {
+            self.expect("tag")?;
+            self.take();
+            self.name()?.map(Abilities::Tagged)
+        } else {
+            self.name()?.map(Abilities::One)
         };
+        let (assign, size) = self.assigned()?;
+        Ok(abilities.map(|abilities| Statement::Act(Act::Recharge { abilities, who, assign }, size)))
+    }
+
+    fn time_assignment(&mut self, word: Token<'p>) -> Step<Option<Statement>> {
+        let who = self.assigned_whose(word, "remaining", "Effect")?;
         let (effect, from, (assign, size)) = (self.name()?, self.only_source()?, self.assigned()?);
         Ok(effect.map(|effect| Statement::Act(Act::Retime { effect, who, from, assign }, size)))
     }

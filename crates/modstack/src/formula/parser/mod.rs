@@ -211,7 +211,7 @@ impl<'p, 'a> Parser<'p, 'a> {
     }
 
     fn note_need(&mut self, need: Need, word: &'static str) -> bool {
-        if need == Need::Remaining && self.in_snapshot {
+        if matches!(need, Need::Remaining | Need::Charges) && self.in_snapshot {
             return true;
         }
         self.needs.entry(need).or_insert(word);

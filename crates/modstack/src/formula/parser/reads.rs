@@ -13,7 +13,9 @@ use crate::index::*;
 use crate::{Num, Table};
 
 /// The functions that take a prefix.
-pub(super) const READ_FUNCTIONS: [&str; 13] = [
+pub(super) const READ_FUNCTIONS: [&str; 15] = [
+    "cooldown",
+    "charges",
     "var",
     "absorb_left",
     "base",
@@ -100,6 +102,14 @@ impl<'p> Parser<'p, '_> {
                 let what;
                 (what, among) = self.instances(function)?;
                 what
+            }
+            "cooldown" => {
+                self.need(Need::Charges, "cooldown", function.span());
+                self.name()?.map(What::Cooldown)
+            }
+            "charges" => {
+                self.need(Need::Charges, "charges", function.span());
+                self.name()?.map(What::Charges)
             }
             "wears" => self.worn()?,
             "exists" => self.existence(&mut who)?,

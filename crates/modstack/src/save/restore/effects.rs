@@ -133,6 +133,7 @@ impl Restorer<'_, '_> {
         self.restore_stacks(index, record)?;
         self.restore_timers(index, record);
         self.outfitter.engine.install(index);
+        self.restore_cast(index, record)?;
         Ok(index)
     }
 
@@ -266,7 +267,10 @@ impl Restorer<'_, '_> {
         self.restore_snapshots(Taker::Prepared(record.index), &mut request, None, Some(&record.application))?;
         self.outfitter.engine.state.entities.retain_source(request.source);
         self.outfitter.engine.state.prepared[PreparedIx::new(record.index)] =
-            Some(Prepared { serial: record.serial, request });
+            Some(Prepared { serial: record.serial, request, timer: None });
+        if let Some(&end) = self.image.sections.lifetimes.get(&record.index) {
+            self.outfitter.engine.limit_lifetime(PreparedIx::new(record.index), end - self.image.now);
+        }
         Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! Restores items, titles and cooldowns.
+//! Restores items and titles.
 
 use std::collections::BTreeSet;
 
@@ -30,18 +30,6 @@ impl Restorer<'_, '_> {
             }
             let choice = Choice { title, at: self.time(chosen_at) };
             self.outfitter.gear.set_choice(entity, choice);
-        }
-        for &(name, end) in &record.cooldowns {
-            let is_running = end > self.image.now;
-            let ability = if is_running {
-                self.names.require::<AbilityIx>(name)?
-            } else {
-                self.names.find::<AbilityIx>(name)?
-            };
-            let (end, gear) = (self.time(end), &mut *self.outfitter.gear);
-            if ability.is_some_and(|ability| !gear.set_cooldown(entity, ability, end)) {
-                return Err(no_room(NO_DETAILS));
-            }
         }
         Ok(())
     }

@@ -2,6 +2,7 @@
 //!
 //! All of it is one write, so that no pool or `while` reacts to a world that is half there.
 
+mod abilities;
 mod captures;
 mod effects;
 mod entities;
@@ -151,6 +152,7 @@ impl<'a, 'w> Restorer<'a, 'w> {
         self.image.entities.iter().try_for_each(|record| self.place_entity(record))?;
         for (entity, record) in self.living() {
             self.restore_gear(entity, record)?;
+            self.restore_cooldowns(entity, record)?;
             record.modifiers.iter().try_for_each(|modifier| self.restore_modifier(entity, modifier))?;
         }
         Ok(())
@@ -194,6 +196,7 @@ impl<'a, 'w> Restorer<'a, 'w> {
         }
         self.start_new_pools();
         for (index, needs_absorb) in std::mem::take(&mut self.instances) {
+            self.evaluate_new_args(index);
             self.start_missing_clocks(index, needs_absorb);
         }
         for record in self.image.entities.iter().filter(|record| record.is_gone) {
