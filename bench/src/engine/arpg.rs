@@ -4,7 +4,7 @@ use modstack::{
     Application, AttributeId, EffectHandle, EffectId, EndReason, Entity, Event, Num, Rules, TagId, World,
 };
 
-use super::{Clock, compile, drain, game, unused};
+use super::{Clock, compile, drain, unused};
 use crate::fight::event::{self, Name};
 use crate::fight::{Army, Stat, workloads};
 use crate::measure::Runner;
@@ -22,7 +22,7 @@ pub struct WorldArmy {
 
 impl Default for WorldArmy {
     fn default() -> WorldArmy {
-        WorldArmy::new(&compile(&game("arpg")))
+        WorldArmy::new(&compile(&battle()))
     }
 }
 
@@ -159,11 +159,19 @@ impl Army for WorldArmy {
 
 /// `swing`, in a game that defines a thousand more effects.
 pub fn unused() -> Runner {
-    workloads::swing(WorldArmy::new(&compile(&game("arpg").file("unused.toml", unused::effects(1_000)))))
+    workloads::swing(WorldArmy::new(&compile(&battle().file("unused.toml", unused::effects(1_000)))))
 }
 
 /// The rules are shared among worlds, so they are not weighed.
 pub fn battle_memory() -> Runner {
-    let rules = compile(&game("arpg"));
+    let rules = compile(&battle());
     workloads::battle_memory(|| WorldArmy::new(&rules))
+}
+
+/// The part of `games/arpg` that the floor has too. What else the game has must not move these figures.
+fn battle() -> modstack::Content {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../games/arpg");
+    let files = "abilities.toml attributes.toml creatures.toml curves.csv gear.toml items.csv magic.toml melee.toml";
+    let add = |content: modstack::Content, name: &str| content.file(name, std::fs::read_to_string(folder.join(name)).unwrap());
+    files.split(' ').fold(modstack::Content::new(), add)
 }

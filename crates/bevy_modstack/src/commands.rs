@@ -32,6 +32,16 @@ pub trait ModstackCommandsExt: sealed::Sealed {
         self.with_stats(move |stats, user| stats.use_ability(user, ability, target))
     }
 
+    /// Has this entity use an ability on several targets, with a context for its events.
+    fn use_ability_on(&mut self, ability: AbilityId, targets: Vec<Entity>, context: u64) -> &mut Self {
+        self.with_stats(move |stats, user| stats.use_ability_on(user, ability, &targets, context))
+    }
+
+    /// Interrupts this entity's casts of an ability, or all of them.
+    fn cancel_cast(&mut self, ability: Option<AbilityId>) -> &mut Self {
+        self.with_stats(move |stats, user| stats.cancel_cast(user, ability))
+    }
+
     /// Adds a lasting modifier to this entity.
     fn add_modifier(&mut self, modifier: Modifier) -> &mut Self {
         self.with_stats(move |stats, entity| stats.add_modifier(entity, modifier))

@@ -2,7 +2,9 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use modstack::{AttributeId, EffectHandle, EffectId, EndReason, Event as Raw, Num, TagId};
+use modstack::{
+    AbilityId, AttributeId, EffectHandle, EffectId, EndReason, Event as Raw, Num, PreparedHandle, TagId,
+};
 
 use crate::registration::run_cue_handlers;
 use crate::{ContentLoaded, ContentRejected, Modstack, StatsError};
@@ -18,6 +20,8 @@ pub struct ModstackEvent {
     pub source: Option<Entity>,
     /// What happened.
     pub event: modstack::Event,
+    /// When, by the world's clock.
+    pub time: Num,
 }
 
 /// A command or an [`Actor`](crate::Actor) was refused.
@@ -160,6 +164,52 @@ pub struct ValueChanged {
     pub after: Num,
 }
 
+/// Where in its life a [`Cast`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CastPhase {
+    /// It has begun, and takes this long.
+    Started(Num),
+    /// It goes through.
+    Finished,
+    /// It has ended without going through.
+    Interrupted(EndReason),
+}
+
+/// A cast or a channel begins or ends.
+#[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Cast {
+    /// Its user, which may have just despawned.
+    pub entity: Entity,
+    /// The ability.
+    pub ability: AbilityId,
+    /// The instance of its `cast`.
+    pub handle: EffectHandle,
+    /// Whether it starts, goes through or is interrupted.
+    pub phase: CastPhase,
+    /// The context of its use.
+    pub context: u64,
+}
+
+/// A use has prepared an effect, to [launch](Modstack::launch) when its projectile hits.
+#[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct EffectPrepared {
+    /// The user.
+    pub entity: Entity,
+    /// The ability.
+    pub ability: AbilityId,
+    /// The effect.
+    pub effect: EffectId,
+    /// What to launch and release.
+    pub handle: PreparedHandle,
+    /// The use's first target, if it is still there.
+    pub target: Option<Entity>,
+    /// The context of the use.
+    pub context: u64,
+}
+
 pub(crate) fn add_messages(app: &mut App) {
     app.add_message::<ModstackEvent>()
         .add_message::<Refused>()
@@ -171,6 +221,8 @@ pub(crate) fn add_messages(app: &mut App) {
         .add_message::<TagGained>()
         .add_message::<TagLost>()
         .add_message::<ValueChanged>()
+        .add_message::<Cast>()
+        .add_message::<EffectPrepared>()
         .add_message::<ContentLoaded>()
         .add_message::<ContentRejected>()
         .add_message::<crate::TickCutShort>();
@@ -193,7 +245,8 @@ pub(crate) fn send_events(world: &mut World, mut buffer: Local<Vec<ModstackEvent
 pub(crate) fn send_with(world: &mut World, buffer: &mut Vec<ModstackEvent>) {
     let Some(mut stats) = world.get_resource_mut::<Modstack>() else { return };
     let stats = stats.bypass_change_detection();
-    buffer.extend(stats.world_mut().drain_events().map(|event| ModstackEvent {
+    buffer.extend(stats.world_mut().drain_timed_events().map(|(time, event)| ModstackEvent {
+        time,
         entity: None,
         source: None,
         event,
@@ -242,6 +295,19 @@ fn announce_typed(world: &mut World, entity: Entity, ModstackEvent { source, eve
         }
         Raw::Depleted { attribute, effect, context, .. } => {
             announce(world, Depleted { entity, attribute, effect, context, source })
+        }
+        Raw::CastStarted { ability, handle, duration, context, .. } => {
+            announce(world, Cast { entity, ability, handle, phase: CastPhase::Started(duration), context })
+        }
+        Raw::CastFinished { ability, handle, context, .. } => {
+            announce(world, Cast { entity, ability, handle, phase: CastPhase::Finished, context })
+        }
+        Raw::CastInterrupted { ability, handle, reason, context, .. } => {
+            announce(world, Cast { entity, ability, handle, phase: CastPhase::Interrupted(reason), context })
+        }
+        Raw::EffectPrepared { ability, effect, handle, target, context, .. } => {
+            let target = target.and_then(|target| world.get_resource::<Modstack>()?.entity(target));
+            announce(world, EffectPrepared { entity, ability, effect, handle, target, context })
         }
         Raw::TagGained { tag, .. } => announce(world, TagGained { entity, tag }),
         Raw::TagLost { tag, .. } => announce(world, TagLost { entity, tag }),

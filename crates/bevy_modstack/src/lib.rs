@@ -18,8 +18,8 @@ pub use actor::Actor;
 pub use commands::ModstackCommandsExt;
 pub use error::StatsError;
 pub use events::{
-    AmountPassed, Cue, CuePhase, Depleted, EffectApplied, EffectEnded, ModstackEvent, Refused, TagGained,
-    TagLost, ValueChanged,
+    AmountPassed, Cast, CastPhase, Cue, CuePhase, Depleted, EffectApplied, EffectEnded, EffectPrepared,
+    ModstackEvent, Refused, TagGained, TagLost, ValueChanged,
 };
 pub use loading::{ContentLoaded, ContentRejected, content_is_loaded};
 pub use modstack;

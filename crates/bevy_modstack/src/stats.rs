@@ -22,11 +22,19 @@ pub struct Modstack {
     actors: HashMap<modstack::Entity, Entity>,
     /// These stay in `actors` until the events of their despawning have gone out.
     departed: Vec<modstack::Entity>,
+    /// Kept so that a use on several targets need not allocate.
+    targets: Vec<modstack::Entity>,
 }
 
 impl Modstack {
     pub(crate) fn new(world: World) -> Modstack {
-        Modstack { world, handles: EntityHashMap::default(), actors: HashMap::new(), departed: Vec::new() }
+        Modstack {
+            world,
+            handles: EntityHashMap::default(),
+            actors: HashMap::new(),
+            departed: Vec::new(),
+            targets: Vec::new(),
+        }
     }
 
     /// The engine's world.
@@ -139,6 +147,21 @@ impl Modstack {
         Ok(self.world.ability_status(self.handle(user)?, ability, self.optional(target)?)?)
     }
 
+    /// See [`World::ability_costs`].
+    pub fn ability_costs(
+        &self,
+        user: Entity,
+        ability: AbilityId,
+        target: Option<Entity>,
+    ) -> Result<impl ExactSizeIterator<Item = (AttributeId, Num)> + '_> {
+        Ok(self.world.ability_costs(self.handle(user)?, ability, self.optional(target)?)?)
+    }
+
+    /// See [`World::casts`].
+    pub fn casts(&self, user: Entity) -> Result<impl Iterator<Item = ActiveCast> + '_> {
+        Ok(self.world.casts(self.handle(user)?)?)
+    }
+
     /// Applies an effect that comes from `source`.
     pub fn apply_from(
         &mut self,
@@ -176,6 +199,28 @@ impl Modstack {
     /// See [`World::use_ability`].
     pub fn use_ability(&mut self, user: Entity, ability: AbilityId, target: Option<Entity>) -> Result<()> {
         Ok(self.world.use_ability(self.handle(user)?, ability, self.optional(target)?)?)
+    }
+
+    /// See [`World::use_ability_on`].
+    pub fn use_ability_on(
+        &mut self,
+        user: Entity,
+        ability: AbilityId,
+        targets: &[Entity],
+        context: u64,
+    ) -> Result<()> {
+        let mut handles = std::mem::take(&mut self.targets);
+        handles.clear();
+        let listed =
+            targets.iter().try_for_each(|&target| self.handle(target).map(|handle| handles.push(handle)));
+        self.targets = handles;
+        listed?;
+        Ok(self.world.use_ability_on(self.handle(user)?, ability, &self.targets, context)?)
+    }
+
+    /// See [`World::cancel_cast`].
+    pub fn cancel_cast(&mut self, user: Entity, ability: Option<AbilityId>) -> Result<u32> {
+        Ok(self.world.cancel_cast(self.handle(user)?, ability)?)
     }
 
     /// See [`World::set_base`].

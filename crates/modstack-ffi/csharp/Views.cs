@@ -25,6 +25,8 @@ namespace Modstack
         public Num? Remaining => raw.expires != 0 ? raw.remaining : (Num?)null;
         /// <summary>The duration of its latest application, or null if it is infinite.</summary>
         public Num? Duration => raw.expires != 0 ? raw.duration : (Num?)null;
+        /// <summary>The whole length of a bar for what it has left, or null if it is infinite.</summary>
+        public Num? TotalDuration => Remaining > Duration ? Remaining : Duration;
         /// <summary>What its absorb has left, or 0.</summary>
         public Num Absorb => raw.absorb;
         /// <summary>Whether its <c>while</c> is false.</summary>
@@ -111,6 +113,14 @@ namespace Modstack
         public int PreviousStacks => (int)raw.previous_stacks;
         /// <summary>The context of the application behind it.</summary>
         public ulong Context => raw.context;
+        /// <summary>When it happened.</summary>
+        public Num Time => raw.time;
+        /// <summary>The arg whose value is <see cref="Amount"/>.</summary>
+        public ArgId Arg => raw.arg;
+        /// <summary>The effect that an ability has prepared.</summary>
+        public PreparedHandle Prepared => raw.prepared;
+        /// <summary>How many charges the ability has now.</summary>
+        public int Charges => (int)raw.stacks;
         /// <summary>How many events were lost.</summary>
         public ulong Dropped => raw.dropped;
         /// <summary>Whether a reload changed the ids.</summary>

@@ -91,6 +91,22 @@ namespace Modstack
             return (int)Math.Min(count, int.MaxValue);
         }
 
+        /// <summary>Lists an instance's args, as far as they fit. Returns how many there are, or 0 if it has ended.</summary>
+        public int GetEffectArgs(EffectHandle effect, Span<ArgValue> into)
+        {
+            nuint count = 0;
+            fixed (ArgValue* first = into) WasLive(modstack_world_effect_args(Raw, effect, first, (nuint)into.Length, &count));
+            return (int)count;
+        }
+
+        /// <summary>Where an instance came from. The tag is none if it has no origin, or has ended.</summary>
+        public Origin EffectOrigin(EffectHandle effect)
+        {
+            Origin origin = default;
+            WasLive(modstack_world_effect_origin(Raw, effect, &origin));
+            return origin;
+        }
+
         /// <summary>Describes one instance. Returns false if it has ended.</summary>
         public bool TryGetEffect(EffectHandle handle, out ActiveEffect effect)
         {

@@ -127,22 +127,5 @@ namespace Modstack
             Check(modstack_world_title(Raw, entity, &result));
             return result;
         }
-
-        /// <summary>Pays for an ability and applies its effects. With no target, the target is the user.</summary>
-        public Status UseAbility(Entity user, AbilityId ability, Entity target = default) =>
-            Attempt(modstack_world_use_ability(Raw, user, ability, target));
-
-        /// <summary>Sets what is left of a cooldown. With 0, the ability is ready.</summary>
-        public void SetCooldown(Entity user, AbilityId ability, Num time) =>
-            Check(modstack_world_set_cooldown(Raw, user, ability, time));
-
-        /// <summary>What using an ability would return, and what is left of its cooldown.</summary>
-        public (Status Status, Num Cooldown) AbilityStatus(Entity user, AbilityId ability, Entity target = default)
-        {
-            Status status;
-            Num cooldown;
-            Check(modstack_world_ability_status(Raw, user, ability, target, &status, &cooldown));
-            return (status, cooldown);
-        }
     }
 }

@@ -14,6 +14,12 @@ pub struct ArgValue {
     pub value: Num,
 }
 
+impl From<(modstack::ArgId, modstack::Num)> for ArgValue {
+    fn from((arg, value): (modstack::ArgId, modstack::Num)) -> Self {
+        Self { arg: arg.into(), value: value.into() }
+    }
+}
+
 /// An effect to apply or prepare. Start from `modstack_application`.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
@@ -246,4 +252,34 @@ pub unsafe extern "C" fn modstack_world_effects(
     count: *mut usize,
 ) -> Status {
     reading(world, |world| fill(effects, capacity, count, world.effects(entity.get())?))
+}
+
+/// Lists the args of an instance's latest application, in the order of their names.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn modstack_world_effect_args(
+    world: *const World,
+    handle: EffectHandle,
+    args: *mut ArgValue,
+    capacity: usize,
+    count: *mut usize,
+) -> Status {
+    reading(world, |world| fill(args, capacity, count, world.effect_args(handle.get())?))
+}
+
+/// The origin of the stack that an instance would drop last. Without one, its tag is none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn modstack_world_effect_origin(
+    world: *const World,
+    handle: EffectHandle,
+    origin: *mut Origin,
+) -> Status {
+    reading(world, |world| {
+        required(origin, "origin")?.set(
+            world
+                .effect(handle.get())?
+                .origin
+                .map(|it| Origin { tag: it.tag().into(), number: it.number() })
+                .unwrap_or_default(),
+        )
+    })
 }

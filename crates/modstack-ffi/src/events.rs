@@ -61,9 +61,25 @@ pub enum EventKind {
     Dropped = 23,
     /// The follow-up `effect` from `source` was not applied to `entity`, for `refusal`, with `context`.
     EffectRefused = 24,
+    /// The use of `ability` by `entity` with `context` is aimed at `target`, among any others.
+    AbilityTarget = 40,
+    /// The use of `ability` by `entity` with `context` has evaluated `arg` as `amount`.
+    AbilityArg = 41,
+    /// `entity` began to cast `ability`, as the instance `handle` that lasts for `amount`, with `context`.
+    CastStarted = 42,
+    /// The cast `handle` of `ability` by `entity` goes through, with `context`.
+    CastFinished = 43,
+    /// The cast `handle` of `ability` by `entity` ended for `reason` without going through, with `context`.
+    CastInterrupted = 44,
+    /// A charge of `ability` came back to `entity`, which now has `stacks` of them.
+    ChargeRegained = 45,
+    /// The use of `ability` by `entity` on `target` has made `prepared` of `effect`, with `context`.
+    EffectPrepared = 46,
+    /// `prepared`, of `effect` from `entity`, was released at the end of its lifetime, with `context`.
+    PreparedExpired = 47,
 }
 
-/// Something that happened. Fields that its `kind` does not name are 0.
+/// Something that happened. It has its `time`, and other fields that its `kind` does not name are 0.
 /// `message` is valid until the world's next event is taken.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
@@ -97,7 +113,10 @@ pub struct Event {
     pub ids_changed: u32,
     pub refusal: Status,
     pub padding: u32,
-    pub reserved: [u64; 4],
+    pub time: Num,
+    pub arg: ArgId,
+    pub prepared: PreparedHandle,
+    pub reserved: [u64; 1],
     pub message: *const c_char,
 }
 
@@ -140,6 +159,14 @@ fn flatten(event: Engine, it: &mut Event) {
         Unequipped { item, position }
         TitleChanged { before: previous_title, after: title }
         AbilityUsed { ability, target, level }
+        AbilityTarget { ability, target, context }
+        AbilityArg { ability, arg, value: amount, context }
+        CastStarted { ability, handle, duration: amount, context }
+        CastFinished { ability, handle, context }
+        CastInterrupted { ability, handle, reason, context }
+        ChargeRegained { ability, charges: stacks }
+        EffectPrepared { ability, effect, handle: prepared, target, context }
+        PreparedExpired { effect, handle: prepared, context }
         RulesReloaded { ids_changed }
         Dropped { count: dropped }
     }
@@ -152,13 +179,14 @@ pub unsafe extern "C" fn modstack_world_next_event(world: *mut World, event: *mu
     writing_all(world, |world| {
         let out = required(event, "event")?;
         if world.unread.is_empty() {
-            world.unread.extend(world.engine.drain_events());
+            world.unread.extend(world.engine.drain_timed_events());
         }
         let mut flat: Event = std::mem::zeroed();
         while flat.kind == EventKind::None
-            && let Some(next) = world.unread.pop_front()
+            && let Some((time, next)) = world.unread.pop_front()
         {
             flatten(next, &mut flat);
+            flat.time = time.into();
             if let Engine::Fault(fault) = next {
                 world.fault = c_string(fault.describe(world.engine.rules()));
                 flat.message = world.fault.as_ptr();

@@ -1,4 +1,4 @@
-//! Items, sets, titles and abilities.
+//! Items, sets and titles.
 
 use crate::*;
 
@@ -237,43 +237,4 @@ pub unsafe extern "C" fn modstack_world_title(
     title: *mut TitleId,
 ) -> Status {
     reading(world, |world| required(title, "title")?.set(world.title(entity.get())?))
-}
-
-/// Pays for an ability, starts its cooldown and applies its effects. If `target` is none, it is the user.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn modstack_world_use_ability(
-    world: *mut World,
-    user: Entity,
-    ability: AbilityId,
-    target: Entity,
-) -> Status {
-    writing(world, |world| Ok(world.use_ability(user.get(), ability.get(), target.optional())?))
-}
-
-/// The status that using an ability would give, and what is left of its cooldown. Either output may be null.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn modstack_world_ability_status(
-    world: *const World,
-    user: Entity,
-    ability: AbilityId,
-    target: Entity,
-    refusal: *mut Status,
-    cooldown: *mut Num,
-) -> Status {
-    reading(world, |world| {
-        let status = world.ability_status(user.get(), ability.get(), target.optional())?;
-        optional(refusal).set(status.refusal.map_or(Status::Ok, Status::from))?;
-        optional(cooldown).set(status.cooldown)
-    })
-}
-
-/// Sets what is left of a cooldown. With 0, the ability is ready.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn modstack_world_set_cooldown(
-    world: *mut World,
-    user: Entity,
-    ability: AbilityId,
-    time: Num,
-) -> Status {
-    writing(world, |world| Ok(world.set_cooldown(user.get(), ability.get(), time)?))
 }

@@ -13,6 +13,7 @@
     reason = "the contract above is every function's, and the only `unsafe` is following the caller's pointers"
 )]
 
+mod abilities;
 mod attributes;
 mod effects;
 mod entities;
@@ -29,6 +30,7 @@ mod state;
 mod status;
 mod world;
 
+pub use abilities::*;
 pub use attributes::*;
 pub use effects::*;
 pub use entities::*;

@@ -73,6 +73,8 @@ pub enum Status {
     Corrupt = 121,
     /// Part of a save does not fit the rules, and dropping it was not allowed.
     Incompatible = 122,
+    /// The ability needs a target, and was given none.
+    MissingTarget = 123,
 }
 
 impl From<ErrorKind> for Status {
@@ -101,6 +103,7 @@ impl From<ErrorKind> for Status {
             ErrorKind::MissingNative => Status::MissingNative,
             ErrorKind::Corrupt => Status::Corrupt,
             ErrorKind::Incompatible => Status::Incompatible,
+            ErrorKind::MissingTarget => Status::MissingTarget,
             _ => Status::Internal,
         }
     }

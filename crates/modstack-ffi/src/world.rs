@@ -12,7 +12,7 @@ use crate::*;
 pub struct World {
     pub(crate) engine: modstack::World,
     /// The engine hands over all its events at once, and the caller takes them one by one.
-    pub(crate) unread: VecDeque<modstack::Event>,
+    pub(crate) unread: VecDeque<(modstack::Num, modstack::Event)>,
     pub(crate) fault: CString,
     /// Set during each write, so that it stays set after a panic.
     is_broken: bool,

@@ -41,6 +41,21 @@ pub fn sheet(take: &Take, request: SheetRequest) -> Outcome<Value> {
     let worn = world.items(entity)?.filter(|copy| copy.position.is_some()).map(|copy| {
         Ok(json!({ "name": rules.display_name(copy.item)?, "tooltip": world.item_tooltip(copy.handle)?.to_string() }))
     });
+    // An ability that is ready has nothing to show, and a game may have hundreds.
+    let mut abilities = Vec::new();
+    for ability in rules.ids::<AbilityId>() {
+        let status = world.ability_status(entity, ability, None)?;
+        if status.cooldown > Num::ZERO || status.cast.is_some() {
+            abilities.push(json!({
+                "name": rules.display_name(ability)?,
+                "charges": status.charges,
+                "max_charges": status.max_charges,
+                "cooldown": Exact(status.cooldown),
+                "casting": status.cast.map(|cast| Exact(cast.remaining)),
+                "tooltip": rules.ability_tooltip(ability)?.to_string(),
+            }));
+        }
+    }
     let parents = rules.ids::<RelationId>().filter_map(|relation| {
         Some((stage.name(relation), stage.entity_name(world.parent(entity, relation).ok()??)))
     });
@@ -48,6 +63,7 @@ pub fn sheet(take: &Take, request: SheetRequest) -> Outcome<Value> {
         "kind": world.kind_of(entity)?.map(|kind| stage.name(kind)),
         "attributes": attributes.collect::<Outcome<Vec<_>>>()?,
         "effects": effects.collect::<Outcome<Vec<_>>>()?,
+        "abilities": abilities,
         "worn": worn.collect::<Outcome<Vec<_>>>()?,
         "tags": world.tags(entity)?.into_iter().map(|(tag, count)| (stage.name(tag), count)).collect::<Vec<_>>(),
         "parents": parents.collect::<Vec<_>>(),

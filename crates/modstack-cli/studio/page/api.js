@@ -16,7 +16,9 @@
  *   failure: { text: string, in_console: boolean } | null }} Timeline
  *
  * @typedef {{ name: string, stacks: number, remaining: number | null, inhibited: boolean, tooltip: string }} Effect
- * @typedef {{ kind: string | null, attributes: { name: string, value: number }[], effects: Effect[],
+ * @typedef {{ name: string, charges: number, max_charges: number, cooldown: number, casting: number | null,
+ *   tooltip: string }} Ability
+ * @typedef {{ kind: string | null, attributes: { name: string, value: number }[], effects: Effect[], abilities: Ability[],
  *   worn: { name: string, tooltip: string }[], tags: [string, number][], parents: [string, string][] }} Sheet
  * @typedef {{ tooltip: string, refusal: string | null, replaces: string | null,
  *   changes: { attribute: string, before: number, after: number }[] }} Comparison

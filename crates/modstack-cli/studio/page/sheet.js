@@ -1,10 +1,10 @@
-// One entity at the chosen moment: its numbers, effects, gear and tags.
+// One entity at the chosen moment: its numbers, effects, cooldowns, gear and tags.
 
 import { ask, oneAtATime } from "./api.js";
 import { brief, byId, decimal, element, fill } from "./dom.js";
 import { explain, keyOf, moment, state, togglePlotted, update, whenChanged } from "./state.js";
 
-/** @import { Effect, Sheet } from "./api.js" */
+/** @import { Ability, Effect, Sheet } from "./api.js" */
 
 function showEntities() {
   const chip = (/** @type {string} */ entity) =>
@@ -39,6 +39,7 @@ function sections(entity, sheet) {
     );
   return [
     section("Effects", "chips", sheet.effects.map(effectChip)),
+    section("Casts and cooldowns", "chips", sheet.abilities.map(abilityChip)),
     section(
       "Worn",
       "chips",
@@ -65,6 +66,20 @@ function effectChip({ name, stacks, remaining, inhibited, tooltip }) {
     remaining !== null && `${brief(remaining)} left`,
     inhibited && "inhibited",
   ];
+  return notedChip(name, tooltip, notes);
+}
+
+/** @param {Ability} ability */
+function abilityChip({ name, charges, max_charges, cooldown, casting, tooltip }) {
+  return notedChip(name, tooltip, [
+    casting !== null && `goes through in ${brief(casting)}`,
+    max_charges > 1 && `${charges} of ${max_charges}`,
+    cooldown > 0 && `back in ${brief(cooldown)}`,
+  ]);
+}
+
+/** @param {string} name @param {string} tooltip @param {(string | false)[]} notes */
+function notedChip(name, tooltip, notes) {
   const note = notes.filter(Boolean).join(", ");
   return element(
     "span",

@@ -1,5 +1,6 @@
 //! The Rust side of the bindings' tests. `.ci/bindings` runs these, then the C and C# programs beside them.
 
+mod abilities;
 mod allocation;
 mod fight;
 mod generated;

@@ -127,6 +127,19 @@ static class Layer
         world.SetCooldown(hero, Ids.Abilities.Parry, 7);
         Check(world.AbilityStatus(hero, Ids.Abilities.Parry).Cooldown == 7);
 
+        var mage = world.Spawn(Ids.Kinds.Mage);
+        Check(world.UseAbilityOn(mage, Ids.Abilities.Pyroblast, default) == Status.MissingTarget);
+        Check(world.UseAbilityOn(mage, Ids.Abilities.Pyroblast, new[] { hero }, 9) == Status.Ok);
+        var button = world.AbilityButton(mage, Ids.Abilities.Pyroblast, hero);
+        Check(button.Refusal == Status.Requirement && button.Cast.Context == 9 && button.Cast.Remaining == 2.5m);
+        Check(button.Charges == 1 && button.MaxCharges == 1 && button.CooldownTotal == 6);
+        var costs = new AbilityCost[2];
+        Check(world.GetAbilityCosts(mage, Ids.Abilities.Pyroblast, costs) == 1 && costs[0].Amount == 40);
+        Check(world.CancelCast(mage) == 1 && world.GetCasts(mage, default) == 0);
+        WorldEvent told;
+        while (world.TryNextEvent(out told) && told.Kind != EventKind.CastInterrupted) { }
+        Check(told.Context == 9 && told.Time == world.Now);
+
         world.Unwatch(hero, speed);
         world.AddBase(hero, speed, 1);
         while (world.TryNextEvent(out var next)) Check(next.Kind != EventKind.ValueChanged);

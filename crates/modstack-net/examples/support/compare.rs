@@ -89,6 +89,9 @@ fn compare_inside(world: &World, replica: &Replica, entity: Entity) -> Verdict {
         )
     });
     same((entity, "effects"), server.collect::<Vec<_>>(), client.collect())?;
+    let server = world.casts(entity)?.map(|it| (it.ability, world.now() + it.remaining));
+    let client = replica.casts(entity).map(|it| (it.ability, replica.now() + it.remaining));
+    same((entity, "casts"), server.collect::<Vec<_>>(), client.collect())?;
     for ability in rules.ids::<AbilityId>() {
         let left = (world.now() + world.ability_status(entity, ability, None)?.cooldown - replica.now())
             .max(Num::ZERO);

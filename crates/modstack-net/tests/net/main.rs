@@ -1,5 +1,6 @@
 //! Tests over a seeded in-memory link, and over UDP on loopback.
 
+mod abilities;
 mod guards;
 mod hosting;
 #[cfg(feature = "ggrs")]

@@ -6,8 +6,8 @@ use super::*;
 
 #[test]
 fn a_client_keeps_step_with_a_melee() {
-    for seed in 0..3 {
-        let mut world = World::builder(&melee::rules()).track_changes(true).seed(seed).build().unwrap();
+    for (seed, rules) in (0..3).flat_map(|seed| [(seed, melee::rules()), (seed, melee::casting_rules())]) {
+        let mut world = World::builder(&rules).track_changes(true).seed(seed).build().unwrap();
         world.spawn(Spawn::any()).unwrap();
         let mut game = Game::of(world, delay(0), Settings::default().margin(0).patience(0));
         let (step, mut melee) = (game.session.step, melee::Melee(seed));

@@ -94,7 +94,10 @@ fn a_fixed_world_never_allocates() {
     assert_eq!(seen.events.len(), 23, "some event but `RulesReloaded` was never raised");
     let unseen: Vec<_> =
         ErrorKind::ALL.iter().filter(|kind| !seen.refusals.contains(kind)).map(|it| it.as_str()).collect();
-    assert_eq!(unseen, ["foreign_id", "unknown_name", "missing_native", "corrupt", "incompatible"]);
+    assert_eq!(
+        unseen,
+        ["foreign_id", "unknown_name", "missing_native", "corrupt", "incompatible", "missing_target"]
+    );
 }
 
 #[test]
@@ -192,7 +195,16 @@ fn a_link_searches_no_siblings_for_a_cycle_that_needs_an_effect_nobody_has() {
 
 #[test]
 fn variables_clocks_and_triggers_with_scripts_allocate_nothing() {
-    let (rules, roomy) = (melee::rules(), || Capacity::new(8));
+    melee_allocates_nothing(melee::rules());
+}
+
+#[test]
+fn charges_casts_and_prepared_effects_allocate_nothing() {
+    melee_allocates_nothing(melee::casting_rules());
+}
+
+fn melee_allocates_nothing(rules: Rules) {
+    let roomy = || Capacity::new(8);
     for (seed, capacity) in
         (0..).zip([roomy(), roomy().effects(12), roomy().details(40), roomy().follow_ups(2)])
     {
@@ -201,8 +213,18 @@ fn variables_clocks_and_triggers_with_scripts_allocate_nothing() {
         let mut melee = melee::Melee(seed);
         for step in 0..3_000 {
             let command = melee.command(&world);
-            let (allocations, _) =
-                counted(|| (world.execute(&command).is_ok(), world.drain_events().count()));
+            let (allocations, _) = counted(|| {
+                _ = world.execute(&command);
+                for (user, ability) in world.entities().zip(rules.ids()) {
+                    black_box((
+                        world.ability_status(user, ability, None).unwrap(),
+                        world.ability_costs(user, ability, None).unwrap().last(),
+                    ));
+                }
+                if step % 3 == 0 {
+                    black_box(world.drain_timed_events().last());
+                }
+            });
             assert_eq!(allocations, 0, "seed {seed}, step {step}: {command:?}");
         }
     }

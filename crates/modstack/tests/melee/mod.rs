@@ -6,6 +6,12 @@ pub fn rules() -> Rules {
     Rules::parse(include_str!("melee.toml")).unwrap_or_else(|error| panic!("{error}"))
 }
 
+/// The same commands play this too, with more uses of abilities.
+#[allow(dead_code, reason = "the golden battle does without it")]
+pub fn casting_rules() -> Rules {
+    Rules::parse(include_str!("casting.toml")).unwrap_or_else(|error| panic!("{error}"))
+}
+
 pub struct Melee(pub u64);
 
 impl Melee {
@@ -35,6 +41,18 @@ impl Melee {
         let effect = self.pick(world.effects(entity).ok()?).map(|active| active.handle);
         let (origin, halves) =
             (Origin::new(rules.tag("Boon").ok()?, 1), Num::from(self.below(5) as u32) / num!(2));
+        if rules.tag("Casting").is_ok() && self.below(5) < 2 {
+            let ability = self.pick(rules.ids())?;
+            return Some(match self.below(12) {
+                0 => Command::CancelCast { user: entity, ability: source.map(|_| ability) },
+                1 => Command::SetCooldown { user: entity, ability, time: halves },
+                2..5 => Command::Advance { time: halves },
+                _ => {
+                    let targets = (0..self.below(4)).filter_map(|_| self.pick(world.entities())).collect();
+                    Command::UseAbilityOn { user: entity, ability, targets, context: self.below(3) as u64 }
+                }
+            });
+        }
         Some(match self.below(100) {
             0..52 => {
                 let plain = Application::of(self.pick(rules.ids())?).stacks(1 + self.below(3) as u32);

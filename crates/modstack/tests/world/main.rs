@@ -1,5 +1,6 @@
 //! The world's Rust API, in what scenarios cannot show.
 
+mod abilities;
 mod bad_input;
 mod bases;
 #[path = "../battle/mod.rs"]

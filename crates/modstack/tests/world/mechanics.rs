@@ -14,7 +14,16 @@ fn seeds() -> u64 {
 
 #[test]
 fn a_world_stays_sound_and_agrees_with_one_that_is_loaded_previewed_and_rewound() {
-    let (rules, mut applied) = (melee::rules(), BTreeSet::new());
+    stays_sound(melee::rules());
+}
+
+#[test]
+fn so_does_one_with_charges_and_casts() {
+    stays_sound(melee::casting_rules());
+}
+
+fn stays_sound(rules: Rules) {
+    let mut applied = BTreeSet::new();
     for seed in 0..seeds() {
         let mut world = World::builder(&rules).seed(seed).build().unwrap();
         let (mut twin, mut melee, mut snapshot) = (world.clone(), Melee(seed), Snapshot::default());
@@ -54,8 +63,8 @@ fn a_world_stays_sound_and_agrees_with_one_that_is_loaded_previewed_and_rewound(
 
 #[test]
 fn a_cramped_world_stays_sound() {
-    let rules = melee::rules();
-    for seed in 0..seeds() {
+    let all = [melee::rules(), melee::casting_rules()];
+    for (rules, seed) in all.iter().flat_map(|rules| (0..seeds()).map(move |seed| (rules, seed))) {
         let roomy = Capacity::new(8);
         let capacity = match seed % 4 {
             0 => roomy.effects(12),
@@ -63,7 +72,7 @@ fn a_cramped_world_stays_sound() {
             2 => roomy.follow_ups(2),
             _ => roomy,
         };
-        let builder = World::builder(&rules).capacity(capacity);
+        let builder = World::builder(rules).capacity(capacity);
         let (mut world, mut melee) =
             (builder.work_limit(if seed % 4 == 3 { 0 } else { limits::WORK }).build().unwrap(), Melee(seed));
         for step in 0..1_000 {
