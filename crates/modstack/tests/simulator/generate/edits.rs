@@ -3,13 +3,16 @@
 use std::rc::Rc;
 
 use super::formulas::{amount, whole};
-use crate::content::formula::{Formula, call};
+use crate::content::formula::{Formula, Read, What, Who, call};
 use crate::content::*;
 use crate::dice::Dice;
 
 /// The result need not compile.
 pub fn edited(dice: &mut Dice, content: &Content, donor: &Content) -> Content {
     let mut new = if dice.percent(30) { reordered(dice, content) } else { content.clone() };
+    if dice.percent(8) {
+        entangle(&mut new);
+    }
     for _ in 0..dice.pick(&[1, 3, 6, 12]) {
         edit(dice, &mut new, donor);
     }
@@ -37,6 +40,23 @@ pub fn reordered(dice: &mut Dice, content: &Content) -> Content {
         }
     }
     new
+}
+
+/// Makes the first two attributes feed each other on whoever has both an item and a timed effect or a title.
+fn entangle(content: &mut Content) {
+    let feeding = |attribute: usize| Modifier {
+        attribute,
+        op: Op::Add,
+        magnitude: Formula::Read(Read(Who::Own, What::Value(1 - attribute))),
+        when: None,
+        priority: 0,
+        group: None,
+        inherit: true,
+    };
+    content.items.iter_mut().for_each(|item| item.gift.stats.push(Stat::Attribute(feeding(0), None)));
+    content.titles.iter_mut().for_each(|title| title.stats.push(Stat::Attribute(feeding(1), None)));
+    let timed = content.effects.iter_mut().filter(|effect| matches!(effect.duration, Duration::Timed(_)));
+    timed.for_each(|effect| Rc::make_mut(effect).lasting.push(feeding(1)));
 }
 
 fn gifts(content: &mut Content) -> Vec<&mut Gift> {

@@ -43,9 +43,10 @@ fn keeps_variables(content: &Content, effect: usize) -> bool {
 }
 
 pub fn content(dice: &mut Dice) -> Rc<Content> {
+    let theme = dice.pick(&THEMES);
     let mut content = Content {
-        theme: dice.pick(&THEMES),
-        vocabulary: dice.pick(&VOCABULARIES),
+        theme,
+        vocabulary: if theme == Theme::Duel { Vocabulary::Reactions } else { dice.pick(&VOCABULARIES) },
         title_cooldown: dice.maybe(50, span),
         curves: ["linear", "step", "cubic"].map(|interpolation| curve(dice, interpolation)).into(),
         groups: vec![vec![Fixed::ONE], dice.several(1, 3, |dice| Fixed(dice.between(1, 1_000_000)))],

@@ -5,7 +5,7 @@ use super::formulas::{Place, tag};
 use super::{EFFECTS, keeps_variables};
 use crate::content::Role;
 use crate::content::formula::{Formula, Who, call};
-use crate::content::names::VARIABLES;
+use crate::content::names::{RELATIONS, VARIABLES};
 use crate::content::script::{Order, Statement};
 use crate::dice::Dice;
 use crate::fixed::Fixed;
@@ -79,7 +79,8 @@ impl Maker<'_> {
     pub fn aim(&self, dice: &mut Dice, place: &Place) -> Who {
         let who = match dice.below(100) {
             0..30 => Who::Source,
-            30..55 if self.reacts() => place.anyone(dice),
+            30..50 if self.reacts() => place.anyone(dice),
+            50..60 if self.reacts() => Who::Parent(dice.below(RELATIONS.len())),
             _ => Who::Target,
         };
         if who == Who::Source && !self.live.prefixes.contains(&who) { Who::Target } else { who }
@@ -109,8 +110,8 @@ impl Maker<'_> {
             call("*", [Formula::Amount, Formula::Number(Fixed::hundredths(dice.pick(&[25, 50, 100])))]);
         let share = if dice.percent(50) { part } else { place.number(dice, 1) };
         match dice.below(9) {
-            0..3 => Statement::SetAmount(sign(dice), share),
-            3 | 4 => Statement::Absorb(share),
+            0 | 1 => Statement::SetAmount(sign(dice), share),
+            2..5 => Statement::Absorb(share),
             5 => Statement::TagHit(tag(dice)),
             _ => Statement::Redirect {
                 who: if dice.percent(40) { Who::HitSource } else { self.aim(dice, place) },

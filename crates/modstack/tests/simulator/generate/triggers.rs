@@ -4,7 +4,8 @@ use super::effects::{Maker, attribute};
 use super::formulas::{Place, tag, whole};
 use super::scripts::Host;
 use crate::content::formula::{Formula, Who};
-use crate::content::{Absorb, Recipient, Role, Trigger};
+use crate::content::script::Statement;
+use crate::content::{Absorb, Recipient, Role, Theme, Trigger};
 use crate::dice::Dice;
 use crate::fixed::Fixed;
 
@@ -37,6 +38,7 @@ impl<'a> Maker<'a> {
         };
         let mut occasions: Vec<_> = (0..dice.pick(&counts)).map(|_| dice.pick(occasions)).collect();
         occasions.extend((is_immune && self.reacts() && dice.percent(70)).then_some("blocked"));
+        occasions.extend((self.content.theme == Theme::Duel && dice.percent(50)).then_some("depleted"));
         occasions.into_iter().filter_map(|on| self.trigger(dice, on)).collect()
     }
 
@@ -71,6 +73,16 @@ impl<'a> Maker<'a> {
         if self.reacts() {
             let host = if is_passing { Host::Passing } else { Host::Trigger };
             trigger.run = dice.maybe(70, |dice| self.script(dice, &place, host)).unwrap_or_default();
+            if self.content.theme == Theme::Duel && dice.percent(30) {
+                // A pool that a trigger empties is announced later.
+                let attribute = self::attribute(dice, self.content, Role::is_pool);
+                trigger.run.push(Statement::Write {
+                    who: Who::Target,
+                    attribute,
+                    sign: "-=",
+                    value: whole(20),
+                });
+            }
             trigger.consume = dice.maybe(20, |dice| place.count(dice));
             trigger.apply = self.list(dice, &place, 40);
         } else {
