@@ -8,8 +8,8 @@ pub(crate) mod retraction;
 
 pub(crate) use self::queue::Events;
 use crate::{
-    AbilityId, AttributeId, EffectHandle, EffectId, Entity, ErrorKind, Fault, ItemHandle, ModifierHandle,
-    Num, TagId, TitleId,
+    AbilityId, AffixId, AttributeId, EffectHandle, EffectId, Entity, ErrorKind, Fault, ItemHandle,
+    ModifierHandle, Num, TagId, TitleId,
 };
 
 /// Something that happened. Read them with [`World::drain_events`](crate::World::drain_events).
@@ -128,6 +128,24 @@ pub enum Event {
     /// The buffer was full, and this many later events were lost.
     #[non_exhaustive]
     Dropped { count: u64 },
+    /// An item was put into the socket at `position` of those that `host` has for its slot, counted from 0.
+    #[non_exhaustive]
+    Socketed { entity: Entity, item: ItemHandle, host: ItemHandle, position: u32 },
+    /// An item was taken out of a socket.
+    #[non_exhaustive]
+    Unsocketed { entity: Entity, item: ItemHandle, host: ItemHandle, position: u32 },
+    /// A copy rolled an affix or was given one.
+    #[non_exhaustive]
+    AffixAdded { entity: Entity, item: ItemHandle, affix: AffixId },
+    /// A copy lost an affix.
+    #[non_exhaustive]
+    AffixRemoved { entity: Entity, item: ItemHandle, affix: AffixId },
+    /// A copy's level changed, either way.
+    #[non_exhaustive]
+    ItemUpgraded { entity: Entity, item: ItemHandle, before: Num, after: Num },
+    /// A copy's rolls were drawn anew. It follows the events of any affixes that went and came.
+    #[non_exhaustive]
+    ItemRerolled { entity: Entity, item: ItemHandle },
 }
 
 impl Event {
@@ -153,6 +171,12 @@ impl Event {
             | Event::BaseWritten { entity, .. }
             | Event::Equipped { entity, .. }
             | Event::Unequipped { entity, .. }
+            | Event::Socketed { entity, .. }
+            | Event::Unsocketed { entity, .. }
+            | Event::AffixAdded { entity, .. }
+            | Event::AffixRemoved { entity, .. }
+            | Event::ItemUpgraded { entity, .. }
+            | Event::ItemRerolled { entity, .. }
             | Event::TitleChanged { entity, .. }
             | Event::AbilityUsed { entity, .. } => Some(entity),
             Event::Fault(_) | Event::RulesReloaded { .. } | Event::Dropped { .. } => None,
@@ -193,7 +217,7 @@ pub enum EndReason {
     Overflow,
     /// Its origin was removed.
     Origin,
-    /// The item, set bonus or title that held it came off.
+    /// The item, affix, set bonus or title that held it came off.
     Unequipped,
     /// Its target despawned.
     Despawned,

@@ -112,6 +112,10 @@ ids! {
     TitleId in Titles, "title";
     /// An ability.
     AbilityId in Abilities, "ability";
+    /// An affix.
+    AffixId in Affixes, "affix";
+    /// A pool that affixes are drawn from.
+    AffixPoolId in AffixPools, "affix pool";
 }
 
 pair_of_words!(

@@ -91,6 +91,10 @@ plain! {
     ItemIx(u32);
     SetIx(u32);
     AbilityIx(u32);
+    AffixIx(u32);
+    AffixPoolIx(u32);
+    /// A family of affixes.
+    FamilyIx(u32);
     TraitIx(u32);
     ExecutionIx(u32);
     NativeIx(u32);
@@ -131,6 +135,8 @@ optional! {
     PreparedIx;
     /// A copy of an item.
     CopyIx;
+    /// An affix on a copy.
+    AffixedIx;
     /// An entity's link by one relation.
     LinkIx;
     EntryIx;
@@ -199,5 +205,7 @@ named!(
     ItemIx = ItemId,
     SetIx = SetId,
     TitleIx = TitleId,
-    AbilityIx = AbilityId
+    AbilityIx = AbilityId,
+    AffixIx = AffixId,
+    AffixPoolIx = AffixPoolId
 );

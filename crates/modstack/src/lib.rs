@@ -97,12 +97,13 @@ pub use fault::Fault;
 pub use formula::Side;
 use ids::Table;
 pub use ids::{
-    AbilityId, ArgId, AttributeId, CurveId, EffectHandle, EffectId, Entity, GroupId, Id, ItemHandle, ItemId,
-    KindId, ModifierHandle, PreparedHandle, RelationId, SetId, SlotId, TagId, TitleId,
+    AbilityId, AffixId, AffixPoolId, ArgId, AttributeId, CurveId, EffectHandle, EffectId, Entity, GroupId,
+    Id, ItemHandle, ItemId, KindId, ModifierHandle, PreparedHandle, RelationId, SetId, SlotId, TagId,
+    TitleId,
 };
 pub use num::{Num, ParseNumError};
 pub use operation::Op;
-pub use rules::describe::{AttributeRole, RollRange};
+pub use rules::describe::{AffixLimit, AttributeRole, RollRange};
 pub use rules::{Query, QueryError, QueryTerm, Rules};
 #[cfg(feature = "save")]
 pub use save::{Divergence, LoadReport, Misfit, Misfits, Recorder, Replay};
@@ -111,6 +112,7 @@ pub use world::{
     AbilityStatus, ActiveEffect, Capacity, Command, ItemCopy, Outcome, Snapshot, ValueChange, World,
     WorldBuilder,
 };
+pub use world::{ItemSocket, NewItem};
 
 #[cfg(all(doctest, feature = "save"))]
 #[doc = include_str!("../../../docs/determinism.md")]

@@ -63,6 +63,14 @@ pub const DICE: u32 = 1_000;
 pub const RISES: u32 = 32;
 /// Positions in a slot.
 pub const POSITIONS: u32 = 1_000;
+/// Affixes on a copy of an item, and the sum of an item's `max` for all its pools.
+pub const AFFIXES: usize = 256;
+/// Pools that an item lists.
+pub const AFFIX_POOLS: usize = 32;
+/// Sockets on an item.
+pub const SOCKETS: usize = 64;
+/// Local stats of one item or affix.
+pub const LOCAL_STATS: usize = 32;
 /// Attribute formulas evaluated for one read during a hit, counting each path to a hit-gated modifier.
 pub const HIT_PATHS: u32 = 65_536;
 /// Args, and extra tags, that a caller gives one application.

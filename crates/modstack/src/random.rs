@@ -32,6 +32,12 @@ impl Dice {
         ((u128::from(draw) * end) >> 64) as u64
     }
 
+    /// As [`below`](Self::below), for any `end` under 2¹²⁷.
+    pub fn below_wide(&mut self, end: u128) -> u128 {
+        let draw = u128::from(self.below(1 << 64));
+        draw * (end >> 64) + ((draw * u128::from(end as u64)) >> 64)
+    }
+
     #[inline]
     pub fn random(&mut self) -> Num {
         Num::from_raw(self.below(Num::ONE.raw() as u128) as i64)

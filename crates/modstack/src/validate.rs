@@ -28,7 +28,7 @@ impl World {
         let mut check = || {
             ensure(self.work.is_at_rest(), "work is left over from a command")?;
             self.state.validate(plan)?;
-            self.gear.validate(&self.state)?;
+            self.gear.validate(&plan.defs, &self.state)?;
             ensure(
                 !Search::new(plan, &Sizes::default()).finds_cycle(plan, &copy),
                 "a value depends on itself",
@@ -282,7 +282,9 @@ impl Checker<'_> {
             .entities
             .living()
             .flat_map(|it| self.gear.owned(it))
-            .map(|(_, item)| length(item.rolls))
+            .map(|(copy, item)| {
+                length(item.rolls) + self.gear.affixes(copy).map(|it| length(it.1.rolls)).sum::<usize>()
+            })
             .sum::<usize>();
         ensure(captures == state.captures.count() as usize, "a capture belongs to nothing")
     }
@@ -296,6 +298,16 @@ impl Checker<'_> {
             wanted.sort_unstable();
             held.sort_unstable();
             ensure(held == wanted, "an entity does not hold what its kind and gear give")?;
+            for (_, instance) in self.state.held_on(entity) {
+                let (captures, endowment) = (&self.state.captures, self.gear.endowment(instance.keeper));
+                let (rolls, host) = endowment.share(self.plan, instance.effect);
+                let is_endowed = self.state.instances.details(instance).level == endowment.level
+                    && captures.get(instance.captures, Capture::Host) == host
+                    && captures
+                        .iter(rolls)
+                        .all(|(roll, value)| captures.get(instance.captures, roll) == Some(value));
+                ensure(is_endowed, "a held effect lacks its copy's level, rolls or host")?;
+            }
         }
         Ok(())
     }

@@ -39,6 +39,7 @@ impl Show {
         // Each table is its own namespace, so one name may stand for several definitions.
         let found = [
             rules.item(name).map(|item| describe_item(&rules, item)),
+            rules.affix(name).map(|affix| Ok(rules.affix_tooltip(affix)?.to_string())),
             rules.set(name).map(|set| Ok(rules.item_set_tooltip(set)?.to_string())),
             rules.title(name).map(|title| Ok(rules.title_tooltip(title)?.to_string())),
             rules.ability(name).map(|ability| Ok(rules.ability_tooltip(ability)?.to_string())),
@@ -70,6 +71,7 @@ fn names<I: Id>(rules: &Rules) -> impl Iterator<Item = &str> {
 /// The names of all that has a tooltip.
 fn described(rules: &Rules) -> impl Iterator<Item = &str> {
     names::<ItemId>(rules)
+        .chain(names::<AffixId>(rules))
         .chain(names::<SetId>(rules))
         .chain(names::<TitleId>(rules))
         .chain(names::<AbilityId>(rules))
@@ -78,5 +80,5 @@ fn described(rules: &Rules) -> impl Iterator<Item = &str> {
 
 fn unknown(rules: &Rules, name: &str) -> BadInput {
     let hint = suggestion(name, described(rules)).unwrap_or_default();
-    BadInput::new(format!("no item, set, title, ability or effect is called `{name}`{hint}"))
+    BadInput::new(format!("no item, affix, set, title, ability or effect is called `{name}`{hint}"))
 }

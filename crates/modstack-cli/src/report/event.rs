@@ -170,6 +170,40 @@ impl<'a> EventReport<'a> {
                 "unequipped" { entity: who(entity), item: stage.item_name(item), position: position + 1 },
                 "{entity} takes off {item}"
             ),
+            Event::Socketed { entity, item, host, position, .. } => report!(
+                "socketed" {
+                    entity: who(entity),
+                    item: stage.item_name(item),
+                    host: stage.item_name(host),
+                    position: position + 1
+                },
+                "{entity} puts {item} into {host}"
+            ),
+            Event::Unsocketed { entity, item, host, position, .. } => report!(
+                "unsocketed" {
+                    entity: who(entity),
+                    item: stage.item_name(item),
+                    host: stage.item_name(host),
+                    position: position + 1
+                },
+                "{entity} takes {item} out of {host}"
+            ),
+            Event::AffixAdded { entity, item, affix, .. } => report!(
+                "affix_added" { entity: who(entity), item: stage.item_name(item), affix: stage.name(affix) },
+                "{entity}'s {item} gains {affix}"
+            ),
+            Event::AffixRemoved { entity, item, affix, .. } => report!(
+                "affix_removed" { entity: who(entity), item: stage.item_name(item), affix: stage.name(affix) },
+                "{entity}'s {item} loses {affix}"
+            ),
+            Event::ItemUpgraded { entity, item, before, after, .. } => report!(
+                "item_upgraded" { entity: who(entity), item: stage.item_name(item), before, after },
+                "{entity}'s {item}: level {before} → {after}"
+            ),
+            Event::ItemRerolled { entity, item, .. } => report!(
+                "item_rerolled" { entity: who(entity), item: stage.item_name(item) },
+                "{entity}'s {item} is rerolled"
+            ),
             Event::TitleChanged { entity, before, after, .. } => report!(
                 "title_changed" {
                     entity: who(entity),

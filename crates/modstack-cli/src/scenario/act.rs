@@ -120,15 +120,18 @@ impl Stage<'_> {
                 Command::Raise { entity: self.entity(entity)?, tag, source }
             }
             Action::Level { handle, level } => Command::SetLevel { effect: self.effect(handle)?, level },
-            Action::Give { item, owner, rolls: None, .. } => {
-                Command::RollItem { item, owner: self.entity(owner)? }
+            Action::Give { ref new, owner, .. } => {
+                Command::GiveItem { new: new.clone(), owner: self.entity(owner)? }
             }
-            Action::Give { item, owner, rolls: Some(ref rolls), .. } => {
-                Command::MakeItem { item, owner: self.entity(owner)?, rolls: rolls.clone() }
-            }
-            Action::Equip { item, position: None } => Command::Equip { item: self.item(item)? },
-            Action::Equip { item, position: Some(position) } => {
-                Command::EquipAt { item: self.item(item)?, position }
+            Action::Craft { item, ref craft } => craft.command(self.item(item)?),
+            Action::Equip { item, host, position } => {
+                let (item, host) = (self.item(item)?, host.map(|host| self.item(host)).transpose()?);
+                match (host, position) {
+                    (None, None) => Command::Equip { item },
+                    (None, Some(position)) => Command::EquipAt { item, position },
+                    (Some(host), None) => Command::Socket { item, host },
+                    (Some(host), Some(position)) => Command::SocketAt { item, host, position },
+                }
             }
             Action::Unequip(item) => Command::Unequip { item: self.item(item)? },
             Action::Hand { item, to } => Command::HandItem { item: self.item(item)?, to: self.entity(to)? },

@@ -6,7 +6,7 @@ use modstack::*;
 
 use super::names::{Names, Slot, Sort};
 use super::problem::Mistake;
-use super::script::{Action, Cast, Formula};
+use super::script::{Action, Cast, Craft, Formula};
 use super::words::{Parsed, Word, Words};
 
 /// Every command's form. The first word is its name.
@@ -31,8 +31,12 @@ pub const USAGE: &[&str] = &[
     "level H N",
     "remaining H N",
     "raise NAME Tag [from NAME]",
-    "give ITEM to NAME [rolls=N,N…] as I",
-    "equip I [at N]",
+    "give ITEM to NAME [level=N] [rolls=N,N…] [affixes.POOL=N]… as I",
+    "equip I [in I] [at N]",
+    "upgrade I N",
+    "affix I AFFIX [rolls=N,N…]` or `affix I from POOL",
+    "unaffix I AFFIX",
+    "reroll I [affixes.POOL=N]…` or `reroll I stats",
     "unequip I",
     "hand I to NAME",
     "discard I",
@@ -136,13 +140,15 @@ impl<'a> Grammar<'a> {
                 tag: self.id("a tag")?,
                 source: self.optional_entity_after("from")?,
             },
-            "give" => Action::Give {
-                item: self.id("an item")?,
-                owner: self.entity_after("to")?,
-                rolls: self.only_option("rolls")?.map(Word::numbers).transpose()?,
-                name: self.required_name(Sort::Item)?,
+            "give" => self.give()?,
+            "equip" => Action::Equip {
+                item: self.named(Sort::Item)?,
+                host: self.words.accept("in").then(|| self.named(Sort::Item)).transpose()?,
+                position: self.position()?,
             },
-            "equip" => Action::Equip { item: self.named(Sort::Item)?, position: self.position()? },
+            "upgrade" | "affix" | "unaffix" | "reroll" => {
+                Action::Craft { item: self.named(Sort::Item)?, craft: self.craft(verb.text)? }
+            }
             "unequip" => Action::Unequip(self.named(Sort::Item)?),
             "hand" => Action::Hand { item: self.named(Sort::Item)?, to: self.entity_after("to")? },
             "discard" => Action::Discard(self.named(Sort::Item)?),
@@ -190,6 +196,45 @@ impl<'a> Grammar<'a> {
             }
         }
         Ok(Action::Spawn { name, kind, bases, parents })
+    }
+
+    fn give(&mut self) -> Parsed<Action> {
+        let (mut new, owner) = (NewItem::of(self.id("an item")?), self.entity_after("to")?);
+        while let Some((key, value)) = self.words.option()? {
+            new = match key.text {
+                "level" => new.level(value.number()?),
+                "rolls" => new.rolls(value.numbers()?),
+                _ => new.affixes(self.counted_pool(key, &["level", "rolls"])?, value.whole()?),
+            };
+        }
+        Ok(Action::Give { new: Box::new(new), owner, name: self.required_name(Sort::Item)? })
+    }
+
+    /// The pool of an option `affixes.POOL`, which could also have been one of `others`.
+    fn counted_pool(&self, key: Word, others: &[&'static str]) -> Parsed<AffixPoolId> {
+        match key.split_once('.') {
+            Some((prefix, pool)) if prefix.text == "affixes" => pool.id(self.rules),
+            _ => Err(key.unknown("option", others.iter().copied().chain(["affixes.POOL"]))),
+        }
+    }
+
+    fn craft(&mut self, verb: &str) -> Parsed<Craft> {
+        Ok(match verb {
+            "upgrade" => Craft::Upgrade(self.number()?),
+            "unaffix" => Craft::Remove(self.id("an affix")?),
+            "affix" if self.words.accept("from") => Craft::Draw(self.id("a pool")?),
+            "affix" => {
+                Craft::Add(self.id("an affix")?, self.only_option("rolls")?.map(Word::numbers).transpose()?)
+            }
+            _ if self.words.accept("stats") => Craft::RerollStats,
+            _ => {
+                let mut counts = Vec::new();
+                while let Some((key, value)) = self.words.option()? {
+                    counts.push((self.counted_pool(key, &[])?, value.whole()?));
+                }
+                Craft::Reroll(counts)
+            }
+        })
     }
 
     fn modify(&mut self) -> Parsed<Action> {

@@ -76,6 +76,31 @@ pub struct Cast {
     pub source: Option<Slot>,
 }
 
+/// A change to a copy of an item.
+#[derive(Clone)]
+pub enum Craft {
+    Upgrade(Num),
+    Add(AffixId, Option<Vec<Num>>),
+    Draw(AffixPoolId),
+    Remove(AffixId),
+    Reroll(Vec<(AffixPoolId, u32)>),
+    RerollStats,
+}
+
+impl Craft {
+    pub fn command(&self, item: ItemHandle) -> Command {
+        match self.clone() {
+            Craft::Upgrade(level) => Command::UpgradeItem { item, level },
+            Craft::Add(affix, None) => Command::AddAffix { item, affix },
+            Craft::Add(affix, Some(rolls)) => Command::AddAffixWithRolls { item, affix, rolls },
+            Craft::Draw(pool) => Command::AddRandomAffix { item, pool },
+            Craft::Remove(affix) => Command::RemoveAffix { item, affix },
+            Craft::Reroll(counts) => Command::RerollItem { item, counts },
+            Craft::RerollStats => Command::RerollStats { item },
+        }
+    }
+}
+
 #[derive(Clone)]
 pub enum Action {
     Seed(u64),
@@ -158,13 +183,17 @@ pub enum Action {
         level: Num,
     },
     Give {
-        item: ItemId,
+        new: Box<NewItem>,
         owner: Slot,
-        rolls: Option<Vec<Num>>,
         name: Slot,
+    },
+    Craft {
+        item: Slot,
+        craft: Craft,
     },
     Equip {
         item: Slot,
+        host: Option<Slot>,
         position: Option<u32>,
     },
     Remaining {

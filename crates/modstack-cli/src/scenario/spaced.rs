@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use modstack::{AbilityId, AttributeId, CurveId, EffectId, Id, ItemId, KindId, Rules, TagId, TitleId};
+use modstack::{
+    AbilityId, AffixId, AttributeId, CurveId, EffectId, Id, ItemId, KindId, Rules, TagId, TitleId,
+};
 
 use super::problem::Mistake;
 
@@ -46,7 +48,10 @@ fn defined_names(rules: &Rules) -> impl Iterator<Item = &str> {
     fn of<I: Id>(rules: &Rules) -> impl Iterator<Item = &str> {
         rules.ids::<I>().filter_map(|id| rules.name(id).ok())
     }
-    let gear = of::<ItemId>(rules).chain(of::<TitleId>(rules)).chain(of::<AbilityId>(rules));
+    let gear = of::<ItemId>(rules)
+        .chain(of::<AffixId>(rules))
+        .chain(of::<TitleId>(rules))
+        .chain(of::<AbilityId>(rules));
     let numbers = of::<AttributeId>(rules).chain(of::<CurveId>(rules)).chain(of::<EffectId>(rules));
     gear.chain(numbers).chain(of::<TagId>(rules)).chain(of::<KindId>(rules))
 }

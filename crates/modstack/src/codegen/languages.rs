@@ -5,6 +5,10 @@ use super::identifiers::{distinct, pascal, upper_snake};
 
 const NOTICE: &str = "Generated from modstack content. Do not edit.";
 
+fn word(table: crate::Table) -> String {
+    table.noun().replace(' ', "_")
+}
+
 pub(super) fn rust(names_hash: u32, listings: &[Listing<'_>]) -> String {
     let mut text = format!(
         "// {NOTICE}
@@ -21,13 +25,13 @@ pub fn check(rules: &::modstack::Rules) -> ::core::result::Result<(), ::modstack
 "
     );
     for Listing { table, ids } in listings {
-        let (noun, id) = (table.noun(), pascal(table.noun()) + "Id");
+        let (noun, module, id) = (table.noun(), word(*table), pascal(&word(*table)) + "Id");
         text += &format!(
             "
 /// Every {noun}.
 #[allow(dead_code, clippy::unreadable_literal)]
 #[rustfmt::skip]
-pub mod {noun} {{
+pub mod {module} {{
     use ::modstack::{id};
 
 "
@@ -59,7 +63,7 @@ static inline ModstackStatus modstack_ids_check(const ModstackRules *rules) {{
 "
     );
     for Listing { table, ids } in listings {
-        let (id, prefix) = (pascal(table.noun()), upper_snake(table.noun()));
+        let (id, prefix) = (pascal(&word(*table)), upper_snake(&word(*table)));
         text.push('\n');
         for ((name, bits), constant) in ids.iter().zip(distinct(ids, upper_snake, &[])) {
             text += &format!(
@@ -86,7 +90,7 @@ namespace Modstack
 "
     );
     for Listing { table, ids } in listings {
-        let (noun, class, id) = (table.noun(), format!("{table:?}"), pascal(table.noun()) + "Id");
+        let (noun, class, id) = (table.noun(), format!("{table:?}"), pascal(&word(*table)) + "Id");
         // A member may not share its class's name, and would hide those that every class inherits.
         let reserved =
             [&class, "Equals", "GetHashCode", "GetType", "MemberwiseClone", "ReferenceEquals", "ToString"];

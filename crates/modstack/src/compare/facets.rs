@@ -146,6 +146,9 @@ impl<'w> Facets<'w> {
             None => [0, 0, 0],
             Some(Keeper::Kind) => [1, 0, 0],
             Some(Keeper::Item(copy)) => [2, copy.get(), 0],
+            Some(keeper @ Keeper::Affix(index)) => {
+                [5, number(self.world.gear.copy_of(keeper)), self.world.gear.affixed(index).def.get()]
+            }
             Some(Keeper::Bonus(generated)) => {
                 let (set, bonus) = self.plan.defs.bonus_of(generated);
                 [3, set.get(), bonus]
@@ -173,7 +176,17 @@ impl<'w> Facets<'w> {
         for (order, (copy, item)) in (0..).zip(gear.owned(entity)) {
             let position = number(item.position.map(u32::from));
             let hash = Hash(5).list(&[order, copy.get(), item.serial, item.def.get(), position]);
-            visit(Facet::Item(item.def, copy), self.captures(hash, item.rolls));
+            let mut hash = self.captures(hash, item.rolls);
+            if item.level != Num::ONE {
+                hash = hash.word(1_u8).num(item.level);
+            }
+            if let Some(socket) = item.socket {
+                hash = hash.word(2_u8).pair(socket.host.get(), socket.position.into());
+            }
+            for (_, affixed) in gear.affixes(copy) {
+                hash = self.captures(hash.pair(3, affixed.def.get()), affixed.rolls);
+            }
+            visit(Facet::Item(item.def, copy), hash);
         }
         gear.titles(entity).for_each(|title| visit(Facet::Title(title), Hash(6).word(title.get())));
         if let Some(Choice { title, at }) = gear.choice(entity) {
@@ -204,6 +217,7 @@ impl<'w> Facets<'w> {
                 Capture::Cooldown(trigger) => Hash(4).word(trigger),
                 Capture::Variable(variable) => Hash(6).word(variable.get()),
                 Capture::Left(countdown) => Hash(7).word(countdown as u8),
+                Capture::Host => Hash(20),
                 Capture::Snapshot(read) => {
                     let spelling = read.spelling();
                     Hash(5)

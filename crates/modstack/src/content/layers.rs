@@ -108,6 +108,7 @@ fn origins<'d>(table: Table, document: &'d Document<'d>) -> BTreeMap<Box<str>, u
         *first = node.place.layer().min(*first);
     };
     match table {
+        Table::AffixPools => super::build::pools_named(document).for_each(|(name, node)| note(name, node)),
         Table::Tags => {
             for (node, tag) in document.section("tags").iter().filter_map(|node| Some((node, node.text()?))) {
                 tag.match_indices('.')

@@ -58,6 +58,7 @@ pub(crate) struct ClockDef {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum StatOwner {
     Item(ItemIx),
+    Affix(AffixIx),
     Bonus { set: SetIx, bonus: u32 },
     Title(TitleIx),
 }
@@ -94,6 +95,17 @@ pub(crate) struct ModifierDef {
     pub priority: i32,
     pub group: Option<GroupIx>,
     pub inherit: bool,
+    pub local: Local,
+}
+
+/// The part that a stat of an item or an affix plays in its copy's total of an attribute.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Local {
+    No,
+    /// It is a plain `add`, on an attribute that some local stat acts on.
+    Totalled,
+    /// `local = true`. The magnitude is of this operation, while the modifier's own is `Add`.
+    Applied(Op),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -206,13 +218,19 @@ pub(crate) struct AbsorbDef {
 }
 
 impl ModifierDef {
+    #[inline(always)]
+    pub fn is_local(&self) -> bool {
+        matches!(self.local, Local::Applied(_))
+    }
+
     /// Whether it counts only during a hit.
     pub fn is_hit_gated(&self) -> bool {
         self.when.as_ref().is_some_and(|when| when.expr.mentions_hit())
     }
 
     pub fn formulas(&self) -> impl Iterator<Item = &Formula> {
-        let ModifierDef { magnitude, when, attribute: _, op: _, priority: _, group: _, inherit: _ } = self;
+        let ModifierDef { magnitude, when, attribute: _, op: _, priority: _, group: _, inherit: _, local: _ } =
+            self;
         std::iter::once(magnitude).chain(when)
     }
 }

@@ -1,11 +1,11 @@
 //! Items, sets, titles, traits and abilities.
 
-use super::Applications;
+use super::{AffixCount, Applications};
 use crate::formula::Formula;
 use crate::index::*;
 use crate::{Num, Op};
 
-/// What an item, a set bonus or a title gives its wearer.
+/// What an item, an affix, a set bonus or a title gives its wearer.
 #[derive(Clone, Debug)]
 pub(crate) struct StatList {
     /// The stats as listed, for tooltips.
@@ -14,6 +14,8 @@ pub(crate) struct StatList {
     pub generated: EffectIx,
     /// How many of the generated effect's first modifiers are slots.
     pub slots: u32,
+    /// The ranges of its rolled stats.
+    pub rolls: Vec<RollDef>,
     /// The `effects` key.
     pub effects: Vec<EffectIx>,
 }
@@ -28,6 +30,7 @@ pub(crate) struct StatDef {
     pub priority: i32,
     pub group: Option<GroupIx>,
     pub inherit: bool,
+    pub is_local: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,7 +44,7 @@ pub(crate) enum Subject {
 pub(crate) enum StatSize {
     /// A magnitude of the stat's `op`: `percent = 20` is 1.2.
     Fixed(Num),
-    /// The item's nth roll.
+    /// The list's nth roll.
     Rolled(u32),
     Formula(Formula),
 }
@@ -65,11 +68,15 @@ pub(crate) struct TraitDef {
 
 #[derive(Clone, Debug)]
 pub(crate) struct ItemDef {
-    pub slot: SlotIx,
+    pub slot: Option<SlotIx>,
+    pub tags: Vec<TagIx>,
     pub set: Option<SetIx>,
     pub requires: Option<Formula>,
-    pub rolls: Vec<RollDef>,
     pub gives: StatList,
+    /// Sorted by pool.
+    pub affixes: Vec<AffixCount>,
+    /// Each slot that it has sockets for, with how many. Sorted.
+    pub sockets: Vec<(SlotIx, u32)>,
 }
 
 #[derive(Clone, Debug)]
@@ -99,17 +106,15 @@ pub(crate) struct AbilityDef {
     pub cues: Vec<TagIx>,
 }
 
-impl ItemDef {
+impl StatList {
     /// Each roll's number, stat and range, in order.
     pub fn rolled_stats(&self) -> impl Iterator<Item = (u32, &StatDef, &RollDef)> {
-        self.gives.stats.iter().filter_map(|stat| match stat.size {
+        self.stats.iter().filter_map(|stat| match stat.size {
             StatSize::Rolled(roll) => Some((roll, stat, &self.rolls[roll as usize])),
             _ => None,
         })
     }
-}
 
-impl StatList {
     /// The effects held while it is worn.
     pub fn held(&self) -> impl Iterator<Item = EffectIx> {
         std::iter::once(self.generated).chain(self.effects.iter().copied())

@@ -2,12 +2,14 @@
 //!
 //! An index is a name's place among its table's names in byte order, so it depends on the names alone.
 
+mod affix;
 mod applications;
 mod attribute;
 mod effect;
 mod gear;
 mod layers;
 
+pub(crate) use affix::*;
 pub(crate) use applications::*;
 pub use attribute::Replicate;
 pub(crate) use attribute::*;
@@ -39,6 +41,8 @@ pub(crate) struct Definitions {
     /// Each slot's number of positions.
     pub slots: Dense<SlotIx, u32>,
     pub items: Dense<ItemIx, ItemDef>,
+    pub affixes: Dense<AffixIx, AffixDef>,
+    pub families: Dense<FamilyIx, FamilyDef>,
     pub sets: Dense<SetIx, SetDef>,
     pub titles: Dense<TitleIx, TitleDef>,
     pub abilities: Dense<AbilityIx, AbilityDef>,
@@ -94,6 +98,20 @@ impl Definitions {
             Some(StatOwner::Bonus { set, bonus }) => (set, bonus),
             _ => unreachable!("a bonus is known by its generated effect"),
         }
+    }
+
+    pub fn stats_of(&self, owner: StatOwner) -> &StatList {
+        match owner {
+            StatOwner::Item(item) => &self.items[item].gives,
+            StatOwner::Affix(affix) => &self.affixes[affix].gives,
+            StatOwner::Bonus { set, bonus } => &self.sets[set].bonuses[bonus as usize].1,
+            StatOwner::Title(title) => &self.titles[title].gives,
+        }
+    }
+
+    /// How many positions a wearer has for `item`.
+    pub fn positions_for(&self, item: ItemIx) -> u32 {
+        self.items[item].slot.map_or(0, |slot| self.slots[slot])
     }
 
     /// How many counts holding a tag takes: its own and its parents'.

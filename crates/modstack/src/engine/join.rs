@@ -178,12 +178,17 @@ impl Engine<'_> {
     /// One write that lets all of an instance's formulas see its new stacks, level or captures.
     #[inline(always)]
     pub fn revise(&mut self, index: InstanceIx, before: &Context<'_>) {
+        self.revise_within_write(index, before);
+        self.settle();
+    }
+
+    #[inline(always)]
+    pub(super) fn revise_within_write(&mut self, index: InstanceIx, before: &Context<'_>) {
         let instance = &self.state.instances[index];
         let (target, counts) = (instance.target, !instance.is_inhibited());
         self.touch(target);
         self.update_modifiers(index, counts.then_some(before));
         self.queue_gate(index);
         self.queue_review_if_needed(index);
-        self.settle();
     }
 }

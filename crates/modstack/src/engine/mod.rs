@@ -29,6 +29,7 @@ mod link;
 mod lively;
 mod meta;
 mod modifiers;
+mod odds;
 mod pools;
 mod prepared;
 mod remove;
@@ -47,7 +48,7 @@ mod write;
 
 pub(crate) use budget::Allowance;
 pub(crate) use cycles::{Parents, ProposedLink, Search};
-pub(crate) use held::Coming;
+pub(crate) use held::{Coming, Endowment, IsLeaving};
 pub(crate) use instance::Room;
 pub(crate) use journal::Journal;
 pub(crate) use pools::followed;
@@ -150,7 +151,7 @@ impl Engine<'_> {
         self.evaluator().holds(&condition.code, &self.context_of(instance))
     }
 
-    fn fault(&mut self, trouble: Trouble) {
+    pub fn fault(&mut self, trouble: Trouble) {
         report(self.rules, &mut self.work.events, trouble);
     }
 

@@ -9,7 +9,7 @@ use crate::formula::Formula;
 use crate::index::*;
 use crate::read::Context;
 use crate::rules::Recipe;
-use crate::state::{CaptureList, Keeper, ancestors_by};
+use crate::state::{Keeper, ancestors_by};
 use crate::{AttributeId, ErrorKind, Num};
 
 /// The numbers that a spawn gives, whose ids have been checked.
@@ -36,7 +36,7 @@ impl<'w> Engine<'w> {
         let (defs, mut room) = (&self.plan.defs, Room::default());
         if let Some(def) = kind.map(|kind| &defs.kinds[kind]) {
             let held =
-                def.effects.iter().map(|&effect| Coming::new(effect, Keeper::Kind, CaptureList::EMPTY));
+                def.effects.iter().map(|&effect| Coming::new(effect, Keeper::Kind, super::Endowment::NONE));
             self.work.lists.coming.extend(held);
             room.counters = def.tags.iter().map(|&tag| defs.tag_depth(tag)).sum();
         }
@@ -81,7 +81,7 @@ impl<'w> Engine<'w> {
         self.settle();
         if !self.work.lists.coming.is_empty() {
             // The snapshots saw the pools without the held effects. Now they start again, with them.
-            self.swap_held(entity, &|_| false, |engine| engine.start_pools(entity, bases));
+            self.swap_held(entity, &|_, _| false, |engine| engine.start_pools(entity, bases));
         }
         self.start_pools_from_formulas(entity, bases);
         self.begin_held(entity);

@@ -10,6 +10,7 @@ use super::follow_ups::FollowUps;
 use super::inherit::Wave;
 use super::invalidate::Change;
 use super::lively::Lively;
+use super::odds::Odds;
 use super::reviews::Reviews;
 use super::settle::Reactions;
 use super::sums::Mend;
@@ -44,6 +45,7 @@ pub(crate) struct Work {
     // Within one function.
     pub(super) script: ScriptBuffers,
     pub lists: Lists,
+    pub odds: Odds,
 }
 
 /// Each is taken, filled and given back empty by the function that uses it.
@@ -87,6 +89,7 @@ impl Work {
             budget: Budget::new(allowance),
             lively: Lively::new(plan, sizes),
             script: ScriptBuffers::new(plan, sizes),
+            odds: Odds::new(plan, sizes),
             lists: Lists {
                 moved: buffer(sizes.derive(|_| pools)),
                 costs: buffer(sizes.derive(|_| pools)),
@@ -94,7 +97,7 @@ impl Work {
                 carriers: buffer(sizes.derive(|all| all.instances + all.modifiers + all.details)),
                 entities: buffer(sizes.derive(|all| all.entities * u64::from(plan.relations.count()))),
                 shares: buffer(sizes.derive(|_| sums)),
-                coming: buffer(sizes.derive(|_| most_held(plan) as u64)),
+                coming: buffer(sizes.derive(|all| most_held(plan, all.instances))),
             },
         }
     }
@@ -123,14 +126,21 @@ impl Work {
     }
 }
 
-/// The most effects that one spawn, item or title can bring.
-pub(super) fn most_held(plan: &Plan) -> usize {
+/// The most effects that one spawn, item or title can bring, in a world with room for so many `instances`.
+pub(super) fn most_held(plan: &Plan, instances: u64) -> u64 {
     let defs = &plan.defs;
-    let lists = defs.items.iter().map(|item| &item.gives).chain(defs.titles.iter().map(|title| &title.gives));
-    let worn = lists.map(|list| list.held().count()).chain(defs.kinds.iter().map(|kind| kind.effects.len()));
+    let of_affix = defs.affixes.iter().map(|affix| affix.gives.held().count()).max().unwrap_or(0);
+    let of_item = defs.items.iter().map(|item| item.gives.held().count()).max().unwrap_or(0);
+    let of_copy = of_item + of_affix * defs.affixes.len().min(crate::limits::AFFIXES);
+    let sockets = defs.items.iter().map(|item| item.sockets.iter().map(|it| it.1 as usize).sum::<usize>());
+    let titles = defs.titles.iter().map(|title| title.gives.held().count());
+    let others = titles.chain(defs.kinds.iter().map(|kind| kind.effects.len()));
     let sets =
         defs.sets.iter().map(|set| set.bonuses.iter().map(|(_, list)| list.held().count()).sum::<usize>());
-    worn.max().unwrap_or(0) + sets.max().unwrap_or(0)
+    let of_piece = of_copy + sets.max().unwrap_or(0);
+    let of_host =
+        (of_piece as u64 * (1 + sockets.max().unwrap_or(0) as u64)).min(instances + of_piece as u64);
+    of_host.max(others.max().unwrap_or(0) as u64)
 }
 
 /// A map that is emptied at the cost of its entries, not of its capacity.

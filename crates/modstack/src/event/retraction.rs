@@ -32,7 +32,14 @@ impl Subject {
             }
             TagGained { entity, tag } | TagLost { entity, tag } => Subject::Tag(entity, tag),
             ValueChanged { entity, attribute, .. } => Subject::Value(entity, attribute),
-            Equipped { entity, .. } | Unequipped { entity, .. } => Subject::Gear(entity),
+            Equipped { entity, .. }
+            | Unequipped { entity, .. }
+            | Socketed { entity, .. }
+            | Unsocketed { entity, .. }
+            | AffixAdded { entity, .. }
+            | AffixRemoved { entity, .. }
+            | ItemUpgraded { entity, .. }
+            | ItemRerolled { entity, .. } => Subject::Gear(entity),
             TitleChanged { entity, .. } => Subject::Title(entity),
             _ => return None,
         })
@@ -108,8 +115,11 @@ impl Retraction {
             _ => {
                 let mut undoing = Vec::new();
                 for &event in wrong.iter().rev() {
-                    // A change that was undone already needs nothing.
-                    if undoing.pop_if(|later| *later == event).is_none() {
+                    // A change that was undone already needs nothing, but one reroll does not undo another.
+                    if undoing
+                        .pop_if(|later| *later == event && !matches!(event, ItemRerolled { .. }))
+                        .is_none()
+                    {
                         undoing.extend(opposite(event));
                     }
                 }
@@ -133,6 +143,14 @@ fn opposite(event: Event) -> Option<Event> {
         TagLost { entity, tag } => TagGained { entity, tag },
         Equipped { entity, item, position } => Unequipped { entity, item, position },
         Unequipped { entity, item, position } => Equipped { entity, item, position },
+        Socketed { entity, item, host, position } => Unsocketed { entity, item, host, position },
+        Unsocketed { entity, item, host, position } => Socketed { entity, item, host, position },
+        AffixAdded { entity, item, affix } => AffixRemoved { entity, item, affix },
+        AffixRemoved { entity, item, affix } => AffixAdded { entity, item, affix },
+        ItemUpgraded { entity, item, before, after } => {
+            ItemUpgraded { entity, item, before: after, after: before }
+        }
+        ItemRerolled { .. } => event,
         _ => return None,
     })
 }

@@ -5,7 +5,7 @@ use crate::definitions::{Role, StatOwner};
 use crate::formula::{Expr, Formula, What};
 use crate::index::*;
 use crate::read::{Context, Evaluator, Hit, Stage, Standing, Term, Totals, weigh};
-use crate::state::{Instance, ModifierRef};
+use crate::state::{Capture, Instance, Keeper, ModifierRef};
 use crate::{AttributeId, Entity, Num, Op, Origin, Rules};
 
 /// A modifier's line, with the term that it gives if it counts.
@@ -63,6 +63,9 @@ pub(crate) fn explain_edited(
 
     let mut entries: Vec<_> = (evaluator.modifiers_of(entity, attribute).into_iter())
         .filter_map(|(holder, modifier)| {
+            if evaluator.is_spoken_for(modifier) {
+                return None;
+            }
             let mut entry = entry(&mut evaluator, holder, modifier, entity, hit);
             edit(modifier, &mut entry.line).then_some(entry)
         })
@@ -187,6 +190,7 @@ fn entry(
     let is_named = |instance: &&Instance| plan.defs.effects[instance.effect].generated_for.is_none();
     let line = ExplanationLine {
         label: match (instance, origin) {
+            (Some(instance), _) if evaluator.is_local(modifier) => local_label(evaluator, instance),
             (Some(instance), _) => label(evaluator, instance),
             (None, Some(origin)) => plan.defs.names.display_of(origin.tag).to_owned(),
             (None, None) => "Modifier".to_owned(),
@@ -214,10 +218,21 @@ fn entry(
     }
 }
 
+/// One line stands for all the local stats of a copy.
+fn local_label(evaluator: &Evaluator<'_>, instance: &Instance) -> String {
+    let (state, defs) = (evaluator.state, &evaluator.plan.defs);
+    let host = state.captures.get(instance.captures, Capture::Host);
+    let keeper = host.map(|host| Keeper::Item(CopyIx::new(host.to_int() as u32)));
+    let mut held = state.held_on(instance.target).map(|(_, held)| held);
+    let stats = held.find(|held| held.keeper == keeper && defs.effects[held.effect].generated_for.is_some());
+    format!("{} (local stats)", label(evaluator, stats.unwrap_or(instance)))
+}
+
 fn label(evaluator: &Evaluator<'_>, instance: &Instance) -> String {
     let defs = &evaluator.plan.defs;
     let owner = |owner| match owner {
         StatOwner::Item(item) => defs.names.display_of(item).to_owned(),
+        StatOwner::Affix(affix) => defs.names.display_of(affix).to_owned(),
         StatOwner::Title(title) => defs.names.display_of(title).to_owned(),
         StatOwner::Bonus { set, bonus } => {
             format!("{} ({} pieces)", defs.names.display_of(set), defs.sets[set].bonuses[bonus as usize].0)

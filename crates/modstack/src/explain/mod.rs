@@ -41,7 +41,7 @@ pub struct Explanation {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ExplanationLine {
-    /// The display name of its effect, item, set or title. For a modifier that code added, its origin's tag.
+    /// The display name of its effect, item, affix, set or title. For a modifier that code added, its origin's tag.
     pub label: String,
     /// What it does.
     pub kind: LineKind,

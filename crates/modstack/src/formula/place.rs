@@ -44,6 +44,7 @@ pub(crate) enum Place {
     StatMagnitude,
     StatWhen,
     ItemRequires,
+    AffixWeight,
     /// An ability's `level`.
     AbilityLevel,
     /// An ability's other formulas.
@@ -120,6 +121,7 @@ impl Place {
         use Place::*;
         match (self, need) {
             (Calculation, _) => return need != Need::Scenario,
+            (AffixWeight, _) | (ItemRequires, Need::Level) => return need == Need::Level,
             (Table(_) | Run(_) | ExecutedSize | Variable | Duration, Need::Dice) => return true,
             (Table(Host::Ability), Need::Arg) => return true,
             (Table(host) | Run(host), _) => return host.place().supplies(need),
@@ -173,6 +175,7 @@ impl Place {
             Place::StatMagnitude => "a stat's magnitude",
             Place::StatWhen => "a stat's `when`",
             Place::ItemRequires => "an item's `requires`",
+            Place::AffixWeight => "an affix's `weight`",
             Place::AbilityLevel => "an ability's `level`",
             Place::Ability => "an ability's formula",
             Place::Execution => "an execution",
@@ -187,7 +190,7 @@ impl Need {
     pub fn help(self) -> &'static str {
         match self {
             Need::Source => "only effects and abilities have a source",
-            Need::Level => "`level` is the level of an effect or ability",
+            Need::Level => "`level` is the level of an effect, an ability or a copy of an item",
             Need::Stacks => "a bare `stacks` is an effect's own; `stacks(Effect)` counts another's",
             Need::Arg => "only an effect is given args",
             Need::Snapshot => "only an effect takes snapshots",

@@ -1,14 +1,21 @@
 //! Items, sets, titles and abilities: a layer that holds and applies effects through the engine.
 
 mod abilities;
+mod crafting;
 mod items;
+mod parts;
+mod rolling;
 mod titles;
+mod worn;
 
 pub(crate) use abilities::{Use, assess};
+pub(crate) use rolling::{NO_AFFIXES, Order};
 
+use self::parts::{Affixed, Socket};
+use crate::definitions::Definitions;
 use crate::engine::Engine;
 use crate::index::*;
-use crate::state::{CaptureList, Sizes, Soundness, State, ensure};
+use crate::state::{CaptureList, Captures, Sizes, Soundness, State, ensure};
 use crate::store::{Arena, Column, Limit, Links, List, Plain, Sparse, linked, rewind_fields};
 use crate::{ItemHandle, Num};
 
@@ -22,6 +29,10 @@ pub(crate) struct Item {
     /// Where in its slot it is worn.
     pub position: Option<u16>,
     pub rolls: CaptureList,
+    pub level: Num,
+    affixes: List<AffixedIx>,
+    pub socket: Option<Socket>,
+    first_socketed: Option<CopyIx>,
     links: Links<CopyIx>,
 }
 
@@ -29,7 +40,23 @@ linked!(Item, CopyIx);
 
 impl Item {
     pub fn new(serial: u32, def: ItemIx, owner: EntityIx, position: Option<u16>, rolls: CaptureList) -> Item {
-        Item { serial, def, owner, position, rolls, links: Links::default() }
+        let (level, affixes, links) = (Num::ONE, List::default(), Links::default());
+        Item {
+            serial,
+            def,
+            owner,
+            position,
+            rolls,
+            level,
+            affixes,
+            socket: None,
+            first_socketed: None,
+            links,
+        }
+    }
+
+    pub fn at_level(self, level: Num) -> Item {
+        Item { level, ..self }
     }
 }
 
@@ -50,6 +77,7 @@ pub(crate) struct Choice {
 #[derive(Debug)]
 pub(crate) struct Gear {
     items: Arena<CopyIx, Item>,
+    affixed: Arena<AffixedIx, Affixed>,
     /// As far as the last entity that has had an item.
     inventories: Column<EntityIx, Inventory>,
     choices: Sparse<(), Choice>,
@@ -60,12 +88,13 @@ pub(crate) struct Gear {
     detail_limit: Plain<Limit>,
 }
 
-rewind_fields!(Gear { items, inventories, choices, titles, cooldowns, detail_limit });
+rewind_fields!(Gear { items, affixed, inventories, choices, titles, cooldowns, detail_limit });
 
 impl Gear {
     pub fn new(sizes: &Sizes) -> Self {
         Self {
             items: Arena::new(sizes.items),
+            affixed: Arena::new(sizes.affixes),
             inventories: Column::new(sizes.entities),
             choices: Sparse::new(sizes.entities, sizes.entities),
             titles: Sparse::new(sizes.details, sizes.entities),
@@ -113,12 +142,12 @@ impl Gear {
         self.relist(copy, |list, items| list.push_back(items, copy));
     }
 
-    /// Returns its rolls, for the caller to free.
-    fn delete_item(&mut self, copy: CopyIx) -> CaptureList {
+    fn delete_item(&mut self, copy: CopyIx, captures: &mut Captures) {
         self.relist(copy, |list, items| list.remove(items, copy));
         self.items[copy].serial = 0;
         self.items.free(copy);
-        self.items[copy].rolls
+        captures.free(self.items[copy].rolls);
+        self.delete_affixes(self.items[copy].affixes, captures);
     }
 
     /// Changes the list that an item's owner and position call for.
@@ -197,7 +226,8 @@ impl Gear {
         self.detail_limit.is_none_or(|limit| self.titles.count() + self.cooldowns.count() < limit)
     }
 
-    pub fn validate(&self, state: &State) -> Soundness {
+    pub fn validate(&self, defs: &Definitions, state: &State) -> Soundness {
+        self.validate_parts(defs)?;
         ensure(
             self.choices.is_sound() && self.titles.is_sound() && self.cooldowns.is_sound(),
             "gear's tables are broken",
@@ -244,7 +274,7 @@ impl Outfitter<'_> {
         while let Inventory { worn, carried } = self.gear.inventory(entity)
             && let Some(copy) = worn.first().or(carried.first())
         {
-            self.engine.state.captures.free(self.gear.delete_item(copy));
+            self.gear.delete_item(copy, &mut self.engine.state.captures);
         }
         self.gear.choices.clear(entity);
         self.gear.titles.clear(entity);

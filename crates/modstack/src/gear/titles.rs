@@ -1,10 +1,11 @@
 //! Titles and knowledge.
 
+use super::worn::bring;
 use super::{Choice, Outfitter};
-use crate::engine::{NO_DETAILS, no_room};
+use crate::engine::{Endowment, NO_DETAILS, no_room};
 use crate::error::Result;
 use crate::index::*;
-use crate::state::{CaptureList, Keeper};
+use crate::state::Keeper;
 use crate::{Error, ErrorKind, Event};
 
 impl Outfitter<'_> {
@@ -39,9 +40,10 @@ impl Outfitter<'_> {
                     title,
                 ));
             }
-            self.bring(&plan.defs.titles[title].gives, Keeper::Title(title), CaptureList::EMPTY);
+            let coming = &mut self.engine.work.lists.coming;
+            bring(coming, &plan.defs.titles[title].gives, Keeper::Title(title), Endowment::NONE);
         }
-        let is_leaving = |keeper| matches!(keeper, Keeper::Title(_));
+        let is_leaving = |keeper, _| matches!(keeper, Keeper::Title(_));
         self.engine.check_held(entity, &is_leaving)?;
 
         self.gear.set_choice(entity, Choice { title, at: now });

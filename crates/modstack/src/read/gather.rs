@@ -212,8 +212,9 @@ impl<'w> Evaluator<'w> {
                 let effect = &self.plan.defs.effects[instance.effect];
                 let def = &effect.lasting[usize::from(position)];
                 let is_live = self.plan.effects[instance.effect].lasting[usize::from(position)].is_live;
-                let magnitude = known.filter(|_| !is_live).unwrap_or_else(|| {
-                    self.magnitude(effect, def, &Context::of_instance(self.state, instance))
+                let magnitude = known.filter(|_| !is_live).unwrap_or_else(|| match def.is_local() {
+                    true => self.local_difference(index, position, def.attribute),
+                    false => self.magnitude(effect, def, &Context::of_instance(self.state, instance)),
                 });
                 Term {
                     op: def.op,

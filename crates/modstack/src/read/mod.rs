@@ -6,6 +6,7 @@ mod context;
 mod gather;
 mod hit;
 mod instances;
+mod local;
 mod machine;
 mod passing;
 mod reads;

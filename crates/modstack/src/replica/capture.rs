@@ -3,12 +3,12 @@
 use super::fact::{BatchFact, EffectFact, Fact, ItemFact, KeeperFact, LineFact, Note};
 use super::prediction::Supplied;
 use super::sight::{Sight, Viewer};
-use crate::definitions::Role;
+use crate::definitions::{Role, StatList};
 use crate::formula::{Expr, Read, truth};
 use crate::index::*;
 use crate::read::{Context, Standing};
 use crate::state::{Capture, Countdown, Instance, Keeper, ModifierRef};
-use crate::{Entity, Num, Replicate, World};
+use crate::{Entity, ItemHandle, Num, Replicate, World};
 
 impl Sight {
     /// What an entity's owner, or anyone else, is told of it, in the order of the keys. `None` if it is gone.
@@ -76,14 +76,21 @@ impl Sight {
     }
 
     pub(super) fn item(&self, world: &World, index: CopyIx) -> ItemFact {
-        let item = world.gear.item(index);
-        let roll = |roll| world.state.captures.get(item.rolls, Capture::Roll(roll));
-        let rolls = 0..self.rules.defs().items[item.def].rolls.len() as u32;
+        let (defs, gear, item) = (self.rules.defs(), &world.gear, world.gear.item(index));
+        let rolls = |list: &StatList, rolls| {
+            let rolled = list.rolled_stats().zip(world.state.captures.rolls(rolls, list.rolls.len()));
+            rolled.map(|((_, stat, _), roll)| Some(roll).filter(|_| !self.hides_stat(stat))).collect()
+        };
+        let affixes =
+            gear.affixes(index).map(|(_, it)| (it.def.get(), rolls(&defs.affixes[it.def].gives, it.rolls)));
         ItemFact {
-            handle: world.gear.handle(index),
+            handle: gear.handle(index),
             item: item.def.get(),
             position: item.position.map(u32::from),
-            rolls: rolls.map(|it| roll(it).filter(|_| !self.hides_roll(item.def, it))).collect(),
+            rolls: rolls(&defs.items[item.def].gives, item.rolls),
+            level: item.level,
+            affixes: affixes.collect(),
+            socket: item.socket.map(|socket| (gear.handle(socket.host), socket.position.into())),
         }
     }
 
@@ -101,8 +108,9 @@ impl Sight {
             if let ModifierRef::OfEffect(instance, position) = modifier {
                 let (instance, is_holder) = (&state.instances[instance], holder == entity);
                 let def = &plan.defs.effects[instance.effect].lasting[usize::from(position)];
-                let is_hidden = self
-                    .hides_modifier(def, Viewer { is_holder, is_source: instance.source == Some(entity) });
+                let viewer = Viewer { is_holder, is_source: instance.source == Some(entity) };
+                // What another's local stats come to rests on all the stats of its copy, which may be hidden.
+                let is_hidden = self.hides_modifier(def, viewer) || def.is_local() && !is_holder;
                 has_hidden |= is_hidden;
                 if is_hidden || is_holder {
                     continue;
@@ -153,6 +161,13 @@ impl Sight {
             keeper: instance.keeper.map(|keeper| match keeper {
                 Keeper::Kind => KeeperFact::Kind,
                 Keeper::Item(copy) => KeeperFact::Item(world.gear.handle(copy)),
+                Keeper::Affix(index) => KeeperFact::Affix(
+                    world
+                        .gear
+                        .copy_of(keeper)
+                        .map_or(ItemHandle::from_bits(0), |copy| world.gear.handle(copy)),
+                    world.gear.affixed(index).def.get(),
+                ),
                 Keeper::Bonus(generated) => {
                     let (set, bonus) = self.rules.defs().bonus_of(generated);
                     KeeperFact::Bonus { set: set.get(), bonus }

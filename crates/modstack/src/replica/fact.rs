@@ -68,6 +68,10 @@ pub struct ItemFact {
     pub position: Option<u32>,
     /// `None` for the roll of a hidden attribute.
     pub rolls: Vec<Option<Num>>,
+    pub level: Num,
+    /// Each with its rolls.
+    pub affixes: Vec<(u32, Vec<Option<Num>>)>,
+    pub socket: Option<(ItemHandle, u32)>,
 }
 
 /// An instance of an effect.
@@ -99,6 +103,7 @@ pub(super) enum KeeperFact {
     Item(ItemHandle),
     Bonus { set: u32, bonus: u32 },
     Title(u32),
+    Affix(ItemHandle, u32),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -166,8 +171,16 @@ impl Fact {
             Fact::Title(title) | Fact::Unlocked(title) => has(Table::Titles, title),
             Fact::Cooldown(ability, _) => has(Table::Abilities, ability),
             Fact::Item(ref copy) => defs.items.get(ItemIx::new(copy.item)).is_some_and(|def| {
-                copy.rolls.len() == def.rolls.len()
-                    && copy.position.is_none_or(|at| at < defs.slots[def.slot])
+                let affix_fits = |(affix, rolls): &(u32, Vec<_>)| {
+                    defs.affixes
+                        .get(AffixIx::new(*affix))
+                        .is_some_and(|def| rolls.len() == def.gives.rolls.len())
+                };
+                copy.rolls.len() == def.gives.rolls.len()
+                    && copy.position.is_none_or(|at| at < defs.positions_for(ItemIx::new(copy.item)))
+                    && (copy.position.is_none() || copy.socket.is_none())
+                    && copy.affixes.len() <= limits::AFFIXES
+                    && copy.affixes.iter().all(affix_fits)
             }),
             Fact::Effect(ref effect) => effect.fits(rules),
             Fact::Line(ref line) => {
@@ -200,7 +213,7 @@ impl EffectFact {
                 defs.sets.get(SetIx::new(set)).is_some_and(|set| (bonus as usize) < set.bonuses.len())
             }
             Some(KeeperFact::Title(title)) => title < defs.titles.count(),
-            Some(KeeperFact::Kind | KeeperFact::Item(_)) => true,
+            Some(KeeperFact::Kind | KeeperFact::Item(_) | KeeperFact::Affix(..)) => true,
             None => def.generated_for.is_none(),
         };
         let batch_fits = |batch: &BatchFact| {

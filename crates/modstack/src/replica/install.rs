@@ -28,6 +28,38 @@ impl Originals {
     pub fn item(&self, handle: ItemHandle) -> Option<CopyIx> {
         self.items.binary_search(&handle).ok().map(|index| CopyIx::new(index as u32))
     }
+
+    fn install_items(
+        &mut self,
+        Outfitter { engine, gear }: &mut Outfitter<'_>,
+        owner: EntityIx,
+        facts: &[Fact],
+    ) -> Result<()> {
+        let items =
+            facts.iter().filter_map(|fact| if let Fact::Item(item) = fact { Some(&**item) } else { None });
+        for ItemFact { handle, item, position, rolls, level, affixes, socket: _ } in items.clone() {
+            let (serial, position) =
+                (engine.state.clock.next_age() as u32, position.map(|position| position as u16));
+            let item = Item::new(serial, ItemIx::new(*item), owner, position, captured_rolls(engine, rolls));
+            let copy = gear.add_item(None, item.at_level(*level));
+            for (affix, rolls) in affixes {
+                gear.restore_affix(copy, AffixIx::new(*affix), captured_rolls(engine, rolls));
+            }
+            self.items.push(*handle);
+        }
+        let defs = &engine.plan.defs;
+        for (copy, fact) in (0..).map(CopyIx::new).zip(items) {
+            let Some((host, position)) = fact.socket else { continue };
+            let (def, host) = (&defs.items[gear.item(copy).def], self.item(host).ok_or_else(contradiction)?);
+            if position >= defs.items[gear.item(host).def].sockets_fitting(def)
+                || gear.in_socket(defs, host, def.slot, position as u16).is_some()
+            {
+                return Err(contradiction());
+            }
+            gear.fill_socket(defs, copy, host, position as u16);
+        }
+        Ok(())
+    }
 }
 
 pub(super) fn contradiction() -> Error {
@@ -97,6 +129,7 @@ impl PredictionRules {
         facts: &[Fact],
     ) -> Result<Originals> {
         let (mut originals, mut pins) = (Originals::default(), Vec::new());
+        originals.install_items(outfitter, entity, facts)?;
         for fact in facts {
             let Outfitter { engine, gear } = outfitter;
             match *fact {
@@ -120,10 +153,6 @@ impl PredictionRules {
                 Fact::TitleChosen(at) => gear.set_choice(entity, Choice { title: gear.title(entity), at }),
                 Fact::Cooldown(ability, end) => _ = gear.set_cooldown(entity, AbilityIx::new(ability), end),
                 Fact::Unlocked(title) => outfitter.unlock_title(entity, TitleIx::new(title))?,
-                Fact::Item(ref item) => {
-                    install_item(outfitter, entity, item);
-                    originals.items.push(item.handle);
-                }
                 Fact::Effect(ref effect) => {
                     self.install_effect(outfitter, (entity, original), effect, &mut originals)?;
                 }
@@ -144,7 +173,7 @@ impl PredictionRules {
                     let index = line.counts.then(|| engine.add_modifier(entity, &modifier)).transpose()?;
                     originals.lines.push((index, (**line).clone()));
                 }
-                Fact::Gone(_) | Fact::Is { .. } | Fact::Tag(..) | Fact::Showing(_) => {}
+                Fact::Gone(_) | Fact::Is { .. } | Fact::Item(_) | Fact::Tag(..) | Fact::Showing(_) => {}
             }
         }
         let engine = &mut outfitter.engine;
@@ -164,7 +193,7 @@ impl PredictionRules {
         fact: &EffectFact,
         originals: &mut Originals,
     ) -> Result<()> {
-        let (effect, mut captures) = (EffectIx::new(fact.effect), CaptureList::EMPTY);
+        let effect = EffectIx::new(fact.effect);
         let keeper = match fact.keeper {
             None => None,
             Some(KeeperFact::Kind) => Some(Keeper::Kind),
@@ -173,15 +202,15 @@ impl PredictionRules {
             )),
             Some(KeeperFact::Title(title)) => Some(Keeper::Title(TitleIx::new(title))),
             Some(KeeperFact::Item(handle)) => {
-                let copy = originals.item(handle).ok_or_else(contradiction)?;
-                captures = engine
-                    .state
-                    .captures
-                    .copy(gear.item(copy).rolls, 0, |_| true)
-                    .unwrap_or(CaptureList::EMPTY);
-                Some(Keeper::Item(copy))
+                Some(Keeper::Item(originals.item(handle).ok_or_else(contradiction)?))
+            }
+            Some(KeeperFact::Affix(handle, affix)) => {
+                let affixed =
+                    originals.item(handle).and_then(|copy| gear.find_affix(copy, AffixIx::new(affix)));
+                Some(Keeper::Affix(affixed.ok_or_else(contradiction)?))
             }
         };
+        let mut captures = engine.endow(effect, gear.endowment(keeper)).unwrap_or(CaptureList::EMPTY);
         for &(note, value) in &fact.notes {
             let key = match note {
                 Note::Arg(arg) => Capture::Arg(ArgIx::new(arg)),
@@ -222,12 +251,10 @@ impl PredictionRules {
     }
 }
 
-fn install_item(Outfitter { engine, gear }: &mut Outfitter<'_>, owner: EntityIx, fact: &ItemFact) {
+fn captured_rolls(engine: &mut Engine<'_>, told: &[Option<Num>]) -> CaptureList {
     let mut rolls = CaptureList::EMPTY;
-    for (position, roll) in (0..).zip(&fact.rolls) {
+    for (position, roll) in (0..).zip(told) {
         engine.state.captures.push(&mut rolls, Capture::Roll(position), roll.unwrap_or_default());
     }
-    let (serial, position) =
-        (engine.state.clock.next_age() as u32, fact.position.map(|position| position as u16));
-    gear.add_item(None, Item::new(serial, ItemIx::new(fact.item), owner, position, rolls));
+    rolls
 }

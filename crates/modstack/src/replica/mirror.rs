@@ -69,8 +69,18 @@ impl Mirror {
     ) -> Result<bool> {
         let (mut contact, prediction_rules) = (None, self.prediction_rules.clone());
         let outcome = match *command {
-            Command::Equip { item } => self.equip(item, None),
-            Command::EquipAt { item, position } => self.equip(item, Some(position)),
+            Command::Equip { item } => self.equip(item, |world, item| world.equip(item)),
+            Command::EquipAt { item, position } => {
+                self.equip(item, |world, item| world.equip_at(item, position))
+            }
+            Command::Socket { item, host } => {
+                let host = self.local_item(host)?;
+                self.equip(item, |world, item| world.socket(item, host))
+            }
+            Command::SocketAt { item, host, position } => {
+                let host = self.local_item(host)?;
+                self.equip(item, |world, item| world.socket_at(item, host, position))
+            }
             Command::Unequip { item } => self.world.unequip(self.local_item(item)?).map(|()| true),
             Command::ChooseTitle { title, .. } => self.world.choose_title(self.local, title).map(|()| true),
             Command::UseAbility { ability, target: other, .. } => {
@@ -104,13 +114,16 @@ impl Mirror {
         index.map(|index| self.world.gear.handle(index)).ok_or_else(not_owned)
     }
 
-    fn equip(&mut self, item: ItemHandle, position: Option<u32>) -> Result<bool> {
+    fn equip(
+        &mut self,
+        item: ItemHandle,
+        put: impl FnOnce(&mut World, ItemHandle) -> Result<Option<ItemHandle>>,
+    ) -> Result<bool> {
         let (item, sight) = (self.local_item(item)?, &self.prediction_rules.sight);
         let requires = &sight.rules.defs().items[self.world.gear.item(CopyIx::new(item.index)).def].requires;
-        match position {
-            _ if requires.as_ref().is_some_and(|requires| !sight.knows(requires, true)) => Ok(false),
-            Some(position) => self.world.equip_at(item, position).map(|_| true),
-            None => self.world.equip(item).map(|_| true),
+        match requires {
+            Some(requires) if !sight.knows(requires, true) => Ok(false),
+            _ => put(&mut self.world, item).map(|_| true),
         }
     }
 
@@ -132,20 +145,26 @@ impl Mirror {
         );
         facts.extend(world.title(self.local).ok().flatten().map(|title| Fact::Title(title.index)));
         facts.extend(world.gear.cooldowns(entity).map(|(ability, end)| Fact::Cooldown(ability.get(), end)));
-        facts.extend(world.gear.owned(entity).map(|(index, item)| {
-            let (handle, position) = (self.originals.items[index.as_usize()], item.position.map(u32::from));
-            Fact::Item(Box::new(ItemFact { handle, item: item.def.get(), position, rolls: Vec::new() }))
+        facts.extend(world.gear.owned(entity).map(|(index, _)| {
+            let fact = self.prediction_rules.sight.item(world, index);
+            let (handle, socket) =
+                (self.originals.items[index.as_usize()], self.original_socket(fact.socket));
+            Fact::Item(Box::new(ItemFact { handle, socket, ..fact }))
         }));
         facts.sort_unstable_by_key(Fact::key);
         facts.dedup();
         facts
     }
 
+    fn original_socket(&self, socket: Option<(ItemHandle, u32)>) -> Option<(ItemHandle, u32)> {
+        socket.map(|(host, position)| (self.originals.items[host.index as usize], position))
+    }
+
     /// Its items, by handle.
     pub fn items(&self) -> impl Iterator<Item = ItemCopy> {
         (0..).zip(&self.originals.items).filter_map(|(index, &handle)| {
             let copy = self.world.item(self.world.gear.handle(CopyIx::new(index))).ok()?;
-            Some(ItemCopy { handle, owner: self.original, ..copy })
+            Some(ItemCopy { handle, owner: self.original, socket: self.original_socket(copy.socket), ..copy })
         })
     }
 

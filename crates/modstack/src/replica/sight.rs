@@ -1,6 +1,6 @@
 //! Which formulas a client may see the result of, and which it can evaluate itself.
 
-use crate::definitions::{ModifierDef, Role, StatSize, Subject};
+use crate::definitions::{ModifierDef, Role, StatDef, Subject};
 use crate::dense::Dense;
 use crate::formula::{Expr, Formula, Measure, Read, Statement, What, Who};
 use crate::index::*;
@@ -158,18 +158,16 @@ impl Sight {
         }
     }
 
-    /// Whether an item's nth roll goes only to hidden attributes.
-    pub(super) fn hides_roll(&self, item: ItemIx, roll: u32) -> bool {
+    /// Whether a stat goes only to hidden attributes.
+    pub(super) fn hides_stat(&self, stat: &StatDef) -> bool {
         let defs = self.rules.defs();
-        let mut stats = defs.items[item].gives.stats.iter();
-        let stat = stats.find(|stat| matches!(stat.size, StatSize::Rolled(it) if it == roll));
-        stat.is_some_and(|stat| match stat.subject {
+        match stat.subject {
             Subject::Attribute(attribute) => !self.shows(attribute),
             Subject::Trait(it) => {
                 defs.traits[it].classes.iter().all(|&(_, attribute)| !self.shows(attribute))
             }
             Subject::Tag(_) => false,
-        })
+        }
     }
 }
 

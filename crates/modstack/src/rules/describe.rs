@@ -32,6 +32,20 @@ pub struct RollRange {
     pub step: Num,
 }
 
+/// What an item says of one pool of affixes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct AffixLimit {
+    /// The pool.
+    pub pool: AffixPoolId,
+    /// The fewest that a new copy rolls.
+    pub fewest: u32,
+    /// The most that a new copy rolls.
+    pub most: u32,
+    /// How many a copy may hold.
+    pub max: u32,
+}
+
 impl RollRange {
     pub(crate) fn from_def(roll: &RollDef) -> Self {
         Self { min: roll.min, max: roll.max, step: roll.step }
@@ -83,9 +97,53 @@ impl Rules {
         Ok(self.defs().effects[self.index_of(effect)?].tags.iter().map(|&index| self.id_at(index)))
     }
 
-    /// The slot in which `item` is worn.
+    /// The slot in which `item` is worn. It fails for one that has none; see [`item_slot`](Self::item_slot).
     pub fn slot_of(&self, item: ItemId) -> Result<SlotId> {
-        Ok(self.id_at(self.defs().items[self.index_of(item)?].slot))
+        let index = self.index_of(item)?;
+        self.item_slot(item)?.ok_or_else(|| Error::named(ErrorKind::Invalid, "{} has no `slot`", self, index))
+    }
+
+    /// The slot in which `item` is worn or socketed, unless it can only be carried.
+    pub fn item_slot(&self, item: ItemId) -> Result<Option<SlotId>> {
+        Ok(self.defs().items[self.index_of(item)?].slot.map(|slot| self.id_at(slot)))
+    }
+
+    /// The `tags` that describe `item`.
+    pub fn item_tags(&self, item: ItemId) -> Result<impl ExactSizeIterator<Item = TagId> + '_> {
+        Ok(self.defs().items[self.index_of(item)?].tags.iter().map(|&index| self.id_at(index)))
+    }
+
+    /// Each slot that `item` has sockets for, with how many, in the order of their names.
+    pub fn item_sockets(&self, item: ItemId) -> Result<impl ExactSizeIterator<Item = (SlotId, u32)> + '_> {
+        Ok(self.defs().items[self.index_of(item)?]
+            .sockets
+            .iter()
+            .map(|&(slot, count)| (self.id_at(slot), count)))
+    }
+
+    /// How many affixes of each pool the copies of `item` have, in the order of the pools' names.
+    pub fn affix_limits(&self, item: ItemId) -> Result<impl ExactSizeIterator<Item = AffixLimit> + '_> {
+        Ok(self.defs().items[self.index_of(item)?].affixes.iter().map(|count| AffixLimit {
+            pool: self.id_at(count.pool),
+            fewest: count.roll.0,
+            most: count.roll.1,
+            max: count.max,
+        }))
+    }
+
+    /// The pool that `affix` is drawn from.
+    pub fn pool_of(&self, affix: AffixId) -> Result<Option<AffixPoolId>> {
+        Ok(self.defs().affixes[self.index_of(affix)?].pool.map(|pool| self.id_at(pool)))
+    }
+
+    /// The name of the family of `affix`.
+    pub fn family_of(&self, affix: AffixId) -> Result<Option<&str>> {
+        Ok(self.defs().affixes[self.index_of(affix)?].family.map(|it| &*self.defs().families[it].name))
+    }
+
+    /// As [`roll_ranges`](Self::roll_ranges), for an affix.
+    pub fn affix_roll_ranges(&self, affix: AffixId) -> Result<impl ExactSizeIterator<Item = RollRange> + '_> {
+        Ok(self.defs().affixes[self.index_of(affix)?].gives.rolls.iter().map(RollRange::from_def))
     }
 
     /// The set that `item` is a piece of.
@@ -95,7 +153,7 @@ impl Rules {
 
     /// The range of each rolled stat of `item`, in the order in which a copy keeps its rolls.
     pub fn roll_ranges(&self, item: ItemId) -> Result<impl ExactSizeIterator<Item = RollRange> + '_> {
-        Ok(self.defs().items[self.index_of(item)?].rolls.iter().map(RollRange::from_def))
+        Ok(self.defs().items[self.index_of(item)?].gives.rolls.iter().map(RollRange::from_def))
     }
 
     /// How many items an entity can wear in `slot`.

@@ -3,7 +3,7 @@
 use super::graph::{Input, Subject, Whose};
 use super::needs::Needs;
 use super::{Plan, Recipe};
-use crate::definitions::{EffectDef, ModifierDef, Occasion, Recipient, StackDuration, StatOwner};
+use crate::definitions::{EffectDef, Local, ModifierDef, Occasion, Recipient, StackDuration, StatOwner};
 use crate::dense::Dense;
 use crate::formula::{Expr, Formula, Read, Statement, What, Who};
 use crate::index::*;
@@ -21,6 +21,8 @@ pub(crate) struct EffectPlan {
     pub lasting: Vec<LastingPlan>,
     /// Whether any of those is not summed.
     pub has_terms: bool,
+    /// Whether any has a part in a copy's local total, so that an instance notes which copy's.
+    pub is_totalled: bool,
     /// Whether it gives tags, immunities or cues while it counts.
     pub has_grants: bool,
     /// The node for its `while`.
@@ -190,6 +192,7 @@ fn plan_effect(plan: &Plan, effect: EffectIx, script_needs: &Dense<ExecutionIx, 
         },
         is_independent: stacking.as_ref().is_some_and(|it| it.duration == StackDuration::Independent),
         has_terms: lasting.iter().any(|modifier| !modifier.is_summed),
+        is_totalled: def.lasting.iter().any(|modifier| modifier.local != Local::No),
         has_grants: !(grants.is_empty() && immune_to.is_empty() && cues.is_empty()),
         is_reviewed: until.is_some() || absorbs.is_some() || rises().next().is_some(),
         listens_for: occasions.fold(0, |mask, bit| mask | bit),
@@ -198,7 +201,7 @@ fn plan_effect(plan: &Plan, effect: EffectIx, script_needs: &Dense<ExecutionIx, 
         wears_node: match *generated_for {
             Some(StatOwner::Item(item)) => graph.find(Subject::WearsItem(item)),
             Some(StatOwner::Title(title)) => graph.find(Subject::WearsTitle(title)),
-            Some(StatOwner::Bonus { .. }) | None => None,
+            Some(StatOwner::Affix(_) | StatOwner::Bonus { .. }) | None => None,
         },
         removable_mask: mask_of(&removable_as),
         removes_mask: mask_of(removes),
@@ -242,16 +245,20 @@ fn timed_cells(plan: &Plan, def: &EffectDef) -> Vec<Node> {
 }
 
 fn plan_lasting(plan: &Plan, def: &ModifierDef, gate_may_cycle: bool) -> LastingPlan {
-    let ModifierDef { attribute, op, magnitude, when, group, inherit, priority: _ } = def;
-    let is_live = magnitude.expr.any(&|expr| matches!(expr, Expr::Read(_)));
+    let ModifierDef { attribute, op, magnitude, when, group, inherit, priority: _, local: _ } = def;
+    // A local stat follows the other stats of its copy, which mark the same attribute when they change.
+    let is_live = def.is_local() || magnitude.expr.any(&|expr| matches!(expr, Expr::Read(_)));
     // A share is taken back by working it out again, which a native could not be trusted with.
     let is_repeatable = !is_live && !magnitude.expr.any(&|expr| matches!(expr, Expr::Native(_)));
     let is_hit_gated = def.is_hit_gated();
     let exprs = def.formulas().map(|formula| &formula.expr);
     let inputs = if is_hit_gated { Vec::new() } else { plan.graph.inputs(&plan.defs, exprs) };
     // The search for cycles looks only at modifiers that are not summed.
-    let is_summable =
-        group.is_none() && *inherit && !gate_may_cycle && !matches!(op, Op::MultiplyCompound | Op::Override);
+    let is_summable = group.is_none()
+        && *inherit
+        && !def.is_local()
+        && !gate_may_cycle
+        && !matches!(op, Op::MultiplyCompound | Op::Override);
     let is_summed = is_summable && is_repeatable && when.is_none();
     let is_same_for_all = !is_hit_gated && inputs.iter().all(|input| input.whose != Whose::Heir);
     LastingPlan {

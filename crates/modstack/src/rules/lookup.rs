@@ -47,6 +47,8 @@ impl Rules {
         set -> SetId;
         title -> TitleId;
         ability -> AbilityId;
+        affix -> AffixId;
+        affix_pool -> AffixPoolId;
     }
 
     /// The id of any table's `name`.

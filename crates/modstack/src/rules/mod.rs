@@ -1,5 +1,6 @@
 //! Checked content, with all that can be worked out before play.
 
+mod affix_plan;
 mod analysis;
 mod cell_plan;
 pub(crate) mod describe;
@@ -17,6 +18,7 @@ mod tests;
 
 use std::sync::Arc;
 
+pub(crate) use self::affix_plan::{AffixPoolPlan, Weighed};
 pub(crate) use self::cell_plan::{Bounds, CellPlan, Limits, PoolPlan, Recipe};
 pub(crate) use self::effect_plan::EffectPlan;
 use self::graph::Graph;

@@ -23,6 +23,7 @@ pub(crate) struct Plan {
     pub nodes: Dense<Node, NodePlan>,
     pub layouts: Layouts,
     pub effects: Dense<EffectIx, EffectPlan>,
+    pub affix_pools: Dense<AffixPoolIx, super::AffixPoolPlan>,
     pub hit_sorts: Dense<EffectIx, EffectSorts>,
     /// One for each relation, then one for the link to `global`.
     pub relations: Dense<RelationIx, RelationPlan>,
@@ -79,6 +80,7 @@ impl Plan {
             brand: lookup::brand(&defs.names),
             nodes: plan_nodes(&graph, &cells),
             effects: Dense::default(),
+            affix_pools: super::affix_plan::plan_affix_pools(&defs),
             hit_sorts: sort_hits(&defs),
             relations: Dense::filled(RelationPlan::default(), defs.relations.count() + 1),
             inheriting: defs.relations.indexed().filter(|(_, def)| def.inherit).map(|(by, _)| by).collect(),

@@ -5,11 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::format::*;
 use super::outline;
 use super::sections::{Sections, TriggerOutline};
-use crate::definitions::Subject;
+use crate::definitions::{StatList, Subject};
 use crate::gear::Item;
 use crate::index::*;
 use crate::rules::{Plan, Recipe};
-use crate::state::{Added, Capture, Clock, Countdown, Instance, Keeper, OriginKey, Request, State};
+use crate::state::{
+    Added, Capture, CaptureList, Clock, Countdown, Instance, Keeper, OriginKey, Request, State,
+};
 use crate::{Num, World};
 
 /// What becomes of the bases that an entity merely has from its content.
@@ -159,14 +161,6 @@ impl<'w> Imager<'w> {
         self.sections.triggers.insert(name, outlines);
     }
 
-    fn describe_rolled_stats(&mut self, item: ItemIx) {
-        let (name, defs) = (self.name(item), &self.plan.defs);
-        if !defs.items[item].rolls.is_empty() {
-            let outlines = || outline::of_rolled_stats(defs, &defs.items[item]);
-            self.sections.rolled_stats.entry(name).or_insert_with(outlines);
-        }
-    }
-
     fn describe_bonuses(&mut self, set: SetIx) {
         let (name, defs) = (self.name(set), &self.plan.defs);
         self.sections.bonuses.entry(name).or_insert_with(|| outline::of_bonuses(defs, &defs.sets[set]));
@@ -271,7 +265,11 @@ impl<'w> Imager<'w> {
                     record.snapshots.push(SnapshotRecord { form: spelling.form, names, value });
                 }
                 // The item has the rolls, and the instance the rest.
-                Capture::Roll(_) | Capture::Cooldown(_) | Capture::Variable(_) | Capture::Left(_) => {}
+                Capture::Roll(_)
+                | Capture::Host
+                | Capture::Cooldown(_)
+                | Capture::Variable(_)
+                | Capture::Left(_) => {}
             }
         }
         record
@@ -305,6 +303,11 @@ impl<'w> Imager<'w> {
             keeper: instance.keeper.map(|keeper| match keeper {
                 Keeper::Kind => KeeperRecord::Kind,
                 Keeper::Item(copy) => KeeperRecord::Item(copy.get()),
+                Keeper::Affix(affixed) => {
+                    let name = self.name(self.world.gear.affixed(affixed).def);
+                    self.sections.affix_keepers.insert(index.get(), name);
+                    KeeperRecord::Item(self.world.gear.copy_of(keeper).map_or(u32::MAX, Ix::get))
+                }
                 Keeper::Bonus(generated) => {
                     let (set, bonus) = self.plan.defs.bonus_of(generated);
                     self.describe_bonuses(set);
@@ -338,9 +341,42 @@ impl<'w> Imager<'w> {
         }
     }
 
+    /// A copy with what is in its sockets, as if they were all that some entity carried.
+    pub fn lone_item(mut self, copy: CopyIx) -> Image {
+        let copies = self.world.gear.with_socketed(copy);
+        let items =
+            copies.map(|(copy, item)| ItemRecord { position: None, ..self.item(copy, item) }).collect();
+        self.sections.sockets.remove(&copy.get());
+        let entities = vec![EntityRecord { index: 1, serial: 1, items, ..EntityRecord::default() }];
+        Image { names: self.names, entities, sections: self.sections, ..Image::default() }
+    }
+
     fn item(&mut self, copy: CopyIx, item: &Item) -> ItemRecord {
+        let (defs, index) = (&self.plan.defs, copy.get());
+        let gives = &defs.items[item.def].gives;
+        let (rolls, name) = (self.rolls(gives, item.rolls), self.name(item.def));
+        if !rolls.is_empty() {
+            self.sections.rolled_stats.entry(name).or_insert_with(|| outline::of_rolled_stats(defs, gives));
+        }
+        for (_, affixed) in self.world.gear.affixes(copy) {
+            let gives = &defs.affixes[affixed.def].gives;
+            let (rolls, name) = (self.rolls(gives, affixed.rolls), self.name(affixed.def));
+            if !rolls.is_empty() {
+                self.sections
+                    .affix_stats
+                    .entry(name)
+                    .or_insert_with(|| outline::of_rolled_stats(defs, gives));
+            }
+            self.sections.affixes.entry(index).or_default().push((name, rolls));
+        }
+        self.sections.item_levels.extend((item.level != Num::ONE).then_some((index, item.level)));
+        self.sections.sockets.extend(item.socket.map(|it| (index, (it.host.get(), it.position.into()))));
+        ItemRecord { index, serial: item.serial, item: name, position: item.position.map(u32::from), rolls }
+    }
+
+    fn rolls(&mut self, list: &StatList, rolls: CaptureList) -> Vec<RollRecord> {
         let (defs, captures) = (&self.plan.defs, &self.state.captures);
-        let rolls = defs.items[item.def].rolled_stats().map(|(roll, stat, range)| RollRecord {
+        let records = list.rolled_stats().map(|(roll, stat, range)| RollRecord {
             subject: match stat.subject {
                 Subject::Attribute(attribute) => RollSubject::Attribute(self.name(attribute)),
                 Subject::Trait(index) => RollSubject::Trait(self.text(&defs.traits[index].name)),
@@ -348,10 +384,8 @@ impl<'w> Imager<'w> {
             },
             op: stat.op,
             is_percent: range.is_percent,
-            value: captures.get(item.rolls, Capture::Roll(roll)).unwrap_or_default(),
+            value: captures.get(rolls, Capture::Roll(roll)).unwrap_or_default(),
         });
-        let (rolls, position) = (rolls.collect(), item.position.map(u32::from));
-        self.describe_rolled_stats(item.def);
-        ItemRecord { index: copy.get(), serial: item.serial, item: self.name(item.def), position, rolls }
+        records.collect()
     }
 }

@@ -20,6 +20,7 @@ pub(super) enum Sort {
     World = b'W',
     Entity = b'E',
     Replay = b'R',
+    Item = b'I',
 }
 
 impl Sort {
@@ -28,6 +29,7 @@ impl Sort {
             Sort::World => "a save",
             Sort::Entity => "an exported entity",
             Sort::Replay => "a replay",
+            Sort::Item => "an exported item",
         }
     }
 }
@@ -67,7 +69,9 @@ pub(super) fn open<T: DeserializeOwned>(sort: Sort, bytes: &[u8]) -> Result<(T, 
         return Err(damaged());
     }
     if letter != sort as u8 {
-        let found = [Sort::World, Sort::Entity, Sort::Replay].into_iter().find(|&sort| sort as u8 == letter);
+        let found = [Sort::World, Sort::Entity, Sort::Replay, Sort::Item]
+            .into_iter()
+            .find(|&sort| sort as u8 == letter);
         return Err(corrupt(format!(
             "these bytes are {}, not {noun}",
             found.map_or("something else", Sort::noun)

@@ -1,4 +1,4 @@
-//! Saves, exported entities, hot reload and replays.
+//! Saves, exported entities and items, hot reload and replays.
 //!
 //! All go through an [`Image`](format::Image): the state as plain records that name their definitions. A world
 //! is captured into one, and restored from one under whatever rules are in force.
@@ -23,7 +23,7 @@ use self::format::Image;
 use self::restore::Findings;
 use crate::error::Result;
 use crate::index::EntityIx;
-use crate::{Entity, Error, ErrorKind, Event, RelationId, Rules, World};
+use crate::{Entity, Error, ErrorKind, Event, ItemHandle, RelationId, Rules, World};
 
 impl World {
     /// The whole state as bytes: versioned, checksummed, and keyed by names. Every later release opens them.
@@ -95,6 +95,32 @@ impl World {
         // A rehearsal finds any refusal while it can still be undone.
         while self.on_trial(&mut import)?.is_none() {}
         Ok(import(self)?.expect("an import goes as its rehearsal did"))
+    }
+
+    /// One copy with its level, its affixes and what is in its sockets, as bytes for
+    /// [`import_item`](Self::import_item). The copy stays; [discard](Self::discard_item) it to complete a move.
+    pub fn export_item(&self, item: ItemHandle) -> Result<Vec<u8>> {
+        Ok(Imager::new(self, Defaults::Kept).lone_item(self.copy(item)?).seal(Sort::Item))
+    }
+
+    /// Gives `owner` an exported copy to carry, under a new handle. If its item is no longer defined, that is
+    /// [`Incompatible`](ErrorKind::Incompatible) whatever `misfits` says.
+    pub fn import_item(
+        &mut self,
+        exported: &[u8],
+        owner: Entity,
+        misfits: Misfits,
+    ) -> Result<(ItemHandle, LoadReport)> {
+        let (owner, image) = (self.living(owner)?, Image::open(Sort::Item, exported)?);
+        validate::item(&image)?;
+        let import = |world: &mut World| {
+            let (copy, report) = world.outfit(|outfitter| restore::item(outfitter, &image, owner))?;
+            let gone =
+                || Error::text(ErrorKind::Incompatible, format!("the item cannot be imported: {report}"));
+            Ok((world.gear.handle(copy.ok_or_else(gone)?), report.accepted(misfits)?))
+        };
+        // A rehearsal finds any refusal while it can still be undone.
+        self.on_trial(import).and_then(|_| import(self))
     }
 
     fn rebuilt(&self, rules: &Rules, image: &Image, misfits: Misfits) -> Result<(World, LoadReport)> {

@@ -50,6 +50,17 @@ pub(super) fn narrate(command: &Command, rules: &Rules) -> String {
             format!("give {} to {}", n.name(item), who(owner))
         }
         Equip { item } | EquipAt { item, .. } => format!("equip item {}", item.index),
+        GiveItem { ref new, owner } => format!("give {} to {}", n.name(new.item), who(owner)),
+        UpgradeItem { item, level } => format!("upgrade item {} to {level}", item.index),
+        AddAffix { item, affix } | AddAffixWithRolls { item, affix, .. } => {
+            format!("add {} to item {}", n.name(affix), item.index)
+        }
+        AddRandomAffix { item, pool } => format!("add an affix from {} to item {}", n.name(pool), item.index),
+        RemoveAffix { item, affix } => format!("take {} off item {}", n.name(affix), item.index),
+        RerollItem { item, .. } | RerollStats { item } => format!("reroll item {}", item.index),
+        Socket { item, host } | SocketAt { item, host, .. } => {
+            format!("socket item {} in item {}", item.index, host.index)
+        }
         Unequip { item } => format!("unequip item {}", item.index),
         HandItem { item, to } => format!("hand item {} to {}", item.index, who(to)),
         DiscardItem { item } => format!("discard item {}", item.index),

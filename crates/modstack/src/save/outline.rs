@@ -47,11 +47,11 @@ pub(super) fn of_trigger(defs: &Definitions, trigger: &TriggerDef) -> Outline {
     outline
 }
 
-pub(super) fn of_rolled_stats(defs: &Definitions, item: &ItemDef) -> Vec<Outline> {
+pub(super) fn of_rolled_stats(defs: &Definitions, list: &StatList) -> Vec<Outline> {
     let outline = |(_, stat, RollDef { min, max, step, .. }): (_, &StatDef, &RollDef)| {
         vec![format!("{min} {max} {step}"), text(defs, stat.when.as_ref()), qualifiers(defs, stat)]
     };
-    item.rolled_stats().map(outline).collect()
+    list.rolled_stats().map(outline).collect()
 }
 
 pub(super) fn of_bonuses(defs: &Definitions, set: &SetDef) -> Vec<Outline> {
@@ -79,7 +79,8 @@ pub(super) fn of_bonuses(defs: &Definitions, set: &SetDef) -> Vec<Outline> {
 fn qualifiers(defs: &Definitions, stat: &StatDef) -> String {
     let group = stat.group.map(|group| defs.names.of(group).to_owned());
     let priority = (stat.priority != 0).then(|| stat.priority.to_string());
-    joined(group.into_iter().chain(priority).chain((!stat.inherit).then(|| "local".to_owned())))
+    let reach = [(!stat.inherit).then_some("local"), stat.is_local.then_some("within")];
+    joined(group.into_iter().chain(priority).chain(reach.into_iter().flatten().map(str::to_owned)))
 }
 
 fn joined(texts: impl Iterator<Item = String>) -> String {

@@ -14,7 +14,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::format::Name;
+use super::format::{Name, RollRecord};
 use crate::Num;
 
 pub(super) enum Unreadable {
@@ -62,6 +62,16 @@ sections! {
     4 => bonuses: BTreeMap<Name, Vec<Outline>>,
     /// The variables of each instance that has any.
     5 => variables: BTreeMap<u32, Vec<(Name, Num)>>,
+    /// The level of each copy whose level is not 1.
+    20 => item_levels: BTreeMap<u32, Num>,
+    /// The affixes of each copy that has any, in the order in which they came.
+    21 => affixes: BTreeMap<u32, Vec<(Name, Vec<RollRecord>)>>,
+    /// Each affix's rolled stats, in the order of its rolls.
+    22 => affix_stats: BTreeMap<Name, Vec<Outline>>,
+    /// The host and position of each socketed copy, whose own record has it as carried.
+    23 => sockets: BTreeMap<u32, (u32, u32)>,
+    /// The affix that holds an instance whose record names only the copy.
+    24 => affix_keepers: BTreeMap<u32, Name>,
 }
 
 /// What tells an entry of a list from its neighbours, as texts, the most telling first.

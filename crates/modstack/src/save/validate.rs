@@ -1,6 +1,6 @@
 //! Whether an image is one that a world could have written. A checksum finds accidents; this finds the rest.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::format::*;
 use crate::error::Result;
@@ -79,7 +79,39 @@ pub(super) fn entity(image: &Image) -> Result<()> {
     records(image)
 }
 
+pub(super) fn item(image: &Image) -> Result<()> {
+    let host_of = |item: &ItemRecord| image.sections.sockets.get(&item.index).map(|socket| socket.0);
+    let items = if let [holder] = &image.entities[..] { holder.items.split_first() } else { None };
+    let is_one_item = items.is_some_and(|(first, others)| {
+        first.position.is_none() && others.iter().all(|other| host_of(other) == Some(first.index))
+    });
+    require(is_one_item, "it is not one item with what is in its sockets")?;
+    entity(image)
+}
+
+/// What the sections add to the records of item copies.
+fn item_sections(image: &Image) -> Result<()> {
+    let sections = &image.sections;
+    if sections.item_levels.is_empty() && sections.affixes.is_empty() && sections.sockets.is_empty() {
+        return Ok(());
+    }
+    let records = image.entities.iter().flat_map(|owner| owner.items.iter().map(|item| (item, owner.index)));
+    let items: BTreeMap<_, _> = records.map(|(item, owner)| (item.index, (owner, item.position))).collect();
+    let mut described = sections.item_levels.keys().chain(sections.affixes.keys());
+    require(described.all(|index| items.contains_key(index)), "a level or an affix belongs to no item")?;
+    require(
+        sections.affixes.values().all(|all| all.len() <= limits::AFFIXES),
+        "an item has too many affixes",
+    )?;
+    let is_in_place = |(index, (host, _)): (&u32, &(u32, u32))| {
+        !sections.sockets.contains_key(host)
+            && items.get(host).is_some_and(|&(owner, _)| items.get(index) == Some(&(owner, None)))
+    };
+    require(sections.sockets.iter().all(is_in_place), "a socketed item is not with its host")
+}
+
 fn records(image: &Image) -> Result<()> {
+    item_sections(image)?;
     require((Num::ZERO..=limits::TIME).contains(&image.now), "its time is out of range")?;
     let are_ages_sound =
         image.ages().all(|age| age as u32 != 0 && age <= image.last_age) && are_distinct(image.ages());

@@ -19,6 +19,8 @@ pub(crate) enum Capture {
     Variable(VariableIx),
     /// What an instance that does not follow time has left, or [`Num::MIN`] for nothing.
     Left(Countdown),
+    /// The index of the copy in whose local totals an instance's stats count.
+    Host,
 }
 
 /// It holds each [`Capture`] at most once. Whoever owns a list frees it.
@@ -81,6 +83,11 @@ impl Captures {
     pub fn tags(&self, list: CaptureList) -> impl Iterator<Item = TagIx> {
         self.iter(list)
             .filter_map(|(capture, _)| if let Capture::Tag(tag) = capture { Some(tag) } else { None })
+    }
+
+    /// The first `count` rolls of an item or an affix.
+    pub fn rolls(&self, list: CaptureList, count: usize) -> impl ExactSizeIterator<Item = Num> {
+        (0..count as u32).map(move |roll| self.get(list, Capture::Roll(roll)).unwrap_or_default())
     }
 
     /// Adds a capture that the list lacks.

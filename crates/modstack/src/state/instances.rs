@@ -13,6 +13,7 @@ use crate::{EffectHandle, Num};
 pub(crate) enum Keeper {
     Kind,
     Item(CopyIx),
+    Affix(AffixedIx),
     /// A set's bonus, known by the effect generated from its stats.
     Bonus(EffectIx),
     Title(TitleIx),

@@ -13,6 +13,7 @@ pub(crate) struct Sizes {
     pub modifiers: Limit,
     pub prepared: Limit,
     pub items: Limit,
+    pub affixes: Limit,
     pub follow_ups: Limit,
     /// Of each sort: notes, readers, counters, batches of stacks, titles and cooldowns.
     pub details: Limit,

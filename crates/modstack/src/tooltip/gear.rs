@@ -1,17 +1,35 @@
-//! Tooltips of items, sets and titles.
+//! Tooltips of items, affixes, sets and titles.
 
 use super::writer::Writer;
 use super::{Amount, Tooltip, TooltipFact};
-use crate::definitions::{RollDef, StatList, StatSize};
+use crate::definitions::{AffixCount, RollDef, StatList, StatSize};
 use crate::error::Result;
 use crate::index::*;
 use crate::operation::percent_as_multiplier;
-use crate::{ItemId, Num, RollRange, Rules, SetId, TitleId};
+use crate::{AffixId, AffixLimit, ItemId, ItemSocket, Num, RollRange, Rules, SetId, TitleId, World};
 
 impl Rules {
     /// What any copy of `item` gives, with each rolled stat as its range.
     pub fn item_tooltip(&self, item: ItemId) -> Result<Tooltip> {
-        self.copy_tooltip(item, &[], None)
+        let index = self.index_of(item)?;
+        Ok(Writer::tooltip(self, index, |writer| writer.item(index, None)))
+    }
+
+    /// What `affix` gives, with each rolled stat as its range, and how it is drawn.
+    pub fn affix_tooltip(&self, affix: AffixId) -> Result<Tooltip> {
+        let (index, defs) = (self.index_of(affix)?, self.defs());
+        let def = &defs.affixes[index];
+        Ok(Writer::tooltip(self, index, |writer| {
+            if let Some(pool) = def.pool {
+                let weight =
+                    def.weight.as_ref().map_or(Amount::Fixed(Num::ONE), |weight| writer.amount(weight));
+                writer.note(format!("Pool: {}, with weight {weight}", writer.name(pool)));
+            }
+            if let Some(family) = def.family {
+                writer.note(format!("Family: {}", defs.families[family].name));
+            }
+            writer.stat_list(&def.gives, &[]);
+        }))
     }
 
     /// Each bonus of `set`.
@@ -25,22 +43,7 @@ impl Rules {
         let def = &self.defs().titles[index];
         Ok(Writer::tooltip(self, index, |writer| {
             writer.note(if def.is_knowledge { "Knowledge" } else { "Title" }.into());
-            writer.stat_list(&def.gives, &[], &[]);
-        }))
-    }
-
-    /// `worn` is how many pieces of the item's set its owner wears.
-    pub(super) fn copy_tooltip(&self, item: ItemId, rolls: &[Num], worn: Option<u32>) -> Result<Tooltip> {
-        let index = self.index_of(item)?;
-        let def = &self.defs().items[index];
-        Ok(Writer::tooltip(self, index, |writer| {
-            let slot = writer.name(def.slot);
-            writer.line(format!("Slot: {slot}"), TooltipFact::Slot(self.id_at(def.slot)));
-            writer.requires(def.requires.as_ref());
-            writer.stat_list(&def.gives, &def.rolls, rolls);
-            if let Some(set) = def.set {
-                writer.set(&format!("Set: {}", writer.name(set)), set, worn);
-            }
+            writer.stat_list(&def.gives, &[]);
         }))
     }
 
@@ -66,8 +69,83 @@ fn rolled(range: &RollDef, roll: Option<Num>) -> Amount {
 }
 
 impl Writer<'_> {
+    /// An item in general, or one copy of it.
+    pub(super) fn item(&mut self, item: ItemIx, copy: Option<(&World, CopyIx)>) {
+        let def = &self.rules.defs().items[item];
+        if let Some(slot) = def.slot {
+            self.line(format!("Slot: {}", self.name(slot)), TooltipFact::Slot(self.rules.id_at(slot)));
+        }
+        if !def.tags.is_empty() {
+            let tags: Vec<_> = def.tags.iter().map(|&tag| self.name(tag)).collect();
+            self.note(format!("Tags: {}", tags.join(", ")));
+        }
+        if let Some(level) =
+            copy.map(|(world, copy)| world.gear.item(copy).level).filter(|&it| it != Num::ONE)
+        {
+            self.line(format!("Level {level}"), TooltipFact::Level(level));
+        }
+        self.requires(def.requires.as_ref());
+        match copy {
+            Some((world, copy)) => self.stats_and_affixes(world, copy),
+            None => self.stats_and_pools(item),
+        }
+        for &(slot, count) in &def.sockets {
+            (0..count).for_each(|position| self.socket(slot, position, copy));
+        }
+        if let Some(set) = def.set {
+            let worn = copy
+                .map(|(world, copy)| world.gear.pieces(world.rules.defs(), world.gear.item(copy).owner, set));
+            self.set(&format!("Set: {}", self.name(set)), set, worn);
+        }
+    }
+
+    fn stats_and_pools(&mut self, item: ItemIx) {
+        let def = &self.rules.defs().items[item];
+        self.stat_list(&def.gives, &[]);
+        for &AffixCount { pool, roll: (fewest, most), max } in &def.affixes {
+            let rolled = if fewest == most { most.to_string() } else { format!("{fewest} to {most}") };
+            let room = if max > most { format!(", with room for {max}") } else { String::new() };
+            let limit = AffixLimit { pool: self.rules.id_at(pool), fewest, most, max };
+            self.line(format!("{} affixes: {rolled}{room}", self.name(pool)), TooltipFact::Affixes(limit));
+        }
+    }
+
+    fn stats_and_affixes(&mut self, world: &World, copy: CopyIx) {
+        let (defs, item) = (self.rules.defs(), world.gear.item(copy));
+        let rolled = |writer: &mut Self, list: &StatList, rolls| {
+            writer.stat_list(list, &Vec::from_iter(world.state.captures.rolls(rolls, list.rolls.len())));
+        };
+        rolled(self, &defs.items[item.def].gives, item.rolls);
+        for (_, affixed) in world.gear.affixes(copy) {
+            let def = &defs.affixes[affixed.def];
+            let label = def.pool.map_or("Affix", |pool| self.name(pool));
+            self.line(
+                format!("{label}: {}", self.name(affixed.def)),
+                TooltipFact::Affix(self.rules.id_at(affixed.def)),
+            );
+            self.nested(|writer| rolled(writer, &def.gives, affixed.rolls));
+        }
+    }
+
+    fn socket(&mut self, slot: SlotIx, position: u32, host: Option<(&World, CopyIx)>) {
+        let inner = host.and_then(|(world, host)| {
+            let copy = world.gear.in_socket(self.rules.defs(), host, Some(slot), position as u16)?;
+            Some((world, copy, world.gear.item(copy).def))
+        });
+        let socket = ItemSocket {
+            slot: self.rules.id_at(slot),
+            position,
+            item: inner.map(|(world, copy, _)| world.gear.handle(copy)),
+        };
+        let content = inner.map_or("empty", |(.., def)| self.name(def));
+        self.line(format!("{} socket: {content}", self.name(slot)), TooltipFact::Socket(socket));
+        if let Some((world, copy, def)) = inner {
+            self.nested(|writer| writer.item(def, Some((world, copy))));
+        }
+    }
+
     /// `rolls` is empty unless the list is that of a copy.
-    fn stat_list(&mut self, list: &StatList, ranges: &[RollDef], rolls: &[Num]) {
+    fn stat_list(&mut self, list: &StatList, rolls: &[Num]) {
         for stat in &list.stats {
             let (subject, op, when) = (stat.subject, stat.op, stat.when.as_ref());
             match &stat.size {
@@ -77,10 +155,13 @@ impl Writer<'_> {
                     self.stat(
                         subject,
                         op,
-                        rolled(&ranges[nth as usize], rolls.get(nth as usize).copied()),
+                        rolled(&list.rolls[nth as usize], rolls.get(nth as usize).copied()),
                         when,
                     );
                 }
+            }
+            if stat.is_local {
+                self.make_last_stat_local();
             }
         }
         for &effect in &list.effects {
@@ -107,7 +188,7 @@ impl Writer<'_> {
                 };
                 let noun = if pieces == 1 { "piece" } else { "pieces" };
                 writer.line(format!("{pieces} {noun}{state}"), TooltipFact::SetBonus { pieces });
-                writer.nested(|writer| writer.stat_list(gives, &[], &[]));
+                writer.nested(|writer| writer.stat_list(gives, &[]));
             }
             writer.active = true;
         });

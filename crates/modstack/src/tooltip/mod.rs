@@ -14,7 +14,7 @@ use std::fmt;
 pub use slots::StatSlot;
 pub use stat::{Amount, Stat, StatSubject};
 
-use crate::{AttributeId, EffectId, SetId, SlotId};
+use crate::{AffixId, AffixLimit, AttributeId, EffectId, ItemSocket, Num, SetId, SlotId};
 
 /// What an item, a set, a title, an effect or an ability does.
 ///
@@ -98,6 +98,14 @@ pub enum TooltipFact {
     Period(Amount),
     /// Something that only the line's text says.
     Note,
+    /// A copy's level, if that is not 1.
+    Level(Num),
+    /// One of a copy's affixes. Its stats and effects are beneath it.
+    Affix(AffixId),
+    /// How many affixes of a pool the copies of an item have.
+    Affixes(AffixLimit),
+    /// A socket. The lines of what is in it are beneath it.
+    Socket(ItemSocket),
 }
 
 impl Tooltip {

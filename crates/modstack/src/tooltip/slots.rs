@@ -41,7 +41,7 @@ impl Rules {
             self.defs().effects[def.gives.generated].lasting.iter().take(def.gives.slots as usize);
         let slots = modifiers.filter_map(|modifier| {
             let name = self.defs().names.of(modifier.attribute);
-            let (min, max) = extremes(&modifier.magnitude.expr, &def.rolls)?;
+            let (min, max) = extremes(&modifier.magnitude.expr, &def.gives.rolls)?;
             let key = format!("{}_{name}", key_prefix(modifier.op)?);
             Some(StatSlot { key, attribute: self.id_at(modifier.attribute), op: modifier.op, min, max })
         });

@@ -16,6 +16,8 @@ pub struct Stat {
     pub amount: Amount,
     /// Its `when` condition, as written.
     pub when: Option<String>,
+    /// Whether it acts only on what its own copy adds to the attribute.
+    pub is_local: bool,
 }
 
 /// What a [`Stat`] acts on.

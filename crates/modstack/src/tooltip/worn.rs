@@ -1,17 +1,17 @@
 //! Tooltips that depend on a world: a copy's rolls, and a wearer's progress in a set.
 
 use super::Tooltip;
+use super::writer::Writer;
 use crate::error::Result;
 use crate::{Entity, ItemHandle, SetId, World};
 
 impl World {
-    /// What one copy of an item gives: its rolls with their quality, and its owner's progress in its set.
+    /// What one copy of an item gives: its level, its rolls with their quality, its affixes, what is in its sockets,
+    /// and its owner's progress in its set.
     pub fn item_tooltip(&self, item: ItemHandle) -> Result<Tooltip> {
-        let copy = self.item(item)?;
-        let rolls: Vec<_> = self.item_rolls(item)?.collect();
-        let worn =
-            self.rules().set_of(copy.item)?.map(|set| self.pieces_worn(copy.owner, set)).transpose()?;
-        self.rules().copy_tooltip(copy.item, &rolls, worn)
+        let copy = self.copy(item)?;
+        let def = self.gear.item(copy).def;
+        Ok(Writer::tooltip(&self.rules, def, |writer| writer.item(def, Some((self, copy)))))
     }
 
     /// Each bonus of `set`, and whether `wearer` has the pieces for it.

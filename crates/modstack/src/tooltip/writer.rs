@@ -101,8 +101,15 @@ impl<'a> Writer<'a> {
                 (name, StatSubject::Trait { name: name.into(), classes: classes.collect() })
             }
         };
-        let stat = Stat { subject, op, amount, when: when.map(|when| self.source(when)) };
+        let stat = Stat { subject, op, amount, when: when.map(|when| self.source(when)), is_local: false };
         self.line(stat.text(name, percent), TooltipFact::Stat(stat));
+    }
+
+    pub fn make_last_stat_local(&mut self) {
+        if let Some(TooltipLine { text, fact: TooltipFact::Stat(stat), .. }) = self.tooltip.lines.last_mut() {
+            stat.is_local = true;
+            text.push_str(", on this item");
+        }
     }
 
     /// Names an effect and says what it does. Those that it leads to are only named, since they may lead back.

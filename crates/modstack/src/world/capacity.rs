@@ -19,6 +19,7 @@ pub struct Capacity {
     effects: Option<u32>,
     modifiers: Option<u32>,
     items: Option<u32>,
+    affixes: Option<u32>,
     prepared: Option<u32>,
     follow_ups: Option<u32>,
     details: Option<u32>,
@@ -33,6 +34,7 @@ impl Capacity {
             effects: None,
             modifiers: None,
             items: None,
+            affixes: None,
             prepared: None,
             follow_ups: None,
             details: None,
@@ -44,7 +46,8 @@ impl Capacity {
         Capacity { kinds: Some(kinds.into_iter().collect()), ..self }
     }
 
-    /// Active effects, counting one for each worn item, set bonus and title. The default is 16 an entity.
+    /// Active effects, counting one for each worn or socketed item, each of its affixes, and each set bonus and
+    /// title. The default is 16 an entity, and one more for each four affixes that there is room for.
     pub fn effects(self, effects: u32) -> Capacity {
         Capacity { effects: Some(effects), ..self }
     }
@@ -57,6 +60,12 @@ impl Capacity {
     /// Item copies. The default is 16 an entity, if the rules have items.
     pub fn items(self, items: u32) -> Capacity {
         Capacity { items: Some(items), ..self }
+    }
+
+    /// Affixes on all copies together. The default is 4 a copy, if the rules have affixes. A reroll needs room for
+    /// the copy's old and new ones at once.
+    pub fn affixes(self, affixes: u32) -> Capacity {
+        Capacity { affixes: Some(affixes), ..self }
     }
 
     /// Prepared effects. The default is one an entity.
@@ -88,7 +97,10 @@ impl Capacity {
         let widest =
             kind_names.and_then(|names| names.iter().map(|name| plan.layouts.of(kind(name)).width()).max());
         let per_entity = |count: u32| self.entities.saturating_mul(count);
-        let instances = self.effects.unwrap_or(per_entity(16));
+        let items = self.items.unwrap_or(if plan.defs.items.is_empty() { 0 } else { per_entity(16) });
+        let affixes =
+            self.affixes.unwrap_or(if plan.defs.affixes.is_empty() { 0 } else { items.saturating_mul(4) });
+        let instances = self.effects.unwrap_or(per_entity(16).saturating_add(affixes / 4));
         let default_details = instances.saturating_mul(4).saturating_add(per_entity(8)).saturating_add(256);
         let sizes = Sizes {
             entities: Some(self.entities.saturating_add(1)),
@@ -96,7 +108,8 @@ impl Capacity {
             instances: Some(instances),
             modifiers: Some(self.modifiers.unwrap_or(instances.saturating_mul(3))),
             prepared: Some(self.prepared.unwrap_or(self.entities)),
-            items: Some(self.items.unwrap_or(if plan.defs.items.is_empty() { 0 } else { per_entity(16) })),
+            items: Some(items),
+            affixes: Some(affixes),
             follow_ups: Some(self.follow_ups.unwrap_or(1_024)),
             details: Some(self.details.unwrap_or(default_details)),
         };
@@ -107,6 +120,7 @@ impl Capacity {
             sizes.modifiers,
             sizes.prepared,
             sizes.items,
+            sizes.affixes,
             sizes.follow_ups,
             sizes.details,
         ];

@@ -51,6 +51,16 @@ pub enum Command {
     SpawnLinked { spawn: Box<Spawn>, parents: Vec<(RelationId, Entity)> },
     Raise { entity: Entity, tag: TagId, source: Option<Entity> },
     SetRemaining { effect: EffectHandle, remaining: Num },
+    GiveItem { new: Box<NewItem>, owner: Entity },
+    UpgradeItem { item: ItemHandle, level: Num },
+    AddAffix { item: ItemHandle, affix: AffixId },
+    AddAffixWithRolls { item: ItemHandle, affix: AffixId, rolls: Vec<Num> },
+    AddRandomAffix { item: ItemHandle, pool: AffixPoolId },
+    RemoveAffix { item: ItemHandle, affix: AffixId },
+    RerollItem { item: ItemHandle, counts: Vec<(AffixPoolId, u32)> },
+    RerollStats { item: ItemHandle },
+    Socket { item: ItemHandle, host: ItemHandle },
+    SocketAt { item: ItemHandle, host: ItemHandle, position: u32 },
 }
 
 /// What a command's call returned.
@@ -71,6 +81,8 @@ pub enum Outcome {
     Item(ItemHandle),
     /// How many things were removed.
     Count(u32),
+    /// The affix that was drawn.
+    Affix(AffixId),
 }
 
 impl World {
@@ -118,6 +130,18 @@ impl World {
             Command::MakeItem { item, owner, ref rolls } => {
                 self.make_item(item, owner, rolls).map(Outcome::Item)
             }
+            Command::GiveItem { ref new, owner } => self.give_item(&**new, owner).map(Outcome::Item),
+            Command::UpgradeItem { item, level } => self.upgrade_item(item, level).map(done),
+            Command::AddAffix { item, affix } => self.add_affix(item, affix).map(done),
+            Command::AddAffixWithRolls { item, affix, ref rolls } => {
+                self.add_affix_with_rolls(item, affix, rolls).map(done)
+            }
+            Command::AddRandomAffix { item, pool } => self.add_random_affix(item, pool).map(Outcome::Affix),
+            Command::RemoveAffix { item, affix } => self.remove_affix(item, affix).map(done),
+            Command::RerollItem { item, ref counts } => self.reroll_item(item, counts).map(done),
+            Command::RerollStats { item } => self.reroll_stats(item).map(done),
+            Command::Socket { item, host } => self.socket(item, host).map(replaced),
+            Command::SocketAt { item, host, position } => self.socket_at(item, host, position).map(replaced),
             Command::Equip { item } => self.equip(item).map(replaced),
             Command::EquipAt { item, position } => self.equip_at(item, position).map(replaced),
             Command::Unequip { item } => self.unequip(item).map(done),

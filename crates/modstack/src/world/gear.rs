@@ -3,9 +3,8 @@
 use super::{World, stale};
 use crate::error::Result;
 use crate::event::Events;
-use crate::gear::{Use, assess};
+use crate::gear::{Order, Use, assess};
 use crate::index::*;
-use crate::state::Capture;
 use crate::{AbilityId, Entity, ErrorKind, ItemHandle, ItemId, Num, SetId, TitleId, ValueChange};
 
 /// A copy of an item.
@@ -18,8 +17,12 @@ pub struct ItemCopy {
     pub item: ItemId,
     /// Who has it.
     pub owner: Entity,
-    /// Where in its slot it is worn, counted from 0.
+    /// Where in its slot it is worn, counted from 0. It is `None` in a socket.
     pub position: Option<u32>,
+    /// Its level.
+    pub level: Num,
+    /// The copy that it is socketed in, and its position among that copy's sockets for its slot.
+    pub socket: Option<(ItemHandle, u32)>,
 }
 
 /// Whether an ability can be used now.
@@ -36,17 +39,17 @@ impl World {
     /// Gives `owner` a new copy of an item, rolled with the owner's next draws.
     pub fn roll_item(&mut self, item: ItemId, owner: Entity) -> Result<ItemHandle> {
         let (item, owner) = (self.index(item)?, self.living(owner)?);
-        self.outfit(|outfitter| outfitter.make_item(item, owner, None))
+        self.outfit(|outfitter| outfitter.make_item(&Order::of(item), owner))
     }
 
     /// Gives `owner` a copy with these rolls, one for each rolled stat in order, as
-    /// [`item_rolls`](Self::item_rolls) gives them. A roll out of range is an error.
+    /// [`item_rolls`](Self::item_rolls) gives them. A roll out of range is an error. Its affixes are drawn.
     pub fn make_item(&mut self, item: ItemId, owner: Entity, rolls: &[Num]) -> Result<ItemHandle> {
         let (item, owner) = (self.index(item)?, self.living(owner)?);
-        self.outfit(|outfitter| outfitter.make_item(item, owner, Some(rolls)))
+        self.outfit(|outfitter| outfitter.make_item(&Order { rolls: Some(rolls), ..Order::of(item) }, owner))
     }
 
-    fn copy(&self, handle: ItemHandle) -> Result<CopyIx> {
+    pub(crate) fn copy(&self, handle: ItemHandle) -> Result<CopyIx> {
         self.gear.find(handle).ok_or_else(|| stale("the item has been discarded, or its owner has despawned"))
     }
 
@@ -62,18 +65,19 @@ impl World {
             item: self.rules.id_at(item.def),
             owner: self.state.entities.handle(item.owner),
             position: item.position.map(u32::from),
+            level: item.level,
+            socket: item.socket.map(|socket| (self.gear.handle(socket.host), socket.position.into())),
         }
     }
 
     /// A copy's rolls, in the order of its rolled stats and in the units in which their ranges are written.
     pub fn item_rolls(&self, item: ItemHandle) -> Result<impl ExactSizeIterator<Item = Num> + '_> {
         let item = self.gear.item(self.copy(item)?);
-        let rolls = self.rules.defs().items[item.def].rolls.len() as u32;
-        Ok((0..rolls)
-            .map(|roll| self.state.captures.get(item.rolls, Capture::Roll(roll)).unwrap_or_default()))
+        Ok(self.state.captures.rolls(item.rolls, self.rules.defs().items[item.def].gives.rolls.len()))
     }
 
     /// The items that an entity has: those that it wears, then the others, each in the order they came.
+    /// Socketed items are among the others.
     pub fn items(&self, owner: Entity) -> Result<impl Iterator<Item = ItemCopy> + '_> {
         Ok(self.gear.owned(self.living(owner)?).map(|(index, _)| self.describe_item(index)))
     }
@@ -100,11 +104,11 @@ impl World {
     }
 
     /// The values of `wearer` that would change if it had this item and [equipped](Self::equip) it, for a
-    /// comparison tooltip. The item may be anybody's, and its `requires` is not asked. The world stays as it is.
+    /// comparison tooltip. The item may be anybody's, and its `requires` is not asked. Its affixes and
+    /// socketed items come along. The world stays as it is.
     pub fn compare_item(&mut self, wearer: Entity, item: ItemHandle) -> Result<Vec<ValueChange>> {
         let (owner, index) = (self.living(wearer)?, self.copy(item)?);
-        let copy = self.describe_item(index);
-        if copy.owner == wearer && copy.position.is_some() {
+        if self.gear.item(index).owner == owner && self.gear.counts(index) {
             return Ok(Vec::new());
         }
         self.changes_on_trial(wearer, |world| {
@@ -113,19 +117,19 @@ impl World {
         })
     }
 
-    /// Takes an item off. Its owner keeps it.
+    /// Takes an item off, or out of its socket. Its owner keeps it.
     pub fn unequip(&mut self, item: ItemHandle) -> Result<()> {
         let index = self.copy(item)?;
         self.outfit(|outfitter| outfitter.unequip(index))
     }
 
-    /// Gives an item to another entity, taking it off first if it is worn.
+    /// Gives an item to another entity with what is in its sockets, first taking it off or out of its own.
     pub fn hand_item(&mut self, item: ItemHandle, to: Entity) -> Result<()> {
         let (index, to) = (self.copy(item)?, self.living(to)?);
         self.outfit(|outfitter| outfitter.hand(index, to))
     }
 
-    /// Destroys an item, taking it off first if it is worn.
+    /// Destroys an item and what is in its sockets, first taking it off or out of its own.
     pub fn discard_item(&mut self, item: ItemHandle) -> Result<()> {
         let index = self.copy(item)?;
         self.outfit(|outfitter| outfitter.discard(index))

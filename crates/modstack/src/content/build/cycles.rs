@@ -71,6 +71,7 @@ pub(crate) fn owner<'d>(document: &'d Document<'d>, defs: &Definitions, effect: 
     let (section, index) = match defs.effects[effect].generated_for {
         None => ("effects", effect.get()),
         Some(StatOwner::Item(item)) => ("items", item.get()),
+        Some(StatOwner::Affix(affix)) => ("affixes", affix.get()),
         Some(StatOwner::Bonus { set, .. }) => ("sets", set.get()),
         Some(StatOwner::Title(title)) => ("titles", title.get()),
     };

@@ -17,6 +17,8 @@ impl Builder<'_> {
             numbered("items").map(|(index, node)| self.item(ItemIx::new(index), node)).collect();
         self.defs.titles =
             numbered("titles").map(|(index, node)| self.title(TitleIx::new(index), node)).collect();
+        self.affixes();
+        self.spare_needless_totals();
         self.defs.abilities = numbered("abilities").map(|(_, node)| self.ability(node)).collect();
     }
 
@@ -33,7 +35,7 @@ impl Builder<'_> {
 
     fn set(&mut self, set: SetIx, node: &Node) -> SetDef {
         let bonus = |(bonus, node): (u32, &Node)| {
-            (node.whole("pieces").unwrap_or(1), self.stat_list(node, StatOwner::Bonus { set, bonus }).0)
+            (node.whole("pieces").unwrap_or(1), self.stat_list(node, StatOwner::Bonus { set, bonus }))
         };
         let bonuses = (0..).zip(node.each("bonuses")).map(bonus).collect();
         SetDef { tag: self.id_at(node, "tag"), bonuses }
@@ -41,24 +43,25 @@ impl Builder<'_> {
 
     fn item(&mut self, item: ItemIx, node: &Node) -> ItemDef {
         let set: Option<SetIx> = self.id_at(node, "set");
-        let (gives, rolls) = self.stat_list(node, StatOwner::Item(item));
+        let gives = self.stat_list(node, StatOwner::Item(item));
         if let Some(tag) = set.and_then(|set| self.defs.sets[set].tag) {
             self.defs.effects[gives.generated].grants.push(Grant { tag, count: GrantCount::Fixed(1) });
         }
-        let slot = self.id_at(node, "slot").unwrap_or(SlotIx::new(0));
         ItemDef {
-            slot,
+            slot: self.id_at(node, "slot"),
+            tags: self.ids_at(node, "tags"),
             set,
             requires: self.condition_at(node, "requires", Place::ItemRequires),
-            rolls,
             gives,
+            affixes: self.affix_counts(node),
+            sockets: self.sockets(node),
         }
     }
 
     fn title(&mut self, title: TitleIx, node: &Node) -> TitleDef {
         TitleDef {
             is_knowledge: node.word("kind") == Some("knowledge"),
-            gives: self.stat_list(node, StatOwner::Title(title)).0,
+            gives: self.stat_list(node, StatOwner::Title(title)),
         }
     }
 

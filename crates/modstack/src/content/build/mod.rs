@@ -2,6 +2,7 @@
 //!
 //! What is wrong is reported and then left out, so that the rest can still be checked.
 
+mod affixes;
 mod applications;
 mod attributes;
 mod cycles;
@@ -19,6 +20,7 @@ mod stats;
 mod tests;
 mod variables;
 
+pub(super) use affixes::pools_named;
 pub(super) use cycles::owner;
 pub(super) use kind_edits::write_out_attributes;
 pub(super) use names::section_of;

@@ -3,7 +3,7 @@
 use super::Builder;
 use super::effects::Sort;
 use crate::content::document::Node;
-use crate::definitions::{Joins, ModifierDef, ScopedDef};
+use crate::definitions::{Joins, Local, ModifierDef, ScopedDef};
 use crate::formula::{Binary, Expr, Formula, Place, Read, Storage, What};
 use crate::index::*;
 use crate::operation::percent_as_multiplier;
@@ -26,7 +26,7 @@ impl Qualifiers {
 
     pub fn modifier(self, attribute: AttributeIx, op: Op, magnitude: Formula) -> ModifierDef {
         let Qualifiers { when, priority, group, inherit } = self;
-        ModifierDef { attribute, op, magnitude, when, priority, group, inherit }
+        ModifierDef { attribute, op, magnitude, when, priority, group, inherit, local: Local::No }
     }
 }
 

@@ -17,7 +17,7 @@ pub(crate) fn section_of(table: Table) -> &'static str {
     keys::RENAMES.keys[0][table as usize].name
 }
 
-pub(super) fn declare(document: &Document, report: &mut Report) -> Option<Names> {
+pub(super) fn declare(document: &Document<'_>, report: &mut Report) -> Option<Names> {
     let mut names = Names::default();
     let bare = |name: &str| Name { name: name.into(), display: None };
     let defined = |node: &Node| Name { name: node.key().into(), display: node.word("name").map(Box::from) };
@@ -25,6 +25,10 @@ pub(super) fn declare(document: &Document, report: &mut Report) -> Option<Names>
         let entries = match table {
             Table::Tags => document.tags().into_iter().map(bare).collect(),
             Table::Args => args(document).into_iter().map(bare).collect(),
+            Table::AffixPools => BTreeSet::from_iter(super::pools_named(document).map(|it| it.0))
+                .into_iter()
+                .map(bare)
+                .collect(),
             _ => document.section(section_of(table)).iter().map(defined).collect(),
         };
         names.set(table, entries);

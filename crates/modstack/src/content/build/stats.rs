@@ -12,22 +12,26 @@ use crate::index::*;
 use crate::operation::percent_as_multiplier;
 use crate::{Num, Op, limits};
 
+const QUALIFIERS: &[&str] = &["when", "priority", "group", "inherit"];
+
 /// A stat list as far as it has been read.
 #[derive(Default)]
 struct Gathered {
-    may_roll: bool,
+    /// Whether it is an item's or an affix's.
+    is_of_copy: bool,
     stats: Vec<StatDef>,
     rolls: Vec<RollDef>,
     grants: Vec<Grant>,
     /// Those of attributes come first.
     slots: BTreeMap<(Subject, Op), Slot>,
     /// The stats that join no slot.
-    apart: Vec<(Subject, Op, Formula, Qualifiers)>,
+    apart: Vec<(Subject, Op, Formula, Qualifiers, Local)>,
 }
 
 impl Builder<'_> {
-    pub(super) fn stat_list(&mut self, holder: &Node, owner: StatOwner) -> (StatList, Vec<RollDef>) {
-        let mut list = Gathered { may_roll: matches!(owner, StatOwner::Item(_)), ..Gathered::default() };
+    pub(super) fn stat_list(&mut self, holder: &Node, owner: StatOwner) -> StatList {
+        let is_of_copy = matches!(owner, StatOwner::Item(_) | StatOwner::Affix(_));
+        let mut list = Gathered { is_of_copy, ..Gathered::default() };
         for stat in self.limited(holder, "stats", limits::MODIFIERS) {
             match self.one_of(stat, &["attribute", "trait", "tag"], "a stat") {
                 Some(tag) if tag.key() == "tag" => self.tag_stat(stat, tag, &mut list),
@@ -35,14 +39,21 @@ impl Builder<'_> {
                 None => None,
             };
         }
+        if list.stats.iter().filter(|stat| stat.is_local).count() > limits::LOCAL_STATS {
+            self.report.at_key(holder, format!("a list may have {} local stats", limits::LOCAL_STATS));
+        }
         let slots =
             list.slots.keys().filter(|(subject, _)| matches!(subject, Subject::Attribute(_))).count() as u32;
-        let collapsed = |((subject, op), slot): (_, Slot)| (subject, op, slot.magnitude(), Qualifiers::NONE);
+        let collapsed = |((subject, op), slot): (_, Slot)| {
+            (subject, op, slot.magnitude(), Qualifiers::NONE, part_of_plain(is_of_copy, op))
+        };
         let parts = list.slots.into_iter().map(collapsed).chain(list.apart);
         let mut lasting = Vec::new();
-        for (subject, op, magnitude, qualifiers) in parts {
+        for (subject, op, magnitude, qualifiers, local) in parts {
             match subject {
-                Subject::Attribute(attribute) => lasting.push(qualifiers.modifier(attribute, op, magnitude)),
+                Subject::Attribute(attribute) => {
+                    lasting.push(ModifierDef { local, ..qualifiers.modifier(attribute, op, magnitude) })
+                }
                 Subject::Trait(id) => {
                     lasting.extend(for_each_class(&self.defs.traits[id], op, &magnitude, &qualifiers))
                 }
@@ -67,11 +78,17 @@ impl Builder<'_> {
             grants,
             ..EffectDef::default()
         });
-        (StatList { stats: list.stats, generated, slots, effects: self.held_effects(holder) }, list.rolls)
+        StatList {
+            stats: list.stats,
+            generated,
+            slots,
+            rolls: list.rolls,
+            effects: self.held_effects(holder),
+        }
     }
 
     fn tag_stat(&mut self, stat: &Node, tag: &Node, list: &mut Gathered) -> Option<()> {
-        for keys in [OPERATIONS, &["when", "priority", "group", "inherit"]] {
+        for keys in [OPERATIONS, QUALIFIERS, &["local"]] {
             self.forbid(stat, keys, "a `tag` stat, which has only a `count`");
         }
         let tag = self.id::<TagIx>(tag);
@@ -95,6 +112,7 @@ impl Builder<'_> {
             priority: 0,
             group: None,
             inherit: true,
+            is_local: false,
         });
         Some(())
     }
@@ -104,7 +122,7 @@ impl Builder<'_> {
             "trait" => self.position("traits", "trait", subject).map(Subject::Trait),
             _ => self.lasting_attribute(subject).map(Subject::Attribute),
         };
-        let qualifiers = self.qualifiers(stat, Place::StatWhen);
+        let (qualifiers, is_local) = (self.qualifiers(stat, Place::StatWhen), self.is_local(stat, list));
         self.forbid(stat, &["count"], "a stat that is not a `tag`");
         let (op, written) = self.operation(stat, "a stat")?;
         let is_percent = written.key() == "percent";
@@ -118,10 +136,19 @@ impl Builder<'_> {
         let subject = subject?;
         let Qualifiers { priority, group, inherit, .. } = qualifiers;
         let when = qualifiers.when.clone();
-        list.stats.push(StatDef { subject, op, size: size.clone(), when, priority, group, inherit });
+        list.stats.push(StatDef {
+            subject,
+            op,
+            size: size.clone(),
+            when,
+            priority,
+            group,
+            inherit,
+            is_local,
+        });
 
-        let joins_slot =
-            op != Op::Override && !["when", "priority", "group", "inherit"].iter().any(|key| stat.has(key));
+        let is_plain = !is_local && !QUALIFIERS.iter().any(|key| stat.has(key));
+        let joins_slot = is_plain && op != Op::Override;
         let magnitude = match size {
             StatSize::Fixed(_) | StatSize::Rolled(_) if joins_slot => {
                 list.slots
@@ -137,8 +164,23 @@ impl Builder<'_> {
             StatSize::Rolled(roll) => Formula::new(Expr::Roll(roll), self.site(written)),
             StatSize::Formula(formula) => formula,
         };
-        list.apart.push((subject, op, magnitude, qualifiers));
+        list.apart.push(match is_local {
+            true => (subject, Op::Add, magnitude, qualifiers, Local::Applied(op)),
+            false => (subject, op, magnitude, qualifiers, part_of_plain(list.is_of_copy && is_plain, op)),
+        });
         Some(())
+    }
+
+    fn is_local(&mut self, stat: &Node, list: &Gathered) -> bool {
+        let Some(local) = stat.get("local").filter(|_| stat.flag("local") == Some(true)) else {
+            return false;
+        };
+        if !list.is_of_copy {
+            self.report.at_key(local, "only the stats of an item or an affix can be `local`");
+        }
+        let what = "a `local` stat, which has only an `attribute` and an operation";
+        [QUALIFIERS, &["trait"]].into_iter().for_each(|keys| self.forbid(stat, keys, what));
+        true
     }
 
     /// If `size` is a range, adds its roll to the list and gives its number. The outer `None` is for an error.
@@ -151,8 +193,8 @@ impl Builder<'_> {
         let (min, max) = (min.number()?, max.number()?);
         let usual_step = if is_whole(min) && is_whole(max) { Num::ONE } else { Num::from_raw(10_000) };
         let step = stat.get("step").map_or(Some(usual_step), Node::number)?;
-        if !list.may_roll {
-            self.report.at_value(range, "only an item's stats can be rolled");
+        if !list.is_of_copy {
+            self.report.at_value(range, "only an item's stats can be rolled, and an affix's");
         } else if min > max {
             self.report.at_value(
                 range,
@@ -166,6 +208,11 @@ impl Builder<'_> {
         }
         None
     }
+}
+
+/// The part of a stat that has no optional key in its copy's total.
+fn part_of_plain(is_of_copy: bool, op: Op) -> Local {
+    if is_of_copy && op == Op::Add { Local::Totalled } else { Local::No }
 }
 
 /// A trait stat's modifiers: one for each attribute, which counts once however many of its classes the wearer has.

@@ -2,7 +2,7 @@
 
 use super::shape::Shape::*;
 use super::shape::{Key, Record, Shape, key, required};
-use crate::limits::POSITIONS;
+use crate::limits::{AFFIXES, POSITIONS, SOCKETS};
 
 const NAMES: Shape = List(&Name);
 const APPLICATION: Shape = Shorthand(&APPLICATION_TABLE, "effect");
@@ -38,7 +38,8 @@ pub(crate) const TABLES: &[Key] = &[
     key("executions", Map(&Shorthand(&EXECUTION, "script")), "Scripts that effects run."),
     key("slots", Map(&Shorthand(&SLOT, "positions")), "Where items are worn."),
     key("traits", Map(&Record(&TRAIT)), "Stats whose attribute depends on the wearer's class."),
-    key("items", Map(&Record(&ITEM)), "Things that can be worn."),
+    key("items", Map(&Record(&ITEM)), "Things that are carried, worn or socketed."),
+    key("affixes", Map(&Record(&AFFIX)), "Stats and effects that copies of items roll or are given."),
     key("sets", Map(&Record(&SET)), "Bonuses for wearing several items together."),
     key("titles", Map(&Record(&TITLE)), "Titles and knowledge, of which one is worn at a time."),
     key("abilities", Map(&Record(&ABILITY)), "Actions with requirements, costs and cooldowns."),
@@ -246,7 +247,7 @@ const EXECUTION: Record =
 
 #[rustfmt::skip]
 const SLOT: Record = Record::new("a slot", &[&[
-    required("positions", Whole(1, POSITIONS as i64), "How many items it holds."),
+    required("positions", Whole(0, POSITIONS as i64), "How many items a wearer can have in it. With 0, they go only into sockets."),
 ], DISPLAYED]);
 
 const TRAIT: Record = Record { noun: "a trait", keys: &[DISPLAYED], others: Some(Name) };
@@ -258,6 +259,7 @@ const STAT: Record = Record::new("a stat", &[&[
     key("tag", Name, "The tag that it gives."),
     key("count", OrRange(&TAG_COUNT, &TAG_COUNT), "How many of the tag it gives. The default is 1."),
     key("step", Number, "The distance between rolls. The default is 1 for whole ends, else 0.01."),
+    key("local", Bool, "On an item or an affix: it acts only on what its own copy adds to the attribute."),
     INHERIT,
 ], &operations(OrRange(&Formula, &Number)), QUALIFIERS]);
 
@@ -269,9 +271,27 @@ const GIVES: &[Key] = &[
 
 #[rustfmt::skip]
 const ITEM: Record = Record::new("an item", &[&[
-    required("slot", Name, "Where it is worn."),
+    key("slot", Name, "Where it is worn or socketed. Without one it can only be carried."),
+    key("tags", NAMES, "Tags that describe it, which affixes' weights read."),
+    key("affixes", Map(&Shorthand(&AFFIX_COUNT, "roll")), "How many affixes of each pool its copies have."),
+    key("sockets", Map(&Whole(0, SOCKETS as i64)), "How many items of each slot a copy can hold."),
     key("set", Name, "The set that it is a piece of."),
     key("requires", Condition, "Must hold for it to be equipped."),
+], GIVES, DISPLAYED]);
+
+const AFFIXES_HELD: Shape = Whole(0, AFFIXES as i64);
+
+#[rustfmt::skip]
+const AFFIX_COUNT: Record = Record::new("a count of affixes", &[&[
+    key("roll", OrRange(&AFFIXES_HELD, &AFFIXES_HELD), "How many a new copy gets. The default is 0."),
+    key("max", AFFIXES_HELD, "How many a copy may hold. The default is the most that it can roll."),
+]]);
+
+#[rustfmt::skip]
+const AFFIX: Record = Record::new("an affix", &[&[
+    key("pool", Name, "The pool that it is drawn from and counts against."),
+    key("family", Name, "A copy has at most one affix of a family."),
+    key("weight", Formula, "How likely it is to be drawn, from the copy's `level` and its item's tags. The default is 1."),
 ], GIVES, DISPLAYED]);
 
 #[rustfmt::skip]
@@ -343,5 +363,5 @@ const fn renamed(table: &'static str) -> Key {
 pub(crate) const RENAMES: Record = Record::new("the renames", &[&[
     renamed("attributes"), renamed("tags"), renamed("kinds"), renamed("effects"), renamed("relations"),
     renamed("groups"), renamed("curves"), renamed("args"), renamed("slots"), renamed("items"),
-    renamed("sets"), renamed("titles"), renamed("abilities"),
+    renamed("sets"), renamed("titles"), renamed("abilities"), renamed("affixes"), renamed("affix_pools"),
 ]]);

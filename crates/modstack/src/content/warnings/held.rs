@@ -10,7 +10,10 @@ use crate::index::{EffectIx, KindIx};
 /// Everything that may have an `effects` list.
 pub(super) fn holders<'d>(document: &'d Document<'d>) -> impl Iterator<Item = &'d Node<'d>> {
     let bonuses = document.section("sets").iter().flat_map(|set| set.each("bonuses"));
-    ["kinds", "items", "titles"].into_iter().flat_map(|section| document.section(section)).chain(bonuses)
+    ["kinds", "items", "affixes", "titles"]
+        .into_iter()
+        .flat_map(|section| document.section(section))
+        .chain(bonuses)
 }
 
 pub(super) fn check(document: &Document, defs: &Definitions, report: &mut Report) {

@@ -63,7 +63,7 @@ fn quoted_numbers(document: &Document, report: &mut Report) {
 }
 
 fn quoted_ranges(document: &Document, report: &mut Report) {
-    for item in document.section("items") {
+    for item in ["items", "affixes"].into_iter().flat_map(|section| document.section(section)) {
         item.walk(&mut |node| {
             if let Value::Code(code) = &node.value
                 && let Some((low, high)) = code.split_once('-')

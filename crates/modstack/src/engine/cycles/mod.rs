@@ -140,7 +140,7 @@ impl Search {
                 sizes.derive(|all| if plan.inheriting.len() > 1 { all.entities } else { 0 }),
             ),
             live: LiveCycles::new(count(|_| true), sizes),
-            coming: buffer(sizes.derive(|_| most_held(plan) as u64)),
+            coming: buffer(sizes.derive(|all| most_held(plan, all.instances))),
             is_put_off: false,
         }
     }

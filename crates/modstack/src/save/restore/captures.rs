@@ -12,16 +12,17 @@ use crate::state::{Capture, CaptureList, Request};
 use crate::{Num, Table};
 
 impl Restorer<'_, '_> {
-    /// An arg that no formula reads any more cannot be missed.
+    /// An arg that no formula reads any more cannot be missed. It takes over `captures`.
     pub(super) fn request(
         &mut self,
         effect: EffectIx,
         record: &ApplicationRecord,
-        rolls: CaptureList,
+        mut captures: CaptureList,
     ) -> Result<Request> {
         let store = &mut self.outfitter.engine.state.captures;
-        let extras = (record.args.len() + record.tags.len()) as u32;
-        let mut captures = store.copy(rolls, extras, |_| true).ok_or_else(|| no_room(NO_DETAILS))?;
+        if !store.has_room((record.args.len() + record.tags.len()) as u32) {
+            return Err(no_room(NO_DETAILS));
+        }
         for &(name, value) in &record.args {
             self.names
                 .find::<ArgIx>(name)?

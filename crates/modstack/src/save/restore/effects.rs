@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::index::*;
 use crate::save::format::*;
 use crate::state::{
-    Batch, Capture, CaptureList, Countdown, Keeper, NewInstance, NewModifier, Prepared, Request, Status,
+    Batch, Capture, CaptureList, Countdown, NewInstance, NewModifier, Prepared, Request, Status,
 };
 use crate::{Error, Num, limits};
 
@@ -67,20 +67,16 @@ impl Restorer<'_, '_> {
     /// Returns the cycle that it would close, if that keeps it out.
     pub(super) fn restore_instance(&mut self, entry: &Entry<'_>) -> Result<Option<Error>> {
         let Entry { place, target, effect, keeper, record, .. } = *entry;
-        let (application, rolls) = (record.map(|it| &it.application), self.rolls_for(keeper, effect));
+        let (application, endowment) =
+            (record.map(|it| &it.application), self.outfitter.gear.endowment(keeper));
+        let captures = self.outfitter.engine.endow(effect, endowment).ok_or_else(|| no_room(NO_DETAILS))?;
         let mut request = match application {
-            Some(application) => self.request(effect, application, rolls)?,
-            None => {
-                let captures = self.outfitter.engine.state.captures.copy(rolls, 0, |_| true);
-                Request {
-                    captures: captures.ok_or_else(|| no_room(NO_DETAILS))?,
-                    ..Request::of(effect, None)
-                }
-            }
+            Some(application) => self.request(effect, application, captures)?,
+            None => Request { captures, ..Request::of(effect, None) },
         };
         self.outfitter.engine.supply_args(&mut request)?;
         if keeper.is_some() {
-            request.source = Some(target);
+            (request.source, request.level) = (Some(target), endowment.level);
         } else if let Some(record) = record
             && let Some(obstacle) = self.obstacle(record, target, &request)
         {
@@ -163,14 +159,6 @@ impl Restorer<'_, '_> {
             }
         }
         Ok(())
-    }
-
-    /// The rolls that a held effect copies.
-    fn rolls_for(&self, keeper: Option<Keeper>, effect: EffectIx) -> CaptureList {
-        match (keeper, self.plan.defs.effects[effect].generated_for) {
-            (Some(Keeper::Item(copy)), Some(_)) => self.outfitter.gear.item(copy).rolls,
-            _ => CaptureList::EMPTY,
-        }
     }
 
     fn restore_stacks(&mut self, index: InstanceIx, record: &InstanceRecord) -> Result<()> {

@@ -7,6 +7,7 @@ mod effects;
 mod entities;
 mod findings;
 mod gear;
+mod items;
 mod names;
 mod places;
 mod rehearsals;
@@ -84,6 +85,19 @@ pub(super) fn entity(
     let mut ages: BTreeMap<_, _> = image.ages().map(|age| (age, 0)).collect();
     ages.values_mut().for_each(|age| *age = outfitter.engine.state.clock.next_age());
     Restorer::new(outfitter, image, findings, Some(ages), parents).run()
+}
+
+/// Gives `owner` an exported item, and returns it unless its definition is gone.
+pub(super) fn item(
+    outfitter: &mut Outfitter<'_>,
+    image: &Image,
+    owner: EntityIx,
+) -> Result<(Option<CopyIx>, LoadReport)> {
+    let (holder, mut findings) = (&image.entities[0], Findings::default());
+    outfitter.engine.touch(owner);
+    let mut restorer = Restorer::new(outfitter, image, &mut findings, Some(BTreeMap::new()), &[]);
+    restorer.restore_items(owner, holder)?;
+    Ok((restorer.items.get(&holder.items[0].index).copied(), restorer.names.report()))
 }
 
 impl<'a, 'w> Restorer<'a, 'w> {

@@ -5,10 +5,11 @@
 use std::collections::BTreeMap;
 
 use super::Restorer;
-use crate::definitions::Subject;
+use crate::Table;
+use crate::definitions::{StatList, Subject};
 use crate::error::Result;
 use crate::index::*;
-use crate::save::format::{ItemRecord, Name, RollSubject};
+use crate::save::format::{Name, RollRecord, RollSubject};
 use crate::save::outline;
 use crate::save::sections::Outline;
 
@@ -16,7 +17,7 @@ use crate::save::sections::Outline;
 #[derive(Default)]
 pub(super) struct Places {
     triggers: BTreeMap<Name, Vec<Option<u32>>>,
-    rolls: BTreeMap<Name, Vec<Option<u32>>>,
+    rolls: BTreeMap<(Table, Name), Vec<Option<u32>>>,
     bonuses: BTreeMap<Name, Vec<Option<u32>>>,
 }
 
@@ -41,12 +42,20 @@ impl Restorer<'_, '_> {
         Ok(self.places.triggers[&name].get(stored as usize).copied().flatten())
     }
 
-    /// A stat is the same one if it does the same to the same subject. All copies of an item have the same stats.
-    pub(super) fn roll_places(&mut self, record: &ItemRecord, item: ItemIx) -> Result<&[Option<u32>]> {
-        if !self.places.rolls.contains_key(&record.item) {
+    /// A stat is the same one if it does the same to the same subject. All copies of an item, or of an affix, have
+    /// the same stats.
+    pub(super) fn roll_places(
+        &mut self,
+        key @ (table, name): (Table, Name),
+        stored: &[RollRecord],
+        list: &StatList,
+    ) -> Result<&[Option<u32>]> {
+        if !self.places.rolls.contains_key(&key) {
             let (defs, blank, mut old) = (&self.plan.defs, Outline::new(), Vec::new());
-            let described = self.image.sections.rolled_stats.get(&record.item);
-            for (place, roll) in record.rolls.iter().enumerate() {
+            let sections = &self.image.sections;
+            let described =
+                if table == Table::Items { &sections.rolled_stats } else { &sections.affix_stats }.get(&name);
+            for (place, roll) in stored.iter().enumerate() {
                 let subject = match roll.subject {
                     RollSubject::Attribute(name) => self.names.find(name)?.map(Subject::Attribute),
                     RollSubject::Tag(name) => self.names.find(name)?.map(Subject::Tag),
@@ -58,13 +67,13 @@ impl Restorer<'_, '_> {
                 let outline = described.and_then(|all| all.get(place)).unwrap_or(&blank);
                 old.push(((subject, roll.op, roll.is_percent), outline));
             }
-            let outlines = outline::of_rolled_stats(defs, &defs.items[item]);
-            let keys = defs.items[item].rolled_stats();
+            let outlines = outline::of_rolled_stats(defs, list);
+            let keys = list.rolled_stats();
             let keys = keys.map(|(_, stat, range)| (Some(stat.subject), stat.op, range.is_percent));
             let new: Vec<_> = keys.zip(&outlines).collect();
-            self.places.rolls.insert(record.item, self.matcher.places(&old, &new));
+            self.places.rolls.insert(key, self.matcher.places(&old, &new));
         }
-        Ok(&self.places.rolls[&record.item])
+        Ok(&self.places.rolls[&key])
     }
 
     pub(super) fn bonus_place(&mut self, name: Name, set: SetIx, stored: u32) -> Option<u32> {

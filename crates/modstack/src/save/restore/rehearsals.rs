@@ -33,12 +33,14 @@ impl<'a> Restorer<'a, '_> {
         let Some(cycle) = self.restore_instance(entry)? else { return Ok(()) };
         let (defs, gear) = (&self.plan.defs, &*self.outfitter.gear);
         let copy = match entry.keeper {
-            Some(Keeper::Item(copy)) => Some(copy),
             Some(Keeper::Bonus(generated)) => {
                 let set = Some(defs.bonus_of(generated).0);
-                gear.worn(entry.target).filter(|(_, it)| defs.items[it.def].set == set).last().map(|it| it.0)
+                gear.counted(entry.target)
+                    .filter(|(_, it)| defs.items[it.def].set == set)
+                    .last()
+                    .map(|it| it.0)
             }
-            _ => None,
+            keeper => keeper.and_then(|keeper| gear.copy_of(keeper)),
         };
         let item =
             entry.holder.items.iter().find(|it| copy.is_some() && self.items.get(&it.index) == copy.as_ref());

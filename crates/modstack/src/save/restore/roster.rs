@@ -44,6 +44,12 @@ impl<'a> Restorer<'a, '_> {
                     None => self.give_up(record),
                 }
             }
+            // Where an affix has its record depends on history, which must not decide the order.
+            let (gear, mut wanted) = (&*self.outfitter.gear, Vec::from_iter(wanted));
+            wanted.sort_by_key(|&(keeper, _)| match (keeper, gear.copy_of(keeper)) {
+                (Keeper::Affix(index), Some(copy)) => (Keeper::Item(copy), Some(gear.affixed(index).def)),
+                _ => (keeper, None),
+            });
             for (keeper, effects) in wanted {
                 new.extend(effects.into_iter().map(|effect| entry(effect, Some(keeper), None)));
             }
@@ -74,7 +80,7 @@ impl<'a> Restorer<'a, '_> {
                 return Ok(effect.flatten().map(|effect| (effect, None)));
             }
             Some(KeeperRecord::Kind) => Some(Keeper::Kind),
-            Some(KeeperRecord::Item(copy)) => self.items.get(&copy).map(|&copy| Keeper::Item(copy)),
+            Some(KeeperRecord::Item(copy)) => self.keeper_on(copy, record)?,
             Some(KeeperRecord::Bonus(name, bonus)) => self.names.find::<SetIx>(name)?.and_then(|set| {
                 let bonus = self.bonus_place(name, set, bonus)?;
                 Some(Keeper::Bonus(self.plan.defs.sets[set].bonuses.get(bonus as usize)?.1.generated))
@@ -88,6 +94,19 @@ impl<'a> Restorer<'a, '_> {
         };
         let Some(effects) = keeper.and_then(|keeper| wanted.get_mut(&keeper)) else { return Ok(None) };
         Ok(effects.iter().position(is_it).map(|position| (effects.remove(position), keeper)))
+    }
+
+    /// The copy that an instance was stored with, or that copy's affix.
+    fn keeper_on(&mut self, stored: u32, record: &InstanceRecord) -> Result<Option<Keeper>> {
+        let Some(&copy) = self.items.get(&stored) else { return Ok(None) };
+        let Some(&name) = self.image.sections.affix_keepers.get(&record.index) else {
+            return Ok(Some(Keeper::Item(copy)));
+        };
+        Ok(self
+            .names
+            .find(name)?
+            .and_then(|affix| self.outfitter.gear.find_affix(copy, affix))
+            .map(Keeper::Affix))
     }
 
     /// An effect that a set still gives goes on, whichever of its bonuses lists it now.
