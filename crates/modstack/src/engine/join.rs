@@ -180,7 +180,7 @@ impl Engine<'_> {
 
     /// Lets all of an instance's formulas see its new stacks, level or captures, as part of a write.
     #[inline(always)]
-    fn revise(&mut self, index: InstanceIx, before: &Context<'_>) {
+    pub(super) fn revise(&mut self, index: InstanceIx, before: &Context<'_>) {
         let instance = &self.state.instances[index];
         let (target, counts) = (instance.target, !instance.is_inhibited());
         self.touch(target);
