@@ -112,7 +112,7 @@ fn tag_stats_and_the_sets_tag_are_granted_and_steps_have_defaults() {
         grants[..],
         [(0, GrantCount::Rolled(1)), (0, GrantCount::Fixed(1)), (1, GrantCount::Fixed(1))]
     ));
-    assert_eq!(item.rolls.iter().map(|roll| roll.step.raw()).collect::<Vec<_>>(), [10_000, 1_000_000]);
+    assert_eq!(item.gives.rolls.iter().map(|roll| roll.step.raw()).collect::<Vec<_>>(), [10_000, 1_000_000]);
 }
 
 #[test]
