@@ -127,7 +127,13 @@ pub enum Action {
     Use {
         user: Id,
         ability: usize,
-        target: Option<Id>,
+        targets: Vec<Id>,
+        /// 0, or one more than the latest, as a scenario numbers the uses that it names.
+        context: u64,
+    },
+    Cancel {
+        user: Id,
+        ability: Option<usize>,
     },
     SetCooldown {
         user: Id,
@@ -168,12 +174,45 @@ pub type Refusal = &'static str;
 /// The events that the model predicts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Happening {
-    Applied { target: Id, effect: usize },
-    Ended { target: Id, effect: usize, reason: Ending },
-    Cue { tag: usize, target: Id, source: Option<Id>, amount: Fixed },
-    Passed { entity: Id, attribute: usize, amount: Fixed, absorbed: Fixed },
-    Depleted { entity: Id, attribute: usize, source: Option<Id> },
+    Applied {
+        target: Id,
+        effect: usize,
+    },
+    Ended {
+        target: Id,
+        effect: usize,
+        reason: Ending,
+    },
+    Cue {
+        tag: usize,
+        target: Id,
+        source: Option<Id>,
+        amount: Fixed,
+    },
+    Passed {
+        entity: Id,
+        attribute: usize,
+        amount: Fixed,
+        absorbed: Fixed,
+    },
+    Depleted {
+        entity: Id,
+        attribute: usize,
+        source: Option<Id>,
+    },
+    /// With the user.
+    Ability(Id, OfAbility),
     Fault,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum OfAbility {
+    CastStarted { ability: usize, duration: Fixed, context: u64 },
+    CastFinished { ability: usize, context: u64 },
+    CastInterrupted { ability: usize, reason: Ending, context: u64 },
+    ChargeRegained { ability: usize, charges: u32 },
+    Prepared { effect: usize, context: u64 },
+    Released { effect: usize },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

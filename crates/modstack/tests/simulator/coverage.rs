@@ -23,6 +23,7 @@ features! {
     SetSeed Spawn Despawn Link Unlink SetBase AddBase AddTag RemoveTag AddModifier RemoveModifier Apply Prepare Launch
     Release RemoveEffect RemoveStacks SetLevel Dispel RemoveOrigin RemoveOriginFrom Advance AdvanceUntil TimerLimit
     RollItem MakeItem Equip EquipAt Unequip Hand Discard Unlock ChooseTitle Use SetCooldown SetRemaining Raise
+    Cancel
   }
   // States of the world, each counted at most once in a census.
   SHAPES {
@@ -56,6 +57,10 @@ features! {
     Redirected Converted NothingPassed
     // Clocks.
     Counted CountedBySource Paused Retimed ExecutionFellDue ExpiryFellDue
+    // Abilities.
+    MissingTarget SeveralTargets TargetSkipped SeveralChargesMissing ChargeRegained CooldownCounted CooldownRead
+    CooldownChanged CooldownChangedByTag CastRefused CastOfNoTime CastFinished CastInterrupted CastAbandoned Pulse
+    PaidAtEnd UnpaidAtEnd PreparedByAbility ShotLaunched LifetimeEnded UsingTrigger UsedTrigger
     // Held things.
     KindEffect ItemReplaced SetBonus TraitStat TagStat
     // Checks beside the comparison with the model.
@@ -150,6 +155,7 @@ impl Coverage {
             Action::Unlock { .. } => Feature::Unlock,
             Action::ChooseTitle { .. } => Feature::ChooseTitle,
             Action::Use { .. } => Feature::Use,
+            Action::Cancel { .. } => Feature::Cancel,
             Action::SetCooldown { .. } => Feature::SetCooldown,
         });
     }
@@ -160,6 +166,7 @@ impl Coverage {
             ("invalid", _) => Feature::Invalid,
             ("derived", _) => Feature::Derived,
             ("missing_source", _) => Feature::MissingSource,
+            ("missing_target", _) => Feature::MissingTarget,
             ("missing_arg", _) => Feature::MissingArg,
             ("immune", _) => Feature::Immune,
             ("requirement", _) => Feature::Requirement,
@@ -191,6 +198,8 @@ impl Coverage {
             "applied" => Feature::AppliedTrigger,
             "applies" => Feature::AppliesTrigger,
             "blocked" => Feature::BlockedTrigger,
+            "using" => Feature::UsingTrigger,
+            "used" => Feature::UsedTrigger,
             "event" => Feature::EventTrigger,
             _ => unreachable!("the model has no trigger on `{on}`"),
         });

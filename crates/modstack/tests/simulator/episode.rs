@@ -97,13 +97,20 @@ impl Episode {
 
         first.validate();
 
-        let happenings = first.happenings(handles, drop);
+        let mut events = vec![];
+        let happenings = first.happenings(handles, |event| events.push(event));
+        handles.learn_shots(events);
         agree!(first, in_fixed_order(&happenings), in_fixed_order(&model.happenings), "the events");
         if dice.percent(10) {
             seen.saw(Feature::BatchAfterWrite);
             Batch::pick(dice, model).compare(first.name, &first.world, &first.ids, model, handles, seen);
         }
         first.compare_all(model, handles);
+        if let Action::Use { user, .. } | Action::SetCooldown { user, .. } = *action
+            && model.is_alive(user)
+        {
+            first.compare_abilities(model, handles, user, dice.maybe(70, |dice| dice.pick(&model.living)));
+        }
         if dice.percent(4) {
             first.compare_belongings(model, handles);
         }

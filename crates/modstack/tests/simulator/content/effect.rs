@@ -147,6 +147,10 @@ impl Effect {
             && !self.lacks_an_arg(&self.args)
     }
 
+    pub fn can_be_cast(&self) -> bool {
+        matches!(self.duration, Duration::Timed(_)) && self.stacking.is_none()
+    }
+
     pub fn lacks_an_arg(&self, args: &Args) -> bool {
         self.reads(|part| matches!(part, Formula::Arg(arg, None) if args[*arg].is_none()))
     }

@@ -36,6 +36,8 @@ pub enum What {
     AbsorbLeft(usize),
     /// Effect, variable.
     Variable(usize, usize),
+    Cooldown(usize),
+    Charges(usize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -115,6 +117,10 @@ impl Formula {
             || self.mentions(Who::HitTarget)
     }
 
+    pub fn reads_level(&self) -> bool {
+        self.any(|part| matches!(part, Formula::Level))
+    }
+
     pub fn draws(&self) -> bool {
         self.any(|part| matches!(part, Formula::Call("random" | "chance" | "roll", _)))
     }
@@ -177,6 +183,8 @@ impl Display for Read {
             What::Sum(relation, of) => write!(f, "{who}sum({}, {})", RELATIONS[relation], ATTRIBUTES[of]),
             What::Children(relation) => write!(f, "{who}children({})", RELATIONS[relation]),
             What::Remaining(effect) => write!(f, "{who}remaining({})", names::effect(effect)),
+            What::Cooldown(ability) => write!(f, "{who}cooldown({})", names::ability(ability)),
+            What::Charges(ability) => write!(f, "{who}charges({})", names::ability(ability)),
             What::AbsorbLeft(effect) => write!(f, "{who}absorb_left({})", names::effect(effect)),
             What::Variable(effect, variable) => {
                 write!(f, "{who}var({}, {})", names::effect(effect), VARIABLES[variable])

@@ -2,6 +2,7 @@
 //!
 //! Where a key chooses among a few words, its field holds the word, and `None` leaves the key out.
 
+mod ability;
 mod effect;
 pub mod formula;
 pub mod names;
@@ -11,6 +12,7 @@ mod text;
 use std::rc::Rc;
 
 use crate::fixed::Fixed;
+pub use ability::Ability;
 pub use effect::*;
 use formula::{Formula, Read, What, Who};
 
@@ -50,6 +52,8 @@ pub enum Vocabulary {
     Numbers,
     /// Tables, clocks, and scripts and triggers that change the world at once.
     Reactions,
+    /// Charges, casts, and what reads or hears of abilities.
+    Casts,
 }
 
 /// What an episode leans towards, since even odds seldom build these shapes.
@@ -65,6 +69,8 @@ pub enum Theme {
     Timers,
     /// Two entities with many triggers, which keep hitting each other.
     Duel,
+    /// One entity that keeps using abilities.
+    Caster,
 }
 
 #[derive(Clone)]
@@ -156,19 +162,6 @@ pub struct Item {
 pub struct Set {
     pub tag: Option<usize>,
     pub bonuses: Vec<(usize, Gift)>,
-}
-
-#[derive(Clone)]
-pub struct Ability {
-    pub requires: Option<Formula>,
-    pub level: Option<Formula>,
-    /// In the order of the pools' names.
-    pub cost: Vec<(usize, Formula)>,
-    pub cooldown: Option<Formula>,
-    pub args: Vec<(usize, Formula)>,
-    pub on_self: Vec<Entry>,
-    pub on_target: Vec<Entry>,
-    pub cues: Vec<usize>,
 }
 
 impl Content {

@@ -21,11 +21,18 @@ pub enum Statement {
     Remove { effect: usize, who: Who, stacks: Option<Formula>, from: Option<Who> },
     Dispel { tag: usize, who: Who, count: Option<Formula> },
     Retime { effect: usize, who: Who, from: Option<Who>, sign: Sign, value: Formula },
+    SetCooldown { abilities: Abilities, who: Who, sign: Sign, value: Formula },
     Raise(usize, Who),
     TagHit(usize),
     SetAmount(Sign, Formula),
     Absorb(Formula),
     Redirect { who: Who, share: Formula, attribute: Option<usize> },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Abilities {
+    Named(usize),
+    Tagged(usize),
 }
 
 /// What `apply(…)` says, in the order of its text.
@@ -56,6 +63,7 @@ impl Statement {
             | Statement::If(value, ..)
             | Statement::SetVariable(_, _, value)
             | Statement::Retime { value, .. }
+            | Statement::SetCooldown { value, .. }
             | Statement::SetAmount(_, value)
             | Statement::Absorb(value)
             | Statement::Redirect { share: value, .. } => vec![value],
@@ -76,6 +84,7 @@ impl Statement {
             | Statement::Remove { who, .. }
             | Statement::Dispel { who, .. }
             | Statement::Retime { who, .. }
+            | Statement::SetCooldown { who, .. }
             | Statement::Raise(_, who)
             | Statement::Redirect { who, .. } => Some(who),
             Statement::Apply(ref order) => Some(order.who),
@@ -128,6 +137,12 @@ impl Display for Statement {
             Statement::Retime { effect, who, from, sign, value } => {
                 write!(f, "{who}.remaining({}{}) {sign} {value}", names::effect(*effect), only_from(*from))
             }
+            Statement::SetCooldown { abilities, who, sign, value } => match *abilities {
+                Abilities::Named(ability) => {
+                    write!(f, "{who}.cooldown({}) {sign} {value}", names::ability(ability))
+                }
+                Abilities::Tagged(tag) => write!(f, "{who}.cooldown(tag = {}) {sign} {value}", TAGS[tag]),
+            },
             Statement::Raise(tag, who) => write!(f, "raise({}, {who})", TAGS[*tag]),
             Statement::TagHit(tag) => write!(f, "tag_hit({})", TAGS[*tag]),
             Statement::SetAmount(sign, value) => write!(f, "amount {sign} {value}"),

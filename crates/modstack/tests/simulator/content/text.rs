@@ -300,6 +300,15 @@ fn ability(ability: &Ability) -> Keys {
         .entries("self", &ability.on_self)
         .entries("target", &ability.on_target)
         .tags("cues", &ability.cues)
+        .tags("tags", &ability.tags)
+        .optional("needs_target", ability.needs_target.then_some(true))
+        .formula("charges", &ability.charges)
+        .word("clock", ability.clock.map(|tag| TAGS[tag]))
+        .word("cast", ability.cast.map(names::effect))
+        .word("pay", ability.pay)
+        .entries("pulse", &ability.pulse)
+        .effects("prepare", &ability.prepare)
+        .formula("lifetime", &ability.lifetime)
 }
 
 impl Display for Content {

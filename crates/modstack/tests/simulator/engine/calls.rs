@@ -140,10 +140,17 @@ impl Ids {
             Action::ChooseTitle { entity, title } => {
                 Command::ChooseTitle { entity: of(entity), title: title.map(|title| self.titles[title]) }
             }
-            Action::Use { user, ability, target } => Command::UseAbility {
+            Action::Use { user, ability, ref targets, context } => {
+                let (user, ability, targets) =
+                    (of(user), self.abilities[ability], targets.iter().copied().map(of));
+                match (targets.len(), context) {
+                    (0 | 1, 0) => Command::UseAbility { user, ability, target: targets.last() },
+                    _ => Command::UseAbilityOn { user, ability, targets: targets.collect(), context },
+                }
+            }
+            Action::Cancel { user, ability } => Command::CancelCast {
                 user: of(user),
-                ability: self.abilities[ability],
-                target: target.map(of),
+                ability: ability.map(|ability| self.abilities[ability]),
             },
             Action::SetCooldown { user, ability, time } => {
                 Command::SetCooldown { user: of(user), ability: self.abilities[ability], time: num(time) }

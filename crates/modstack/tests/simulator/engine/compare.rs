@@ -140,7 +140,7 @@ impl Subject {
         assert!(extra.is_none(), "the {} world has {extra:?}, and the model does not", self.name);
     }
 
-    /// What seldom changes: links, items and titles.
+    /// What seldom changes: links, items, titles and abilities.
     pub fn compare_belongings(&self, model: &Model, handles: &Handles) {
         for &id in &model.living {
             let (entity, body, name) = (handles.entities[id], &model.bodies[id], entity_name(id));
@@ -152,6 +152,7 @@ impl Subject {
                 let pieces = self.world.pieces_worn(entity, set).unwrap();
                 agree!(self, pieces as usize, model.pieces_worn(id, index), "the pieces that {name} wears");
             }
+            self.compare_abilities(model, handles, id, None);
             let title = self.world.title(entity).unwrap().map(|title| place_of(&self.ids.titles, title));
             agree!(self, title, body.title, "the title of {name}");
         }

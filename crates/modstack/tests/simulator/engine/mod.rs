@@ -1,5 +1,6 @@
 //! The engine's side: a world, and the translation between the model's numbering and its ids and handles.
 
+mod abilities;
 mod batch;
 mod calls;
 pub mod compare;
@@ -129,7 +130,7 @@ impl Subject {
         Subject { name, ids: Ids::new(world.rules(), content), world }
     }
 
-    /// Drains the events. Those that the model does not predict go to `other`.
+    /// Drains the events. Those that say more than the model predicts go to `other`.
     pub fn happenings(&mut self, handles: &Handles, mut other: impl FnMut(Event)) -> Vec<Happening> {
         let ids = &self.ids;
         let translate = |event| {
@@ -163,7 +164,7 @@ impl Subject {
                 Event::Fault(_) => Happening::Fault,
                 _ => {
                     other(event);
-                    return None;
+                    ids.happening_of_ability(event, handles)?
                 }
             })
         };

@@ -2,7 +2,7 @@
 
 use super::effects::attribute;
 use super::formulas::{OPS, amount, magnitude, ranking, span, tag};
-use super::themes;
+use super::{abilities, themes};
 use crate::action::{Action, BareModifier, GLOBAL, Id, Origin, Request};
 use crate::content::formula::{Formula, Read, What, Who};
 use crate::content::names::{ATTRIBUTES, RELATIONS, subtree};
@@ -23,8 +23,11 @@ pub fn action(dice: &mut Dice, model: &Model, known: &Handles) -> Action {
         let action = match dice.below(100) {
             _ if model.living.len() < 3 && model.bodies.len() < MOST_ENTITIES => spawn(dice, model),
             _ if dice.percent(themes::share(model)) => themes::action(dice, model),
-            _ if model.content.vocabulary == Vocabulary::Reactions && dice.percent(12) => {
+            _ if model.content.vocabulary >= Vocabulary::Reactions && dice.percent(12) => {
                 raising(dice, model)
+            }
+            _ if model.content.vocabulary >= Vocabulary::Casts && dice.percent(8) => {
+                abilities::action(dice, model)
             }
             _ if crowded => removal(dice, model, known),
             0..16 => about_entities(dice, model),
@@ -182,7 +185,8 @@ fn application(dice: &mut Dice, model: &Model) -> Option<Action> {
         (effect, target) = (instance.cast.effect.name?, instance.target);
     }
     let request = request(dice, model, effect);
-    let prepared = recent(dice, &model.prepared);
+    let has_name = |&prepared: &usize| model.shot(prepared).is_none_or(|shot| shot.first_of.is_some());
+    let prepared = recent(dice, &model.prepared).filter(has_name);
     Some(match dice.below(30) {
         0 | 1 if model.prepared.iter().flatten().count() < 3 => Action::Prepare(request),
         0 => Action::Release(prepared?),
@@ -239,13 +243,6 @@ fn about_gear(dice: &mut Dice, model: &Model) -> Option<Action> {
         21..24 => Action::Unlock { entity, title },
         24..27 if !model.bodies[entity].unlocked.contains(&title) => Action::Unlock { entity, title },
         24..29 => Action::ChooseTitle { entity, title: dice.maybe(75, |_| title) },
-        29 | 30 => {
-            let time = Fixed::whole(dice.pick(&[-1, 0, 0, 1, 3]));
-            Action::SetCooldown { user: entity, ability: dice.below(content.abilities.len()), time }
-        }
-        _ => {
-            let target = dice.maybe(70, |dice| self::entity(dice, model));
-            Action::Use { user: entity, ability: dice.below(content.abilities.len()), target }
-        }
+        _ => abilities::action(dice, model)?,
     })
 }

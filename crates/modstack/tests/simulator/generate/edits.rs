@@ -84,7 +84,12 @@ fn edit_list<T: Clone>(dice: &mut Dice, list: &mut Vec<T>, donor: &[T]) {
 }
 
 fn edit(dice: &mut Dice, content: &mut Content, donor: &Content) {
-    match dice.below(20) {
+    match dice.below(24) {
+        20.. if !content.abilities.is_empty() => {
+            let from = one(dice, &donor.abilities);
+            let ability = one_mut(dice, &mut content.abilities);
+            edit_ability(dice, ability, from);
+        }
         0..9 => {
             let index = dice.below(content.effects.len());
             edit_effect(dice, Rc::make_mut(&mut content.effects[index]), &donor.effects[index]);
@@ -148,6 +153,18 @@ fn edit_effect(dice: &mut Dice, effect: &mut Effect, donor: &Effect) {
                 if dice.percent(70) { turn_snapshots(formula) } else { rebalance(dice, formula) }
             }
         }
+    }
+}
+
+fn edit_ability(dice: &mut Dice, ability: &mut Ability, donor: &Ability) {
+    match dice.below(7) {
+        0 => *ability = donor.clone(),
+        1 => ability.charges = donor.charges.clone(),
+        2 => ability.clock = donor.clock,
+        3 => ability.pay = Some(if ability.pay == Some("end") { "start" } else { "end" }),
+        4 => ability.args = donor.args.clone(),
+        5 => ability.cost = donor.cost.clone(),
+        _ => (ability.prepare, ability.lifetime) = (donor.prepare.clone(), donor.lifetime.clone()),
     }
 }
 

@@ -45,8 +45,11 @@ pub fn effect(dice: &mut Dice, content: &Content, index: usize) -> Effect {
     let words: Vec<_> = words.iter().cloned().chain(variables).collect();
     let live = Place { words: &words, ..beforehand };
     let maker = Maker { content, index, live, beforehand: Place { once: true, ..beforehand } };
-    let mut effect =
-        if !has_variables && dice.percent(35) { maker.instant(dice) } else { maker.lingering(dice) };
+    let mut effect = if !has_variables && !maker.is_for_casting() && dice.percent(35) {
+        maker.instant(dice)
+    } else {
+        maker.lingering(dice)
+    };
     let reads_stacks = effect.reads(|part| matches!(part, Formula::Stacks));
     let scales = effect.executed.len() + effect.lasting.len() + effect.scripts.len() > 0;
     if reads_stacks || scales && dice.percent(15) {
@@ -68,6 +71,11 @@ fn tags(dice: &mut Dice, likelihood: usize) -> Vec<usize> {
 impl<'a> Maker<'a> {
     pub fn reacts(&self) -> bool {
         self.live.has(Vocabulary::Reactions)
+    }
+
+    /// The first two effects are timed and do not stack, and the first is periodic, so that abilities find casts.
+    fn is_for_casting(&self) -> bool {
+        self.live.has(Vocabulary::Casts) && self.index < 2
     }
 
     pub fn once(&self) -> Place<'a> {
@@ -125,7 +133,7 @@ impl<'a> Maker<'a> {
     }
 
     fn lingering(&self, dice: &mut Dice) -> Effect {
-        let (content, live, timed) = (self.content, self.live, dice.percent(60));
+        let (content, live, timed) = (self.content, self.live, self.is_for_casting() || dice.percent(60));
         let mut effect = Effect {
             duration: if timed {
                 Duration::Timed(self.with_dice(self.beforehand).time(dice, Fixed::ZERO))
@@ -154,7 +162,7 @@ impl<'a> Maker<'a> {
             let magnitude = Formula::Read(Read(Who::Source, What::Value(from)));
             effect.lasting.push(Modifier { magnitude, ..live.modifier(dice, to, Op::Add, None) });
         }
-        if dice.percent(40) {
+        if self.is_for_casting() && self.index == 0 || dice.percent(40) {
             effect.period = Some(self.once().time(dice, Fixed::hundredths(50)));
             effect.execute_on_apply = dice.maybe(40, |dice| dice.percent(25));
             let resume = dice.pick(&["keep", "reset", "execute", "execute"]);
@@ -163,6 +171,7 @@ impl<'a> Maker<'a> {
         }
         effect.stacking = dice
             .maybe(if timed { 65 } else { 35 }, |dice| self.stacking(dice, timed, effect.period.is_some()));
+        effect.stacking.take_if(|_| self.is_for_casting());
         if timed || effect.period.is_some() {
             let clock = |dice: &mut Dice| Clock { tag: tag(dice), of_source: dice.percent(35) };
             effect.clock = dice.maybe(self.odds(Vocabulary::Reactions, 30), clock);

@@ -1,6 +1,6 @@
 //! Random formulas, each within what its place in the content allows.
 
-use super::{CURVES, EFFECTS, GROUPS, ITEMS, TITLES, keeps_variables};
+use super::{ABILITIES, CURVES, EFFECTS, GROUPS, ITEMS, TITLES, keeps_variables};
 use crate::content::formula::{Formula, Read, What, Who, call};
 use crate::content::names::{ARGS, ATTRIBUTES, COMMON_TAGS, RELATIONS, TAGS, VARIABLES};
 use crate::content::{Content, Entry, Modifier, Op, Vocabulary};
@@ -191,6 +191,9 @@ impl Place<'_> {
             6..8 if who != Who::Global => What::Sum(relation, any_attribute),
             8 => What::Children(relation),
             9 if self.once => What::Remaining(dice.below(EFFECTS)),
+            10 | 11 if self.once && self.has(Vocabulary::Casts) => {
+                dice.pick(&[What::Cooldown as fn(_) -> _, What::Charges])(dice.below(ABILITIES))
+            }
             _ => What::Value(dice.below(reach)),
         };
         self.frozen_or_live(dice, Read(who, what))

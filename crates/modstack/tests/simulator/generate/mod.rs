@@ -1,5 +1,6 @@
 //! Random valid content, and random actions that suit a world's state.
 
+mod abilities;
 pub mod actions;
 pub mod edits;
 mod effects;
@@ -12,7 +13,7 @@ mod triggers;
 use std::rc::Rc;
 
 use crate::content::formula::{Formula, Read, What, Who, call};
-use crate::content::names::{ARGS, ATTRIBUTES, RELATIONS, TAGS};
+use crate::content::names::{ATTRIBUTES, RELATIONS, TAGS};
 use crate::content::*;
 use crate::dice::Dice;
 use crate::fixed::Fixed;
@@ -26,15 +27,16 @@ const KINDS: usize = 3;
 const SETS: usize = 2;
 const ITEMS: usize = 4;
 const TITLES: usize = 2;
+const ABILITIES: usize = 3;
 const METAS: usize = 2;
-const THEMES: [Theme; 10] = {
+const THEMES: [Theme; 11] = {
     use Theme::*;
-    [Even, Even, Even, Families, Families, Families, Tags, Timers, Duel, Duel]
+    [Even, Even, Families, Families, Families, Tags, Timers, Duel, Duel, Caster, Caster]
 };
 
 const VOCABULARIES: [Vocabulary; 8] = {
     use Vocabulary::*;
-    [Basic, Basic, Numbers, Reactions, Reactions, Reactions, Reactions, Reactions]
+    [Basic, Basic, Numbers, Reactions, Reactions, Casts, Casts, Casts]
 };
 
 /// Settled beforehand, so that one effect can read the variables of another that has yet to be made.
@@ -46,7 +48,11 @@ pub fn content(dice: &mut Dice) -> Rc<Content> {
     let theme = dice.pick(&THEMES);
     let mut content = Content {
         theme,
-        vocabulary: if theme == Theme::Duel { Vocabulary::Reactions } else { dice.pick(&VOCABULARIES) },
+        vocabulary: match theme {
+            Theme::Duel => dice.pick(&[Vocabulary::Reactions, Vocabulary::Casts]),
+            Theme::Caster => Vocabulary::Casts,
+            _ => dice.pick(&VOCABULARIES),
+        },
         title_cooldown: dice.maybe(50, span),
         curves: ["linear", "step", "cubic"].map(|interpolation| curve(dice, interpolation)).into(),
         groups: vec![vec![Fixed::ONE], dice.several(1, 3, |dice| Fixed(dice.between(1, 1_000_000)))],
@@ -109,7 +115,7 @@ pub fn with_attributes_of(dice: &mut Dice, content: &Content) -> Rc<Content> {
         requires: dice.maybe(25, |dice| ANYWHERE.lenient(dice)),
         gift: gift(dice, true),
     });
-    let abilities = dice.several(2, 2, |dice| ability(dice, &content));
+    let abilities = dice.several(ABILITIES, ABILITIES, |dice| abilities::ability(dice, &content));
     Rc::new(Content { titles, sets, items, abilities, ..content })
 }
 
@@ -242,31 +248,4 @@ fn gift(dice: &mut Dice, content: &Content, holdable: &[usize], rolled: bool) ->
         }
     });
     Gift { stats, effects: dice.few(30, |dice| dice.among(holdable.iter().copied())) }
-}
-
-fn ability(dice: &mut Dice, content: &Content) -> Ability {
-    let unlevelled =
-        Place { prefixes: &[Who::Own, Who::Own, Who::Target, Who::Global], once: true, ..ANYWHERE };
-    let place = Place { words: &[Formula::Level], ..unlevelled };
-    let mut pools = dice.few(70, |dice| dice.among(content.with_role(Role::is_pool)));
-    pools.sort_by_key(|&pool| ATTRIBUTES[pool]);
-    let cost = |dice: &mut Dice| {
-        if dice.percent(60) { whole(dice.between(0, 4)) } else { call("abs", [place.number(dice, 1)]) }
-    };
-    let words = [Formula::Level, Formula::Arg(dice.below(ARGS.len()), Some(amount(dice)))];
-    let in_table = Place { words: &words, content: Some(content), ..place };
-    let list = |dice: &mut Dice, likelihood| {
-        let effects = dice.few(likelihood, |dice| Some(dice.below(EFFECTS)));
-        effects.into_iter().map(|effect| in_table.entry(dice, effect, |dice| in_table.anyone(dice))).collect()
-    };
-    Ability {
-        requires: dice.maybe(30, |dice| place.lenient(dice)),
-        level: dice.maybe(40, |dice| unlevelled.number(dice, 1)),
-        cost: pools.into_iter().map(|pool| (pool, cost(dice))).collect(),
-        cooldown: dice.maybe(60, |dice| place.time(dice, Fixed::ZERO)),
-        args: place.args(dice),
-        on_self: list(dice, 40),
-        on_target: list(dice, 80),
-        cues: dice.few(40, |dice| Some(tag(dice))),
-    }
 }

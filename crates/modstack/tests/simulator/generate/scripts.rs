@@ -2,11 +2,11 @@
 
 use super::effects::{Maker, attribute};
 use super::formulas::{Place, tag};
-use super::{EFFECTS, keeps_variables};
-use crate::content::Role;
+use super::{ABILITIES, EFFECTS, keeps_variables};
 use crate::content::formula::{Formula, Who, call};
 use crate::content::names::{RELATIONS, VARIABLES};
-use crate::content::script::{Order, Statement};
+use crate::content::script::{Abilities, Order, Statement};
+use crate::content::{Role, Vocabulary};
 use crate::dice::Dice;
 use crate::fixed::Fixed;
 
@@ -43,6 +43,15 @@ impl Maker<'_> {
     ) -> Statement {
         if host == Host::Passing && dice.percent(55) {
             return self.change_of_hit(dice, place);
+        }
+        if self.live.has(Vocabulary::Casts) && dice.percent(15) {
+            let abilities = if dice.percent(50) {
+                Abilities::Named(dice.below(ABILITIES))
+            } else {
+                Abilities::Tagged(tag(dice))
+            };
+            let (who, value) = (self.aim(dice, place), place.time(dice, Fixed::whole(-1)));
+            return Statement::SetCooldown { abilities, who, sign: sign(dice), value };
         }
         if self.reacts() && dice.percent(40) {
             return self.act(dice, place, host);

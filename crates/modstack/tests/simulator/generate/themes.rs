@@ -1,5 +1,6 @@
 //! The actions that an episode's theme adds.
 
+use super::abilities::about_a_caster;
 use super::actions::{bare_modifier, entity, request, spawn};
 use super::effects::attribute;
 use crate::action::{Action, BareModifier, GLOBAL, Request};
@@ -15,7 +16,7 @@ pub fn share(model: &Model) -> usize {
         Theme::Even => 0,
         Theme::Families | Theme::Tags => 20,
         Theme::Timers => 35,
-        Theme::Duel => 55,
+        Theme::Duel | Theme::Caster => 55,
     }
 }
 
@@ -26,6 +27,7 @@ pub fn action(dice: &mut Dice, model: &Model) -> Option<Action> {
         Theme::Tags => about_tags(dice, model),
         Theme::Timers => about_timers(dice, model),
         Theme::Duel => about_a_duel(dice, model),
+        Theme::Caster => about_a_caster(dice, model),
     }
 }
 

@@ -5,7 +5,7 @@ use super::formulas::{Place, tag, whole};
 use super::scripts::Host;
 use crate::content::formula::{Formula, Who};
 use crate::content::script::Statement;
-use crate::content::{Absorb, Recipient, Role, Theme, Trigger};
+use crate::content::{Absorb, Recipient, Role, Theme, Trigger, Vocabulary};
 use crate::dice::Dice;
 use crate::fixed::Fixed;
 
@@ -39,6 +39,9 @@ impl<'a> Maker<'a> {
         let mut occasions: Vec<_> = (0..dice.pick(&counts)).map(|_| dice.pick(occasions)).collect();
         occasions.extend((is_immune && self.reacts() && dice.percent(70)).then_some("blocked"));
         occasions.extend((self.content.theme == Theme::Duel && dice.percent(50)).then_some("depleted"));
+        if self.live.has(Vocabulary::Casts) {
+            occasions.extend(dice.maybe(35, |dice| dice.pick(&["using", "used"])));
+        }
         occasions.into_iter().filter_map(|on| self.trigger(dice, on)).collect()
     }
 

@@ -9,10 +9,26 @@ use crate::content::{Duration, Stacking};
 
 const SHORTEST_PERIOD: Fixed = Fixed(1_000);
 
+/// An application that has passed its tests.
+pub(super) struct Admitted {
+    pub request: Request,
+    pub cast: Cast,
+    pub duration: Option<Fixed>,
+}
+
 impl Cast {
     pub(super) fn plain(effect: Rc<Effect>, source: Option<Id>) -> Cast {
         let (tags, variables) = Default::default();
-        Cast { args: effect.args, effect, source, level: Fixed::ONE, tags, frozen: vec![], variables }
+        Cast {
+            args: effect.args,
+            effect,
+            source,
+            level: Fixed::ONE,
+            tags,
+            frozen: vec![],
+            variables,
+            usage: None,
+        }
     }
 }
 
@@ -50,9 +66,19 @@ impl Model {
     }
 
     pub(super) fn launch(&mut self, request: &Request, cast: Cast, target: Id) -> Result<Made, Refusal> {
+        self.minding_draws(&cast.effect.clone(), target, |model| model.try_launch(request, cast, target))
+    }
+
+    /// Gives back the draws of an attempt whose refusal does not keep them.
+    pub(super) fn minding_draws<T>(
+        &mut self,
+        effect: &Effect,
+        target: Id,
+        attempt: impl FnOnce(&mut Model) -> Result<T, Refusal>,
+    ) -> Result<T, Refusal> {
         let draws = self.bodies[target].draws.get();
-        let rolls_duration = matches!(&cast.effect.duration, Duration::Timed(duration) if duration.draws());
-        self.try_launch(request, cast, target).inspect_err(|&reason| {
+        let rolls_duration = matches!(&effect.duration, Duration::Timed(duration) if duration.draws());
+        attempt(self).inspect_err(|&reason| {
             self.refusal_leaves_traces = match reason {
                 "chance" | "overflow" => true,
                 "no_duration" | "cycle" => rolls_duration,
@@ -64,10 +90,15 @@ impl Model {
         })
     }
 
+    /// The oldest instance that is immune to the cast.
+    pub(super) fn ward_against(&self, cast: &Cast, target: Id) -> Option<Age> {
+        let blocks = |ward: &&Instance| !ward.inhibited && cast.is_tagged(&ward.cast.effect.immune_to);
+        self.instances_on(target).find(blocks).map(|ward| ward.age)
+    }
+
     /// Says whether an immunity refuses the cast, and tells the oldest that does.
     fn is_blocked(&mut self, cast: &Cast, target: Id) -> bool {
-        let blocks = |ward: &&Instance| !ward.inhibited && cast.is_tagged(&ward.cast.effect.immune_to);
-        let Some(oldest) = self.instances_on(target).find(blocks).map(|ward| ward.age) else { return false };
+        let Some(oldest) = self.ward_against(cast, target) else { return false };
         let news =
             News { on: "blocked", other: cast.source, hit: Some(cast.hit(Some(target))), ..News::default() };
         self.refusal_leaves_traces =
@@ -76,7 +107,7 @@ impl Model {
         true
     }
 
-    fn try_launch(&mut self, request: &Request, cast: Cast, target: Id) -> Result<Made, Refusal> {
+    pub(super) fn admit(&mut self, request: &Request, cast: Cast, target: Id) -> Result<Admitted, Refusal> {
         if cast.source.is_none() && cast.effect.needs_a_source() {
             return Err("missing_source");
         }
@@ -100,18 +131,24 @@ impl Model {
             return Err("chance");
         }
         let duration = match &effect.duration {
-            Duration::Instant => {
-                self.happenings.push(Happening::Applied { target, effect: request.effect });
-                let hit = self.execute(&cast, target, request.stacks, request.origin, None);
-                self.conclude(&cast, target, request.stacks, request.origin, None);
-                self.tell_of_application(hit, target, None);
-                return Ok(Made::Nothing);
-            }
             Duration::Timed(duration) => Some(self.once(duration, &frame)),
-            Duration::Infinite => None,
+            Duration::Instant | Duration::Infinite => None,
         };
         if duration.is_some_and(|duration| duration <= Fixed::ZERO) {
             return Err("no_duration");
+        }
+        Ok(Admitted { request: *request, cast, duration })
+    }
+
+    fn try_launch(&mut self, request: &Request, cast: Cast, target: Id) -> Result<Made, Refusal> {
+        let Admitted { cast, duration, .. } = self.admit(request, cast, target)?;
+        let effect = cast.effect.clone();
+        if matches!(effect.duration, Duration::Instant) {
+            self.happenings.push(Happening::Applied { target, effect: request.effect });
+            let hit = self.execute(&cast, target, request.stacks, request.origin, None);
+            self.conclude(&cast, target, request.stacks, request.origin, None);
+            self.tell_of_application(hit, target, None);
+            return Ok(Made::Nothing);
         }
         let joined = effect.stacking.as_ref().and_then(|stacking| {
             let shares =
@@ -121,12 +158,34 @@ impl Model {
             Some((self.instances.iter().position(|instance| same(instance) && shares(instance))?, stacking))
         });
         let (age, hit) = match joined {
-            Some((position, stacking)) => self.join(position, stacking, request, cast.clone(), duration),
-            None => self.start(request, cast.clone(), target, duration),
-        }?;
-        self.conclude(&cast, target, request.stacks, request.origin, Some(age));
-        self.tell_of_application(hit.unwrap_or(cast.hit(Some(target))), target, Some(age));
+            Some((position, stacking)) => self.join(position, stacking, request, cast.clone(), duration)?,
+            None => {
+                self.check_for_cycle(&cast, target)?;
+                self.start(request, cast.clone(), target, duration)
+            }
+        };
+        self.finish_application(request, &cast, target, age, hit);
         Ok(Made::Instance(age))
+    }
+
+    pub(super) fn finish_application(
+        &mut self,
+        request: &Request,
+        cast: &Cast,
+        target: Id,
+        age: Age,
+        hit: Option<Hit>,
+    ) {
+        self.conclude(cast, target, request.stacks, request.origin, Some(age));
+        self.tell_of_application(hit.unwrap_or(cast.hit(Some(target))), target, Some(age));
+    }
+
+    /// Refuses a new instance that would close one.
+    pub(super) fn check_for_cycle(&mut self, cast: &Cast, target: Id) -> Result<(), Refusal> {
+        self.add_instance(cast.clone(), target, None, vec![Stack { origin: None, ends: None }]);
+        let has_cycle = self.has_cycle();
+        self.instances.pop();
+        if has_cycle { Err("cycle") } else { Ok(()) }
     }
 
     pub(super) fn add_instance(
@@ -163,19 +222,16 @@ impl Model {
     }
 
     /// Returns the instance, and its hit if it has executed.
-    fn start(
+    pub(super) fn start(
         &mut self,
         request: &Request,
         cast: Cast,
         target: Id,
         duration: Option<Fixed>,
-    ) -> Result<(Age, Option<Hit>), Refusal> {
+    ) -> (Age, Option<Hit>) {
         let stack = Stack { origin: request.origin, ends: duration.map(|duration| self.now.plus(duration)) };
         let age = self.add_instance(cast.clone(), target, None, vec![stack]);
-        let (has_cycle, mut instance) = (self.has_cycle(), self.instances.pop().expect("it was just added"));
-        if has_cycle {
-            return Err("cycle");
-        }
+        let mut instance = self.instances.pop().expect("it was just added");
         instance.stacks =
             vec![stack; self.stack_limit(&cast, target, request.stacks).min(request.stacks as usize)];
         let executes = cast.effect.execute_on_apply != Some(false);
@@ -183,7 +239,7 @@ impl Model {
         self.instances.push(instance);
         self.happenings.push(Happening::Applied { target, effect: request.effect });
         self.settle();
-        Ok((age, self.begin(age, true, executes)))
+        (age, self.begin(age, true, executes))
     }
 
     /// What an instance does once it has been added or joined, unless that write has ended it. Returns its hit.
@@ -329,6 +385,7 @@ impl Model {
         for instance in &ended {
             let Instance { ref cast, target, .. } = *instance;
             let Some(effect) = cast.effect.name else { continue };
+            let reason = cast.usage.as_ref().map_or(reason, |usage| self.end_cast(usage, reason));
             self.seen.saw_ending(reason);
             self.happenings.push(Happening::Ended { target, effect, reason });
             let list = match reason {

@@ -7,7 +7,23 @@ use super::*;
 use crate::action::{Ending, Refusal};
 
 /// A script that multiplies what is left could reach the end of the numbers, where a time cannot be kept this way.
-const LONGEST: Fixed = Fixed(1 << 50);
+pub(super) const LONGEST: Fixed = Fixed(1 << 50);
+
+/// In the order in which those of one moment fire.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Timer {
+    /// The order of charges is the engine's to choose: by the entity's index.
+    Charge {
+        rank: u32,
+        user: Id,
+        ability: usize,
+    },
+    Instance {
+        is_expiry: bool,
+        position: usize,
+    },
+    Lifetime(usize),
+}
 
 impl Instance {
     fn is_paused(&self) -> bool {
@@ -47,27 +63,35 @@ impl Instance {
 }
 
 impl Model {
-    pub fn next_timer(&self) -> Option<(Fixed, bool, usize)> {
+    pub fn next_timer(&self) -> Option<(Fixed, Timer)> {
         self.timers().min()
     }
 
-    /// The time of each, whether it is an expiry, and the instance's position.
-    pub fn timers(&self) -> impl Iterator<Item = (Fixed, bool, usize)> + Clone {
+    pub fn timers(&self) -> impl Iterator<Item = (Fixed, Timer)> + Clone {
         let timed = self.instances.iter().enumerate().filter(|(_, instance)| instance.follows_time());
-        timed.flat_map(|(position, instance)| {
-            let tick = instance.next_tick.map(|time| (time, false, position));
-            tick.into_iter().chain(instance.stacks[0].ends.map(|time| (time, true, position)))
-        })
+        let of_instances = timed.flat_map(|(position, instance)| {
+            let times = [(instance.next_tick, false), (instance.stacks[0].ends, true)].into_iter();
+            times.filter_map(move |(time, is_expiry)| Some((time?, Timer::Instance { is_expiry, position })))
+        });
+        of_instances.chain(self.charge_timers()).chain(self.lifetime_timers())
     }
 
     pub(super) fn advance_until(&mut self, until: Fixed, mut timers: u64) -> Result<(), Refusal> {
-        while let Some((due, is_expiry, position)) = self.next_timer() {
+        let mut has_released = false;
+        while let Some((due, timer)) = self.next_timer() {
             if due > until || self.gave_up {
                 break;
             }
+            // Nothing says which of the lifetimes of one moment ends first.
+            self.gave_up |= timers == 0 && has_released && due == self.now;
+            has_released = matches!(timer, Timer::Lifetime(_));
             timers = timers.checked_sub(1).ok_or("capacity")?;
             self.move_to(due);
-            self.fire_timer(position, is_expiry);
+            match timer {
+                Timer::Charge { user, ability, .. } => self.regain_charge(user, ability),
+                Timer::Instance { is_expiry, position } => self.fire_timer(position, is_expiry),
+                Timer::Lifetime(prepared) => self.end_lifetime(prepared),
+            }
             self.run_chain();
         }
         self.move_to(until);
@@ -76,6 +100,7 @@ impl Model {
 
     fn move_to(&mut self, time: Fixed) {
         let passed = time.minus(std::mem::replace(&mut self.now, time));
+        self.age_charges(passed);
         for instance in self.instances.iter_mut().filter(|instance| !instance.follows_time()) {
             instance.put_off_timers(passed);
             match instance.cast.effect.clock {
@@ -86,6 +111,9 @@ impl Model {
     }
 
     fn fire_timer(&mut self, position: usize, is_expiry: bool) {
+        if self.abandons_cast(position) {
+            return;
+        }
         if is_expiry {
             return self.expire(position);
         }
@@ -133,6 +161,7 @@ impl Model {
                 self.note_due(position);
             }
         }
+        self.count_raising_for_charges(entity, tag);
         let hit = Hit { effect: None, tags: Tags::default().with(tag), source, target: Some(entity) };
         let news = News { on: "event", raised: Some(tag), other: source, hit: Some(hit), ..News::default() };
         self.tell(entity, news, |_| true);

@@ -68,6 +68,7 @@ impl Model {
             }
             Action::Launch { prepared, target } => {
                 let (request, cast) = self.prepared[prepared].clone().ok_or("stale")?;
+                self.seen.saw_if(self.shot(prepared).is_some(), Feature::ShotLaunched);
                 return self.launch(&request, cast, self.alive(target)?);
             }
             Action::Release(prepared) => drop(self.prepared[prepared].take().ok_or("stale")?),
@@ -121,16 +122,19 @@ impl Model {
                 self.bodies[entity].unlocked.push(title);
             }
             Action::ChooseTitle { entity, title } => self.choose_title(self.alive(entity)?, title)?,
-            Action::Use { user, ability, target } => {
-                self.use_ability(self.alive(user)?, ability, self.alive(target.unwrap_or(user))?)?;
+            Action::Use { user, ability, ref targets, context } => {
+                targets.iter().try_for_each(|&target| self.alive(target).map(drop))?;
+                self.use_ability(self.alive(user)?, ability, targets, context)?;
+            }
+            Action::Cancel { user, ability } => {
+                return Ok(Made::Count(self.cancel_casts(self.alive(user)?, ability)));
             }
             Action::SetCooldown { user, ability, time } => {
                 self.alive(user)?;
                 if time < Fixed::ZERO {
                     return Err("invalid");
                 }
-                self.bodies[user].cooldowns.retain(|&(other, _)| other != ability);
-                self.bodies[user].cooldowns.push((ability, self.now.plus(time)));
+                self.set_cooldown(user, ability, time);
             }
         }
         Ok(Made::Nothing)

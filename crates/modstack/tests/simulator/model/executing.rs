@@ -9,10 +9,19 @@ use crate::content::Modifier;
 impl Model {
     /// Returns its hit, unless it is inhibited.
     pub(super) fn execute_instance(&mut self, position: usize) -> Option<Hit> {
+        if self.abandons_cast(position) || self.instances[position].inhibited {
+            return None;
+        }
         let instance = self.instances[position].clone();
-        let (own, origin) = (Some(instance.age), instance.origin());
-        (!instance.inhibited)
-            .then(|| self.execute(&instance.cast, instance.target, instance.count(), origin, own))
+        let hit = self.execute(
+            &instance.cast,
+            instance.target,
+            instance.count(),
+            instance.origin(),
+            Some(instance.age),
+        );
+        instance.cast.usage.iter().for_each(|usage| self.pulse(usage));
+        Some(hit)
     }
 
     /// Returns its hit, with the tags that its scripts have added.

@@ -260,6 +260,12 @@ impl Model {
             What::Stacks(_) | What::Remaining(_) | What::AbsorbLeft(_) | What::Variable(..) => {
                 self.measure(entity, what, None, frame)
             }
+            What::Cooldown(ability) => {
+                self.seen.saw_if(self.missing(entity, ability).count > 0, Feature::CooldownRead);
+                self.cooldown(entity, ability)
+            }
+            What::Charges(_) if !self.is_alive(entity) => Fixed::ZERO,
+            What::Charges(ability) => Fixed::whole(self.charges(entity, ability)),
             What::WearsItem(item) => Fixed::truth(self.worn(entity).any(|(_, copy)| copy.item == item)),
             What::WearsTitle(title) => Fixed::truth(self.bodies[entity].title == Some(title)),
             What::Children(relation) => Fixed::whole(self.children(entity, relation).count() as u32),

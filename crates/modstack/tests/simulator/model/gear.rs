@@ -1,10 +1,10 @@
-//! Held effects, items, sets, titles and abilities.
+//! Held effects, items, sets and titles.
 
 use super::formulas::Frame;
 use super::*;
 use crate::action::{Ending, Made, Refusal};
 use crate::content::formula::{Formula, What, Who, call};
-use crate::content::{Duration, Gift, Modifier, Op, Range, Stat};
+use crate::content::{Duration, Gift, Modifier, Range, Stat};
 
 impl Content {
     /// A gift's stats as an effect, followed by its own effects.
@@ -216,50 +216,5 @@ impl Model {
             model.bodies[entity].title = title;
             model.bodies[entity].title_chosen = Some(model.now);
         })
-    }
-
-    pub(super) fn use_ability(&mut self, user: Id, index: usize, target: Id) -> Result<(), Refusal> {
-        let content = self.content.clone();
-        let ability = &content.abilities[index];
-        let mut cast = Cast::plain(Rc::default(), Some(user));
-        if let Some(level) = &ability.level {
-            cast.level = self.once(level, &Frame { target, ..Frame::of_cast(&cast, user, 1) });
-        }
-        let frame = Frame { target, ..Frame::of_cast(&cast, user, 1) };
-        if !self.passes(&ability.requires, &frame) {
-            return Err("requirement");
-        }
-        if self.bodies[user].cooldowns.iter().any(|&(ability, ready)| ability == index && self.now < ready) {
-            return Err("cooldown");
-        }
-        let mut costs = vec![];
-        for &(pool, ref cost) in &ability.cost {
-            let cost = self.once(cost, &frame);
-            if !self.bodies[user].has[pool]
-                || self.base(user, pool, None).minus(cost) < self.bounds(user, pool).0
-            {
-                return Err("cost");
-            }
-            costs.push((pool, cost));
-        }
-        let cooldown = ability.cooldown.as_ref().map_or(Fixed::ZERO, |cooldown| self.once(cooldown, &frame));
-        let args = self.with_args(Args::default(), &ability.args, &frame);
-        costs
-            .into_iter()
-            .for_each(|(pool, cost)| self.write(user, pool, Op::Add, Fixed::ZERO.minus(cost), None));
-        self.bodies[user].cooldowns.push((index, self.now.plus(cooldown)));
-        for &tag in &ability.cues {
-            self.happenings.push(Happening::Cue {
-                tag,
-                target: user,
-                source: Some(user),
-                amount: Fixed::ZERO,
-            });
-        }
-        cast.args = args;
-        let frame = Frame { target, ..Frame::of_cast(&cast, user, 1) };
-        self.queue_list(&ability.on_self, cast.follow_up(None), user, &frame);
-        self.queue_list(&ability.on_target, cast.follow_up(None), target, &frame);
-        Ok(())
     }
 }

@@ -2,8 +2,11 @@
 //! past an action. Every read during one works from the stored state, and every write is followed by a look at
 //! everything.
 
+mod abilities;
 mod applying;
+mod casts;
 mod census;
+mod charges;
 mod clocks;
 mod commands;
 mod cycles;
@@ -19,7 +22,7 @@ mod values;
 mod writes;
 
 use std::cell::Cell;
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
 use crate::action::{Age, GLOBAL, Happening, Id, Origin, Request};
@@ -30,7 +33,10 @@ use crate::coverage::{Coverage, Feature};
 use crate::dice::{mix, uniform};
 use crate::fixed::{Fixed, UNIT};
 
+pub use abilities::Status;
+use abilities::{Shot, Usage};
 pub use census::MaskBits;
+use clocks::Timer;
 use steps::{Chain, Link, Task};
 
 /// The most entities that a model ever has, despawned ones included: a set of them is a `u64`.
@@ -53,6 +59,9 @@ pub struct Model {
     ended: Vec<Instance>,
     next_age: Age,
     pub prepared: Vec<Option<(Request, Cast)>>,
+    shots: Vec<Shot>,
+    /// The highest that an accepted use has had.
+    pub latest_context: u64,
     pub copies: Vec<Option<ItemCopy>>,
     /// The engine's handle for the next entity, on which its random draws depend.
     pub next_entity_bits: u64,
@@ -89,8 +98,8 @@ pub struct Body {
     pub unlocked: Vec<usize>,
     pub title: Option<usize>,
     title_chosen: Option<Fixed>,
-    /// Abilities, each with a time before which it cannot be used.
-    cooldowns: Vec<(usize, Fixed)>,
+    /// By ability, for those that lack a charge.
+    missing: BTreeMap<usize, charges::Missing>,
     /// Set once it is despawned.
     remains: Option<Rc<Remains>>,
 }
@@ -111,6 +120,8 @@ pub struct Cast {
     tags: Tags,
     frozen: Vec<(Read, Fixed)>,
     pub variables: Variables,
+    /// The use whose cast or channel it is.
+    usage: Option<Rc<Usage>>,
 }
 
 #[derive(Clone)]
@@ -188,6 +199,8 @@ impl Model {
             ended: vec![],
             next_age: 0,
             prepared: vec![],
+            shots: vec![],
+            latest_context: 0,
             copies: vec![],
             next_entity_bits: global_bits,
             happenings: vec![],

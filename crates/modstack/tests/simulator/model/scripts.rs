@@ -7,7 +7,7 @@ use super::*;
 use crate::action::Ending;
 use crate::content::Op;
 use crate::content::formula::{Formula, Who};
-use crate::content::script::{Order, Sign, Statement};
+use crate::content::script::{Abilities, Order, Sign, Statement};
 
 /// On whose behalf a script acts.
 pub struct Actor {
@@ -228,6 +228,24 @@ impl Model {
                 self.each_applied(self.instances_of(entity, effect, from, frame), |model, position| {
                     model.retime(position, |left| assigned(left, sign, size).unwrap_or(left));
                 });
+            }
+            Statement::SetCooldown { abilities, sign, .. } => {
+                for ability in 0..self.content.abilities.len() {
+                    let feature = match abilities {
+                        Abilities::Named(named) if named == ability => Feature::CooldownChanged,
+                        Abilities::Tagged(tag)
+                            if self.content.abilities[ability].has_tag(tag)
+                                && self.missing(entity, ability).count > 0 =>
+                        {
+                            Feature::CooldownChangedByTag
+                        }
+                        _ => continue,
+                    };
+                    self.seen.saw(feature);
+                    if let Some(left) = assigned(self.cooldown(entity, ability), sign, size) {
+                        self.set_cooldown(entity, ability, left);
+                    }
+                }
             }
             _ => unreachable!("`{statement}` is aimed at no entity"),
         }

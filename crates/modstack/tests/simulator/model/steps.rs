@@ -12,6 +12,7 @@ const MOST_DESCENDANTS: u32 = 10_000;
 /// Past these sizes, looking at everything after every write takes too long.
 const MOST_INSTANCES: usize = 80;
 const MOST_STACKS: usize = 60;
+const MOST_PREPARED: usize = 50;
 
 /// The follow-ups of one command or timer.
 #[derive(Clone, Default)]
@@ -111,6 +112,7 @@ impl Model {
         self.work += 1;
         if self.work > self.work_limit
             || self.instances.len() > MOST_INSTANCES
+            || self.prepared.iter().flatten().count() > MOST_PREPARED
             || self.instances.iter().any(|instance| instance.stacks.len() > MOST_STACKS)
         {
             self.gave_up = true;

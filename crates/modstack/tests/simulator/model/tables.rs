@@ -28,7 +28,7 @@ impl Model {
                 continue;
             };
             let source = entry.from.map_or(usual.source, |who| self.somebody(who, frame));
-            let tags = entry.tags.iter().copied().collect();
+            let tags = entry.tags.iter().copied().chain(usual.tags.iter()).collect();
             for round in 0..self.count(&entry.repeat, frame) {
                 self.seen.saw_if(round > 0, Feature::Repeated);
                 self.queue_entry(entry, Request { effect: entry.effect, source, tags, ..usual }, to, frame);

@@ -6,6 +6,7 @@ use crate::action::{Action, BareModifier, Made, Origin, Refusal, Request, entity
 use crate::content::formula::joined;
 use crate::content::names::{self, ARGS, ATTRIBUTES, RELATIONS, TAGS};
 use crate::fixed::Fixed;
+use crate::model::Model;
 
 fn option(lead: &str, value: Option<impl Display>) -> String {
     value.map(|value| format!(" {lead}{value}")).unwrap_or_default()
@@ -44,9 +45,9 @@ impl Display for BareModifier {
 }
 
 impl Action {
-    /// The command, given when it began and how it went.
-    pub fn line(&self, now: Fixed, result: Result<Made, Refusal>) -> String {
-        let command = self.command(now);
+    /// The command, given when it began, how it went, and the model after it.
+    pub fn line(&self, now: Fixed, result: Result<Made, Refusal>, model: &Model) -> String {
+        let command = self.command(now, model);
         match (self, result) {
             (Action::AdvanceUntil { timers, .. }, Err("capacity")) => format!("repeat {timers}\nfire\nend"),
             (Action::Prepare(_) | Action::Give { .. }, Err(reason)) => {
@@ -61,8 +62,12 @@ impl Action {
         }
     }
 
-    fn command(&self, now: Fixed) -> String {
+    fn command(&self, now: Fixed, model: &Model) -> String {
         let name = entity_name;
+        let prepared_name = |prepared| match model.shot(prepared).and_then(|shot| shot.first_of) {
+            Some(context) => format!("shot{context}"),
+            None => format!("p{prepared}"),
+        };
         match *self {
             Action::SetSeed(seed) => format!("seed {seed}"),
             Action::Spawn { kind, base } => {
@@ -93,8 +98,10 @@ impl Action {
                 format!("apply {} to {}{request}", names::effect(request.effect), name(target))
             }
             Action::Prepare(request) => format!("prepare {}{request}", names::effect(request.effect)),
-            Action::Launch { prepared, target } => format!("launch p{prepared} at {}", name(target)),
-            Action::Release(prepared) => format!("release p{prepared}"),
+            Action::Launch { prepared, target } => {
+                format!("launch {} at {}", prepared_name(prepared), name(target))
+            }
+            Action::Release(prepared) => format!("release {}", prepared_name(prepared)),
             Action::RemoveStacks(age, stacks) => format!("remove h{age} stacks={stacks}"),
             Action::SetLevel(age, level) => format!("level h{age} {level}"),
             Action::SetRemaining(age, remaining) => format!("remaining h{age} {remaining}"),
@@ -125,8 +132,13 @@ impl Action {
             Action::ChooseTitle { entity, title } => {
                 format!("title {} {}", name(entity), title.map_or("none".into(), names::title))
             }
-            Action::Use { user, ability, target } => {
-                format!("use {} {}{}", name(user), names::ability(ability), option("on ", target.map(name)))
+            Action::Use { user, ability, ref targets, context } => {
+                let targets = (!targets.is_empty()).then(|| joined(targets.iter().copied().map(name), " "));
+                let shot = option("as shot", (context > 0).then_some(context));
+                format!("use {} {}{}{shot}", name(user), names::ability(ability), option("on ", targets))
+            }
+            Action::Cancel { user, ability } => {
+                format!("cancel {}{}", name(user), option("", ability.map(names::ability)))
             }
         }
     }

@@ -30,7 +30,7 @@ fn scenario(content: &Rc<Content>, history: &History) -> String {
     for entry in history {
         model.next_entity_bits = entry.next_entity_bits;
         let (now, result) = (model.now, model.perform(&entry.action));
-        lines.push(entry.action.line(now, result));
+        lines.push(entry.action.line(now, result, &model));
         let faults = model.happenings.iter().filter(|&&happening| happening == Happening::Fault).count();
         lines.extend((faults > 0).then(|| format!("faults {faults}")));
         if let Ok(Made::Instance(age)) = result {
@@ -61,6 +61,12 @@ fn expectations(model: &Model) -> Vec<String> {
         }
         for (tag, name) in TAGS.iter().enumerate() {
             lines.push(expect(&format!("{entity}.count({name})"), Fixed::whole(model.tag_count(id, tag))));
+        }
+        for ability in 0..model.content.abilities.len() {
+            let name = names::ability(ability);
+            lines.push(expect(&format!("{entity}.cooldown({name})"), model.cooldown(id, ability)));
+            lines
+                .push(expect(&format!("{entity}.charges({name})"), Fixed::whole(model.charges(id, ability))));
         }
     }
     lines

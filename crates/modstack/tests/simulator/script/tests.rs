@@ -13,7 +13,7 @@ const USUAL_EPISODES: u64 = 10;
 /// How far the test goes in search of a rare command.
 const EXTRA_EPISODES: u64 = 200;
 /// Forms that no feature stands for.
-const RARE_FORMS: [&str; 3] = ["\nfind ", " inherit=false", " as nothing"];
+const RARE_FORMS: [&str; 4] = ["\nfind ", "\nlaunch shot", " inherit=false", " as nothing"];
 
 #[test]
 fn scenarios_replay_every_sort_of_action() {
