@@ -1,30 +1,19 @@
 //! The sword swing of `games/arpg` as a native execution, checked blow by blow against the script.
 //!
-//! Run it with `cargo run -p modstack --example native_swing`.
+//! Run it with `cargo run -p modstack-tools --example native_swing`. Given arguments it is the `modstack` command with
+//! this native in it; add `-- studio games/arpg --layer crates/modstack-tools/examples/native_swing.toml`.
 
 use std::error::Error;
+use std::process::ExitCode;
 
 use modstack::{
-    Application, Content, Entity, Event, NativeInputs, NativeOutputs, Num, Op, Rules, Side, Spawn, World, num,
+    Application, Content, Entity, Event, NativeInputs, NativeOutputs, Num, Op, Rules, Side, Spawn, World,
+    WorldBuilder, num,
 };
+use modstack_tools::Tools;
 
 const GAME: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../games/arpg");
-
-/// A native declares what it reads. The engine captures those, with every modifier that the hit brings in.
-const NATIVE: &str = r#"
-[executions.NativeSwing]
-native = true
-reads = [
-  "has(State.Parrying)", "BlockChance", "Armor", "FireResist",
-  "source.CritChance", "source.CritMultiplier", "source.AttackPower", "source.FireDamage",
-  "source.Impact", "source.Laceration",
-]
-
-[effects.NativeSwing]
-tags = ["Attack.Melee"]
-cues = ["Cue.Contact"]
-execution = "NativeSwing"
-"#;
+const NATIVE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/native_swing.toml");
 
 /// Looks the ids up once, and gives the code that runs for each blow.
 fn swing(
@@ -66,6 +55,16 @@ fn swing(
     })
 }
 
+/// The way to build a world, for the game and the tools alike. The game's own layer is also tested alone.
+fn builder(rules: &Rules) -> Result<WorldBuilder, modstack::Error> {
+    let builder = World::builder(rules);
+    Ok(if rules.effect("NativeSwing").is_ok() {
+        builder.execution("NativeSwing", swing(rules)?)
+    } else {
+        builder
+    })
+}
+
 /// What one blow leaves: the defender's health, poise and bleed, and the names of the cues that it fired.
 type Blow = ([Num; 3], Vec<String>);
 
@@ -89,9 +88,16 @@ fn duel(mut world: World, [knight, ogre]: [Entity; 2], effect: &str) -> Result<V
     Ok(blows)
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
-    let rules = Content::read(GAME)?.file("native.toml", NATIVE).compile()?;
-    let mut world = World::builder(&rules).seed(7).execution("NativeSwing", swing(&rules)?).build()?;
+fn main() -> Result<ExitCode, Box<dyn Error>> {
+    if std::env::args_os().len() > 1 {
+        return Ok(Tools::new().world(builder).main());
+    }
+    compare_with_script().map(|()| ExitCode::SUCCESS)
+}
+
+fn compare_with_script() -> Result<(), Box<dyn Error>> {
+    let rules = Content::read_layers([GAME, NATIVE])?.compile()?;
+    let mut world = builder(&rules)?.seed(7).build()?;
     let knight =
         world.spawn(Spawn::of(rules.kind("warrior")?).base(rules.attribute("CritChance")?, num!(0.4)))?;
     let ogre = Spawn::of(rules.kind("ogre")?).base(rules.attribute("BlockChance")?, num!(0.4));
@@ -120,5 +126,25 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 #[test]
 fn the_native_swing_gives_the_scripts_numbers() {
-    main().unwrap();
+    compare_with_script().unwrap();
+}
+
+#[test]
+fn scenarios_are_played_with_the_native() {
+    let (game, both) = (Content::read(GAME).unwrap(), Content::read_layers([GAME, NATIVE]).unwrap());
+    let tools = Tools::new().world(builder);
+    assert_eq!(tools.test(&both).unwrap(), tools.test(&game).unwrap() + 2);
+    assert!(Tools::new().test(&both).unwrap_err().to_string().contains("NativeSwing"));
+
+    let crits = &tools.simulate(&both, "native_crits", 400).unwrap()[0];
+    assert!((num!(0.4)..num!(0.6)).contains(&crits.mean), "{crits:?}");
+}
+
+#[test]
+fn a_hook_is_felt_by_scenarios() {
+    let harmless = Tools::new().world(|rules| {
+        Ok(builder(rules)?.before_write(rules.attribute("Damage")?, |_| modstack::Verdict::Veto))
+    });
+    let report = harmless.test(&Content::read_layers([GAME, NATIVE]).unwrap()).unwrap_err().to_string();
+    assert!(report.contains("FAILED  native_swing"), "{report}");
 }

@@ -2,6 +2,7 @@
 
 mod export;
 mod histogram;
+mod statistics;
 mod summary;
 mod terminal;
 mod vary;
@@ -13,18 +14,19 @@ use modstack::{Num, Rules};
 use serde::Serialize;
 
 pub use export::{csv_table, html_page, write_json};
+pub use statistics::Statistics;
 use summary::{Samples, Summary};
 pub use terminal::write_text;
 pub use vary::Vary;
 
 use crate::output::{BadInput, Outcome};
 use crate::report::Exact;
-use crate::scenario::{Failure, Limits, Note, Observer, Script, Settings, Stage, play};
+use crate::scenario::{Failure, Note, Observer, Script, Settings, Stage, play};
 
 pub struct Simulation<'a> {
     pub rules: &'a Rules,
     pub script: &'a Script,
-    pub limits: Limits,
+    pub settings: Settings,
     /// Runs for each varied value.
     pub runs: u64,
     pub vary: Option<Vary>,
@@ -143,7 +145,7 @@ impl Simulation<'_> {
                 if seed >= end.load(Relaxed) {
                     return Ok((collector.samples, None));
                 }
-                let settings = Settings { seed: Some(seed), base, ..Settings::new(self.limits) };
+                let settings = Settings { seed: Some(seed), base, ..self.settings.clone() };
                 if let Some(failure) = play(self.rules, self.script, &settings, &mut collector)?.failure {
                     end.fetch_min(seed, Relaxed);
                     return Ok((collector.samples, Some((seed, failure))));

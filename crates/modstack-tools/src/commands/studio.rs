@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::flags::{Layers, Limits};
+use crate::Tools;
 use crate::output::{Outcome, Output};
-use crate::project::{Layers, Project};
-use crate::scenario::Limits;
+use crate::project::Project;
 use crate::studio::{Workbench, serve};
 use crate::watch::Watcher;
 
@@ -23,11 +24,12 @@ pub struct Studio {
 }
 
 impl Studio {
-    pub fn execute(&self, output: &mut Output) -> Outcome {
+    pub fn execute(&self, tools: &Tools, output: &mut Output) -> Outcome {
         let layers = self.layers.after(&self.path);
         let mut watcher = Watcher::new(layers.clone())?;
         let load = |watcher: &mut Watcher| Project::check(&watcher.read(&layers)?);
-        let workbench = Arc::new(Workbench::new(self.layers.spelt_after(&self.path), self.limits));
+        let workbench =
+            Arc::new(Workbench::new(self.layers.spelt_after(&self.path), self.limits.settings(tools)));
         workbench.update(load(&mut watcher));
         let address = serve(workbench.clone(), self.port)?;
         output.line(format_args!("The studio is at http://{address}/ (Ctrl-C stops it)"));

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 
 use modstack::IdLanguage;
 
+use super::flags::Layers;
 use crate::output::{BadInput, Outcome, Output, Status};
-use crate::project::{Layers, Project};
+use crate::project::Project;
 
 #[derive(clap::Args)]
 pub struct Ids {

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use modstack::Content;
 
+use super::flags::Layers;
 use crate::output::{BadInput, Outcome, Output, Status};
-use crate::project::Layers;
 
 #[derive(clap::Args)]
 pub struct Schema {

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::flags::{Layers, Limits};
+use crate::Tools;
 use crate::output::{BadInput, Outcome, Output, Status};
-use crate::project::{Layers, Project};
+use crate::project::Project;
 use crate::report::Record;
-use crate::scenario::Limits;
 use crate::sim::{Simulation, Vary, csv_table, html_page, write_json, write_text};
 
 #[derive(clap::Args)]
@@ -42,7 +43,7 @@ pub struct Sim {
 }
 
 impl Sim {
-    pub fn execute(&self, output: &mut Output) -> Outcome {
+    pub fn execute(&self, tools: &Tools, output: &mut Output) -> Outcome {
         let project = Project::load(&self.layers.after(&self.path))?;
         let (rules, script) = (&project.rules, project.scenario(&self.scenario)?);
         let vary = self.vary.as_deref().map(|text| Vary::parse(text, rules, script)).transpose()?;
@@ -51,7 +52,8 @@ impl Sim {
             output.aside("note: each run has a seed of its own, so the scenario's `seed` lines are skipped");
         }
 
-        let simulation = Simulation { rules, script, limits: self.limits, runs: self.runs, vary };
+        let simulation =
+            Simulation { rules, script, settings: self.limits.settings(tools), runs: self.runs, vary };
         let threads =
             rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).build();
         let threads = threads.map_err(|error| BadInput::new(format!("cannot start threads: {error}")))?;

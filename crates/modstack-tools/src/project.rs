@@ -7,31 +7,6 @@ use modstack::{Checked, Content, ContentError, Rules, Scenario};
 use crate::output::{BadInput, Outcome};
 use crate::scenario::{Problem, Script, Source, suggestion};
 
-/// The layers that a command loads after its own path.
-#[derive(clap::Args)]
-pub struct Layers {
-    /// A DLC or a mod to load after the content: a folder, a file or a pack; give it once for each, in order
-    #[arg(long = "layer", value_name = "PATH")]
-    later: Vec<PathBuf>,
-}
-
-impl Layers {
-    /// `first`, and then these.
-    pub fn after<'a>(&'a self, first: &'a Path) -> Vec<&'a Path> {
-        [first].into_iter().chain(self.paths()).collect()
-    }
-
-    pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.later.iter().map(PathBuf::as_path)
-    }
-
-    /// The content as a command line would name it.
-    pub fn spelt_after(&self, first: &Path) -> String {
-        self.paths()
-            .fold(first.display().to_string(), |text, path| format!("{text} --layer {}", path.display()))
-    }
-}
-
 pub struct Project {
     pub rules: Rules,
     pub scenarios: Vec<Script>,

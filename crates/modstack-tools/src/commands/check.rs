@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use modstack::Content;
 
+use super::flags::Layers;
 use crate::output::{Outcome, Output, Status, counted};
-use crate::project::{Layers, Project};
+use crate::project::Project;
 use crate::report::Finding;
 
 #[derive(clap::Args)]

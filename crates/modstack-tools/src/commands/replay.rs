@@ -4,10 +4,12 @@ use std::fs::File;
 use std::io::Read;
 use std::path::PathBuf;
 
-use modstack::{World, limits};
+use modstack::limits;
 
+use super::flags::Layers;
+use crate::Tools;
 use crate::output::{BadInput, Outcome, Output, Status, counted};
-use crate::project::{Layers, Project};
+use crate::project::Project;
 
 #[derive(clap::Args)]
 pub struct Replay {
@@ -20,8 +22,8 @@ pub struct Replay {
 }
 
 impl Replay {
-    pub fn execute(&self, output: &mut Output) -> Outcome {
-        let mut world = World::new(&Project::load(&self.layers.after(&self.content))?.rules)?;
+    pub fn execute(&self, tools: &Tools, output: &mut Output) -> Outcome {
+        let mut world = tools.settings.new_world(&Project::load(&self.layers.after(&self.content))?.rules)?;
         let cannot = |error: &dyn std::error::Error| {
             BadInput::new(format!("cannot replay {}: {error}", self.file.display()))
         };

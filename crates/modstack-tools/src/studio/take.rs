@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use crate::output::{BadInput, Outcome};
 use crate::project::Project;
-use crate::scenario::{Failure, Limits, Note, Observer, Script, Settings, Sort, Source, Stage, play};
+use crate::scenario::{Failure, Note, Observer, Script, Settings, Sort, Source, Stage, play};
 
 /// The file that the console's commands are said to stand in.
 pub const CONSOLE: &str = "console";
@@ -43,14 +43,14 @@ impl<F: FnMut(&Stage, usize, Note)> Observer for UpToFrame<F> {
 }
 
 impl<'a> Take<'a> {
-    pub fn new(project: &'a Project, request: &TakeRequest, limits: Limits) -> Outcome<Take<'a>> {
+    pub fn new(project: &'a Project, request: &TakeRequest, settings: &Settings) -> Outcome<Take<'a>> {
         let start = match &request.scenario {
             Some(name) => project.scenario(name)?.clone(),
             None => Script::new(CONSOLE),
         };
         let script = start
             .extended(&project.rules, Source { file: CONSOLE, first_line: 1, text: &request.console })?;
-        let settings = Settings { seed: request.seed, trace: true, ..Settings::new(limits) };
+        let settings = Settings { seed: request.seed, trace: true, ..settings.clone() };
         Ok(Take { rules: &project.rules, script, settings })
     }
 

@@ -16,7 +16,7 @@ pub enum Status {
 
 /// Bad content or usage, as the text to show.
 #[derive(Debug)]
-pub struct BadInput(pub String);
+pub(crate) struct BadInput(pub String);
 
 impl BadInput {
     pub fn new(message: impl Display) -> BadInput {
@@ -33,14 +33,14 @@ impl From<modstack::Error> for BadInput {
         match error.kind() {
             modstack::ErrorKind::MissingNative => BadInput::new(format!(
                 "{error}\nnatives are written in the game's own code, so this command can check content that \
-                 declares them but cannot play it"
+                 declares them but cannot play it; the crate `modstack-tools` makes one that can"
             )),
             _ => BadInput::new(error),
         }
     }
 }
 
-pub type Outcome<T = Status> = Result<T, BadInput>;
+pub(crate) type Outcome<T = Status> = Result<T, BadInput>;
 
 /// Writing never fails or panics: the first error is kept, and later lines are dropped.
 pub struct Output {

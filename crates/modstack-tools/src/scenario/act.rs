@@ -3,7 +3,6 @@
 use modstack::*;
 
 use super::names::Slot;
-use super::play::new_world;
 use super::script::{Action, Cast};
 use super::settings::Settings;
 use super::stage::{Refusal, Stage};
@@ -33,7 +32,7 @@ impl Stage<'_> {
 
     fn reload(&mut self, settings: &Settings) -> Acted {
         // A new world, so that nothing survives unless the save holds it.
-        let mut world = new_world(self.world.rules(), settings)?;
+        let mut world = settings.new_world(self.world.rules())?;
         world.load(&self.world.save(), Misfits::Refuse)?;
         self.world = world;
         Ok(())

@@ -7,10 +7,12 @@ use std::path::{Path, PathBuf};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use modstack::limits::FILE_BYTES;
 
+use super::flags::{Layers, Limits};
+use crate::Tools;
 use crate::output::{BadInput, Outcome, Output, Status};
-use crate::project::{Layers, Project};
+use crate::project::Project;
 use crate::report::{JsonTimeline, QuietTimeline, Record, TextTimeline};
-use crate::scenario::{Limits, Observer, Script, Settings, Source, play};
+use crate::scenario::{Observer, Script, Settings, Source, play};
 use crate::watch::once_or_watching;
 
 const STANDARD_INPUT: &str = "-";
@@ -46,7 +48,7 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn execute(&self, output: &mut Output) -> Outcome {
+    pub fn execute(&self, tools: &Tools, output: &mut Output) -> Outcome {
         let script_file = self.script.as_deref().filter(|&path| path != Path::new(STANDARD_INPUT));
         // Standard input can be read only once, however often the content is saved.
         let piped = match (&self.script, script_file) {
@@ -65,11 +67,17 @@ impl Run {
                 None => piped.clone(),
             };
             let source = commands.as_ref().map(|(file, text)| Source { file, first_line: 1, text });
-            self.run_all(&project, source, output)
+            self.run_all(tools, &project, source, output)
         })
     }
 
-    fn run_all(&self, project: &Project, commands: Option<Source>, output: &mut Output) -> Outcome {
+    fn run_all(
+        &self,
+        tools: &Tools,
+        project: &Project,
+        commands: Option<Source>,
+        output: &mut Output,
+    ) -> Outcome {
         let named = self.scenario.as_deref().map(|name| project.scenario(name)).transpose()?;
         let extended;
         let scripts = match (named, commands) {
@@ -99,17 +107,17 @@ impl Run {
                     output.line(format_args!("{}── {} ──", if index > 0 { "\n" } else { "" }, script.name))
                 }
             }
-            status = status.max(self.run(project, script, output)?);
+            status = status.max(self.run(tools, project, script, output)?);
         }
         Ok(status)
     }
 
-    fn run(&self, project: &Project, script: &Script, output: &mut Output) -> Outcome {
+    fn run(&self, tools: &Tools, project: &Project, script: &Script, output: &mut Output) -> Outcome {
         let settings = Settings {
             seed: self.seed,
             trace: !self.quiet,
             record: self.record.is_some(),
-            ..Settings::new(self.limits)
+            ..self.limits.settings(tools)
         };
         let observer: &mut dyn Observer = match (self.json, self.quiet) {
             (true, quiet) => &mut JsonTimeline { output, quiet },

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use modstack::*;
 
+use super::flags::Layers;
 use crate::output::{BadInput, Outcome, Output, Status};
-use crate::project::{Layers, Project};
+use crate::project::Project;
 use crate::scenario::suggestion;
 
 #[derive(clap::Args)]

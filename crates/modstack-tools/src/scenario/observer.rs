@@ -31,3 +31,10 @@ pub trait Observer {
     /// Breaking ends the scenario where it stands, without failing it.
     fn note(&mut self, stage: &Stage, note: Note) -> ControlFlow<()>;
 }
+
+/// For a run of which only the end matters.
+impl Observer for () {
+    fn note(&mut self, _: &Stage, _: Note) -> ControlFlow<()> {
+        ControlFlow::Continue(())
+    }
+}

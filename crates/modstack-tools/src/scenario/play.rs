@@ -9,8 +9,6 @@ use super::script::{Action, Formula, Rounds, Script, Step, StepKind};
 use super::settings::Settings;
 use super::stage::{Mark, Refusal, Stage};
 
-/// Events that one command, or the timers of one instant, may raise.
-const EVENTS: u32 = 10_000_000;
 /// Faults that a failure describes.
 const FAULTS_SHOWN: usize = 5;
 const NAMES_PER_HASH: usize = 100;
@@ -27,7 +25,7 @@ pub fn play<'a>(
     settings: &Settings,
     observer: &mut dyn Observer,
 ) -> Result<Played<'a>, Error> {
-    let mut world = new_world(rules, settings)?;
+    let mut world = settings.new_world(rules)?;
     if let Some((Slot::GLOBAL, attribute, base)) = settings.base {
         world.set_base(Entity::GLOBAL, attribute, base)?;
     }
@@ -53,10 +51,6 @@ pub fn play<'a>(
         Ok(()) | Err(Halt::Stopped) => None,
     };
     Ok(Played { stage: player.stage, failure })
-}
-
-pub(super) fn new_world(rules: &Rules, settings: &Settings) -> Result<World, Error> {
-    World::builder(rules).seed(settings.seed.unwrap_or(0)).trace(settings.trace).event_limit(EVENTS).build()
 }
 
 enum Halt {
@@ -265,6 +259,7 @@ impl<'a> Player<'a, '_> {
     fn settle(&mut self) -> Playing {
         let mut events = std::mem::take(&mut self.events);
         events.extend(self.stage.world.drain_events());
+        let kept = events.len().saturating_sub(1);
         for event in events.drain(..) {
             match event {
                 Event::CueFired { cue, .. } => self.stage.count_cue(cue),
@@ -276,9 +271,7 @@ impl<'a> Player<'a, '_> {
                     }
                 }
                 Event::Dropped { .. } => {
-                    return Err(Halt::Failed(
-                        self.failure(format!("more than {EVENTS} events came at once")),
-                    ));
+                    return Err(Halt::Failed(self.failure(format!("more than {kept} events came at once"))));
                 }
                 _ => {}
             }

@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 
+use super::flags::{Layers, Limits};
+use crate::Tools;
 use crate::output::{Outcome, Output, Status};
-use crate::project::{Layers, Project};
+use crate::project::Project;
 use crate::report::LostFollowUps;
-use crate::scenario::{Limits, Settings, play};
+use crate::scenario::play;
 use crate::watch::{Load, once_or_watching};
 
 #[derive(clap::Args)]
@@ -29,18 +31,18 @@ struct Tally {
 }
 
 impl Test {
-    pub fn execute(&self, output: &mut Output) -> Outcome {
+    pub fn execute(&self, tools: &Tools, output: &mut Output) -> Outcome {
         let paths = self.paths.iter().map(PathBuf::as_path).chain(self.layers.paths());
-        once_or_watching(self.watch, paths, output, |load, output| Ok(self.test_all(load, output)))
+        once_or_watching(self.watch, paths, output, |load, output| Ok(self.test_all(tools, load, output)))
     }
 
-    fn test_all(&self, load: Load, output: &mut Output) -> Status {
+    fn test_all(&self, tools: &Tools, load: Load, output: &mut Output) -> Status {
         let (mut tally, mut status) = (Tally::default(), Status::Fine);
         for path in &self.paths {
             let projects = load(&self.layers.after(path)).and_then(|content| Project::by_layer(&content));
             let outcome = projects.and_then(|projects| {
                 projects.iter().try_fold(Status::Fine, |worst, project| {
-                    Ok(worst.max(self.test(project, &mut tally, output)?))
+                    Ok(worst.max(self.test(tools, project, &mut tally, output)?))
                 })
             });
             status = status.max(output.conclude(outcome));
@@ -49,14 +51,14 @@ impl Test {
         status
     }
 
-    fn test(&self, project: &Project, tally: &mut Tally, output: &mut Output) -> Outcome {
+    fn test(&self, tools: &Tools, project: &Project, tally: &mut Tally, output: &mut Output) -> Outcome {
         let mut status = Status::Fine;
         // Two layers may use one name.
         let layer = project.rules.layers().last().filter(|_| self.layers.paths().next().is_some());
         let layer = layer.map(|layer| format!("{layer}: ")).unwrap_or_default();
         for script in &project.scenarios {
             let mut lost = LostFollowUps::default();
-            match play(&project.rules, script, &Settings::new(self.limits), &mut lost)?.failure {
+            match play(&project.rules, script, &self.limits.settings(tools), &mut lost)?.failure {
                 None => {
                     tally.passed += 1;
                     output.line(format_args!("ok      {layer}{}", script.name));

@@ -1,6 +1,7 @@
 //! One module for each subcommand.
 
 mod check;
+mod flags;
 mod ids;
 mod new;
 mod pack;
@@ -12,10 +13,33 @@ mod sim;
 mod studio;
 mod test;
 
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::Tools;
 use crate::output::{Outcome, Output};
 
+/// Check, test and balance the numbers in a game.
+#[derive(Parser)]
+#[command(
+    name = "modstack",
+    version,
+    after_help = "Exit status: 0 fine, 1 a scenario failed, 2 bad content or usage."
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+pub fn main(tools: &Tools) -> ExitCode {
+    let mut output = Output::new();
+    let outcome = Arguments::parse().command.execute(tools, &mut output);
+    ExitCode::from(output.conclude(outcome) as u8)
+}
+
 #[derive(clap::Subcommand)]
-pub enum Command {
+enum Command {
     /// Report errors and warnings in content and its scenarios
     Check(check::Check),
     /// Run every scenario, and report those that fail
@@ -41,15 +65,15 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn execute(&self, output: &mut Output) -> Outcome {
+    fn execute(&self, tools: &Tools, output: &mut Output) -> Outcome {
         match self {
             Command::Check(command) => command.execute(output),
-            Command::Test(command) => command.execute(output),
-            Command::Run(command) => command.execute(output),
+            Command::Test(command) => command.execute(tools, output),
+            Command::Run(command) => command.execute(tools, output),
             Command::Show(command) => command.execute(output),
-            Command::Replay(command) => command.execute(output),
-            Command::Sim(command) => command.execute(output),
-            Command::Studio(command) => command.execute(output),
+            Command::Replay(command) => command.execute(tools, output),
+            Command::Sim(command) => command.execute(tools, output),
+            Command::Studio(command) => command.execute(tools, output),
             Command::New(command) => command.execute(output),
             Command::Ids(command) => command.execute(output),
             Command::Schema(command) => command.execute(output),

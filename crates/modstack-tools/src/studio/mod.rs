@@ -20,7 +20,7 @@ use take::{Take, TakeRequest};
 
 use crate::output::{BadInput, Outcome};
 use crate::project::Project;
-use crate::scenario::Limits;
+use crate::scenario::Settings;
 use crate::sim::{Simulation, Vary};
 
 /// The page has no way to cancel a simulation, so it gets only short ones.
@@ -28,7 +28,7 @@ const SIMULATED_RUNS: u64 = 100_000;
 
 pub struct Workbench {
     path: String,
-    limits: Limits,
+    settings: Settings,
     loaded: Mutex<Loaded>,
 }
 
@@ -49,8 +49,8 @@ struct SimulationRequest {
 }
 
 impl Workbench {
-    pub fn new(path: String, limits: Limits) -> Workbench {
-        Workbench { path, limits, loaded: Mutex::default() }
+    pub fn new(path: String, settings: Settings) -> Workbench {
+        Workbench { path, settings, loaded: Mutex::default() }
     }
 
     pub fn update(&self, project: Outcome<Project>) {
@@ -91,13 +91,14 @@ impl Workbench {
     }
 
     fn take<'a>(&self, project: &'a Project, body: &[u8]) -> Outcome<Take<'a>> {
-        Take::new(project, &parse(body)?, self.limits)
+        Take::new(project, &parse(body)?, &self.settings)
     }
 
     fn simulate(&self, project: &Project, request: SimulationRequest) -> Outcome<Value> {
-        let Take { rules, script, .. } = &Take::new(project, &request.take, self.limits)?;
+        let Take { rules, script, .. } = &Take::new(project, &request.take, &self.settings)?;
         let vary = request.vary.map(|text| Vary::parse(&text, rules, script)).transpose()?;
-        let simulation = Simulation { rules, script, limits: self.limits, runs: request.runs, vary };
+        let simulation =
+            Simulation { rules, script, settings: self.settings.clone(), runs: request.runs, vary };
         if !(1..=SIMULATED_RUNS).contains(&simulation.total_runs()) {
             return Err(BadInput::new(format!(
                 "the studio makes from 1 to {SIMULATED_RUNS} runs in all; `modstack sim` can make more"
