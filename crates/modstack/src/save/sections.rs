@@ -14,7 +14,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::format::Name;
+use super::format::{Name, RollRecord};
 use crate::Num;
 
 pub(super) enum Unreadable {
@@ -69,6 +69,16 @@ sections! {
     11 => casts: BTreeMap<u32, CastRecord>,
     /// When each prepared effect that has a lifetime is released.
     12 => lifetimes: BTreeMap<u32, Num>,
+    /// The level of each copy whose level is not 1.
+    20 => item_levels: BTreeMap<u32, Num>,
+    /// The affixes of each copy that has any, in the order in which they came.
+    21 => affixes: BTreeMap<u32, Vec<(Name, Vec<RollRecord>)>>,
+    /// Each affix's rolled stats, in the order of its rolls.
+    22 => affix_stats: BTreeMap<Name, Vec<Outline>>,
+    /// The host and position of each socketed copy, whose own record has it as carried.
+    23 => sockets: BTreeMap<u32, (u32, u32)>,
+    /// The affix that holds an instance whose record names only the copy.
+    24 => affix_keepers: BTreeMap<u32, Name>,
 }
 
 /// What tells an entry of a list from its neighbours, as texts, the most telling first.
