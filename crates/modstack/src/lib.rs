@@ -28,6 +28,7 @@
 //! | [`Num`] | exact decimal numbers |
 //! | [`Application`], [`Modifier`], [`Spawn`] | what to apply, add or spawn |
 //! | [`Event`], [`Explanation`], [`Tooltip`] | what to show the player |
+//! | [`HitTrace`] | why a hit did what it did |
 //! | [`WorldBuilder`] | a seed, a fixed [`Capacity`], natives and hooks |
 //! | [`Command`], [`Snapshot`] | recording, previews and rollback |
 //!
@@ -81,6 +82,7 @@ mod save;
 mod state;
 mod store;
 mod tooltip;
+mod trace;
 mod validate;
 mod world;
 
@@ -108,6 +110,7 @@ pub use rules::{Query, QueryError, QueryTerm, Rules};
 #[cfg(feature = "save")]
 pub use save::{Divergence, LoadReport, Misfit, Misfits, Recorder, Replay};
 pub use tooltip::{Amount, Stat, StatSlot, StatSubject, Tooltip, TooltipFact, TooltipLine};
+pub use trace::{HitTrace, TraceKind, TraceLine};
 pub use world::{
     AbilityStatus, ActiveCast, ActiveEffect, Capacity, Command, ItemCopy, Outcome, Snapshot, ValueChange,
     World, WorldBuilder,

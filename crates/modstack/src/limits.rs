@@ -107,3 +107,7 @@ pub const HOOK_WRITES: usize = 16;
 pub const SPAWN_BASES: usize = 64;
 /// Bytes in a save, an exported entity or a replay.
 pub const SAVE_BYTES: usize = (1 << 31) - 1;
+/// Lines in the trace of one hit.
+pub const TRACE_LINES: usize = 1_000;
+/// Children that are listed beneath a `sum`, in a trace or among the parts of a formula.
+pub const TRACE_CHILDREN: usize = 100;

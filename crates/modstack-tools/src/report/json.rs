@@ -1,6 +1,6 @@
 //! The objects that `run --json` writes.
 
-use modstack::{Explanation, Num};
+use modstack::{Explanation, HitTrace, Num, TraceLine};
 use serde::Serialize;
 use serde::ser::Error;
 use serde_json::value::RawValue;
@@ -46,6 +46,7 @@ pub enum Record<'a> {
         value: Exact,
     },
     Explain(ExplanationReport<'a>),
+    Hit(HitReport<'a>),
     Failure {
         time: Exact,
         file: &'a str,
@@ -76,6 +77,8 @@ pub struct ExplanationReport<'a> {
     base: Exact,
     value: Exact,
     lines: Vec<LineReport<'a>>,
+    formula: Option<&'a str>,
+    parts: Vec<TraceLineReport<'a>>,
 }
 
 #[derive(Serialize)]
@@ -106,6 +109,66 @@ impl<'a> ExplanationReport<'a> {
             base: Exact(explanation.base),
             value: Exact(explanation.value),
             lines: lines.collect(),
+            formula: explanation.formula.as_deref(),
+            parts: explanation.parts.iter().map(|part| TraceLineReport::new(stage, part)).collect(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct HitReport<'a> {
+    number: u64,
+    set_off_by: Option<u64>,
+    time: Exact,
+    effect: &'a str,
+    target: &'a str,
+    source: Option<&'a str>,
+    stacks: u32,
+    lines: Vec<TraceLineReport<'a>>,
+    is_cut: bool,
+}
+
+#[derive(Serialize)]
+struct TraceLineReport<'a> {
+    depth: u32,
+    kind: &'static str,
+    text: String,
+    outcome: String,
+    value: Option<Exact>,
+    before: Option<Exact>,
+    entity: Option<&'a str>,
+    attribute: Option<&'a str>,
+    explanation: Option<ExplanationReport<'a>>,
+}
+
+impl<'a> HitReport<'a> {
+    pub fn new(stage: &'a Stage, hit: &'a HitTrace) -> HitReport<'a> {
+        HitReport {
+            number: hit.number,
+            set_off_by: hit.set_off_by,
+            time: Exact(hit.time),
+            effect: stage.name(hit.effect),
+            target: stage.entity_name(hit.target),
+            source: hit.source.map(|source| stage.entity_name(source)),
+            stacks: hit.stacks,
+            lines: hit.lines.iter().map(|line| TraceLineReport::new(stage, line)).collect(),
+            is_cut: hit.is_cut,
+        }
+    }
+}
+
+impl<'a> TraceLineReport<'a> {
+    fn new(stage: &'a Stage, line: &'a TraceLine) -> TraceLineReport<'a> {
+        TraceLineReport {
+            depth: line.depth,
+            kind: line.kind.as_str(),
+            text: line.label(|entity| stage.entity_name(entity).to_owned()),
+            outcome: line.outcome(),
+            value: line.value.map(Exact),
+            before: line.before.map(Exact),
+            entity: line.entity.map(|entity| stage.entity_name(entity)),
+            attribute: line.attribute.map(|attribute| stage.name(attribute)),
+            explanation: line.explanation.as_deref().map(|it| ExplanationReport::new(stage, it)),
         }
     }
 }

@@ -8,6 +8,6 @@ mod timeline;
 
 pub use event::{Echoes, EventReport};
 pub use finding::Finding;
-pub use json::{Exact, ExplanationReport, Record};
+pub use json::{Exact, ExplanationReport, HitReport, Record};
 pub use lost::LostFollowUps;
 pub use timeline::{JsonTimeline, QuietTimeline, TextTimeline, printed};

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use modstack::{Num, Query};
 
 use super::event::{Echoes, EventReport};
-use super::json::{Exact, ExplanationReport, Record};
+use super::json::{Exact, ExplanationReport, HitReport, Record};
 use crate::output::Output;
 use crate::scenario::{Note, Observer, Stage};
 
@@ -36,6 +36,12 @@ impl TextTimeline<'_> {
         TextTimeline { output, shown_time: None, echoes: Echoes::default() }
     }
 
+    fn table(&mut self, stage: &Stage, table: &str) {
+        for (index, line) in table.lines().enumerate() {
+            self.row(stage, if index == 0 { "?" } else { " " }, line);
+        }
+    }
+
     fn row(&mut self, stage: &Stage, mark: &str, text: impl Display) {
         let now = stage.world.now();
         let time = if self.shown_time.replace(now) == Some(now) { String::new() } else { now.to_string() };
@@ -56,11 +62,8 @@ impl Observer for TextTimeline<'_> {
             Note::Refused(refusal) => self.row(stage, "   ", format_args!("refused: {}", refusal.message)),
             Note::Held(step) => self.row(stage, "✓", &step.text),
             Note::Printed { label, query, value, .. } => self.row(stage, "=", printed(label, query, value)),
-            Note::Explained(explanation) => {
-                for (index, line) in stage.explanation_table(explanation).lines().enumerate() {
-                    self.row(stage, if index == 0 { "?" } else { " " }, line);
-                }
-            }
+            Note::Explained(explanation) => self.table(stage, &stage.explanation_table(explanation)),
+            Note::ExplainedHit(hits) => self.table(stage, &stage.hit_tables(hits)),
             Note::Settled => {}
         }
         while_open(self.output)
@@ -75,6 +78,7 @@ impl Observer for QuietTimeline<'_> {
         match note {
             Note::Printed { value, .. } => self.0.line(value),
             Note::Explained(explanation) => self.0.line(stage.explanation_table(explanation)),
+            Note::ExplainedHit(hits) => self.0.line(stage.hit_tables(hits)),
             _ => {}
         }
         while_open(self.0)
@@ -94,6 +98,10 @@ impl Observer for JsonTimeline<'_> {
                 Some(Record::Print { time, formula: query.text(), value: Exact(value) })
             }
             Note::Explained(explanation) => Some(Record::Explain(ExplanationReport::new(stage, explanation))),
+            Note::ExplainedHit(hits) => {
+                hits.iter().for_each(|hit| self.output.json(&Record::Hit(HitReport::new(stage, hit))));
+                None
+            }
             _ if self.quiet => None,
             Note::Command(step) => Some(Record::Command { time, line: step.place.line, text: &step.text }),
             Note::Event(event) => EventReport::new(stage, event).map(Record::Event),

@@ -166,6 +166,7 @@ impl Stage<'_> {
             | Action::Wait(_)
             | Action::Expect(_)
             | Action::Print(_)
+            | Action::ExplainHit { .. }
             | Action::Explain { .. } => return Ok(None),
         }))
     }

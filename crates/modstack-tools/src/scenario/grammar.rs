@@ -50,7 +50,7 @@ pub const USAGE: &[&str] = &[
     "reload",
     "expect CONDITION",
     "print FORMULA",
-    "explain NAME.Attr",
+    "explain NAME.Attr` or `explain hit [EFFECT] [on NAME]",
     "refused REASON: COMMAND",
     "faults N",
     "repeat N` or `repeat until CONDITION",
@@ -178,6 +178,11 @@ impl<'a> Grammar<'a> {
             "reload" => Action::Reload,
             "expect" => Action::Expect(self.condition()?),
             "print" => Action::Print(self.formula()?),
+            "explain" if self.words.accept("hit") => {
+                let names_effect = self.words.peek().is_some_and(|word| word.text != "on");
+                let effect = names_effect.then(|| self.id("an effect")).transpose()?;
+                Action::ExplainHit { effect, target: self.optional_entity_after("on")? }
+            }
             "explain" => {
                 let (entity, attribute) = self.entity_attribute()?;
                 Action::Explain { entity, attribute }

@@ -3,6 +3,7 @@
 mod act;
 mod failure;
 mod grammar;
+mod hits;
 mod names;
 mod observer;
 mod parse;

@@ -25,6 +25,7 @@ pub fn play<'a>(
     settings: &Settings,
     observer: &mut dyn Observer,
 ) -> Result<Played<'a>, Error> {
+    let settings = &Settings { hits: settings.hits || script.explains_hits(), ..settings.clone() };
     let mut world = settings.new_world(rules)?;
     if let Some((Slot::GLOBAL, attribute, base)) = settings.base {
         world.set_base(Entity::GLOBAL, attribute, base)?;
@@ -169,7 +170,10 @@ impl<'a> Player<'a, '_> {
     }
 
     fn command(&mut self, step: &Step, action: &Action, announced: Option<ErrorKind>) -> Playing {
-        let only_looks = matches!(action, Action::Expect(_) | Action::Print(_) | Action::Explain { .. });
+        let only_looks = matches!(
+            action,
+            Action::Expect(_) | Action::Print(_) | Action::Explain { .. } | Action::ExplainHit { .. }
+        );
         if !only_looks || announced.is_some() {
             self.note(Note::Command(step))?;
         }
@@ -217,8 +221,12 @@ impl<'a> Player<'a, '_> {
             Action::Explain { entity, attribute } => self
                 .stage
                 .entity(*entity)
-                .and_then(|entity| Ok(self.stage.world.explain(entity, *attribute)?))
+                .and_then(|entity| Ok(self.stage.world.explain_with_parts(entity, *attribute)?))
                 .map(|explanation| self.note(Note::Explained(&explanation))),
+            Action::ExplainHit { effect, target } => self.stage.latest_hit(*effect, *target).map(|hits| {
+                let flow = self.observer.note(&self.stage, Note::ExplainedHit(&hits));
+                if flow.is_break() { Err(Halt::Stopped) } else { Ok(()) }
+            }),
             _ => self.stage.act(action, self.settings).map(Ok),
         };
         match noted {

@@ -240,6 +240,10 @@ pub enum Action {
     Reload,
     Expect(Formula),
     Print(Formula),
+    ExplainHit {
+        effect: Option<EffectId>,
+        target: Option<Slot>,
+    },
     Explain {
         entity: Slot,
         attribute: AttributeId,
@@ -278,6 +282,12 @@ impl Script {
             Action::Print(formula) => Some((index, &formula.query)),
             _ => None,
         })
+    }
+
+    pub fn explains_hits(&self) -> bool {
+        self.steps
+            .iter()
+            .any(|step| matches!(step.kind, StepKind::Do { action: Action::ExplainHit { .. }, .. }))
     }
 
     pub fn sets_seed(&self) -> bool {

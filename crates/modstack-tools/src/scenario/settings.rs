@@ -8,6 +8,8 @@ use super::names::Slot;
 
 /// Events that one command, or the timers of one instant, may raise, unless the game builds the world.
 const EVENTS: u32 = 10_000_000;
+/// How many of the latest hits can be explained.
+const HITS: usize = 1_000;
 
 /// What stops a scenario that would never end.
 #[derive(Clone, Copy)]
@@ -33,6 +35,8 @@ pub struct Settings {
     pub base: Option<(Slot, AttributeId, Num)>,
     /// Whether every execution and write raises an event.
     pub trace: bool,
+    /// Whether hits are traced, even if no line asks for one.
+    pub hits: bool,
     /// Whether the stage keeps a recording.
     pub record: bool,
 }
@@ -40,10 +44,12 @@ pub struct Settings {
 impl Settings {
     pub fn new(limits: Limits) -> Settings {
         let builder = Arc::new(|rules: &Rules| Ok(World::builder(rules).event_limit(EVENTS)));
-        Settings { builder, limits, seed: None, base: None, trace: false, record: false }
+        Settings { builder, limits, seed: None, base: None, trace: false, hits: false, record: false }
     }
 
     pub fn new_world(&self, rules: &Rules) -> Result<World, Error> {
-        (self.builder)(rules)?.seed(self.seed.unwrap_or(0)).trace(self.trace).build()
+        let mut world = (self.builder)(rules)?.seed(self.seed.unwrap_or(0)).trace(self.trace).build()?;
+        world.trace_hits(if self.hits { HITS } else { 0 });
+        Ok(world)
     }
 }

@@ -123,7 +123,7 @@ fn entry(stage: &Stage, frame: usize, note: Note) -> Option<Entry> {
             let text = format!("{}.{} = {value}", stage.entity_name(entity), stage.name(attribute));
             (settled, "explain", text, subject(entity, attribute))
         }
-        Note::Settled => return None,
+        Note::ExplainedHit(_) | Note::Settled => return None,
     };
     Some(Entry { frame, time: Exact(stage.world.now()), kind, text, subject })
 }

@@ -1,12 +1,13 @@
 //! Executing an effect: its modifiers on the bases, then its executions, then its cues.
 
 use super::Engine;
+use super::tracing::execute_noted;
 use super::work::buffer;
 use super::write::Cause;
-use crate::definitions::EffectDef;
+use crate::definitions::{EffectDef, ModifierDef};
 use crate::extensions::Output;
 use crate::fault::Trouble;
-use crate::formula::{Execution, ExecutionCode};
+use crate::formula::{Execution, ExecutionCode, Formula};
 use crate::index::*;
 use crate::read::{Context, Evaluator, Extra, Hit, ScopedTerm, Term};
 use crate::rules::Plan;
@@ -69,12 +70,13 @@ impl Engine<'_> {
         let context = self.evaluator().within(Context::applying(request, Some(target)), Some(&hit));
         let cause = Cause { hit: Some(&hit), context: request.context };
         let stacks = if def.ignores_stacks { 1 } else { request.stacks };
-        if self.work.is_tracing {
+        let is_tracing = self.work.is_tracing;
+        if is_tracing {
             self.trace_execution(request, target);
         }
         match &def.executed[..] {
             [] => {}
-            [only] if only.when.is_none() => {
+            [only] if only.when.is_none() && !is_tracing => {
                 let magnitude = only.op.stacked(self.once(&only.magnitude, &context), stacks);
                 self.execute_write(target, only.attribute, only.op, magnitude, &cause);
             }
@@ -98,6 +100,10 @@ impl Engine<'_> {
 
     #[cold]
     fn trace_execution(&mut self, request: &Request, target: EntityIx) {
+        self.begin_trace(request, target);
+        if !self.work.raises_trace_events {
+            return;
+        }
         let entities = &self.state.entities;
         let (entity, source) = (entities.handle(target), entities.optional_handle(request.source));
         self.emit(Event::EffectExecuted { entity, effect: self.plan.id(request.effect), source });
@@ -119,22 +125,33 @@ impl Engine<'_> {
 
     #[inline(never)]
     fn list_modifiers(&mut self, def: &EffectDef, context: &Context<'_>) {
-        let plain = context.seeing(context.hit);
-        for modifier in &def.executed {
-            if self.allows(&modifier.when, &plain) {
-                let (attribute, op, magnitude) =
-                    (modifier.attribute, modifier.op, self.once(&modifier.magnitude, context));
+        for ModifierDef { attribute, op, magnitude, when, .. } in &def.executed {
+            if let Some(magnitude) = self.magnitude_once(Some(*attribute), (when, magnitude), context) {
+                let (attribute, op) = (*attribute, *op);
                 self.work.script.outputs.push(Output::Write { side: Side::Target, attribute, op, magnitude });
             }
         }
     }
 
+    /// A modifier's magnitude, unless its `when` is false. A scoped one has no `attribute`.
+    #[inline(always)]
+    fn magnitude_once(
+        &mut self,
+        attribute: Option<AttributeIx>,
+        (when, magnitude): (&Option<Formula>, &Formula),
+        context: &Context<'_>,
+    ) -> Option<Num> {
+        if self.work.hits.is_writing() {
+            return self.magnitude_noted(attribute, (when, magnitude), context);
+        }
+        self.allows(when, &context.seeing(context.hit)).then(|| self.once(magnitude, context))
+    }
+
     #[inline(never)]
     fn list_scoped(&mut self, def: &EffectDef, context: &Context<'_>) {
         for (position, scoped) in (0..).zip(&def.scoped) {
-            if self.allows(&scoped.when, &context.seeing(context.hit)) {
-                let (magnitude, precedence) =
-                    (self.once(&scoped.magnitude, context), (scoped.priority, u64::MAX, position));
+            if let Some(magnitude) = self.magnitude_once(None, (&scoped.when, &scoped.magnitude), context) {
+                let precedence = (scoped.priority, u64::MAX, position);
                 let term = Term { op: scoped.op, magnitude, group: scoped.group, precedence };
                 self.work.script.scoped.push(ScopedTerm { joins: scoped.joins, term });
             }
@@ -154,8 +171,12 @@ impl Engine<'_> {
         }
         let ScriptBuffers { outputs, scoped, registers } = &mut self.work.script;
         let mut evaluator = Evaluator::new(self.plan, self.state, self.services);
-        let is_sound =
-            evaluator.execute(&execution.code, &context.with(&Extra::Scoped(scoped)), registers, outputs);
+        let extra = Extra::Scoped(scoped);
+        let (context, hits) = (&context.with(&extra), &mut self.work.hits);
+        let is_sound = match hits.is_writing() {
+            true => execute_noted((self.rules, hits), &mut evaluator, execution, context, registers, outputs),
+            false => evaluator.execute(&execution.code, context, registers, outputs),
+        };
         let (draws, fault, site) = (evaluator.draws, evaluator.fault, execution.site.get());
         scoped.clear();
         if draws > 0 {

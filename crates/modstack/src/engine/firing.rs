@@ -6,6 +6,7 @@ use super::Engine;
 use super::acts::{Actor, Intercepted};
 use super::follow_ups::Task;
 use super::lively::Firing;
+use super::tracing::execute_noted;
 use super::write::Cause;
 use crate::definitions::{EffectDef, Occasion, Recipient, TriggerDef};
 use crate::fault::Trouble;
@@ -171,7 +172,7 @@ impl Engine<'_> {
         index: InstanceIx,
         position: u32,
         news: &News<'_>,
-        passing: Option<&mut Intercepted>,
+        mut passing: Option<&mut Intercepted>,
     ) {
         let Some(context) = self.hearer(index) else { return };
         let (context, instance) = (context.seeing(news.hit).with(news.extra), self.state.instances[index]);
@@ -192,13 +193,16 @@ impl Engine<'_> {
 
         self.work.lively.firing = Some(Firing { effect, depleted: self.work.reactions.depleted.len() });
         let request = Request { source: Some(holder), ..self.state.instances.request(&instance, None) };
+        let amount = |passing: &Option<&mut Intercepted>| passing.as_ref().map(|passing| passing.amount);
+        let noted =
+            self.work.hits.is_on().then(|| self.open_trigger(trigger, &request, holder, amount(&passing)));
         self.queue_for_trigger(trigger, &request, recipient, &context);
         if let Some(script) = trigger.run {
             self.run_for_trigger(
                 script,
                 Actor { request, target: holder, own: Some(index), scale: 1 },
                 &context,
-                passing,
+                passing.as_deref_mut(),
             );
         }
         if let Some(count) = trigger.consume.as_ref().filter(|_| !self.has_ended(index)) {
@@ -207,6 +211,9 @@ impl Engine<'_> {
             self.drop_stacks(index, count, EndReason::Removed);
         }
         self.work.lively.firing = None;
+        if let Some(noted) = noted {
+            self.close_trigger(noted, amount(&passing));
+        }
     }
 
     /// Tests a trigger's cooldown, `when` and `chance`, and if it passes starts its cooldown.
@@ -228,7 +235,7 @@ impl Engine<'_> {
         self.touch(holder);
         if let Some(chance) = &trigger.chance {
             let probability = self.once(chance, context);
-            if !self.roll(holder, |dice| dice.chance(probability)) {
+            if !self.roll_trigger(holder, self.state.instances[index].effect, probability) {
                 return false;
             }
         }
@@ -274,7 +281,13 @@ impl Engine<'_> {
             registers[0] = passing.amount;
         }
         let mut evaluator = Evaluator::new(self.plan, self.state, self.services);
-        evaluator.execute(&script.code, context, registers, &mut outputs);
+        let hits = &mut self.work.hits;
+        match hits.is_writing() {
+            true => {
+                execute_noted((self.rules, hits), &mut evaluator, script, context, registers, &mut outputs)
+            }
+            false => evaluator.execute(&script.code, context, registers, &mut outputs),
+        };
         if let Some(passing) = &mut passing {
             passing.amount = registers[0].max(Num::ZERO);
         }

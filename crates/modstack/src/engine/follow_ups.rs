@@ -121,6 +121,9 @@ impl Engine<'_> {
         if !self.work.follow_ups.is_empty() || self.plan.is_lively {
             self.apply_follow_ups();
         }
+        if self.work.is_tracing {
+            self.work.hits.command_ends();
+        }
         self.work.budget.renew();
     }
 
@@ -158,6 +161,9 @@ impl Engine<'_> {
             else {
                 return;
             };
+            if self.work.is_tracing {
+                self.work.hits.follow_up_begins();
+            }
             if let Some(task) = task {
                 if !self.work.budget.has_run_out() {
                     self.work.follow_ups.chain = chain;
@@ -239,6 +245,9 @@ impl Engine<'_> {
         let Some(chain) = self.chain_for(request.effect) else {
             return self.state.captures.free(request.captures);
         };
+        if self.work.hits.is_on() {
+            self.note_follow_up(&request, task, target);
+        }
         self.state.entities.retain_source(request.source);
         self.work.follow_ups.queue.push_back(FollowUp { request, task, target, chain });
     }

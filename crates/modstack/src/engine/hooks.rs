@@ -4,7 +4,7 @@ use super::Engine;
 use super::write::Cause;
 use crate::extensions::Hooks;
 use crate::index::*;
-use crate::{AfterWrite, AttributeWrite, Num, Op, Verdict};
+use crate::{AfterWrite, AttributeWrite, Num, Op, TraceKind, Verdict};
 
 impl Engine<'_> {
     #[inline(never)]
@@ -35,15 +35,23 @@ impl Engine<'_> {
             match hook(&write) {
                 Verdict::Allow => {}
                 Verdict::Adjust(magnitude) => write.magnitude = magnitude,
-                Verdict::Veto => return,
+                Verdict::Veto => return self.note_hook(entity, attribute, magnitude, None),
             }
         }
-        let result = self.write(entity, attribute, op, write.magnitude, cause).unwrap_or_default();
+        self.note_hook(entity, attribute, magnitude, Some(write.magnitude));
+        let result = self.write_in_hit(entity, attribute, op, write.magnitude, cause).unwrap_or_default();
         let read = |attribute: AttributeIx| self.evaluator().value(entity, attribute);
         let mut after = AfterWrite { plan: self.plan, read: &read, result, writes: Default::default() };
         hooks.after.iter().for_each(|hook| hook(&write, &mut after));
         for (attribute, op, magnitude) in after.writes {
-            self.write(entity, attribute, op, magnitude, cause);
+            self.write_in_hit(entity, attribute, op, magnitude, cause);
+        }
+    }
+
+    fn note_hook(&mut self, entity: EntityIx, attribute: AttributeIx, before: Num, after: Option<Num>) {
+        if self.work.hits.is_writing() && after != Some(before) {
+            let line = self.attribute_line(TraceKind::Hook, entity, attribute, (Some(before), after));
+            self.work.hits.add(line);
         }
     }
 }

@@ -156,6 +156,9 @@ impl Engine<'_> {
     pub(super) fn carry_out_task(&mut self, task: Task, request: &Request, entity: EntityIx) {
         let hit = Hit::of(request, Some(entity));
         let cause = Cause { hit: Some(&hit), context: request.context };
+        if self.work.hits.is_on() {
+            self.trace_task(task, request, entity);
+        }
         match task {
             Task::Used { ability, last_age } => {
                 let intent = Use { user: entity, ability, target: request.source };

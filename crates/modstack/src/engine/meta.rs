@@ -58,7 +58,11 @@ impl Engine<'_> {
         let (taken, dealt) = (Occasion::Taken(attribute), Occasion::Dealt(attribute));
         let hears_taken = cause.hit.is_some() && self.may_hear(entity, plan, taken, cause);
         let dealer = cause.source().filter(|&source| self.may_hear(source, plan, dealt, cause));
-        let left = self.move_pools(entity, meta, passed, hears_taken || dealer.is_some(), cause);
+        let lists_moved = hears_taken || dealer.is_some();
+        let left = match self.work.hits.is_writing() {
+            true => self.move_pools_noted(entity, meta, passed, lists_moved, cause),
+            false => self.move_pools(entity, meta, passed, lists_moved, cause),
+        };
         if left != Num::ZERO
             && let Some(Event::AmountPassed { moved, .. }) = self.work.events.get_mut(event)
         {
@@ -91,7 +95,7 @@ impl Engine<'_> {
 
     /// Gives an amount to each pool in turn, or takes it, and returns what none could.
     #[inline(always)]
-    fn move_pools(
+    pub(super) fn move_pools(
         &mut self,
         entity: EntityIx,
         meta: &MetaDef,
@@ -144,6 +148,9 @@ impl Engine<'_> {
             self.queue_review(index);
         }
         self.touch(self.state.instances[index].target);
+        if self.work.hits.is_writing() {
+            self.note_absorb(index, amount, taken);
+        }
         taken
     }
 

@@ -43,6 +43,7 @@ mod sums;
 mod tables;
 mod tags;
 mod time;
+mod tracing;
 mod triggers;
 mod variables;
 mod watches;
@@ -98,10 +99,15 @@ pub(crate) fn evaluate_once(
     context: &Context<'_>,
 ) -> Num {
     let value = evaluator.evaluate(&formula.code, context);
+    report_fault(evaluator, rules, events, formula);
+    value
+}
+
+#[inline(always)]
+fn report_fault(evaluator: &mut Evaluator<'_>, rules: &Rules, events: &mut Events, formula: &Formula) {
     if std::mem::take(&mut evaluator.fault) {
         report(rules, events, Trouble::Formula { site: formula.site.get() });
     }
-    value
 }
 
 #[cold]

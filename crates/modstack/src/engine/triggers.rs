@@ -121,7 +121,7 @@ impl Engine<'_> {
         self.touch(holder);
         if let Some(chance) = &trigger.chance {
             let probability = self.once(chance, context);
-            if !self.roll(holder, |dice| dice.chance(probability)) {
+            if !self.roll_trigger(holder, effect, probability) {
                 return;
             }
         }

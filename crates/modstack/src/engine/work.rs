@@ -1,4 +1,4 @@
-//! The buffers that commands work in. Between commands all but the events and the journal are empty.
+//! The buffers that commands work in. Between commands all but the events, the journal and the traces are empty.
 
 use std::cmp::Reverse;
 use std::hash::Hash;
@@ -21,12 +21,17 @@ use crate::index::*;
 use crate::rules::Plan;
 use crate::state::{Carrier, Sizes};
 use crate::store::{FastMap, Limit, fast_map};
+use crate::trace::HitLog;
 
 #[derive(Debug)]
 pub(crate) struct Work {
     pub events: Events,
     pub journal: Journal,
-    pub is_tracing: bool,
+    /// Whether executions and writes raise events.
+    pub raises_trace_events: bool,
+    pub hits: HitLog,
+    /// Whether either of those wants to hear of them.
+    pub(super) is_tracing: bool,
     pub timers_fired: u64,
 
     // Within a write.
@@ -76,6 +81,8 @@ impl Work {
         Self {
             events,
             journal,
+            raises_trace_events: false,
+            hits: HitLog::default(),
             is_tracing: false,
             timers_fired: 0,
             changes: buffer(sizes.derive(|all| {
@@ -104,6 +111,18 @@ impl Work {
         }
     }
 
+    /// Follows a change of `raises_trace_events` or `hits`.
+    pub fn note_tracing(&mut self) {
+        self.is_tracing = self.raises_trace_events || self.hits.is_on();
+    }
+
+    /// Gives it these traces, and returns those that it had.
+    pub fn replace_hits(&mut self, hits: HitLog) -> HitLog {
+        let old = std::mem::replace(&mut self.hits, hits);
+        self.note_tracing();
+        old
+    }
+
     /// Forgets a write that will be rolled back instead of finished.
     pub fn abandon(&mut self) {
         self.changes.clear();
@@ -114,6 +133,7 @@ impl Work {
         self.follow_ups.clear();
         self.search.forget();
         self.lively.clear();
+        self.hits.command_ends();
         self.lists.coming.clear();
     }
 

@@ -6,7 +6,7 @@ use crate::index::*;
 use crate::read::Hit;
 use crate::rules::{HitSorts, Recipe};
 use crate::state::{CaptureList, Request};
-use crate::{EffectId, Entity, Error, ErrorKind, Event, Num, Op};
+use crate::{EffectId, Entity, Error, ErrorKind, Event, Num, Op, TraceKind};
 
 /// The effect behind a write, if one is executing.
 #[derive(Clone, Copy, Debug)]
@@ -84,8 +84,24 @@ impl Engine<'_> {
         cause: &Cause<'_>,
     ) {
         match self.services.extensions.hooks(attribute) {
-            None => _ = self.write(entity, attribute, op, size, cause),
+            None => _ = self.write_in_hit(entity, attribute, op, size, cause),
             Some(hooks) => self.write_with_hooks(hooks, entity, attribute, (op, size), cause),
+        }
+    }
+
+    /// [`write`](Self::write), with a line in the trace if one is being written.
+    #[inline(always)]
+    pub(super) fn write_in_hit(
+        &mut self,
+        entity: EntityIx,
+        attribute: AttributeIx,
+        op: Op,
+        magnitude: Num,
+        cause: &Cause<'_>,
+    ) -> Option<Num> {
+        match self.work.hits.is_writing() {
+            true => self.write_noted(entity, attribute, op, magnitude, cause),
+            false => self.write(entity, attribute, op, magnitude, cause),
         }
     }
 
@@ -175,6 +191,13 @@ impl Engine<'_> {
         after: Num,
         cause: &Cause<'_>,
     ) {
+        if self.work.hits.is_writing() {
+            let line = self.attribute_line(TraceKind::Change, entity, attribute, (Some(before), Some(after)));
+            self.work.hits.add(line);
+        }
+        if !self.work.raises_trace_events {
+            return;
+        }
         let (entity, (effect, source)) = (self.state.entities.handle(entity), self.named(cause));
         self.emit(Event::BaseWritten {
             entity,

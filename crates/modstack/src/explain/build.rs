@@ -6,6 +6,7 @@ use crate::formula::{Expr, Formula, What};
 use crate::index::*;
 use crate::read::{Context, Evaluator, Hit, Stage, Standing, Term, Totals, weigh};
 use crate::state::{Capture, Instance, Keeper, ModifierRef};
+use crate::trace::parts_of;
 use crate::{AttributeId, Entity, Num, Op, Origin, Rules};
 
 /// A modifier's line, with the term that it gives if it counts.
@@ -25,13 +26,43 @@ pub(crate) fn explain(
     explain_edited(rules, evaluator, entity, attribute, hit, &|_, _| true)
 }
 
-/// `edit` may reword the line of each modifier, or return false to leave the modifier out.
-pub(crate) fn explain_edited(
+/// With the parts of its formula, and with the `scoped` modifiers of the hit's effect.
+pub(crate) fn explain_in_full(
     rules: &Rules,
     mut evaluator: Evaluator<'_>,
     entity: EntityIx,
     attribute: AttributeIx,
     hit: Option<&Hit<'_>>,
+    scoped: &[Term],
+) -> Explanation {
+    let mut explanation = build(rules, evaluator.afresh(), (entity, attribute), hit, scoped, &|_, _| true);
+    if let (Role::Derived(formula), false) =
+        (&evaluator.plan.defs.attributes[attribute].role, explanation.is_absent)
+    {
+        let context = evaluator.within(Context::of(entity), hit);
+        explanation.parts = parts_of(rules, &mut evaluator, &formula.expr, &context);
+    }
+    explanation
+}
+
+/// `edit` may reword the line of each modifier, or return false to leave the modifier out.
+pub(crate) fn explain_edited(
+    rules: &Rules,
+    evaluator: Evaluator<'_>,
+    entity: EntityIx,
+    attribute: AttributeIx,
+    hit: Option<&Hit<'_>>,
+    edit: &dyn Fn(ModifierRef, &mut ExplanationLine) -> bool,
+) -> Explanation {
+    build(rules, evaluator, (entity, attribute), hit, &[], edit)
+}
+
+fn build(
+    rules: &Rules,
+    mut evaluator: Evaluator<'_>,
+    (entity, attribute): (EntityIx, AttributeIx),
+    hit: Option<&Hit<'_>>,
+    scoped: &[Term],
     edit: &dyn Fn(ModifierRef, &mut ExplanationLine) -> bool,
 ) -> Explanation {
     let (plan, state) = (evaluator.plan, evaluator.state);
@@ -44,12 +75,19 @@ pub(crate) fn explain_edited(
         value: base,
         formula: None,
         reads: Vec::new(),
+        parts: Vec::new(),
         lines: Vec::new(),
         totals: Vec::new(),
         rules: rules.clone(),
     };
     let takes_modifiers = matches!(def.role, Role::Stored(_) | Role::Derived(_));
-    if !takes_modifiers || explanation.is_absent {
+    if explanation.is_absent {
+        return explanation;
+    }
+    let effect = hit.and_then(|hit| hit.effect).map_or("", |effect| plan.defs.names.display_of(effect));
+    let mut entries: Vec<_> = scoped.iter().map(|&term| scoped_entry(&explanation, effect, term)).collect();
+    if !takes_modifiers {
+        apportion(&mut explanation, entries, &evaluator);
         return explanation;
     }
     if let Role::Derived(formula) = &def.role {
@@ -61,15 +99,13 @@ pub(crate) fn explain_edited(
         }
     }
 
-    let mut entries: Vec<_> = (evaluator.modifiers_of(entity, attribute).into_iter())
-        .filter_map(|(holder, modifier)| {
-            if evaluator.is_spoken_for(modifier) {
-                return None;
-            }
-            let mut entry = entry(&mut evaluator, holder, modifier, entity, hit);
-            edit(modifier, &mut entry.line).then_some(entry)
-        })
-        .collect();
+    entries.extend(evaluator.modifiers_of(entity, attribute).into_iter().filter_map(|(holder, modifier)| {
+        if evaluator.is_spoken_for(modifier) {
+            return None;
+        }
+        let mut entry = entry(&mut evaluator, holder, modifier, entity, hit);
+        edit(modifier, &mut entry.line).then_some(entry)
+    }));
     entries.sort_by_key(|entry| (entry.line.kind, entry.seniority));
     apportion(&mut explanation, entries, &evaluator);
 
@@ -90,6 +126,12 @@ pub(crate) fn explain_edited(
         }
     }
     explanation
+}
+
+fn scoped_entry(explanation: &Explanation, effect: &str, term: Term) -> Entry {
+    let line = stage_line(explanation, LineKind::Modifier(term.op), term.magnitude, false);
+    let line = ExplanationLine { label: format!("{effect} (this hit)"), change: Num::ZERO, ..line };
+    Entry { line, term: Some(term), seniority: (term.precedence.1, term.precedence.2) }
 }
 
 fn stage_line(explanation: &Explanation, kind: LineKind, value: Num, fault: bool) -> ExplanationLine {

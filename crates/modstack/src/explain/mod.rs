@@ -3,11 +3,12 @@
 mod build;
 mod table;
 
-pub(crate) use build::explain;
+pub(crate) use build::{explain, explain_in_full};
 #[cfg(feature = "replica")]
 pub(crate) use build::{explain_edited, line_of};
+pub(crate) use table::{Row, entity_number, size, write_rows};
 
-use crate::{AttributeId, EffectHandle, Entity, Num, Op, Origin, Rules};
+use crate::{AttributeId, EffectHandle, Entity, Num, Op, Origin, Rules, TraceLine};
 
 /// How an attribute comes by its value. `base` and every line's `change` add up to exactly `value`.
 ///
@@ -29,6 +30,9 @@ pub struct Explanation {
     pub formula: Option<String>,
     /// The attributes which that formula reads.
     pub reads: Vec<(Entity, AttributeId)>,
+    /// What that formula reads, with the values, and beneath a `sum` its children. Only
+    /// [`World::explain_with_parts`](crate::World::explain_with_parts) and traces fill it.
+    pub parts: Vec<TraceLine>,
     /// A line for each modifier, whether it counts or not, in the order in which they act; then one for each
     /// of `shape`, `max` and `min` that acts. A formula base that divides by zero is marked by a first line.
     pub lines: Vec<ExplanationLine>,

@@ -6,7 +6,7 @@ use super::{Explanation, ExplanationLine, LineKind, LineStatus};
 use crate::{Entity, Num, Op};
 
 /// Label, size, change, and remarks.
-type Row = [String; 4];
+pub(crate) type Row = [String; 4];
 
 impl Explanation {
     /// Displays the table, calling each holder but `global` what `name` says.
@@ -17,11 +17,17 @@ impl Explanation {
     fn print(&self, f: &mut fmt::Formatter<'_>, name: &dyn Fn(Entity) -> String) -> fmt::Result {
         let attribute = self.rules.display_name(self.attribute).unwrap_or_default();
         write!(f, "{attribute} {}", self.value)?;
+        write_rows(f, &self.rows(0, name))
+    }
+
+    pub(crate) fn rows(&self, depth: u32, name: &dyn Fn(Entity) -> String) -> Vec<Row> {
+        let attribute = self.rules.display_name(self.attribute).unwrap_or_default();
         let (label, remark) = match self.is_absent {
             true => ("Absent", "the entity lacks this attribute".to_owned()),
             false => ("Base", self.formula.clone().unwrap_or_default()),
         };
         let mut rows: Vec<Row> = vec![[label.to_owned(), String::new(), self.base.to_string(), remark]];
+        rows.extend(self.parts.iter().flat_map(|part| part.rows(1, name)));
         for lines in self.lines.chunk_by(|a, b| a.kind == b.kind) {
             let mut indent = "";
             if let LineKind::Modifier(op) = lines[0].kind
@@ -38,17 +44,8 @@ impl Explanation {
             }
             rows.extend(lines.iter().map(|line| self.row(line, indent, name)));
         }
-        let width =
-            |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(200);
-        let (labels, sizes, changes) = (width(0), width(1), width(2));
-        for [label, size, change, remarks] in &rows {
-            write!(
-                f,
-                "\n{}",
-                format!("  {label:labels$}  {size:>sizes$}  {change:>changes$}  {remarks}").trim_end()
-            )?;
-        }
-        Ok(())
+        rows.iter_mut().for_each(|row| row[0].insert_str(0, &"  ".repeat(depth as usize)));
+        rows
     }
 
     fn row(&self, line: &ExplanationLine, indent: &str, name: &dyn Fn(Entity) -> String) -> Row {
@@ -92,7 +89,26 @@ impl Explanation {
     }
 }
 
-fn size(op: Op, magnitude: Num) -> String {
+/// Starts each row on a new line.
+pub(crate) fn write_rows(f: &mut fmt::Formatter<'_>, rows: &[Row]) -> fmt::Result {
+    let width =
+        |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(200);
+    let (labels, sizes, changes) = (width(0), width(1), width(2));
+    for [label, size, change, remarks] in rows {
+        write!(
+            f,
+            "\n{}",
+            format!("  {label:labels$}  {size:>sizes$}  {change:>changes$}  {remarks}").trim_end()
+        )?;
+    }
+    Ok(())
+}
+
+pub(crate) fn entity_number(entity: Entity) -> String {
+    format!("entity {}", entity.index())
+}
+
+pub(crate) fn size(op: Op, magnitude: Num) -> String {
     match op {
         Op::Add => format!("{magnitude:+}"),
         Op::MultiplyAdditive => format!("{:+}%", (magnitude - Num::ONE) * Num::from_int(100)),
@@ -105,6 +121,6 @@ fn size(op: Op, magnitude: Num) -> String {
 
 impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.print(f, &|entity| format!("entity {}", entity.index()))
+        self.print(f, &entity_number)
     }
 }

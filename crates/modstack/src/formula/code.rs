@@ -146,14 +146,14 @@ impl Comparison {
 
 impl Code {
     pub fn of(expr: &Expr) -> Code {
-        let assembled = |expr| Assembler::assemble(0, |assembler| assembler.expr(expr, 0));
         let program = match *expr {
             Expr::Const(number) => return Code::Constant(number),
-            _ => assembled(expr),
+            _ => Program::of_formula(expr),
         };
         if let Expr::Binary(operator, operands) = expr
             && let Some(comparison) = Comparison::of(*operator)
-            && let [Some(left), Some(right)] = operands.each_ref().map(|it| Scaled::of(&assembled(it).steps))
+            && let [Some(left), Some(right)] =
+                operands.each_ref().map(|it| Scaled::of(&Program::of_formula(it).steps))
         {
             return Code::Compared(comparison, Box::new([left, right]));
         }
@@ -206,8 +206,18 @@ impl Scaled {
 }
 
 impl Program {
-    pub fn of_script(statements: &[Statement], locals: u32) -> Program {
-        Assembler::assemble(locals, |assembler| assembler.block(statements, locals))
+    /// With the place of the step that ends each statement, or the head of each `if`.
+    pub fn of_script(statements: &[Statement], locals: u32) -> (Program, Vec<u32>) {
+        let mut ends = Vec::new();
+        let program = Assembler::assemble(locals, |assembler| {
+            assembler.block(statements, locals);
+            ends = std::mem::take(&mut assembler.statement_ends);
+        });
+        (program, ends)
+    }
+
+    pub fn of_formula(expr: &Expr) -> Program {
+        Assembler::assemble(0, |assembler| assembler.expr(expr, 0))
     }
 }
 
@@ -224,11 +234,13 @@ struct Assembler {
     /// The register of the first parameter of the calculation being written.
     parameters: u32,
     acts: u32,
+    statement_ends: Vec<u32>,
 }
 
 impl Assembler {
     fn assemble(registers: u32, write: impl FnOnce(&mut Assembler)) -> Program {
-        let mut assembler = Assembler { steps: Vec::new(), registers, parameters: 0, acts: 0 };
+        let mut assembler =
+            Assembler { steps: Vec::new(), registers, parameters: 0, acts: 0, statement_ends: Vec::new() };
         write(&mut assembler);
         Program { steps: assembler.steps.into(), registers: assembler.registers }
     }
@@ -243,7 +255,12 @@ impl Assembler {
                 Statement::If { ref condition, ref then, ref otherwise } => {
                     let otherwise =
                         (!otherwise.is_empty()).then_some(|it: &mut Self| it.block(otherwise, free));
-                    self.branch(condition, free, |it| it.block(then, free), otherwise);
+                    let then = |it: &mut Self| {
+                        it.end_statement();
+                        it.block(then, free);
+                    };
+                    self.branch(condition, free, then, otherwise);
+                    continue;
                 }
                 Statement::Cue { tag, ref amount } => {
                     self.then(amount.as_ref().unwrap_or(&Expr::Const(Num::ZERO)), free, Step::Cue(tag));
@@ -256,7 +273,12 @@ impl Assembler {
                 }
                 Statement::Return => self.steps.push(Step::Return),
             }
+            self.end_statement();
         }
+    }
+
+    fn end_statement(&mut self) {
+        self.statement_ends.push(self.steps.len() as u32 - 1);
     }
 
     fn act(&mut self, act: Act, size: &Expr, free: u32) {

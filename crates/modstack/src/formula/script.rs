@@ -12,6 +12,8 @@ pub(crate) struct Execution {
     pub code: ExecutionCode,
     /// Those of its statements, in the order in which its code numbers them.
     pub acts: Vec<Act>,
+    /// For each statement of its outline, the place in its code of the step that ends it.
+    pub statement_ends: Vec<u32>,
     /// Whether it was written as a `run`, and so has no name of its own.
     pub is_in_place: bool,
 }
@@ -34,8 +36,18 @@ impl ExecutionCode {
 
 #[derive(Clone, Debug)]
 pub(crate) enum ExecutionBody {
-    Script { statements: Vec<Statement>, locals: u32 },
+    Script { statements: Vec<Statement>, locals: u32, outline: Vec<Written> },
     Native(NativeCall),
+}
+
+/// A statement as the content has it, for traces. An `if` is only its head, and comes before its blocks.
+#[derive(Clone, Debug)]
+pub(crate) struct Written {
+    pub text: Box<str>,
+    /// How many blocks it is in.
+    pub depth: u32,
+    /// Whether what it evaluates is a condition.
+    pub is_condition: bool,
 }
 
 /// One of the two entities that an effect concerns.
@@ -90,13 +102,15 @@ impl Statement {
 
 impl Execution {
     pub fn new(name: Box<str>, site: SiteIx, body: ExecutionBody) -> Execution {
-        let code = match &body {
-            ExecutionBody::Script { statements, locals } => {
-                ExecutionCode::Script(Program::of_script(statements, *locals))
+        let (code, statement_ends) = match &body {
+            ExecutionBody::Script { statements, locals, .. } => {
+                let (program, ends) = Program::of_script(statements, *locals);
+                (ExecutionCode::Script(program), ends)
             }
-            ExecutionBody::Native(call) => ExecutionCode::Native(NativeCode::of(call)),
+            ExecutionBody::Native(call) => (ExecutionCode::Native(NativeCode::of(call)), Vec::new()),
         };
-        let mut execution = Execution { name, site, body, code, acts: Vec::new(), is_in_place: false };
+        let mut execution =
+            Execution { name, site, body, code, acts: Vec::new(), statement_ends, is_in_place: false };
         let mut acts = Vec::new();
         execution.statements(|statement| match statement {
             Statement::Act(act, _) => acts.push(*act),

@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use super::{Passing, Term};
 use crate::definitions::Joins;
+use crate::formula::Who;
 use crate::index::*;
 use crate::state::{CaptureList, Instance, Request, State};
 use crate::{Num, TagId};
@@ -126,9 +127,15 @@ impl<'a> Context<'a> {
         Context { extra, hit_gated: self.hit_gated | if has_scoped { Self::SCOPED } else { 0 }, ..self }
     }
 
+    /// The hit whose modifiers count in a read. It flows through an attribute's own formulas only on the same entity.
+    #[inline(always)]
+    pub fn hit_for(&self, who: Who) -> Option<&'a Hit<'a>> {
+        self.hit.filter(|_| self.in_hit && (self.effect.is_some() || who == Who::Target))
+    }
+
     /// The scoped modifiers that act on one read.
     #[inline(always)]
-    pub(super) fn scoped(&self, joins: Joins) -> impl Iterator<Item = Term> + Clone + use<'a> {
+    pub fn scoped(&self, joins: Joins) -> impl Iterator<Item = Term> + Clone + use<'a> {
         let scoped = if let Extra::Scoped(scoped) = self.extra { *scoped } else { &[] };
         scoped.iter().filter(move |scoped| scoped.joins == joins).map(|scoped| scoped.term)
     }

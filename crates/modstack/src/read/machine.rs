@@ -1,6 +1,6 @@
 //! The one evaluator of formulas and scripts.
 
-use super::{Context, Evaluator};
+use super::{Context, Evaluator, Stepped, Witness};
 use crate::Num;
 use crate::extensions::Output;
 use crate::formula::{Code, Comparison, Operand, Program, Read, Scaled, Step, What, Who, truth};
@@ -79,16 +79,30 @@ impl Evaluator<'_> {
     }
 
     /// Returns what is in the accumulator at the end. Only scripts have `outputs`.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn run(
         &mut self,
         steps: &[Step],
         context: &Context<'_>,
         registers: &mut [Num],
+        outputs: Option<&mut Vec<Output>>,
+    ) -> Num {
+        self.run_before((), steps, context, registers, outputs)
+    }
+
+    /// The same, showing each step to `witness`.
+    #[inline(never)]
+    pub fn run_before<W: Witness>(
+        &mut self,
+        mut witness: W,
+        program: &[Step],
+        context: &Context<'_>,
+        registers: &mut [Num],
         mut outputs: Option<&mut Vec<Output>>,
     ) -> Num {
-        let (mut x, mut steps) = (Num::ZERO, steps.iter());
+        let (mut x, mut steps) = (Num::ZERO, program.iter());
         while let Some(step) = steps.next() {
+            let (before, draws_before, left) = (x, self.draws, steps.as_slice().len());
             let mut skip =
                 |count: u32| steps = steps.as_slice().get(count as usize..).unwrap_or_default().iter();
             let mut list = |output| outputs.iter_mut().for_each(|outputs| outputs.push(output));
@@ -150,7 +164,13 @@ impl Evaluator<'_> {
                 Step::Act(act) => list(Output::Act { act, size: x }),
                 Step::Take(ref act) => x = self.take(act, x, &mut registers[0], context),
                 Step::Dice(register) => x = self.roll_dice(registers[register as usize], x, context),
+                Step::Return if W::IS_PRESENT => skip(u32::MAX),
                 Step::Return => break,
+            }
+            if W::IS_PRESENT {
+                let (place, has_skipped) = (program.len() - left - 1, steps.len() < left);
+                let stepped = Stepped { step, place, before, after: x, draws_before, has_skipped, registers };
+                witness.saw(self, stepped, context);
             }
         }
         x

@@ -13,6 +13,7 @@ mod passing;
 mod reads;
 mod script;
 mod value;
+mod witness;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -22,6 +23,7 @@ pub(crate) use context::{Context, Extra, Hit, ScopedTerm};
 pub(crate) use gather::Standing;
 pub(crate) use passing::{Passing, Share};
 pub(crate) use value::Stage;
+pub(crate) use witness::{Stepped, Witness};
 
 use crate::extensions::Extensions;
 use crate::index::*;
@@ -70,5 +72,10 @@ impl<'w> Evaluator<'w> {
     #[inline(always)]
     pub fn new(plan: &'w Plan, state: &'w State, services: &'w Services) -> Self {
         Self { plan, state, services, depth: 0, deferred: None, draws: 0, fault: false }
+    }
+
+    /// Another, whose faults and draws are its own.
+    pub fn afresh(&self) -> Self {
+        Self::new(self.plan, self.state, self.services)
     }
 }

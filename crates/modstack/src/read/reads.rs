@@ -71,9 +71,7 @@ impl<'w> Evaluator<'w> {
                 _ => Num::ZERO,
             };
         };
-        // A hit flows through an attribute's own formulas only on the same entity.
-        let hit =
-            context.hit.filter(|_| context.in_hit && (context.effect.is_some() || read.who == Who::Target));
+        let hit = context.hit_for(read.who);
         match read.what {
             What::Has(tag) => truth(self.has_tag(entity, tag)),
             What::Value(attribute) if hit.is_none() => self.value(entity, attribute),

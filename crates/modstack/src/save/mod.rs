@@ -137,6 +137,7 @@ impl World {
     fn replace_with(&mut self, mut world: World) {
         world.work.events.succeed(&mut self.work.events);
         world.work.journal.copy_from(&self.work.journal);
+        world.work.replace_hits(std::mem::take(&mut self.work.hits));
         world.work.timers_fired = self.work.timers_fired;
         world.touch_all();
         *self = world;

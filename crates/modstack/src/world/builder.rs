@@ -70,7 +70,8 @@ impl World {
         let events = Events::new(event_limit as usize, is_fixed);
         let journal = Journal::new(setup.tracks_changes, sizes.entities);
         let mut work = Work::new(plan, sizes, events, journal, setup.allowance);
-        work.is_tracing = setup.is_tracing;
+        work.raises_trace_events = setup.is_tracing;
+        work.note_tracing();
         World {
             attribute_ids: (plan.id(AttributeIx::new(0)).to_bits(), plan.defs.attributes.count().into()),
             rules: rules.clone(),

@@ -12,6 +12,7 @@ mod gear;
 mod mechanics;
 mod rewind;
 mod time;
+mod traces;
 
 pub use abilities::{AbilityStatus, ActiveCast};
 pub use builder::WorldBuilder;

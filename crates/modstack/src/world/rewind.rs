@@ -8,6 +8,7 @@ use crate::index::Ix;
 use crate::read::lock;
 use crate::state::{Sizes, State};
 use crate::store::Rewind;
+use crate::trace::HitLog;
 use crate::{AttributeId, Command, Entity, Error, ErrorKind, Num};
 
 /// A copy of a world's state, for rollback. Reusing one allocates nothing.
@@ -47,6 +48,7 @@ pub struct ValueChange {
 struct Trial<'w> {
     world: &'w mut World,
     events: Events,
+    hits: Option<HitLog>,
     keeps_journal: bool,
     timers_fired: u64,
 }
@@ -59,6 +61,9 @@ impl Drop for Trial<'_> {
         services.on_trial = false;
         lock(&services.filled).drain(..).for_each(|address| state.cells.forget_value(address));
         work.events = std::mem::take(&mut self.events);
+        if let Some(hits) = self.hits.take() {
+            work.replace_hits(hits);
+        }
         (work.journal.is_kept, work.timers_fired) = (self.keeps_journal, self.timers_fired);
     }
 }
@@ -132,6 +137,7 @@ impl World {
         self.services.on_trial = true;
         let trial = Trial {
             events: std::mem::take(&mut self.work.events),
+            hits: self.work.hits.is_on().then(|| self.work.replace_hits(HitLog::default())),
             keeps_journal: std::mem::take(&mut self.work.journal.is_kept),
             timers_fired: self.work.timers_fired,
             world: self,
@@ -174,6 +180,7 @@ impl Clone for World {
         copy.gear.copy_from(&self.gear);
         copy.work.events.copy_from(&self.work.events);
         copy.work.journal.copy_from(&self.work.journal);
+        copy.work.replace_hits(self.work.hits.clone());
         copy.work.timers_fired = self.work.timers_fired;
         copy
     }

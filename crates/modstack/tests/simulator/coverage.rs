@@ -32,6 +32,7 @@ features! {
     ManyNames CollidingTags CollidingAttributes ManyTags ManyInstances ManyTimersAtOnce AmongTimers
   }
   OTHERS {
+    TracedRead TracedAbsorb TracedIntercept
     // Refusals.
     Stale Invalid Derived MissingSource MissingArg Immune Requirement Chance NoDuration Overflow Equipped
     NotEquipped TooSoon NotOwned Cooldown Cost CycleByApply CycleByLink CycleByGear

@@ -25,6 +25,7 @@ mod regressions;
 mod rewind;
 mod runaways;
 mod shortcuts;
+mod traces;
 mod watches;
 mod work;
 

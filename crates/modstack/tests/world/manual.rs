@@ -18,6 +18,7 @@ fn the_tables_give_every_limit_with_its_value() {
         HIT_PATHS APPLICATION_EXTRAS SPAWN_BASES ANCESTORS CHAIN INDEPENDENT_STACKS TIME HOOK_WRITES SAVE_BYTES
         FOLLOW_UP_DEPTH FOLLOW_UPS NATIVE_OUTPUTS SHORTEST_PERIOD WORK PILED_INSTANCES
         VARIABLES PARAMETERS APPLICATION_TABLES REPEATS DICE RISES
+        TRACE_LINES TRACE_CHILDREN
     );
     let declared = include_str!("../../src/limits.rs").matches("pub const ").count();
     assert_eq!(actual.len(), declared, "list each limit here and on the page");

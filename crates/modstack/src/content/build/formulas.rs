@@ -249,7 +249,8 @@ impl Builder<'_> {
     /// `body` is `None` if it has errors.
     fn add_execution(&mut self, name: &str, script: &Node, body: Option<ExecutionBody>) -> ExecutionIx {
         let is_sound = body.is_some();
-        let body = body.unwrap_or(ExecutionBody::Script { statements: Vec::new(), locals: 0 });
+        let body =
+            body.unwrap_or(ExecutionBody::Script { statements: Vec::new(), locals: 0, outline: Vec::new() });
         let execution = Execution::new(name.into(), self.site(script), body);
         self.execution_reads.add(is_sound.then(|| ExecutionReads::of(&execution)));
         self.defs.executions.add(execution)

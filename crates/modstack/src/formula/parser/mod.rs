@@ -22,7 +22,7 @@ use super::calculations::Expansion;
 use super::lexer::{Kind, Token, token_at};
 use super::place::Need;
 use super::vocabulary::Vocabulary;
-use super::{Expr, Parsed, Place, Problem, Type};
+use super::{Expr, Parsed, Place, Problem, Type, Written};
 use crate::index::*;
 use crate::{Table, limits};
 
@@ -51,6 +51,7 @@ pub(super) struct Parser<'p, 'a> {
     /// The locals in scope, innermost last.
     locals: Vec<Local<'p>>,
     local_count: u32,
+    outline: Vec<Written>,
     /// Those of a calculation.
     parameters: &'p [&'p str],
     query: Option<QueryScope<'p>>,
@@ -72,6 +73,7 @@ impl<'p, 'a> Parser<'p, 'a> {
             in_snapshot: false,
             locals: Vec::new(),
             local_count: 0,
+            outline: Vec::new(),
             parameters: &[],
             query: None,
         }

@@ -5,7 +5,7 @@ use super::{Parser, Step, Term};
 use crate::formula::lexer::{Kind, Token};
 use crate::formula::{
     Act, Binary, ExecutionBody, Expr, Host, Parsed, Place, Problem, Side, Statement, Storage, Type, Unary,
-    Who,
+    Who, Written,
 };
 use crate::index::*;
 use crate::{Op, Table, limits};
@@ -44,7 +44,11 @@ impl<'p> Parser<'p, '_> {
             Kind::End => Ok(statements),
             _ => Err(self.expected("a statement")),
         });
-        Ok(ExecutionBody::Script { statements: self.finish(statements)?, locals: self.local_count })
+        Ok(ExecutionBody::Script {
+            statements: self.finish(statements)?,
+            locals: self.local_count,
+            outline: self.outline,
+        })
     }
 
     pub(super) fn local(&self, name: &str) -> Option<Local<'p>> {
@@ -74,19 +78,33 @@ impl<'p> Parser<'p, '_> {
         }
         let word = self.word("a statement")?;
         self.count_terms(1, word.span())?;
-        match word.text {
-            "if" => self.branch().map(Some),
+        let statement = match word.text {
+            "if" => return self.branch().map(Some),
             "let" => self.declaration().map(Some),
             "return" => Ok(Some(Statement::Return)),
             "cue" if self.eat("(") => self.cue(),
             "apply" if self.eat("(") => self.application(),
             _ if self.eat("(") => self.act(word),
             _ => self.assignment(word),
-        }
+        }?;
+        let is_condition = matches!(statement, Some(Statement::SetLocal(slot, _))
+            if self.locals.iter().any(|local| (local.slot, local.ty) == (slot, Some(Type::Condition))));
+        self.add_to_outline(word.start, is_condition);
+        Ok(statement)
     }
 
+    /// Notes the text from `start` to the last token taken, on one line and without comments.
+    fn add_to_outline(&mut self, start: usize, is_condition: bool) {
+        let lines = self.text[start..self.end].lines().filter_map(|line| line.split('#').next());
+        let text = lines.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ").into();
+        self.outline.push(Written { text, depth: self.depth as u32, is_condition });
+    }
+
+    /// Its `if` has just been taken.
     fn branch(&mut self) -> Step<Statement> {
+        let start = self.end - "if".len();
         let condition = self.typed(Type::Condition)?.expr;
+        self.add_to_outline(start, true);
         self.descend()?;
         let then = self.block()?;
         let otherwise = match self.eat("else") {

@@ -4,6 +4,7 @@ mod limited;
 mod patched;
 mod restless;
 mod shy;
+mod traced;
 mod watcher;
 
 use modstack::{ErrorKind, Event, Outcome, Rules, World, WorldBuilder};
@@ -40,6 +41,7 @@ pub fn all(rules: &Rules, model: &Model, dice: &mut Dice) -> Vec<Box<dyn Twin>> 
     vec![
         Box::new(shy::Shy::new(rules, &model.content, dice)),
         Box::new(watcher::Watcher::new(rules, &model.content)),
+        Box::new(traced::Traced::new(rules, &model.content)),
         Box::new(restless::Restless::new(rules, &model.content)),
         Box::new(limited::Limited::new(rules, &model.content, dice)),
         Box::new(patched::Patched::new(dice)),
