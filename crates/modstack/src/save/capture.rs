@@ -73,14 +73,13 @@ impl<'w> Imager<'w> {
         self.sections.lifetimes = lifetimes.collect();
         Image {
             prepared,
-            names: self.names,
             now,
             seed,
             last_age: age,
             last_serial: serial,
             vacancies: self.world.vacancies(|_, slots| slots.collect()),
             entities,
-            sections: self.sections,
+            ..self.finish()
         }
     }
 
@@ -91,14 +90,22 @@ impl<'w> Imager<'w> {
             sources.filter(|source| ![EntityIx::GLOBAL, entity].contains(source)).collect();
         let mut entities = vec![self.living(entity)];
         entities.extend(sources.into_iter().map(|source| self.remembered(source)));
-        Image {
-            names: self.names,
-            now: self.state.clock.now,
-            last_age: self.state.clock.age,
-            entities,
-            sections: self.sections,
-            ..Image::default()
+        Image { now: self.state.clock.now, last_age: self.state.clock.age, entities, ..self.finish() }
+    }
+
+    /// An image of nothing but the names and sections that have been gathered.
+    fn finish(mut self) -> Image {
+        let layers = &self.plan.defs.layers;
+        self.sections.layers =
+            layers.names.iter().skip(1).map(|name| (name.to_string(), Vec::new())).collect();
+        for (table, origins) in &layers.origins {
+            for (&text, &name) in &self.places {
+                if let Some(&layer) = origins.get(text) {
+                    self.sections.layers[layer - 1].1.push((table.noun().to_owned(), name));
+                }
+            }
         }
+        Image { names: self.names, sections: self.sections, ..Image::default() }
     }
 
     /// Those that the image is to have.
@@ -385,7 +392,7 @@ impl<'w> Imager<'w> {
             copies.map(|(copy, item)| ItemRecord { position: None, ..self.item(copy, item) }).collect();
         self.sections.sockets.remove(&copy.get());
         let entities = vec![EntityRecord { index: 1, serial: 1, items, ..EntityRecord::default() }];
-        Image { names: self.names, entities, sections: self.sections, ..Image::default() }
+        Image { entities, ..self.finish() }
     }
 
     fn item(&mut self, copy: CopyIx, item: &Item) -> ItemRecord {

@@ -21,6 +21,7 @@ pub enum Misfits {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct LoadReport {
     misfits: Vec<Misfit>,
+    missing_layers: Vec<String>,
 }
 
 /// One sort of thing that did not fit. Displaying it says what, why and how often.
@@ -36,14 +37,16 @@ pub struct Misfit {
 }
 
 impl LoadReport {
-    /// Counts by name and message.
-    pub(super) fn new(counts: BTreeMap<(String, String), u64>) -> Self {
-        Self {
-            misfits: counts
-                .into_iter()
-                .map(|((name, message), count)| Misfit { name, message, count })
-                .collect(),
-        }
+    /// `counts` are by name and message.
+    pub(super) fn new(counts: BTreeMap<(String, String), u64>, missing_layers: Vec<String>) -> Self {
+        let misfits = counts.into_iter().map(|((name, message), count)| Misfit { name, message, count });
+        Self { misfits: misfits.collect(), missing_layers }
+    }
+
+    /// The layers after the first that the state was stored with and these rules lack, in their order. That alone
+    /// is no misfit.
+    pub fn missing_layers(&self) -> &[String] {
+        &self.missing_layers
     }
 
     /// What was left out, in the order of the names. Empty if everything fitted.

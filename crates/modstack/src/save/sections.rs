@@ -62,6 +62,8 @@ sections! {
     4 => bonuses: BTreeMap<Name, Vec<Outline>>,
     /// The variables of each instance that has any.
     5 => variables: BTreeMap<u32, Vec<(Name, Num)>>,
+    /// Each layer after the first, in order, with those of the stored names that it brought in and their tables' nouns.
+    6 => layers: Vec<(String, Vec<(String, Name)>)>,
     /// By entity and ability, how many charges are missing and the time that each takes. The entity's `cooldowns`
     /// say when the first is back.
     10 => charges: BTreeMap<(u32, Name), (u32, Num)>,

@@ -5,6 +5,8 @@ mod layers;
 #[cfg(feature = "pack")]
 mod packs;
 mod rule;
+#[cfg(feature = "save")]
+mod saves;
 mod written_out;
 
 use modstack::{Content, Diagnostic};

@@ -111,7 +111,7 @@ impl<'a, 'w> Restorer<'a, 'w> {
     ) -> Self {
         let plan = outfitter.engine.plan;
         let (names, entities) = (
-            Translator::new(&plan.defs, &image.names),
+            Translator::new(&plan.defs, image),
             BTreeMap::from([(EntityIx::GLOBAL.get(), EntityIx::GLOBAL)]),
         );
         Self {

@@ -6,7 +6,7 @@ use crate::definitions::Definitions;
 use crate::error::Result;
 use crate::index::*;
 use crate::save::LoadReport;
-use crate::save::format::{Name, OriginRecord};
+use crate::save::format::{Image, Name, OriginRecord};
 use crate::state::OriginKey;
 use crate::{Error, ErrorKind, Table};
 
@@ -15,13 +15,32 @@ pub(super) struct Translator<'a> {
     stored: &'a [String],
     renames: BTreeMap<(Table, &'a str), u32>,
     found: BTreeMap<(Table, Name), Option<u32>>,
+    missing_layers: Vec<&'a str>,
+    /// By a table's noun and a stored name, the missing layer that brought it in.
+    origins: BTreeMap<(&'a str, &'a str), &'a str>,
     misfits: BTreeMap<(String, String), u64>,
 }
 
 impl<'a> Translator<'a> {
-    pub fn new(defs: &'a Definitions, stored: &'a [String]) -> Self {
+    pub fn new(defs: &'a Definitions, image: &'a Image) -> Self {
         let renames = defs.renames.iter().map(|(table, old, index)| ((*table, &**old), *index)).collect();
-        Self { defs, stored, renames, found: BTreeMap::new(), misfits: BTreeMap::new() }
+        let (stored, mut missing_layers, mut origins) = (&image.names, Vec::new(), BTreeMap::new());
+        let is_missing = |layer: &str| !defs.layers.names.iter().any(|name| **name == *layer);
+        for (layer, names) in image.sections.layers.iter().filter(|(layer, _)| is_missing(layer)) {
+            missing_layers.push(&**layer);
+            let texts =
+                names.iter().filter_map(|(noun, name)| Some((&**noun, &**stored.get(*name as usize)?)));
+            origins.extend(texts.map(|key| (key, &**layer)));
+        }
+        Self {
+            defs,
+            stored,
+            renames,
+            found: BTreeMap::new(),
+            missing_layers,
+            origins,
+            misfits: BTreeMap::new(),
+        }
     }
 
     pub fn text(&self, name: Name) -> Result<&'a str> {
@@ -62,13 +81,25 @@ impl<'a> Translator<'a> {
     }
 
     fn count(&mut self, table: Table, name: &str, why: &str) {
-        *self
-            .misfits
-            .entry((name.to_owned(), format!("the {} `{name}` {why}", table.noun())))
-            .or_default() += 1;
+        let message = format!("the {} `{name}` {why}{}", table.noun(), self.blame(table, name));
+        *self.misfits.entry((name.to_owned(), message)).or_default() += 1;
+    }
+
+    /// The end of a misfit's sentence. It stays short whatever a stranger's save holds.
+    fn blame(&self, table: Table, name: &str) -> String {
+        match (self.origins.get(&(table.noun(), name)), &self.missing_layers[..]) {
+            (Some(layer), _) => format!("; it came from the missing layer `{layer:.255}`"),
+            (None, []) => String::new(),
+            // A patch can take away the place of something that an earlier layer defines.
+            (None, [layer]) => format!("; it was stored with the missing layer `{layer:.255}`"),
+            (None, [layer, rest @ ..]) => {
+                format!("; it was stored with the missing layer `{layer:.255}` and {} more", rest.len())
+            }
+        }
     }
 
     pub fn report(self) -> LoadReport {
-        LoadReport::new(self.misfits)
+        let missing_layers = self.missing_layers.into_iter().map(str::to_owned).collect();
+        LoadReport::new(self.misfits, missing_layers)
     }
 }
