@@ -74,17 +74,34 @@ pub(crate) struct TagList {
     pub renames: Vec<(Placed<String>, Placed<String>)>,
 }
 
-/// All the rows of one item, whose name is unique in its file whatever the letter case.
+/// All the rows of one item or affix, whose name is unique in its file whatever the letter case.
 #[derive(Clone, Debug)]
-pub(crate) struct SheetItem {
+pub(crate) struct SheetGear {
     pub name: ImportedName,
-    pub slot: ImportedName,
+    /// Every item has one.
+    pub slot: Option<ImportedName>,
     pub set: Option<ImportedName>,
     pub requires: Option<Placed<String>>,
+    pub pool: Option<ImportedName>,
+    pub family: Option<ImportedName>,
+    pub weight: Option<Placed<SheetWeight>>,
     pub stats: Vec<SheetStat>,
 }
 
-/// One row of an item sheet.
+impl SheetGear {
+    pub fn named(name: ImportedName) -> SheetGear {
+        let (slot, set, requires, pool, family, weight, stats) = Default::default();
+        SheetGear { name, slot, set, requires, pool, family, weight, stats }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum SheetWeight {
+    Number(Num),
+    Formula(String),
+}
+
+/// One row of a sheet of items or affixes.
 #[derive(Clone, Debug)]
 pub(crate) struct SheetStat {
     /// An attribute, a trait or a tag.
@@ -99,6 +116,8 @@ pub(crate) struct SheetStat {
     pub step: Option<Placed<Num>>,
     pub when: Option<Placed<String>>,
     pub group: Option<ImportedName>,
+    /// The cell that makes it local.
+    pub local: Option<Place>,
 }
 
 /// A header and the definitions beneath it.

@@ -1,4 +1,4 @@
-//! Files that other tools write: Unreal curve tables and tag lists, item sheets, and sheets of rows.
+//! Files that other tools write: Unreal curve tables and tag lists, sheets of items or affixes, and sheets of rows.
 //!
 //! Each reader is a pure function of a file's name and bytes. It settles the format, the headers and the
 //! numbers, and leaves it to the loader to look names up in the content.
@@ -12,9 +12,9 @@ mod readers;
 pub(crate) use cleaning::cleaned;
 pub(crate) use found::*;
 #[cfg(feature = "import")]
-pub(crate) use readers::{curves, items, rows, tags};
+pub(crate) use readers::{affixes, curves, items, rows, tags};
 #[cfg(not(feature = "import"))]
-pub(crate) use unavailable::{curves, items, rows, tags};
+pub(crate) use unavailable::{affixes, curves, items, rows, tags};
 
 #[cfg(not(feature = "import"))]
 mod unavailable {
@@ -28,9 +28,11 @@ mod unavailable {
         refusal()
     }
 
-    pub fn items(_file: &str, _bytes: &[u8], _tabs: &[&str]) -> Imported<Vec<SheetItem>> {
+    pub fn items(_file: &str, _bytes: &[u8], _tabs: &[&str]) -> Imported<Vec<SheetGear>> {
         refusal()
     }
+
+    pub use items as affixes;
 
     pub fn rows(_file: &str, _bytes: &[u8], _tabs: &[&str]) -> Imported<Vec<RowBlock>> {
         refusal()

@@ -1,6 +1,7 @@
 //! Imported files, read through the loader.
 #![cfg(feature = "import")]
 
+mod affixes;
 mod curves;
 mod damaged;
 mod items;

@@ -334,6 +334,7 @@ const IMPORT: Record = Record::new("the imports", &[&[
     key("curves", List(&Shorthand(&CURVE_TABLE, "file")), "Unreal curve tables, as CSV or JSON."),
     key("tags", List(&Shorthand(&TAG_LIST, "file")), "Unreal tag lists."),
     key("items", List(&Shorthand(&ITEM_SHEET, "file")), "Item sheets, as CSV or xlsx."),
+    key("affixes", List(&Shorthand(&AFFIX_SHEET, "file")), "Affix sheets, as CSV or xlsx."),
     key("rows", List(&Record(&ROW_SHEET)), "Sheets with a definition in each row, as CSV or xlsx."),
 ]]);
 
@@ -342,6 +343,7 @@ const TAB: Key =
     key("tab", OneOrMany(&Text), "The workbook's tabs to read. The default is all that have the headers.");
 const CURVE_TABLE: Record = Record::new("a curve table", &[&[PATH, TAB, INTERPOLATION]]);
 const ITEM_SHEET: Record = Record::new("an item sheet", &[&[PATH, TAB]]);
+const AFFIX_SHEET: Record = Record::new("an affix sheet", &[&[PATH, TAB]]);
 const ROW_SHEET: Record = Record::new(
     "a sheet of rows",
     &[&[PATH, TAB, required("into", Word(&DEFINING), "The table that its rows are definitions of.")]],

@@ -13,7 +13,7 @@ use super::Content;
 use super::document::{Document, Node, Path, Step, Value, editing};
 use super::report::{Place, Report, Severity, Source};
 use crate::definitions::Definitions;
-use crate::import::{self, Imported, ImportedCurve, ImportedName, SheetItem};
+use crate::import::{self, Imported, ImportedCurve, ImportedName, SheetGear};
 use crate::limits::WORKBOOK_TABS;
 
 /// One entry of `[import]`.
@@ -29,7 +29,8 @@ pub(super) struct Imports {
     curves: Vec<(Arc<Source>, Vec<ImportedCurve>, Option<String>)>,
     tags: Vec<tags::List>,
     spelt_tags: Vec<tags::Spelt>,
-    sheets: Vec<(Arc<Source>, Vec<SheetItem>)>,
+    items: Vec<(Arc<Source>, Vec<SheetGear>)>,
+    affixes: Vec<(Arc<Source>, Vec<SheetGear>)>,
     rows: Vec<rows::Sheet>,
     /// Each with its layer.
     files: BTreeSet<(usize, String)>,
@@ -92,9 +93,13 @@ pub(super) fn read(content: &Content, document: &Document, report: &mut Report) 
                     None => drop(imports.incomplete.insert(request.list.to_owned())),
                 }
             }
+            (Ok(bytes), "affixes") => {
+                let sheet = imports.accept(layer, &name, import::affixes(&name, bytes, &tabs), report);
+                imports.affixes.push(sheet);
+            }
             (Ok(bytes), _) => {
                 let sheet = imports.accept(layer, &name, import::items(&name, bytes, &tabs), report);
-                imports.sheets.push(sheet);
+                imports.items.push(sheet);
             }
         }
         if report.count() > before {
@@ -163,7 +168,9 @@ impl Imports {
     }
 
     pub fn added_to<'a>(&'a self, mut document: Document<'a>, report: &mut Report) -> Document<'a> {
-        for (list, noun) in [("curves", "curve"), ("tags", "tag"), ("items", "item"), ("rows", "")] {
+        for (list, noun) in
+            [("curves", "curve"), ("tags", "tag"), ("items", "item"), ("affixes", "affix"), ("rows", "")]
+        {
             if self.incomplete.contains(list) {
                 document.gaps.add_any(noun);
             }
@@ -192,9 +199,11 @@ impl Imports {
         if !self.rows.is_empty() {
             rows::add(&self.rows, &mut document, report);
         }
-        if !self.sheets.is_empty() {
-            let items = sheet::items(&self.sheets, &document, report);
-            document.add("items", items);
+        for (table, sheets) in [("items", &self.items), ("affixes", &self.affixes)] {
+            if !sheets.is_empty() {
+                let definitions = sheet::definitions(table, sheets, &document, report);
+                document.add(table, definitions);
+            }
         }
         document
     }

@@ -1,13 +1,14 @@
-//! Turns the rows of item sheets into items. A sheet's names are matched without regard to letter case.
+//! Turns the rows of sheets into items or affixes. A sheet's names are matched without regard to letter case.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use super::{branch, definition, leaf, section};
+use crate::content::build::pools_named;
 use crate::content::document::{Document, Gaps, Node, Path, Step, Value, is_whole};
 use crate::content::report::{Report, Source, did_you_mean};
-use crate::import::{ImportedName, Placed, SheetItem, SheetOp, SheetStat};
+use crate::import::{ImportedName, Placed, SheetGear, SheetOp, SheetStat, SheetWeight};
 use crate::{Num, Op};
 
 /// For each name in lower case, what it can mean: a key such as `attribute`, and the name as defined.
@@ -16,14 +17,22 @@ struct Meanings<'d> {
     by_lower_case: BTreeMap<String, Vec<(&'static str, &'d str)>>,
 }
 
+/// Names that are declared by use, each by its lower case. TOML's spelling comes before any sheet's.
+struct FirstSpellings {
+    key: &'static str,
+    by_lower_case: BTreeMap<String, String>,
+}
+
 struct Resolver<'a, 'r> {
     source: &'a Arc<Source>,
     report: &'r mut Report,
     gaps: &'r Gaps<'a>,
 }
 
-pub(super) fn items<'a>(
-    sheets: &'a [(Arc<Source>, Vec<SheetItem>)],
+/// `table` is `items` or `affixes`.
+pub(super) fn definitions<'a>(
+    table: &'static str,
+    sheets: &'a [(Arc<Source>, Vec<SheetGear>)],
     document: &Document<'a>,
     report: &mut Report,
 ) -> Vec<Node<'a>> {
@@ -34,15 +43,28 @@ pub(super) fn items<'a>(
     let (slots, sets) =
         (Meanings::new("slot", defined("slot", "slots")), Meanings::new("set", defined("set", "sets")));
     let groups = Meanings::new("group", defined("group", "groups"));
+    let mut pools = FirstSpellings::new("pool", pools_named(document).map(|(name, _)| name));
+    let families = document.section("affixes").iter().filter_map(|affix| affix.word("family"));
+    let mut families = FirstSpellings::new("family", families);
 
-    let (section, mut items) = (section("items"), Vec::new());
+    let (section, mut items) = (section(table), Vec::new());
     for (source, sheet) in sheets {
         let mut resolver = Resolver { source, report, gaps: &document.gaps };
         items.extend(sheet.iter().map(|item| {
             definition(&section, source, &item.name, |path| {
-                let mut entries = vec![resolver.name(path, &item.slot, &slots)];
+                let mut entries =
+                    Vec::from_iter(item.slot.iter().map(|slot| resolver.name(path, slot, &slots)));
                 entries.extend(item.set.iter().map(|set| resolver.name(path, set, &sets)));
                 entries.extend(item.requires.iter().map(|code| resolver.code(path, "requires", code)));
+                entries.extend(item.pool.iter().map(|pool| pools.node(path, source, pool)));
+                entries.extend(item.family.iter().map(|family| families.node(path, source, family)));
+                entries.extend(item.weight.iter().map(|Placed { value, place }| {
+                    let value = match value {
+                        SheetWeight::Number(number) => Value::Number(*number),
+                        SheetWeight::Formula(formula) => Value::Code(formula.as_str().into()),
+                    };
+                    leaf(path, "weight", source.imported(place), value)
+                }));
                 entries.extend((!item.stats.is_empty()).then(|| {
                     branch(path, "stats".into(), source.imported(&item.name.place), |list| {
                         let rows = item.stats.iter().enumerate();
@@ -56,7 +78,7 @@ pub(super) fn items<'a>(
             })
         }));
     }
-    report_near_twins(&items, document.section("items"), report);
+    report_near_twins(&items, document.section(table), report);
     items
 }
 
@@ -84,6 +106,32 @@ impl<'d> Meanings<'d> {
             }
         }
         Meanings { noun, by_lower_case }
+    }
+}
+
+impl FirstSpellings {
+    fn new<'d>(key: &'static str, names: impl Iterator<Item = &'d str>) -> Self {
+        let mut spellings = FirstSpellings { key, by_lower_case: BTreeMap::new() };
+        names.for_each(|name| _ = spellings.of(name));
+        spellings
+    }
+
+    fn of(&mut self, name: &str) -> &str {
+        self.by_lower_case.entry(name.to_lowercase()).or_insert_with(|| name.to_owned())
+    }
+
+    fn node<'a>(
+        &mut self,
+        parent: &Rc<Path<'a>>,
+        source: &'a Arc<Source>,
+        name: &'a ImportedName,
+    ) -> Node<'a> {
+        leaf(
+            parent,
+            self.key,
+            source.imported(&name.place),
+            Value::Text(self.of(&name.cleaned).to_owned().into()),
+        )
     }
 }
 
@@ -142,6 +190,9 @@ impl<'a> Resolver<'a, '_> {
             entries.extend(row.step.iter().map(|step| number("step", step)));
             entries.extend(row.when.iter().map(|code| self.code(path, "when", code)));
             entries.extend(row.group.iter().map(|group| self.name(path, group, groups)));
+            entries.extend(
+                row.local.iter().map(|at| leaf(path, "local", source.imported(at), Value::Bool(true))),
+            );
             Value::table(entries)
         })
     }

@@ -1,32 +1,25 @@
-//! Item sheets: a row for each stat.
+//! Sheets of items or affixes: a row for each stat.
 
 use std::collections::BTreeMap;
 
-use super::item_headers::{self, Columns};
-use super::number::{Number, Numbers};
+use super::item_headers::{Columns, Layout};
+use super::number::{Number, Numbers, looks_like_number};
 use super::table::{Cell, Row, Table};
 use super::text::quoted;
 use super::{Problems, name};
-use crate::import::{ImportedName, Placed, Problem, SheetItem, SheetOp, SheetStat};
+use crate::import::{ImportedName, Place, Placed, Problem, SheetGear, SheetOp, SheetStat, SheetWeight};
 use crate::{Num, Op};
 
-/// An item whose rows are still coming.
-struct Draft {
-    name: ImportedName,
-    slot: Option<ImportedName>,
-    set: Option<ImportedName>,
-    requires: Option<Placed<String>>,
-    stats: Vec<SheetStat>,
-}
-
-#[derive(Default)]
+/// The definitions so far, whose rows may still be coming.
 struct Drafts {
-    items: Vec<Draft>,
+    noun: &'static str,
+    items: Vec<SheetGear>,
     by_name: BTreeMap<String, usize>,
 }
 
 /// A header and the rows beneath it.
 struct Block<'a> {
+    noun: &'static str,
     table: &'a Table,
     header: &'a Row,
     columns: Columns,
@@ -35,39 +28,42 @@ struct Block<'a> {
     is_regular: bool,
 }
 
-pub(super) fn read(tables: &[Table], problems: &mut Problems) -> Result<Vec<SheetItem>, Problem> {
-    let sheets: Vec<_> =
-        tables.iter().filter_map(|table| Some((table, item_headers::find(table)?))).collect();
-    for table in tables.iter().filter(|table| table.is_chosen && item_headers::find(table).is_none()) {
-        let header = format!("header row; {}", item_headers::EXPECTED);
+pub(super) fn read(
+    layout: &Layout,
+    tables: &[Table],
+    problems: &mut Problems,
+) -> Result<Vec<SheetGear>, Problem> {
+    let sheets: Vec<_> = tables.iter().filter_map(|table| Some((table, layout.find(table)?))).collect();
+    for table in tables.iter().filter(|table| table.is_chosen && layout.find(table).is_none()) {
+        let header = format!("header row; {}", layout.expected);
         table.lacks(&header).into_iter().for_each(|problem| problems.push(problem));
     }
     if sheets.is_empty() && problems.is_empty() {
-        return Err(Problem::of_file(format!("no header row was found; {}", item_headers::EXPECTED)));
+        return Err(Problem::of_file(format!("no header row was found; {}", layout.expected)));
     }
-    let mut drafts = Drafts::default();
+    let mut drafts = Drafts { noun: layout.noun, items: Vec::new(), by_name: BTreeMap::new() };
     for (table, start) in sheets {
         let mut current = None;
-        for rows in table.rows[start..].chunk_by(|_, next| !item_headers::is_header(next)) {
-            let columns = Columns::read(table, &rows[0], problems);
+        for rows in table.rows[start..].chunk_by(|_, next| !layout.is_header(next)) {
+            let columns = layout.columns(table, &rows[0], problems);
             let Some(columns) = problems.note(columns) else { continue };
-            let block = Block::new(table, &rows[0], columns, &rows[1..]);
+            let block = Block::new(layout.noun, table, &rows[0], columns, &rows[1..]);
             for row in rows[1..].iter().filter(|row| !row.is_remark()) {
                 block.read_row(row, &mut current, &mut drafts, problems);
             }
         }
     }
     if drafts.items.is_empty() && problems.is_empty() {
-        return Err(Problem::of_file("the sheet has headers but no items"));
+        return Err(Problem::of_file(format!("the sheet has headers but no {}", layout.plural)));
     }
-    let items = drafts.items.into_iter().filter_map(|Draft { name, slot, set, requires, stats }| {
-        let no_slot = || Problem::at(&name.place, format!("the item {} has no slot", quoted(&name.typed)));
-        Some(SheetItem { slot: problems.note(slot.ok_or_else(no_slot))?, name, set, requires, stats })
-    });
-    Ok(items.collect())
+    let lacks_slot = |gear: &mut SheetGear| layout.noun == "item" && gear.slot.is_none();
+    for SheetGear { name, .. } in drafts.items.extract_if(.., lacks_slot) {
+        problems.push(Problem::at(&name.place, format!("the item {} has no slot", quoted(&name.typed))));
+    }
+    Ok(drafts.items)
 }
 
-/// The item that a row with an empty `item` cell continues.
+/// The definition that a row with no name continues.
 #[derive(Clone, Copy)]
 enum Above {
     Item(usize),
@@ -78,13 +74,13 @@ enum Above {
 impl Drafts {
     fn find_or_add(&mut self, name: ImportedName) -> Result<usize, Problem> {
         let index = *self.by_name.entry(name.cleaned.to_lowercase()).or_insert(self.items.len());
-        let Some(Draft { name: first, .. }) = self.items.get(index) else {
-            self.items.push(Draft { name, slot: None, set: None, requires: None, stats: Vec::new() });
+        let Some(SheetGear { name: first, .. }) = self.items.get(index) else {
+            self.items.push(SheetGear::named(name));
             return Ok(index);
         };
         let (typed, place) = (quoted(&name.typed), &first.place);
         if place.tab != name.place.tab {
-            Err(Problem::at(&name.place, format!("the item {typed} is already defined at {place}")))
+            Err(Problem::at(&name.place, format!("the {} {typed} is already defined at {place}", self.noun)))
         } else if words(&first.typed) != words(&name.typed) {
             let message =
                 format!("{typed} and {} at {place} would both be `{}`", quoted(&first.typed), first.cleaned);
@@ -95,6 +91,10 @@ impl Drafts {
     }
 }
 
+fn unspaced(formula: &str) -> String {
+    formula.split_whitespace().collect()
+}
+
 fn words(name: &str) -> Vec<String> {
     name.split(|c: char| c.is_whitespace() || c == '_')
         .filter(|word| !word.is_empty())
@@ -103,16 +103,17 @@ fn words(name: &str) -> Vec<String> {
 }
 
 impl<'a> Block<'a> {
-    fn new(table: &'a Table, header: &'a Row, columns: Columns, rows: &'a [Row]) -> Self {
-        let numeric = [Some(columns.min), columns.max, columns.step];
+    fn new(noun: &'static str, table: &'a Table, header: &'a Row, columns: Columns, rows: &'a [Row]) -> Self {
+        let numeric = [Some(columns.min), columns.max, columns.step, columns.weight];
         let cells = rows.iter().flat_map(|row| numeric.into_iter().filter_map(|column| row.cell(column?)));
         let is_regular = rows.iter().any(|row| row.fields == header.fields);
-        Self { table, header, columns, numbers: Numbers::new(table, cells), is_regular }
+        Self { noun, table, header, columns, numbers: Numbers::new(table, cells), is_regular }
     }
 
     fn read_row(&self, row: &Row, above: &mut Option<Above>, drafts: &mut Drafts, problems: &mut Problems) {
-        let Columns { item, slot, stat, min, set, op, max, step, when, group, requires } = self.columns;
-        if let Some(cell) = row.cell(item) {
+        let Columns { name: named, slot, set, requires, pool, family, weight, .. } = self.columns;
+        let Columns { stat, min, op, max, step, when, group, .. } = self.columns;
+        if let Some(cell) = row.cell(named) {
             let name = self
                 .table
                 .text(row, cell)
@@ -127,7 +128,7 @@ impl<'a> Block<'a> {
             columns.iter().any(|column| column.is_some_and(|column| row.cell(column).is_some()))
         };
         let has_stat = filled(&[Some(stat), Some(min), op, max, step, when, group]);
-        if !has_stat && !filled(&[Some(item), Some(slot), set, requires]) {
+        if !has_stat && !filled(&[Some(named), slot, set, requires, pool, family, weight]) {
             return;
         }
         let draft = match above {
@@ -136,15 +137,18 @@ impl<'a> Block<'a> {
             None => {
                 *above = Some(Above::Faulty);
                 return problems.push(Problem::at(
-                    &self.table.place_in(row, item),
-                    "this row names no item, and there is none above it",
+                    &self.table.place_in(row, named),
+                    format!("this row names no {}, and there is none above it", self.noun),
                 ));
             }
         };
         let aligned = problems.note(self.check_alignment(row)).is_some();
-        problems.note(self.settle(row, Some(slot), &mut draft.slot, "slot"));
+        problems.note(self.settle(row, slot, &mut draft.slot, "slot"));
         problems.note(self.settle(row, set, &mut draft.set, "set"));
         problems.note(self.settle_requires(row, &mut draft.requires));
+        problems.note(self.settle(row, pool, &mut draft.pool, "pool"));
+        problems.note(self.settle(row, family, &mut draft.family, "family"));
+        problems.note(self.settle_weight(row, &mut draft.weight));
         if has_stat && aligned {
             draft.stats.extend(problems.note(self.stat(row)));
         }
@@ -188,7 +192,7 @@ impl<'a> Block<'a> {
         name::reference(self.table.text(row, cell)?, self.table.place(row, cell))
     }
 
-    /// Takes an item's slot or set from any of its rows, which must agree.
+    /// Takes a slot, set, pool or family from any of a definition's rows, which must agree.
     fn settle(
         &self,
         row: &Row,
@@ -203,7 +207,8 @@ impl<'a> Block<'a> {
             return Ok(());
         }
         let message = format!(
-            "this item's {noun} is {} here but {} at {}",
+            "this {}'s {noun} is {} here but {} at {}",
+            self.noun,
             quoted(&given.typed),
             quoted(&first.typed),
             first.place
@@ -224,18 +229,54 @@ impl<'a> Block<'a> {
     fn settle_requires(&self, row: &Row, known: &mut Option<Placed<String>>) -> Result<(), Problem> {
         let Some(given) = self.condition(row, self.columns.requires)? else { return Ok(()) };
         let first = known.get_or_insert_with(|| given.clone());
-        if first
-            .value
-            .split_whitespace()
-            .flat_map(str::chars)
-            .eq(given.value.split_whitespace().flat_map(str::chars))
-        {
+        if unspaced(&first.value) == unspaced(&given.value) {
             return Ok(());
         }
         let (here, there) = (quoted(&given.value), quoted(&first.value));
         let message =
             format!("this item requires {here} here but {there} at {}; join them with `and`", first.place);
         Err(Problem::at(&given.place, message))
+    }
+
+    fn settle_weight(&self, row: &Row, known: &mut Option<Placed<SheetWeight>>) -> Result<(), Problem> {
+        let Some(cell) = self.columns.weight.and_then(|column| row.cell(column)) else { return Ok(()) };
+        let value = match looks_like_number(cell).then(|| self.numbers.read(row, cell)).transpose()? {
+            None => SheetWeight::Formula(self.table.text(row, cell)?.to_owned()),
+            Some(Number { value, is_percent: false }) => SheetWeight::Number(value),
+            Some(_) => {
+                return Err(self.table.problem(row, cell, "a weight is no percentage; write a plain number"));
+            }
+        };
+        let first =
+            known.get_or_insert_with(|| Placed { value: value.clone(), place: self.table.place(row, cell) });
+        match (&first.value, &value) {
+            (SheetWeight::Number(one), SheetWeight::Number(other)) if one == other => Ok(()),
+            (SheetWeight::Formula(one), SheetWeight::Formula(other)) if unspaced(one) == unspaced(other) => {
+                Ok(())
+            }
+            _ => {
+                let message = format!(
+                    "this affix's weight is {} here but another at {}",
+                    quoted(&cell.text),
+                    first.place
+                );
+                Err(self.table.problem(row, cell, message))
+            }
+        }
+    }
+
+    /// The cell's place, if it says that the stat is local.
+    fn local(&self, row: &Row) -> Result<Option<Place>, Problem> {
+        let Some(cell) = self.columns.local.and_then(|column| row.cell(column)) else { return Ok(None) };
+        match self.table.text(row, cell)?.to_lowercase().as_str() {
+            "true" | "yes" => Ok(Some(self.table.place(row, cell))),
+            "false" | "no" => Ok(None),
+            _ => {
+                let message =
+                    format!("`local` is `yes`, `no`, `true`, `false` or empty, not {}", quoted(&cell.text));
+                Err(self.table.problem(row, cell, message))
+            }
+        }
     }
 
     fn stat(&self, row: &Row) -> Result<SheetStat, Problem> {
@@ -272,7 +313,8 @@ impl<'a> Block<'a> {
             return Err(Problem::at(&step.place, "`step` must be above 0"));
         }
         let group = optional(self.columns.group).map(|cell| self.name(row, cell)).transpose()?;
-        Ok(SheetStat { stat, op, min, max, step, when: self.condition(row, self.columns.when)?, group })
+        let (when, local) = (self.condition(row, self.columns.when)?, self.local(row)?);
+        Ok(SheetStat { stat, op, min, max, step, when, group, local })
     }
 
     fn amount(&self, row: &Row, cell: &Cell, op: SheetOp) -> Result<Placed<Num>, Problem> {

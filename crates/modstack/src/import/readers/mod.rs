@@ -14,8 +14,9 @@ mod text;
 #[cfg(feature = "xlsx")]
 mod workbook;
 
-use super::{Imported, ImportedCurve, Problem, RowBlock, SheetItem, TagList};
+use super::{Imported, ImportedCurve, Problem, RowBlock, SheetGear, TagList};
 use crate::limits;
+use item_headers::{AFFIXES, ITEMS};
 use table::Table;
 
 /// Past this many, a file is the wrong sort of file and more messages would not help.
@@ -43,9 +44,16 @@ pub(crate) fn tags(file: &str, bytes: &[u8]) -> Imported<TagList> {
 }
 
 /// Reads an item sheet, as CSV or xlsx. With no `tabs`, all of a workbook's are searched.
-pub(crate) fn items(file: &str, bytes: &[u8], tabs: &[&str]) -> Imported<Vec<SheetItem>> {
+pub(crate) fn items(file: &str, bytes: &[u8], tabs: &[&str]) -> Imported<Vec<SheetGear>> {
     read(file, bytes, |source, problems| {
-        item_sheet::read(&source.tables(tabs, item_headers::find)?, problems)
+        item_sheet::read(&ITEMS, &source.tables(tabs, |table| ITEMS.find(table))?, problems)
+    })
+}
+
+/// Reads an affix sheet in the same way.
+pub(crate) fn affixes(file: &str, bytes: &[u8], tabs: &[&str]) -> Imported<Vec<SheetGear>> {
+    read(file, bytes, |source, problems| {
+        item_sheet::read(&AFFIXES, &source.tables(tabs, |table| AFFIXES.find(table))?, problems)
     })
 }
 
