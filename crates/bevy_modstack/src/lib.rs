@@ -37,10 +37,10 @@ pub mod prelude {
     };
 
     pub use crate::{
-        Actor, AmountPassed, ContentLoaded, ContentRejected, Cue, CuePhase, Depleted, EffectApplied,
-        EffectEnded, Modstack, ModstackAppExt, ModstackCommandsExt, ModstackEvent, ModstackPlugin,
-        ModstackSystems, Refused, Stats, StatsMut, TagGained, TagLost, TickCutShort, ValueChanged,
-        content_is_loaded,
+        Actor, AmountPassed, Cast, CastPhase, ContentLoaded, ContentRejected, Cue, CuePhase, Depleted,
+        EffectApplied, EffectEnded, EffectPrepared, Modstack, ModstackAppExt, ModstackCommandsExt,
+        ModstackEvent, ModstackPlugin, ModstackSystems, Refused, Stats, StatsMut, TagGained, TagLost,
+        TickCutShort, ValueChanged, content_is_loaded,
     };
 }
 

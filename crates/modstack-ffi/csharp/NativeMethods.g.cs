@@ -1674,7 +1674,7 @@ namespace Modstack
         /// </summary>
         TitleChanged = 19,
         /// <summary>
-        ///  `entity` paid for `ability`, aimed at `target`, at `level`.
+        ///  `entity` used `ability`, aimed at `target`, at `level`, with `context`.
         /// </summary>
         AbilityUsed = 20,
         /// <summary>

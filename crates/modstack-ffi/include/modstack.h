@@ -136,7 +136,7 @@ enum ModstackEventKind
   MODSTACK_EVENT_KIND_UNEQUIPPED = 18,
   // `entity` wears `title` in place of `previous_title`.
   MODSTACK_EVENT_KIND_TITLE_CHANGED = 19,
-  // `entity` paid for `ability`, aimed at `target`, at `level`.
+  // `entity` used `ability`, aimed at `target`, at `level`, with `context`.
   MODSTACK_EVENT_KIND_ABILITY_USED = 20,
   // Content did something that has no meaning, and play went on. `message` says what.
   MODSTACK_EVENT_KIND_FAULT = 21,

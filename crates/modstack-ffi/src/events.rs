@@ -51,7 +51,7 @@ pub enum EventKind {
     Unequipped = 18,
     /// `entity` wears `title` in place of `previous_title`.
     TitleChanged = 19,
-    /// `entity` paid for `ability`, aimed at `target`, at `level`.
+    /// `entity` used `ability`, aimed at `target`, at `level`, with `context`.
     AbilityUsed = 20,
     /// Content did something that has no meaning, and play went on. `message` says what.
     Fault = 21,
@@ -158,7 +158,7 @@ fn flatten(event: Engine, it: &mut Event) {
         Equipped { item, position }
         Unequipped { item, position }
         TitleChanged { before: previous_title, after: title }
-        AbilityUsed { ability, target, level }
+        AbilityUsed { ability, target, level, context }
         AbilityTarget { ability, target, context }
         AbilityArg { ability, arg, value: amount, context }
         CastStarted { ability, handle, duration: amount, context }

@@ -118,7 +118,7 @@ pub enum Event {
     TitleChanged { entity: Entity, before: Option<TitleId>, after: Option<TitleId> },
     /// A use of an ability was accepted at `level`. `target` is its first, or else the user.
     #[non_exhaustive]
-    AbilityUsed { entity: Entity, ability: AbilityId, target: Entity, level: Num },
+    AbilityUsed { entity: Entity, ability: AbilityId, target: Entity, level: Num, context: u64 },
     /// Content did something that has no meaning, and play went on.
     Fault(Fault),
     /// New rules are in force. If `ids_changed`, look every id up again; the events before this one have old ids.

@@ -9,6 +9,7 @@ const CONTENT: &str = r#"
 tags = ["Cue.Hit.Fire", "Cue.Glow", "Cuesta", "Ready"]
 kinds.hero = {}
 abilities.Strike = { cooldown = 100, target = ["Burn"] }
+abilities.Brew = { cast = "Potion", target = ["Burn"], prepare = ["Burn"] }
 
 [attributes]
 Attack = 10
@@ -193,6 +194,28 @@ fn a_mirror_counts_as_changed_only_when_it_is() {
     apply(&mut app, "Burn", hero);
     run(&mut app, 3);
     assert_eq!(seen::<Num>(&app), [num!(100), num!(40)]);
+}
+
+#[test]
+fn casts_and_what_they_prepare_are_events() {
+    let (mut app, hero) = game(|app| {
+        record::<Cast>(app);
+        record::<EffectPrepared>(app);
+    });
+    let foes = [(); 2].map(|()| app.world_mut().spawn(Actor::any()).id());
+    let brew = stats(&app).rules().ability("Brew").unwrap();
+    command(&mut app, hero, |hero| {
+        hero.use_ability(brew, None).cancel_cast(None).use_ability_on(brew, foes.to_vec(), 7);
+    });
+    assert_eq!(stats(&app).casts(hero).unwrap().count(), 1);
+    run(&mut app, 13);
+
+    let phases: Vec<_> = seen::<Cast>(&app).iter().map(|cast| (cast.phase, cast.context)).collect();
+    let (started, cancelled) = (CastPhase::Started(num!(3)), CastPhase::Interrupted(EndReason::Removed));
+    assert_eq!(phases, [(started, 0), (cancelled, 0), (started, 7), (CastPhase::Finished, 7)]);
+    let prepared: Vec<_> = seen::<EffectPrepared>(&app).iter().map(|it| (it.entity, it.target)).collect();
+    assert_eq!(prepared, [(hero, Some(foes[0]))]);
+    assert_eq!(foes.map(|foe| value(&app, foe, "Health")), [num!(40); 2]);
 }
 
 #[test]

@@ -105,6 +105,19 @@ fn a_long_scenario_is_cut_and_says_so() {
 }
 
 #[test]
+fn a_sheet_shows_missing_charges_and_a_cast_under_way() {
+    let folder = Folder::with_scenario("spawn imp\nuse imp Flare\nwait 1");
+    folder.write(
+        "flare.toml",
+        "abilities = { Flare = { cast = 'Rage', charges = 3, cooldown = 8 }, Idle = {} }",
+    );
+    let sheet = Studio::start(&folder).ask("moment", json!({ "frame": 99, "entity": "imp" }));
+    let [flare] = &sheet["abilities"].as_array().unwrap()[..] else { panic!("{sheet}") };
+    let shown = ["name", "charges", "max_charges", "cooldown", "casting"].map(|key| &flare[key]);
+    assert_eq!(json!(shown), json!(["Flare", 2, 3, 7, 4]));
+}
+
+#[test]
 fn a_wait_is_logged_at_the_time_that_it_begins() {
     let folder = Folder::with_scenario("wait 2\nwait 3");
     let timeline = Studio::start(&folder).ask("timeline", json!({}));

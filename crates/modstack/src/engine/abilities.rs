@@ -202,7 +202,7 @@ impl Engine<'_> {
     fn announce_use(&mut self, order: &Order<'_>, Terms { level, args }: Terms, in_detail: bool) {
         let (entity, ability) = (self.state.entities.handle(order.user), self.plan.id(order.ability));
         let (target, context) = (self.state.entities.handle(order.intent().aim()), order.context);
-        self.emit(Event::AbilityUsed { entity, ability, target, level });
+        self.emit(Event::AbilityUsed { entity, ability, target, level, context });
         self.touch(order.user);
         if in_detail {
             for target in order.receivers() {

@@ -10,18 +10,19 @@ use super::Engine;
 use super::clocks::Due;
 use super::intercept::Turn;
 use super::work::{Visited, buffer};
-use crate::EndReason;
 use crate::definitions::{Applications, EffectDef, Occasion};
 use crate::extensions::Output;
 use crate::index::*;
 use crate::read::Context;
 use crate::rules::Plan;
 use crate::state::{CaptureList, Cast, Request, Sizes};
+use crate::{EffectHandle, EndReason};
 
 /// An instance as it was when it ended.
 #[derive(Clone, Copy, Debug)]
 struct Remains {
     index: InstanceIx,
+    handle: EffectHandle,
     request: Request,
     target: EntityIx,
     reason: EndReason,
@@ -117,7 +118,8 @@ impl Engine<'_> {
         let instance = &self.state.instances[index];
         let origin = self.state.last_origin(instance).filter(|_| reason != EndReason::Origin);
         let (request, target) = (self.state.instances.request(instance, origin), instance.target);
-        self.work.lively.remains.push(Remains { index, request, target, reason });
+        let handle = self.state.instances.handle(index);
+        self.work.lively.remains.push(Remains { index, handle, request, target, reason });
         self.state.entities.retain_source(request.source);
         if self.plan.effects[request.effect].is_cast {
             self.end_cast(index, reason);
@@ -155,11 +157,20 @@ impl Engine<'_> {
         }
     }
 
+    #[inline(always)]
+    fn remains_of(&self, index: InstanceIx) -> Option<&Remains> {
+        self.has_ended(index).then(|| self.work.lively.remains.iter().rfind(|it| it.index == index))?
+    }
+
     /// An instance's stacks, or those that it last had.
     pub(super) fn last_stacks(&self, index: InstanceIx) -> u32 {
-        let remains =
-            self.has_ended(index).then(|| self.work.lively.remains.iter().rfind(|it| it.index == index));
-        remains.flatten().map_or(self.state.instances[index].stacks(), |remains| remains.request.stacks)
+        self.remains_of(index).map_or(self.state.instances[index].stacks(), |remains| remains.request.stacks)
+    }
+
+    /// An instance's handle, even if it has ended during this step.
+    #[inline(always)]
+    pub fn last_handle(&self, index: InstanceIx) -> EffectHandle {
+        self.remains_of(index).map_or(self.state.instances.handle(index), |remains| remains.handle)
     }
 
     /// The formulas' view of an instance that may still hear of something.

@@ -29,7 +29,7 @@ impl Engine<'_> {
         let captures =
             self.state.captures.copy(prepared.captures, 0, |_| true).ok_or_else(|| no_room(NO_DETAILS))?;
         let index = self.apply(&mut Request { captures, ..*prepared }, target, true)?;
-        Ok(index.map(|index| self.state.instances.handle(index)))
+        Ok(index.map(|index| self.last_handle(index)))
     }
 
     /// Has a prepared effect released after `lifetime`.

@@ -61,9 +61,7 @@ impl World {
 
     #[inline(never)]
     fn apply_request(&mut self, request: &mut Request, target: EntityIx) -> Result<Option<EffectHandle>> {
-        self.try_command(|engine| {
-            Ok(engine.apply(request, target, false)?.map(|it| engine.state.instances.handle(it)))
-        })
+        self.try_command(|engine| Ok(engine.apply(request, target, false)?.map(|it| engine.last_handle(it))))
     }
 
     /// Takes an effect's `source.` snapshots now, for a projectile or a trap. [`release`](Self::release) it

@@ -27,6 +27,8 @@ fn slips_are_warned_of_and_their_mended_forms_are_not() {
             ["target", "hit.target"],
             "own holder",
         ),
+        ("triggers = [{ on = 'using', run = '?.Damage += 1' }]", ["target", "hit.target"], "own holder"),
+        ("triggers = [{ on = 'used', run = '?.Damage += 1' }]", ["target", "hit.target"], "own holder"),
         (
             "period = 1\nvars = { A = 1, B = 1 }\nrun = 'var(A) += 1; target.Health = var(?)'",
             ["A", "B"],

@@ -44,7 +44,9 @@ fn events_come_in_order_with_their_times() {
 fn a_context_reaches_the_events_of_a_use_and_its_effects_through_a_save() {
     let (mut world, names, [mage, imp, rat]) = start(MAGIC);
     world.use_ability_on(mage, names.id("Pyre"), &[imp, rat], 77).unwrap();
-    let told = world.drain_events().find_map(|event| match event {
+    let events: Vec<_> = world.drain_events().collect();
+    assert!(matches!(events[0], Event::AbilityUsed { context: 77, .. }));
+    let told = events.into_iter().find_map(|event| match event {
         Event::AbilityArg { arg, value, context, .. } => Some((arg, value, context)),
         _ => None,
     });
@@ -177,6 +179,42 @@ fn a_cast_and_charges_meet_edited_content() {
 }
 
 #[test]
+fn a_prepared_effect_with_default_args_saves_and_opens_unchanged() {
+    let (mut world, names, [mage, imp]) = start(
+        "attributes.Health = { pool = true, max = 100 }
+        effects.Dart = { args = { Size = 4, Edge = 2 }, modifiers = [{ attribute = 'Health', add = '-arg(Size) * arg(Edge)' }] }
+        abilities.Flick = { args = { Edge = 3 }, prepare = ['Dart'] }",
+    );
+    let by_game = world.prepare(names.effect("Dart")).unwrap();
+    world.use_ability(mage, names.id("Flick"), None).unwrap();
+    let by_ability = world.drain_events().find_map(|event| match event {
+        Event::EffectPrepared { handle, .. } => Some(handle),
+        _ => None,
+    });
+
+    let (save, mut opened) = (world.save(), World::new(&names.0).unwrap());
+    opened.load(&save, Misfits::Refuse).unwrap();
+    assert_eq!((opened.diff(&world), opened.state_hash()), (None, world.state_hash()));
+    assert!(opened.save() == save);
+    for (prepared, health) in [(by_game, 92), (by_ability.unwrap(), 80)] {
+        opened.launch(prepared, imp).unwrap();
+        assert_eq!(opened.value(imp, names.id("Health")).unwrap(), Num::from(health));
+    }
+}
+
+#[test]
+fn charges_that_count_raisings_stay_on_the_beat() {
+    let (mut world, names, [mage]) =
+        start("tags = ['Turn']\nabilities.Roar = { charges = 2, cooldown = 1.5, clock = 'Turn' }");
+    (0..2).for_each(|_| world.use_ability(mage, names.id("Roar"), None).unwrap());
+    let charges = [(); 3].map(|()| {
+        world.raise(mage, names.id("Turn"), None).unwrap();
+        world.ability_status(mage, names.id("Roar"), None).unwrap().charges
+    });
+    assert_eq!(charges, [0, 1, 2]);
+}
+
+#[test]
 fn an_active_effect_tells_its_origin_args_and_whole_length() {
     let (mut world, names, [mage]) = start(MAGIC);
     let shrine = Origin::new(names.id("Shrine"), 3);
@@ -214,10 +252,11 @@ fn keys_that_do_not_fit_together_say_what_to_write() {
         ("lifetime = 2", "has no `prepare`"),
         ("prepare = ['Jab'], lifetime = 0", "must be above 0"),
         ("charges = 'level', level = 'charges(Move)'", "not even through `level`"),
+        ("charges = 'calc(Left)'", "may not rest on `charges(…)`"),
         ("charges = 'target.X'", "drop the `target.`"),
     ] {
         let error =
-            Rules::parse(&format!("attributes.X = 1\neffects.Jab = {{}}\nabilities.Move = {{ {keys} }}"))
+            Rules::parse(&format!("attributes.X = 1\ncalculations.Left = 'charges(Move)'\neffects.Jab = {{}}\nabilities.Move = {{ {keys} }}"))
                 .unwrap_err();
         assert!(error.to_string().contains(advice), "{keys}: {error}");
     }

@@ -164,3 +164,16 @@ fn each_sort_of_loop_ends_in_a_fault_that_names_it() {
         world.validate().unwrap();
     }
 }
+
+#[test]
+fn an_instance_that_ends_as_it_is_applied_keeps_the_handle_of_its_events() {
+    let (mut world, names, [hero]) =
+        start("effects.Spark = { duration = 2, period = 1, run = 'remove(Spark, target)' }");
+    let prepared = world.prepare(names.effect("Spark")).unwrap();
+    let returned = [world.apply(names.effect("Spark"), hero), world.launch(prepared, hero)];
+    let ended = world.drain_events().filter_map(|event| match event {
+        Event::EffectEnded { handle, .. } => Some(Some(handle)),
+        _ => None,
+    });
+    assert_eq!(ended.collect::<Vec<_>>(), returned.map(Result::unwrap));
+}

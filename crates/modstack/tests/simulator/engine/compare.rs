@@ -172,9 +172,10 @@ impl Subject {
 
     /// A draw too many or too few would otherwise show only much later, if at all.
     pub fn compare_draws(&self, model: &Model, handles: &Handles) {
-        let mut copy = self.world.clone();
-        let probe = Application::of(copy.rules().effect("ShowsNextDraw").unwrap());
+        let probe = Application::of(self.world.rules().effect("ShowsNextDraw").unwrap());
         for &id in &model.living {
+            // A trigger that hears of the probe may spend the draws of others.
+            let mut copy = self.world.clone();
             copy.apply(&probe, handles.entities[id]).unwrap();
             let drawn = copy.drain_events().find_map(|event| match event {
                 Event::CueFired { amount, .. } => Some(fixed(amount)),

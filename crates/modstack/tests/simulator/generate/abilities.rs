@@ -56,8 +56,8 @@ pub fn ability(dice: &mut Dice, content: &Content) -> Ability {
     let casts = content.effects.iter().filter(|effect| effect.can_be_cast());
     if let Some(cast) = dice.among(casts).filter(|_| dice.percent(65)) {
         ability.cast = cast.name;
-        ability.pulse = list(dice, if cast.period.is_some() { 70 } else { 0 });
-        ability.pay = dice.maybe(70, |dice| {
+        ability.pulse = list(dice, if cast.period.is_some() { 55 } else { 0 });
+        ability.pay = dice.maybe(85, |dice| {
             if ability.pulse.is_empty() { dice.pick(&["start", "end", "end", "end"]) } else { "start" }
         });
     }
@@ -95,7 +95,10 @@ pub fn about_a_caster(dice: &mut Dice, model: &Model) -> Option<Action> {
         (0 | 1, Some(cast)) => {
             Action::Despawn(dice.among(cast.targets.iter().copied().filter(|&it| it != user))?)
         }
-        (2, Some(cast)) => Action::SetCooldown { user, ability: cast.ability, time: Fixed::whole(6) },
+        (2 | 13 | 14, Some(cast)) if content.abilities[cast.ability].pay == Some("end") => {
+            // Leaves it without the charge that it has yet to pay.
+            Action::SetCooldown { user, ability: cast.ability, time: Fixed::whole(6) }
+        }
         (3..6, Some(_)) | (6, _) => Action::Advance(Fixed::whole(dice.between(1, 2))),
         (7 | 8, _) => {
             let attribute = attribute(dice, content, Role::is_pool);

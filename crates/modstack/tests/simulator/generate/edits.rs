@@ -10,7 +10,7 @@ use crate::dice::Dice;
 /// The result need not compile.
 pub fn edited(dice: &mut Dice, content: &Content, donor: &Content) -> Content {
     let mut new = if dice.percent(30) { reordered(dice, content) } else { content.clone() };
-    if dice.percent(8) {
+    if dice.percent(15) {
         entangle(&mut new);
     }
     for _ in 0..dice.pick(&[1, 3, 6, 12]) {

@@ -40,7 +40,8 @@ impl<'a> Maker<'a> {
         occasions.extend((is_immune && self.reacts() && dice.percent(70)).then_some("blocked"));
         occasions.extend((self.content.theme == Theme::Duel && dice.percent(50)).then_some("depleted"));
         if self.live.has(Vocabulary::Casts) {
-            occasions.extend(dice.maybe(35, |dice| dice.pick(&["using", "used"])));
+            let likelihood = if self.content.theme == Theme::Caster { 70 } else { 25 };
+            occasions.extend(dice.maybe(likelihood, |dice| dice.pick(&["using", "used", "used"])));
         }
         occasions.into_iter().filter_map(|on| self.trigger(dice, on)).collect()
     }

@@ -15,19 +15,19 @@ pub struct Missing {
 }
 
 impl Missing {
-    /// Once one is back, and with it those that take no time.
-    fn less_one(self, now: Fixed) -> Option<Missing> {
-        let rest = Missing { count: self.count - 1, back_at: now.plus(self.each), ..self };
-        (rest.count > 0 && self.each > Fixed::ZERO).then_some(rest)
+    /// What is left once those that are due are back. Each begins when the one before it ends.
+    fn at(mut self, now: Fixed) -> Option<Missing> {
+        while self.count > 0 && self.back_at <= now {
+            (self.count, self.back_at) = (self.count - 1, self.back_at.plus(self.each));
+        }
+        (self.count > 0).then_some(self)
     }
 }
 
 impl Model {
     /// A charge counts as back from its moment on, even if others of that moment have yet to be announced.
     pub fn missing(&self, user: Id, ability: usize) -> Missing {
-        let stored = self.bodies[user].missing.get(&ability).copied();
-        let current =
-            stored.and_then(|it| if it.back_at > self.now { Some(it) } else { it.less_one(self.now) });
+        let current = self.bodies[user].missing.get(&ability).and_then(|missing| missing.at(self.now));
         current.unwrap_or(Missing { count: 0, back_at: self.now, each: Fixed::ZERO })
     }
 
@@ -50,7 +50,7 @@ impl Model {
     }
 
     pub(super) fn spend_charge(&mut self, user: Id, ability: usize, cooldown: Fixed) {
-        self.regain_due_charge(user, ability);
+        self.regain_due_charges(user, ability);
         let each = cooldown.max(Fixed::ZERO);
         if let Some(missing) = self.bodies[user].missing.get_mut(&ability) {
             self.seen.saw(Feature::SeveralChargesMissing);
@@ -63,25 +63,22 @@ impl Model {
     }
 
     pub(super) fn set_cooldown(&mut self, user: Id, ability: usize, left: Fixed) {
-        self.regain_due_charge(user, ability);
+        self.regain_due_charges(user, ability);
         self.gave_up |= left > LONGEST;
         match self.bodies[user].missing.get_mut(&ability) {
             None => self.spend_charge(user, ability, left),
-            Some(missing) if left > Fixed::ZERO => missing.back_at = self.now.plus(left),
-            Some(_) => self.regain_charge(user, ability),
+            Some(missing) => {
+                missing.back_at = self.now.plus(left.max(Fixed::ZERO));
+                self.regain_due_charges(user, ability);
+            }
         }
     }
 
-    fn regain_due_charge(&mut self, user: Id, ability: usize) {
-        if self.bodies[user].missing.get(&ability).is_some_and(|missing| missing.back_at <= self.now) {
-            self.regain_charge(user, ability);
-        }
-    }
-
-    pub(super) fn regain_charge(&mut self, user: Id, ability: usize) {
+    pub(super) fn regain_due_charges(&mut self, user: Id, ability: usize) {
         let missing = &mut self.bodies[user].missing;
-        let rest = missing.remove(&ability).and_then(|missing| missing.less_one(self.now));
-        missing.extend(rest.map(|rest| (ability, rest)));
+        let Some(due) = missing.get(&ability).copied().filter(|it| it.back_at <= self.now) else { return };
+        missing.remove(&ability);
+        missing.extend(due.at(self.now).map(|rest| (ability, rest)));
         if self.content.abilities[ability].announces_charges() {
             self.seen.saw(Feature::ChargeRegained);
             let charges = self.charges(user, ability);
@@ -118,9 +115,10 @@ impl Model {
     pub(super) fn count_raising_for_charges(&mut self, user: Id, tag: usize) {
         for ability in 0..self.content.abilities.len() {
             let counts = self.content.abilities[ability].clock.is_some_and(|clock| within(tag, clock));
-            if counts && self.missing(user, ability).count > 0 {
+            if let Some(missing) = self.bodies[user].missing.get_mut(&ability).filter(|_| counts) {
                 self.seen.saw(Feature::CooldownCounted);
-                self.set_cooldown(user, ability, self.cooldown(user, ability).minus(Fixed::ONE));
+                missing.back_at = missing.back_at.minus(Fixed::ONE);
+                self.regain_due_charges(user, ability);
             }
         }
     }

@@ -88,7 +88,7 @@ impl Model {
             timers = timers.checked_sub(1).ok_or("capacity")?;
             self.move_to(due);
             match timer {
-                Timer::Charge { user, ability, .. } => self.regain_charge(user, ability),
+                Timer::Charge { user, ability, .. } => self.regain_due_charges(user, ability),
                 Timer::Instance { is_expiry, position } => self.fire_timer(position, is_expiry),
                 Timer::Lifetime(prepared) => self.end_lifetime(prepared),
             }

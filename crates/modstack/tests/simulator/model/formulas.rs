@@ -84,7 +84,15 @@ impl Model {
         match *formula {
             Formula::Number(number) => number,
             Formula::Truth(truth) => Fixed::truth(truth),
-            Formula::Read(read) => self.read(read, frame),
+            Formula::Read(read) => {
+                // A fault of the formula for `charges` is one of the formula that reads it.
+                if let What::Charges(ability) = read.1
+                    && let Some(user) = self.somebody(read.0, frame)
+                {
+                    self.most_charges(user, ability, faulted);
+                }
+                self.read(read, frame)
+            }
             Formula::From(Read(who, what), from) => {
                 let entity = self.somebody(who, frame);
                 let found =
