@@ -27,7 +27,7 @@
 //! | [`World`] | all the state of one game, and every call that reads or changes it |
 //! | [`Num`] | exact decimal numbers |
 //! | [`Application`], [`Modifier`], [`Spawn`] | what to apply, add or spawn |
-//! | [`Event`], [`Explanation`], [`Tooltip`] | what to show the player |
+//! | [`Event`], [`Description`], [`Explanation`] | what to show the player |
 //! | [`HitTrace`] | why a hit did what it did |
 //! | [`WorldBuilder`] | a seed, a fixed [`Capacity`], natives and hooks |
 //! | [`Command`], [`Snapshot`] | recording, previews and rollback |
@@ -42,6 +42,7 @@
 //! | `xlsx` | yes | sheets as Excel workbooks |
 //! | `pack` | yes | reading and writing a layer as one zip file |
 //! | `save` | yes | saves, replays, entity export and reloading of rules |
+//! | `fluent` | yes | tooltips for players, and their translation, by Project Fluent |
 //! | `serde` | through `save` | `Serialize` and `Deserialize` for ids, handles, numbers, commands and events |
 #![forbid(unsafe_code)]
 #![cfg_attr(
@@ -54,8 +55,11 @@ mod codegen;
 mod compare;
 mod content;
 mod curve;
+mod data;
 mod definitions;
 mod dense;
+#[cfg(feature = "fluent")]
+mod description;
 mod engine;
 mod error;
 mod event;
@@ -84,13 +88,18 @@ mod store;
 mod tooltip;
 mod trace;
 mod validate;
+#[cfg(feature = "fluent")]
+mod words;
 mod world;
 
 pub use application::{Application, Hit, Modifier, Origin, Spawn};
 pub use codegen::IdLanguage;
 pub use compare::Difference;
 pub use content::{Checked, Content, ContentError, Diagnostic, Scenario, Severity};
+pub use data::{Data, DataValue};
 pub use definitions::Replicate;
+#[cfg(feature = "fluent")]
+pub use description::{Description, DescriptionLine, Tone, Topic};
 pub use error::{Error, ErrorKind};
 pub use event::{EndReason, Event};
 pub use explain::{Explanation, ExplanationLine, LineKind, LineStatus};
@@ -111,6 +120,8 @@ pub use rules::{Query, QueryError, QueryTerm, Rules};
 pub use save::{Divergence, LoadReport, Misfit, Misfits, Recorder, Replay};
 pub use tooltip::{Amount, Stat, StatSlot, StatSubject, Tooltip, TooltipFact, TooltipLine};
 pub use trace::{HitTrace, TraceKind, TraceLine};
+#[cfg(feature = "fluent")]
+pub use words::{DisplayName, Figure, Phrase, PhraseValue, Revision};
 pub use world::{
     AbilityStatus, ActiveCast, ActiveEffect, Capacity, Command, ItemCopy, Outcome, Snapshot, ValueChange,
     World, WorldBuilder,
@@ -124,3 +135,7 @@ struct DeterminismPage;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/rust.md")]
 struct RustGuide;
+
+#[cfg(all(doctest, feature = "fluent"))]
+#[doc = include_str!("../../../docs/tooltips.md")]
+struct TooltipsPage;

@@ -63,6 +63,20 @@ pub const DICE: u32 = 1_000;
 pub const RISES: u32 = 32;
 /// Positions in a slot.
 pub const POSITIONS: u32 = 1_000;
+/// Values in one definition's `data`.
+pub const DATA_VALUES: usize = 1_000;
+/// Entries in one definition's `figures`. Also the args that its descriptions can read.
+pub const FIGURES: usize = 32;
+/// Languages that the content is translated into.
+pub const LANGUAGES: usize = 256;
+/// Bytes in a description or a translated message, with all that it refers to. What it comes to is cut off there.
+pub const MESSAGE_BYTES: usize = 8_192;
+/// Placeables in such a message, with all that it refers to. Also its opening braces and brackets.
+pub const PLACEABLES: usize = 64;
+/// Lines in a player's tooltip, after which it ends in an ellipsis.
+pub const TOOLTIP_LINES: usize = 200;
+/// Terms, statements and effects that one tooltip goes through, after which it ends likewise.
+pub const TOOLTIP_WORK: u32 = 100_000;
 /// Affixes on a copy of an item, and the sum of an item's `max` for all its pools.
 pub const AFFIXES: usize = 256;
 /// Pools that an item lists.

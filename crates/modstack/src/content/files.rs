@@ -9,7 +9,7 @@ use super::document::Document;
 use super::imports;
 use super::pack::Pack;
 use super::paths::{
-    beside, cannot_read, has_extension, is_toml, is_within, name_of, read_bounded, toml_files_in,
+    beside, cannot_read, files_in, has_extension, is_toml, is_translation, is_within, name_of, read_bounded,
 };
 use super::report::{Report, Source};
 use crate::limits::FILE_BYTES;
@@ -41,6 +41,12 @@ enum Body {
     /// `bad_byte` is where the text first stands in for bytes that were not Unicode.
     Toml {
         source: Arc<Source>,
+        bad_byte: Option<usize>,
+    },
+    /// A Fluent file, with `\n` for every end of a line.
+    Translation {
+        source: Arc<Source>,
+        #[cfg_attr(not(feature = "fluent"), allow(dead_code))]
         bad_byte: Option<usize>,
     },
     Data(Arc<[u8]>),
@@ -105,9 +111,11 @@ impl Layer {
         let read =
             |path: &Path| if is_barred(path) { Err(io::Error::other(OUTSIDE)) } else { read_bounded(path) };
         let before = report.count();
-        let paths =
-            if root.is_dir() { toml_files_in(root, is_barred, report) } else { vec![root.to_owned()] };
-        if paths.is_empty() && report.count() == before {
+        let paths = if root.is_dir() { files_in(root, is_barred, report) } else { vec![root.to_owned()] };
+        // A later layer may be nothing but a translation.
+        if paths.iter().all(|path| index == 0 && path != root && is_translation(path))
+            && report.count() == before
+        {
             report.error(layer.as_source().whole(), "this folder has no .toml files");
         }
         for path in paths {
@@ -146,7 +154,7 @@ impl Layer {
     /// The folder that a later layer's imports must stay in.
     fn folder(&self) -> Option<&Path> {
         let root = self.root.as_deref()?;
-        let is_file = if self.is_from_disk { !root.is_dir() } else { is_toml(root) };
+        let is_file = if self.is_from_disk { !root.is_dir() } else { is_toml(root) || is_translation(root) };
         if is_file { root.parent() } else { Some(root) }
     }
 
@@ -225,7 +233,8 @@ impl Layer {
     }
 
     fn insert(&mut self, path: &Path, is_toml: bool, bytes: Result<&[u8], String>) {
-        let name = name_of(path);
+        let (name, is_translation) = (name_of(path), is_translation(path));
+        let is_toml = is_toml || is_translation;
         let body = match bytes {
             Err(reason) => Body::Unreadable { is_toml, reason },
             Ok(bytes) if bytes.len() > FILE_BYTES => Body::Unreadable {
@@ -233,13 +242,21 @@ impl Layer {
                 reason: format!("a file may hold at most {} MiB", FILE_BYTES >> 20),
             },
             Ok(bytes) if is_toml => {
-                let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+                let (mut text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+                if is_translation {
+                    text = text.replace("\r\n", "\n").replace('\r', "\n").into();
+                }
                 let bad_byte = if is_malformed {
                     text.find(['\0', char::REPLACEMENT_CHARACTER])
                 } else {
                     text.find('\0')
                 };
-                Body::Toml { source: self.source(&name, text.into_owned()), bad_byte }
+                let source = self.source(&name, text.into_owned());
+                if is_translation {
+                    Body::Translation { source, bad_byte }
+                } else {
+                    Body::Toml { source, bad_byte }
+                }
             }
             Ok(bytes) => Body::Data(bytes.into()),
         };
@@ -248,7 +265,7 @@ impl Layer {
 
     fn put(&mut self, mut file: File) {
         let name = name_of(&file.path);
-        if let Body::Toml { source, .. } = &mut file.body
+        if let Body::Toml { source, .. } | Body::Translation { source, .. } = &mut file.body
             && (source.layer, &*source.name) != (self.index, &self.shown(&name))
         {
             *source = self.source(&name, source.text.clone());
@@ -258,10 +275,15 @@ impl Layer {
 
     /// Parses every content file.
     pub fn parse_into<'a>(&'a self, document: &mut Document<'a>, report: &mut Report) {
-        let has_content = self.data_files().count() < self.files.len();
+        let is_content = |file: &File| match file.body {
+            Body::Translation { .. } => self.index > 0,
+            Body::Data(_) => false,
+            _ => true,
+        };
+        let has_content = self.files.values().any(is_content);
         for (name, file) in &self.files {
             match &file.body {
-                Body::Toml { .. } if self.index > 0 && file.is_linked_outside => {
+                Body::Toml { .. } | Body::Translation { .. } if self.index > 0 && file.is_linked_outside => {
                     cannot_read(report, &self.source(name, String::new()), OUTSIDE);
                     document.gaps.add_any("");
                 }
@@ -294,7 +316,9 @@ impl Layer {
             (Some(_), _) => Err(OUTSIDE),
             (_, Some(file)) if self.index > 0 && file.is_linked_outside => Err(OUTSIDE),
             (_, Some(File { body: Body::Data(bytes), .. })) => Ok(&**bytes),
-            (_, Some(File { body: Body::Toml { .. }, .. })) => Err("it is a content file"),
+            (_, Some(File { body: Body::Toml { .. } | Body::Translation { .. }, .. })) => {
+                Err("it is a content file")
+            }
             (_, Some(File { body: Body::Unreadable { reason, .. }, .. })) => Err(reason.as_str()),
             (_, None) if file.is_some_and(|file| file.pack.is_some()) => Err("the pack has no such file"),
             (_, None) => Err("no such file was given"),
@@ -307,11 +331,23 @@ impl Layer {
         data.map(|(name, _)| self.source(name, String::new()))
     }
 
+    /// Each Fluent file, and where it first stands in for bytes that were not Unicode.
+    #[cfg(feature = "fluent")]
+    pub fn translations(&self) -> impl Iterator<Item = (&Arc<Source>, Option<usize>)> {
+        let readable = self.files.values().filter(|file| self.index == 0 || !file.is_linked_outside);
+        readable.filter_map(|file| match &file.body {
+            Body::Translation { source, bad_byte } => Some((source, *bad_byte)),
+            _ => None,
+        })
+    }
+
     /// Each file that could be read: its name, whether it is content, and its bytes.
     #[cfg(feature = "pack")]
     pub fn contents(&self) -> impl Iterator<Item = (&str, bool, &[u8])> {
         self.files.iter().filter_map(|(name, file)| match &file.body {
-            Body::Toml { source, .. } => Some((name.as_str(), true, source.text.as_bytes())),
+            Body::Toml { source, .. } | Body::Translation { source, .. } => {
+                Some((name.as_str(), true, source.text.as_bytes()))
+            }
             Body::Data(bytes) => Some((name.as_str(), false, &**bytes)),
             Body::Unreadable { .. } => None,
         })

@@ -13,10 +13,10 @@ pub(super) fn of(document: &Document, defs: &Definitions) -> u64 {
     let mut bytes = Vec::new();
     let mut hasher = Xxh3::new();
     for (section, entries) in document.sections() {
-        if matches!(section, "tags" | "renames" | "import" | "scenarios") {
+        if matches!(section, "tags" | "renames" | "import" | "scenarios" | "labels") {
             continue;
         }
-        for entry in entries {
+        for entry in entries.iter().filter(|entry| !entry.is_wording()) {
             text(&mut bytes, b'K', section);
             text(&mut bytes, b'K', entry.key());
             value(&mut bytes, entry);
@@ -42,11 +42,16 @@ pub(super) fn of(document: &Document, defs: &Definitions) -> u64 {
 pub(super) fn of_layers(document: &Document, count: usize) -> Vec<u64> {
     let (mut hashes, mut bytes) = (vec![0_u64; count], Vec::new());
     for (section, entries) in
-        document.sections().filter(|it| !matches!(it.0, "import" | "layer" | "scenarios"))
+        document.sections().filter(|it| !matches!(it.0, "import" | "layer" | "scenarios" | "labels"))
     {
         let is_split = matches!(section, "patch" | "renames");
-        for entry in entries {
+        for entry in entries.iter().filter(|entry| (section, entry.key()) != ("patch", "labels")) {
             for part in if is_split { entry.children() } else { std::slice::from_ref(entry) } {
+                let only_words =
+                    section == "patch" && !part.children().is_empty() && part.rules().count() == 0;
+                if part.is_wording() || only_words {
+                    continue;
+                }
                 bytes.clear();
                 [section, entry.key(), part.key()].iter().for_each(|key| text(&mut bytes, b'K', key));
                 value(&mut bytes, part);
@@ -70,9 +75,9 @@ fn value(bytes: &mut Vec<u8>, node: &Node) {
         Value::Text(words) => text(bytes, b'T', &words.replace("\r\n", "\n")),
         Value::Code(code) => text(bytes, b'C', &without_layout(code)),
         Value::List(entries) if APPLYING.contains(&node.key()) => applications(bytes, node.key(), entries),
-        Value::List(entries) | Value::Table(entries) | Value::Edit(entries) => {
+        Value::List(_) | Value::Table(_) | Value::Edit(_) => {
             bytes.push(b'[');
-            for entry in entries {
+            for entry in node.rules() {
                 if !matches!(node.value, Value::List(_)) {
                     text(bytes, b'K', entry.key());
                 }

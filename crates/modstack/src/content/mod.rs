@@ -17,6 +17,8 @@ mod report;
 mod resolved;
 mod schema;
 mod stack;
+#[cfg(feature = "fluent")]
+mod translations;
 mod warnings;
 
 use std::collections::BTreeMap;
@@ -135,6 +137,8 @@ impl Content {
             return Err(report.into_error());
         }
         let typed = self.document(&mut report);
+        #[cfg(feature = "fluent")]
+        let translations = translations::parse(self, &mut report);
         let imports = imports::read(self, &typed, &mut report);
         let mut document = imports.added_to(typed, &mut report);
         document.settle(&mut report);
@@ -149,6 +153,8 @@ impl Content {
                 built.defs.fingerprint = fingerprint::of(&document, &built.defs);
                 built.defs.layers = order.into_layers(&document);
                 imports.add_respelt_renames(&mut built.defs);
+                #[cfg(feature = "fluent")]
+                let merged = translations.add_to(&mut built, merged)?;
                 let seen = inspect(Loaded {
                     document: &document,
                     built: &built,

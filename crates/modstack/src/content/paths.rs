@@ -15,6 +15,15 @@ pub(super) fn is_toml(path: &Path) -> bool {
     has_extension(path, "toml")
 }
 
+pub(super) fn is_translation(path: &Path) -> bool {
+    has_extension(path, "ftl")
+}
+
+/// Whether a folder or a pack is searched for such a file.
+pub(super) fn is_sought(path: &Path) -> bool {
+    is_toml(path) || is_translation(path)
+}
+
 pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
@@ -48,7 +57,7 @@ pub(super) fn is_within(path: &Path, folder: &Path) -> bool {
 }
 
 /// What `is_barred` is listed like a file, and not looked into.
-pub(super) fn toml_files_in(
+pub(super) fn files_in(
     folder: &Path,
     is_barred: impl Fn(&Path) -> bool,
     report: &mut Report,
@@ -60,7 +69,7 @@ pub(super) fn toml_files_in(
         WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(|entry| {
             let is_wanted = entry.depth() == 0
                 || !is_hidden(entry.path())
-                    && (entry.file_type().is_dir() || entry.file_type().is_file() && is_toml(entry.path()));
+                    && (entry.file_type().is_dir() || entry.file_type().is_file() && is_sought(entry.path()));
             is_wanted && seen.insert(entry.path().canonicalize().unwrap_or_else(|_| entry.path().to_owned()))
         });
     let mut files = Vec::new();
@@ -75,7 +84,7 @@ pub(super) fn toml_files_in(
             Err(error) => {
                 let path = error.path().unwrap_or(folder);
                 if let Some(cause) = error.io_error()
-                    && (path == folder || !is_hidden(path) && (is_toml(path) || path.is_dir()))
+                    && (path == folder || !is_hidden(path) && (is_sought(path) || path.is_dir()))
                 {
                     cannot_read(report, &Source::new(&name_of(path), String::new()), cause);
                 }

@@ -170,6 +170,7 @@ impl Writer<'_> {
             Shape::Whole(min, max) => {
                 vec![of_type("integer"), member("minimum", literal(min)), member("maximum", literal(max))]
             }
+            Shape::Data => Vec::new(),
             Shape::Name => self.name(within),
             Shape::Text | Shape::Code => vec![of_type("string")],
             Shape::Formula => either(Shape::Number, Shape::Code),

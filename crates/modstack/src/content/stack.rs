@@ -43,7 +43,8 @@ impl Content {
     /// Adds a file to the last layer, in place of any other of that name there.
     ///
     /// A name that ends in `.toml`, or has no extension, is content. A pack stands for the files in it, and so
-    /// does any `.zip` that is its layer's first file. Any other file is there to be imported. Text is UTF-8, or UTF-16 with a byte-order mark.
+    /// does any `.zip` that is its layer's first file. One that ends in `.ftl` is a translation. Any other file is there
+    /// to be imported. Text is UTF-8, or UTF-16 with a byte-order mark.
     #[must_use]
     pub fn file(mut self, name: impl AsRef<str>, contents: impl AsRef<[u8]>) -> Content {
         let path = Path::new(name.as_ref());
@@ -82,7 +83,7 @@ impl Content {
         self
     }
 
-    /// Reads a file, a pack, or the `*.toml` files at any depth of a folder, and then the files that they import.
+    /// Reads a file, a pack, or the `*.toml` and `*.ftl` files at any depth of a folder, and then the files that they import.
     ///
     /// Within a folder, names that start with a dot are skipped, and symbolic links are followed once.
     /// Only a failure to read content is an error here; [`compile`](Self::compile) finds the others.

@@ -56,6 +56,9 @@ pub(crate) struct Definitions {
     /// A hash of what the content says, whatever its files, order, comments and scenarios.
     pub fingerprint: u64,
     pub layers: Layers,
+    pub data: std::sync::Arc<std::collections::BTreeMap<(Table, u32), crate::Data>>,
+    #[cfg(feature = "fluent")]
+    pub words: std::sync::Arc<crate::words::Words>,
 }
 
 /// Where a formula or script was written.

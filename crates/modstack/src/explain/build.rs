@@ -1,7 +1,7 @@
 //! Builds an explanation with the same steps that compute a value.
 
-use super::{Explanation, ExplanationLine, LineKind, LineStatus};
-use crate::definitions::{Role, StatOwner};
+use super::{Explanation, ExplanationLine, Giver, LineKind, LineStatus};
+use crate::definitions::{Definitions, Role, StatOwner};
 use crate::formula::{Expr, Formula, What};
 use crate::index::*;
 use crate::read::{Context, Evaluator, Hit, Stage, Standing, Term, Totals, weigh};
@@ -146,6 +146,7 @@ fn stage_line(explanation: &Explanation, kind: LineKind, value: Num, fault: bool
         status: if fault { LineStatus::Fault } else { LineStatus::Active },
         change: value - explanation.value,
         reads: Vec::new(),
+        giver: Giver::default(),
     }
 }
 
@@ -230,10 +231,13 @@ fn entry(
     };
     let instance = index.map(|index| &state.instances[index]);
     let is_named = |instance: &&Instance| plan.defs.effects[instance.effect].generated_for.is_none();
+    let is_local = evaluator.is_local(modifier);
+    let giver = instance.map(|it| if is_local { local_giver(evaluator, it) } else { giver(evaluator, it) });
     let line = ExplanationLine {
-        label: match (instance, origin) {
-            (Some(instance), _) if evaluator.is_local(modifier) => local_label(evaluator, instance),
-            (Some(instance), _) => label(evaluator, instance),
+        giver: giver.unwrap_or_default(),
+        label: match (giver, origin) {
+            (Some(giver), _) if is_local => format!("{} (local stats)", label(&plan.defs, giver)),
+            (Some(giver), _) => label(&plan.defs, giver),
             (None, Some(origin)) => plan.defs.names.display_of(origin.tag).to_owned(),
             (None, None) => "Modifier".to_owned(),
         },
@@ -261,34 +265,37 @@ fn entry(
 }
 
 /// One line stands for all the local stats of a copy.
-fn local_label(evaluator: &Evaluator<'_>, instance: &Instance) -> String {
+fn local_giver(evaluator: &Evaluator<'_>, instance: &Instance) -> Giver {
     let (state, defs) = (evaluator.state, &evaluator.plan.defs);
     let host = state.captures.get(instance.captures, Capture::Host);
     let keeper = host.map(|host| Keeper::Item(CopyIx::new(host.to_int() as u32)));
     let mut held = state.held_on(instance.target).map(|(_, held)| held);
     let stats = held.find(|held| held.keeper == keeper && defs.effects[held.effect].generated_for.is_some());
-    format!("{} (local stats)", label(evaluator, stats.unwrap_or(instance)))
+    giver(evaluator, stats.unwrap_or(instance))
 }
 
-fn label(evaluator: &Evaluator<'_>, instance: &Instance) -> String {
-    let defs = &evaluator.plan.defs;
-    let owner = |owner| match owner {
+fn giver(evaluator: &Evaluator<'_>, instance: &Instance) -> Giver {
+    let generated_for = |instance: &Instance| evaluator.plan.defs.effects[instance.effect].generated_for;
+    if let keeper @ Some(_) = generated_for(instance) {
+        return Giver { keeper, effect: None };
+    }
+    // A keeper's stats are held along with its effects, and know what it is called.
+    let mut fellows = evaluator.state.held_on(instance.target).filter(|(_, it)| it.keeper == instance.keeper);
+    Giver { keeper: fellows.find_map(|(_, fellow)| generated_for(fellow)), effect: Some(instance.effect) }
+}
+
+fn label(defs: &Definitions, Giver { keeper, effect }: Giver) -> String {
+    let keeper = keeper.map(|keeper| match keeper {
         StatOwner::Item(item) => defs.names.display_of(item).to_owned(),
         StatOwner::Affix(affix) => defs.names.display_of(affix).to_owned(),
         StatOwner::Title(title) => defs.names.display_of(title).to_owned(),
         StatOwner::Bonus { set, bonus } => {
             format!("{} ({} pieces)", defs.names.display_of(set), defs.sets[set].bonuses[bonus as usize].0)
         }
-    };
-    if let Some(generated_for) = defs.effects[instance.effect].generated_for {
-        return owner(generated_for);
-    }
-    let name = defs.names.display_of(instance.effect);
-    // A keeper's stats are held along with its effects, and know what it is called.
-    let fellows = evaluator.state.held_on(instance.target).filter(|(_, it)| it.keeper == instance.keeper);
-    match fellows.filter_map(|(_, fellow)| defs.effects[fellow.effect].generated_for).next() {
-        Some(keeper) => format!("{}: {name}", owner(keeper)),
-        None => name.to_owned(),
+    });
+    match (keeper, effect.map(|effect| defs.names.display_of(effect))) {
+        (Some(keeper), Some(effect)) => format!("{keeper}: {effect}"),
+        (keeper, effect) => keeper.or(effect.map(str::to_owned)).unwrap_or_default(),
     }
 }
 

@@ -8,6 +8,8 @@ pub(crate) use build::{explain, explain_in_full};
 pub(crate) use build::{explain_edited, line_of};
 pub(crate) use table::{Row, entity_number, size, write_rows};
 
+use crate::definitions::StatOwner;
+use crate::index::EffectIx;
 use crate::{AttributeId, EffectHandle, Entity, Num, Op, Origin, Rules, TraceLine};
 
 /// How an attribute comes by its value. `base` and every line's `change` add up to exactly `value`.
@@ -38,7 +40,7 @@ pub struct Explanation {
     pub lines: Vec<ExplanationLine>,
     /// What each operation that has active lines comes to, as one magnitude: 1.8 for +80%.
     pub totals: Vec<(Op, Num)>,
-    rules: Rules,
+    pub(crate) rules: Rules,
 }
 
 /// One line of an [`Explanation`].
@@ -65,6 +67,14 @@ pub struct ExplanationLine {
     pub change: Num,
     /// The attributes that its formulas read live.
     pub reads: Vec<(Entity, AttributeId)>,
+    pub(crate) giver: Giver,
+}
+
+/// The definitions that a line's label names.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Giver {
+    pub keeper: Option<StatOwner>,
+    pub effect: Option<EffectIx>,
 }
 
 /// What a [`ExplanationLine`] does.

@@ -33,6 +33,9 @@ pub(crate) enum Place {
     PassingTrigger,
     /// An application table.
     Table(Host),
+    /// An entry of the `figures` of an effect or an ability.
+    #[cfg_attr(not(feature = "fluent"), allow(dead_code))]
+    Figure(Host),
     /// A trigger's script.
     Run(Host),
     /// The formulas of a `taken` or `dealt` trigger.
@@ -115,13 +118,17 @@ impl Type {
 
 impl Place {
     pub(super) fn is_ability(self) -> bool {
-        matches!(self, Place::Ability | Place::AbilityLevel | Place::Table(Host::Ability))
+        matches!(
+            self,
+            Place::Ability | Place::AbilityLevel | Place::Table(Host::Ability) | Place::Figure(Host::Ability)
+        )
     }
 
     pub(super) fn supplies(self, need: Need) -> bool {
         use Place::*;
         match (self, need) {
             (Calculation, _) => return need != Need::Scenario,
+            (Figure(host), _) => return Table(host).supplies(need),
             (AffixWeight, _) | (ItemRequires, Need::Level) => return need == Need::Level,
             (Table(_) | Run(_) | ExecutedSize | Variable | Duration, Need::Dice) => return true,
             (Table(Host::Ability), Need::Arg) => return true,
@@ -170,6 +177,7 @@ impl Place {
             Place::Admission => "an effect's `chance` or stack limit",
             Place::Variable => "a variable's formula",
             Place::Table(_) => "this application",
+            Place::Figure(_) => "a figure",
             Place::Run(_) => "this trigger's script",
             Place::AmountTrigger | Place::PassingTrigger | Place::Trigger => "this trigger",
             Place::AbsorbWhen => "an absorb's `when`",

@@ -59,7 +59,7 @@ impl<'w> Evaluator<'w> {
 
     /// A number that is not an attribute's live value, with the scoped modifiers that join it.
     #[inline]
-    pub(super) fn with_scoped(&mut self, base: Num, joins: Joins, context: &Context<'_>) -> Num {
+    pub fn with_scoped(&mut self, base: Num, joins: Joins, context: &Context<'_>) -> Num {
         if context.hit_gated & Context::SCOPED == 0 {
             return base;
         }

@@ -62,6 +62,25 @@ impl Evaluator<'_> {
         })
     }
 
+    /// What a native calculation gives for an application that has not been made, and would carry `given`.
+    #[cfg(feature = "fluent")]
+    pub fn calculate_from(
+        &self,
+        native: NativeIx,
+        reads: &[Num],
+        given: impl Iterator<Item = (crate::state::Capture, Num)>,
+        &Context { effect, level, stacks, .. }: &Context<'_>,
+    ) -> Num {
+        use crate::state::{CaptureList, Captures, Sizes};
+        let (mut store, mut captures) = (Captures::new(&Sizes::default()), CaptureList::EMPTY);
+        given.for_each(|(capture, value)| store.push(&mut captures, capture, value));
+        let inputs = NativeInputs { plan: self.plan, store: &store, reads, effect, captures, level, stacks };
+        match &self.services.extensions.natives[native] {
+            Native::Calculation(calculation) => calculation(&inputs),
+            _ => Num::ZERO,
+        }
+    }
+
     fn call_native<T>(
         &mut self,
         call: &NativeCode,

@@ -295,6 +295,7 @@ impl Mirror {
                 status: LineStatus::Active,
                 change: value - std::mem::replace(&mut explanation.value, value),
                 reads: Vec::new(),
+                giver: Default::default(),
             });
         }
         Some(explanation)
@@ -331,6 +332,7 @@ impl Mirror {
             status: fact.status,
             change: Num::ZERO,
             reads: Vec::new(),
+            giver: Default::default(),
         }
     }
 }

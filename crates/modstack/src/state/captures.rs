@@ -53,7 +53,7 @@ pub(crate) struct Captures {
 rewind_fields!(Captures { records });
 
 impl Captures {
-    pub(super) fn new(sizes: &Sizes) -> Self {
+    pub fn new(sizes: &Sizes) -> Self {
         Self { records: Arena::new(sizes.details) }
     }
 

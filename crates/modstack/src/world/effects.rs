@@ -180,7 +180,7 @@ impl World {
         Ok(())
     }
 
-    pub(super) fn instance(&self, handle: EffectHandle) -> Result<InstanceIx> {
+    pub(crate) fn instance(&self, handle: EffectHandle) -> Result<InstanceIx> {
         let is_named = |&index: &InstanceIx| {
             self.rules.defs().effects[self.state.instances[index].effect].generated_for.is_none()
         };
@@ -230,12 +230,12 @@ impl World {
         });
         let named =
             by_age.filter(|(_, instance)| self.rules.defs().effects[instance.effect].generated_for.is_none());
-        Ok(named.map(|(index, _)| self.describe(index)))
+        Ok(named.map(|(index, _)| self.active_effect(index)))
     }
 
     /// One active effect.
     pub fn effect(&self, handle: EffectHandle) -> Result<ActiveEffect> {
-        Ok(self.describe(self.instance(handle)?))
+        Ok(self.active_effect(self.instance(handle)?))
     }
 
     /// The args of an instance's latest application, with the effect's own defaults, in the order of their names.
@@ -252,7 +252,7 @@ impl World {
         Ok(sorted.map(|(arg, value)| (self.rules.id_at(arg), value)))
     }
 
-    fn describe(&self, index: InstanceIx) -> ActiveEffect {
+    fn active_effect(&self, index: InstanceIx) -> ActiveEffect {
         let instance = &self.state.instances[index];
         let details = self.state.instances.details(instance);
         let remaining = self.evaluator().time_left(instance);

@@ -7,6 +7,7 @@ mod affixes;
 mod applications;
 mod attributes;
 mod cycles;
+mod data;
 mod effects;
 mod formulas;
 mod gear;
@@ -20,6 +21,8 @@ mod stats;
 #[cfg(test)]
 mod tests;
 mod variables;
+#[cfg(feature = "fluent")]
+mod words;
 
 pub(super) use affixes::pools_named;
 pub(super) use cycles::owner;
@@ -41,6 +44,9 @@ pub(super) struct Built {
     pub graph: Graph,
     /// By their places in the document.
     pub unused_calculations: Vec<usize>,
+    /// They join `defs` once they have their translations.
+    #[cfg(feature = "fluent")]
+    pub words: crate::words::Words,
 }
 
 struct Builder<'a> {
@@ -86,12 +92,21 @@ pub(super) fn build(document: &Document, report: &mut Report) -> Option<Built> {
     builder.kinds(attributes_are_sound);
     builder.gear();
     builder.abilities();
+    builder.data();
+    #[cfg(feature = "fluent")]
+    let words = builder.words();
     let unused_calculations = builder.compiler.unused_calculations();
     let Builder { mut defs, .. } = builder;
     defs.names = names;
     let graph = Graph::new(&defs);
     cycles::check(document, &defs, &graph, report);
-    Some(Built { defs, graph, unused_calculations })
+    Some(Built {
+        defs,
+        graph,
+        unused_calculations,
+        #[cfg(feature = "fluent")]
+        words,
+    })
 }
 
 impl<'a> Builder<'a> {

@@ -21,9 +21,14 @@ pub(super) fn declare(document: &Document<'_>, report: &mut Report) -> Option<Na
     let mut names = Names::default();
     let bare = |name: &str| Name { name: name.into(), display: None };
     let defined = |node: &Node| Name { name: node.key().into(), display: node.word("name").map(Box::from) };
+    let labels = document.section("labels");
+    let labelled = |tag: &str| match labels.binary_search_by(|label| label.key().cmp(tag)) {
+        Ok(position) => defined(&labels[position]),
+        Err(_) => bare(tag),
+    };
     for &table in Table::ALL {
         let entries = match table {
-            Table::Tags => document.tags().into_iter().map(bare).collect(),
+            Table::Tags => document.tags().into_iter().map(labelled).collect(),
             Table::Args => args(document).into_iter().map(bare).collect(),
             Table::AffixPools => BTreeSet::from_iter(super::pools_named(document).map(|it| it.0))
                 .into_iter()

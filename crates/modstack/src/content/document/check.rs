@@ -45,7 +45,8 @@ impl<'a> Checker<'a, '_> {
         expected: Shape,
     ) -> Result<Value<'a>, String> {
         let span = toml.span();
-        let is_numeric = matches!(shape, Shape::Number | Shape::Whole(..) | Shape::Formula | Shape::Count);
+        let is_numeric =
+            matches!(shape, Shape::Number | Shape::Whole(..) | Shape::Formula | Shape::Count | Shape::Data);
         let editing = toml.get_ref().as_table().and_then(|table| Editing::asked_by(table, shape, &node.path));
         Ok(match (shape, toml.into_inner()) {
             (_, DeValue::Table(table)) if editing.is_some() && !matches!(shape, Shape::Shorthand(..)) => {
@@ -55,7 +56,7 @@ impl<'a> Checker<'a, '_> {
                     _ => self.record(node, table, &editing::SCALING, &[]),
                 })
             }
-            (Shape::Bool | Shape::Condition, DeValue::Boolean(flag)) => Value::Bool(flag),
+            (Shape::Bool | Shape::Condition | Shape::Data, DeValue::Boolean(flag)) => Value::Bool(flag),
             (Shape::WordOrTrue(words), DeValue::Boolean(true)) => Value::Text(words[0].into()),
             (Shape::WordOrTrue(_), DeValue::Boolean(false)) => Value::Bool(false),
             (_, DeValue::Integer(integer)) if is_numeric => {
@@ -63,7 +64,13 @@ impl<'a> Checker<'a, '_> {
                 number(&whole.to_string(), node.place.text(), shape)?
             }
             (_, DeValue::Float(float)) if is_numeric => number(float.as_str(), node.place.text(), shape)?,
-            (Shape::Text, DeValue::String(text)) => Value::Text(text),
+            (Shape::Text | Shape::Data, DeValue::String(text)) => Value::Text(text),
+            (Shape::Data, list @ DeValue::Array(_)) => {
+                self.value(node, Spanned::new(span, list), Shape::List(&Shape::Data), expected)?
+            }
+            (Shape::Data, table @ DeValue::Table(_)) => {
+                self.value(node, Spanned::new(span, table), Shape::Labelled(&Shape::Data), expected)?
+            }
             (Shape::Name, DeValue::String(text)) => check_name(&text).map(|()| Value::Text(text))?,
             (Shape::Formula | Shape::Count | Shape::Condition | Shape::Code, DeValue::String(text)) => {
                 Value::Code(text)
@@ -141,6 +148,11 @@ impl<'a> Checker<'a, '_> {
             let find_extra =
                 || extra.iter().find(|key| key.name == path.key()).inspect(|_| *self.needs_merging = true);
             match (record.key(path.key()).or_else(find_extra), record.others) {
+                (Some(key), _) if key.is_wording => {
+                    // Only merging hands a kind's words down.
+                    *self.needs_merging |= path.section() == "kinds";
+                    entries.push(self.node(parent.join(Step::Wording(key.name)), place, toml, key.shape));
+                }
                 (Some(key), _) => entries.push(self.node(path, place, toml, key.shape)),
                 (None, Some(shape)) => self.named(&mut entries, path, place, toml, shape),
                 (None, None) => {

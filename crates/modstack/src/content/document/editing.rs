@@ -11,8 +11,8 @@ use super::shape::{Key, Record, Shape, key};
 use crate::Num;
 
 /// Definitions so small that extending one would save nothing.
-const NEVER_EXTENDED: [&str; 8] =
-    ["settings", "curves", "groups", "relations", "calculations", "executions", "slots", "traits"];
+const NEVER_EXTENDED: [&str; 9] =
+    ["settings", "labels", "curves", "groups", "relations", "calculations", "executions", "slots", "traits"];
 
 pub(crate) const UNSET: Key =
     key("unset", Shape::List(&Shape::Text), "Keys to drop first, such as \"stacking.limit\".");
@@ -58,6 +58,7 @@ impl Editing {
             Shape::Number | Shape::Whole(..) | Shape::Formula | Shape::Count | Shape::OrRange(..) => {
                 Some(Editing::Scaling)
             }
+            Shape::Data => Some(Editing::Scaling),
             Shape::Code if key == "formula" => Some(Editing::Scaling),
             Shape::List(entry) | Shape::OneOrMany(entry) => Some(Editing::List(entry)),
             Shape::Shorthand(record, key) => Editing::for_key(record.key(key)?.shape, key),
@@ -71,10 +72,14 @@ impl Editing {
 
     /// The way that `table` asks for, if it is an edit and no value.
     pub fn asked_by(table: &DeTable, shape: Shape, path: &Path) -> Option<Editing> {
-        let editing = Editing::for_key(shape, path.key())?;
+        let is_of_list = || table.keys().any(|key| LIST_EDIT.key(key.get_ref()).is_some());
+        let editing = match shape {
+            Shape::Data if is_of_list() => Editing::List(&Shape::Data),
+            _ => Editing::for_key(shape, path.key())?,
+        };
         let mut are_of_edit = table.keys().map(|key| editing.keys().any(|name| name == key.get_ref()));
         let is_edit = match shape {
-            Shape::Shorthand(..) => !table.is_empty() && are_of_edit.all(|is| is),
+            Shape::Shorthand(..) | Shape::Data => !table.is_empty() && are_of_edit.all(|is| is),
             _ => are_of_edit.any(|is| is),
         };
         (is_edit && is_in_definition(path)).then_some(editing)
@@ -142,6 +147,7 @@ impl Shape {
             | Shape::OneOrMany(entry)
             | Shape::Pair(entry)
             | Shape::OrRange(_, entry) => *entry,
+            Shape::Data => Shape::Data,
             _ => Shape::Text,
         }
     }

@@ -2,6 +2,7 @@
 
 use super::shape::Shape::*;
 use super::shape::{Key, Record, Shape, key, required};
+use super::wording::{self, DATA, DESCRIPTION, DETAILED, FIGURES, HIDDEN, LINE};
 use crate::limits::{AFFIXES, POSITIONS, SOCKETS};
 
 const NAMES: Shape = List(&Name);
@@ -15,7 +16,8 @@ const INTERPOLATION: Key = key(
     Word(&["linear", "step", "cubic", "unreal_cubic"]),
     "How values between points are found.",
 );
-const DISPLAYED: &[Key] = &[key("name", Text, "Free text, shown in place of the definition's name.")];
+const NAME: Key = key("name", Text, "Free text, shown in place of the definition's name.");
+const DISPLAYED: &[Key] = &[NAME, DESCRIPTION, DATA];
 
 #[rustfmt::skip]
 pub(crate) const FILE: Record = Record::new("a content file", &[
@@ -29,6 +31,7 @@ pub(crate) const FILE: Record = Record::new("a content file", &[
 pub(crate) const TABLES: &[Key] = &[
     key("settings", Record(&SETTINGS), "Numbers that hold for the whole game."),
     key("attributes", Map(&Shorthand(&ATTRIBUTE, "base")), "The numbers that entities have."),
+    key("labels", Map(&Shorthand(&wording::LABEL, "name")), "What players are told of tags."),
     key("kinds", Map(&Record(&KIND)), "Templates from which entities are spawned."),
     key("curves", Map(&Shorthand(&CURVE, "points")), "Functions given by points, read with curve(Name, x)."),
     key("groups", Map(&Record(&GROUP)), "Sets of modifiers that are ranked and weighted."),
@@ -63,7 +66,7 @@ const LAYER: Record = Record::new("a layer", &[&[
 #[rustfmt::skip]
 const SETTINGS: Record = Record::new("the settings", &[&[
     key("title_cooldown", Number, "The time between two choices of title. The default is 1."),
-]]);
+], wording::SETTINGS]);
 
 #[rustfmt::skip]
 const ATTRIBUTE: Record = Record::new("an attribute", &[&[
@@ -78,7 +81,7 @@ const ATTRIBUTE: Record = Record::new("an attribute", &[&[
     key("cue", Name, "The tag that a meta attribute fires with each amount."),
     key("absent", Number, "What it reads as on an entity that lacks it. The default is 0."),
     key("replicate", Word(&["owner", "all", "none"]), "Which clients are sent its value."),
-], DISPLAYED]);
+], DISPLAYED, wording::ATTRIBUTE]);
 
 #[rustfmt::skip]
 const KIND: Record = Record::new("a kind", &[&[
@@ -136,7 +139,7 @@ const EFFECT: Record = Record::new("an effect", &[&[
     key("clock", Shorthand(&CLOCK, "tag"), "A tag whose raisings its duration, period and cooldowns count in place of time."),
     key("pause", Bool, "Whether its duration and period stand still while it is inhibited."),
     key("export", Bool, "Whether it goes along with an exported entity. The default is true."),
-], DISPLAYED]);
+], DISPLAYED, DETAILED, &[HIDDEN]]);
 
 #[rustfmt::skip]
 const CLOCK: Record = Record::new("a clock", &[&[
@@ -182,13 +185,13 @@ const MODIFIER: Record = Record::new("a modifier", &[&[
     required("attribute", Name, "The attribute that it changes."),
     INHERIT,
     key("lasting", Bool, "In a periodic effect, makes it last instead of being executed."),
-], &operations(Formula), QUALIFIERS]);
+], &operations(Formula), QUALIFIERS, LINE]);
 
 #[rustfmt::skip]
 const SCOPED: Record = Record::new("a scoped modifier", &[&[
     key("read", Code, "The script's read that it joins, such as source.AttackPower."),
     key("transient", Name, "The temporary that it joins, which the script reads with transient(Name)."),
-], &operations(Formula), QUALIFIERS]);
+], &operations(Formula), QUALIFIERS, LINE]);
 
 #[rustfmt::skip]
 const STACKING: Record = Record::new("stacking", &[&[
@@ -216,7 +219,7 @@ const TRIGGER: Record = Record::new("a trigger", &[&[
     key("consume", Count, "How many of the instance's stacks each firing takes."),
     key("to", Name, "Who receives those effects: self, other, source, global, a relation, hit.source or hit.target."),
     key("args", Map(&Formula), "Args for those effects."),
-]]);
+], LINE]);
 
 #[rustfmt::skip]
 const ABSORB: Record = Record::new("an absorb", &[&[
@@ -224,7 +227,7 @@ const ABSORB: Record = Record::new("an absorb", &[&[
     required("amount", Formula, "How much it takes before the effect is removed."),
     key("when", Condition, "It takes only if this holds."),
     key("priority", PRIORITY, "The highest takes first. The default is 0."),
-]]);
+], LINE]);
 
 #[rustfmt::skip]
 const NATIVE: &[Key] = &[
@@ -242,15 +245,17 @@ const CALCULATION: Record = Record::new(
         DISPLAYED,
     ],
 );
-const EXECUTION: Record =
-    Record::new("an execution", &[&[key("script", Code, "Its statements.")], NATIVE, DISPLAYED]);
+const EXECUTION: Record = Record::new(
+    "an execution",
+    &[&[key("script", Code, "Its statements."), FIGURES, HIDDEN], NATIVE, DISPLAYED],
+);
 
 #[rustfmt::skip]
 const SLOT: Record = Record::new("a slot", &[&[
     required("positions", Whole(0, POSITIONS as i64), "How many items a wearer can have in it. With 0, they go only into sockets."),
 ], DISPLAYED]);
 
-const TRAIT: Record = Record { noun: "a trait", keys: &[DISPLAYED], others: Some(Name) };
+const TRAIT: Record = Record { noun: "a trait", keys: &[&[NAME]], others: Some(Name) };
 
 #[rustfmt::skip]
 const STAT: Record = Record::new("a stat", &[&[
@@ -261,7 +266,7 @@ const STAT: Record = Record::new("a stat", &[&[
     key("step", Number, "The distance between rolls. The default is 1 for whole ends, else 0.01."),
     key("local", Bool, "On an item or an affix: it acts only on what its own copy adds to the attribute."),
     INHERIT,
-], &operations(OrRange(&Formula, &Number)), QUALIFIERS]);
+], &operations(OrRange(&Formula, &Number)), QUALIFIERS, LINE]);
 
 #[rustfmt::skip]
 const GIVES: &[Key] = &[
@@ -277,7 +282,7 @@ const ITEM: Record = Record::new("an item", &[&[
     key("sockets", Map(&Whole(0, SOCKETS as i64)), "How many items of each slot a copy can hold."),
     key("set", Name, "The set that it is a piece of."),
     key("requires", Condition, "Must hold for it to be equipped."),
-], GIVES, DISPLAYED]);
+], GIVES, DISPLAYED, DETAILED]);
 
 const AFFIXES_HELD: Shape = Whole(0, AFFIXES as i64);
 
@@ -292,13 +297,13 @@ const AFFIX: Record = Record::new("an affix", &[&[
     key("pool", Name, "The pool that it is drawn from and counts against."),
     key("family", Name, "A copy has at most one affix of a family."),
     key("weight", Formula, "How likely it is to be drawn, from the copy's `level` and its item's tags. The default is 1."),
-], GIVES, DISPLAYED]);
+], GIVES, DISPLAYED, DETAILED]);
 
 #[rustfmt::skip]
 const SET: Record = Record::new("a set", &[&[
     key("tag", Name, "A tag held once for each piece worn."),
     key("bonuses", List(&Record(&BONUS)), "What wearing several pieces gives."),
-], DISPLAYED]);
+], DISPLAYED, DETAILED]);
 
 const BONUS: Record =
     Record::new("a set bonus", &[&[required("pieces", COUNT, "How many pieces turn it on.")], GIVES]);
@@ -306,7 +311,7 @@ const BONUS: Record =
 #[rustfmt::skip]
 const TITLE: Record = Record::new("a title", &[&[
     key("kind", Word(&["title", "knowledge"]), "Which of the two it is."),
-], GIVES, DISPLAYED]);
+], GIVES, DISPLAYED, DETAILED]);
 
 #[rustfmt::skip]
 const ABILITY: Record = Record::new("an ability", &[&[
@@ -327,7 +332,7 @@ const ABILITY: Record = Record::new("an ability", &[&[
     key("self", APPLICATIONS, "Effects for the user, applied first."),
     key("target", APPLICATIONS, "Effects for each target."),
     key("cues", NAMES, "Tags fired when it is used."),
-], DISPLAYED]);
+], DISPLAYED, DETAILED]);
 
 #[rustfmt::skip]
 const IMPORT: Record = Record::new("the imports", &[&[

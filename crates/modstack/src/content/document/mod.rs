@@ -8,6 +8,7 @@ mod list_edit;
 mod node;
 pub(super) mod shape;
 mod syntax;
+pub(super) mod wording;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;

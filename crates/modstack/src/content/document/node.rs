@@ -41,6 +41,8 @@ pub(crate) struct Path<'a> {
 #[derive(Clone, Debug)]
 pub(crate) enum Step<'a> {
     Key(Cow<'a, str>),
+    /// A key that only concerns what players are shown.
+    Wording(&'static str),
     /// A key that a shorthand leaves unwritten.
     Implied(&'static str),
     Index(usize),
@@ -56,7 +58,7 @@ impl<'a> Path<'a> {
     pub fn key(&self) -> &str {
         match &self.step {
             Step::Key(key) => key,
-            Step::Implied(key) => key,
+            Step::Wording(key) | Step::Implied(key) => key,
             Step::Index(_) => "",
         }
     }
@@ -83,7 +85,7 @@ impl fmt::Display for Path<'_> {
         let key = &key[..key.floor_char_boundary(crate::limits::NAME_BYTES)];
         match &self.step {
             Step::Key(_) if parent.parent.is_none() => f.write_str(key),
-            Step::Key(_) => write!(f, ".{key}"),
+            Step::Key(_) | Step::Wording(_) => write!(f, ".{key}"),
             Step::Implied(_) => Ok(()),
             Step::Index(index) => write!(f, "[{index}]"),
         }
@@ -144,10 +146,19 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// Calls `visit` on this node and all within it.
+    pub fn is_wording(&self) -> bool {
+        matches!(self.path.step, Step::Wording(_))
+    }
+
+    /// Its entries, less those that only concern what players are shown.
+    pub fn rules(&self) -> impl Iterator<Item = &Node<'a>> {
+        self.children().iter().filter(|child| !child.is_wording())
+    }
+
+    /// Calls `visit` on this node and all the [rules](Self::rules) within it.
     pub fn walk<'n>(&'n self, visit: &mut impl FnMut(&'n Node<'a>)) {
         visit(self);
-        self.children().iter().for_each(|child| child.walk(visit));
+        self.rules().for_each(|child| child.walk(visit));
     }
 
     pub fn get(&self, key: &str) -> Option<&Node<'a>> {

@@ -18,6 +18,8 @@ pub(crate) enum Shape {
     Condition,
     /// A string in the formula language that is neither of those.
     Code,
+    /// Anything but a date, which the engine only hands back.
+    Data,
     /// One of these strings. The first is the default.
     Word(&'static [&'static str]),
     /// One of these strings, or `true` for the first.
@@ -52,14 +54,20 @@ pub(crate) struct Key {
     pub shape: Shape,
     pub required: bool,
     pub about: &'static str,
+    /// Whether it only concerns what players are shown, and so is no part of the fingerprint.
+    pub is_wording: bool,
 }
 
 pub(super) const fn key(name: &'static str, shape: Shape, about: &'static str) -> Key {
-    Key { name, shape, required: false, about }
+    Key { name, shape, required: false, about, is_wording: false }
+}
+
+pub(super) const fn wording(name: &'static str, shape: Shape, about: &'static str) -> Key {
+    Key { is_wording: true, ..key(name, shape, about) }
 }
 
 pub(super) const fn required(name: &'static str, shape: Shape, about: &'static str) -> Key {
-    Key { name, shape, required: true, about }
+    Key { required: true, ..key(name, shape, about) }
 }
 
 impl Record {
@@ -94,6 +102,7 @@ impl Shape {
             Shape::Number => "a number".into(),
             Shape::Whole(min, max) => format!("a whole number from {min} to {max}"),
             Shape::Text | Shape::Code => "a string".into(),
+            Shape::Data => "a string, a number, `true`, `false`, a list or a table".into(),
             Shape::Name => "a name in quotes".into(),
             Shape::Formula => "a number or a formula in quotes".into(),
             Shape::Count => format!("{}, or a formula in quotes", Shape::COUNT.describe()),

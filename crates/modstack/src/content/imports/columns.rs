@@ -8,7 +8,7 @@ use crate::limits::NAME_BYTES;
 use crate::names::is_well_formed;
 
 /// Tables whose keys are made up where they are used, so that no definition says how to spell them.
-const FREELY_NAMED: [&str; 3] = ["args", "vars", "affixes"];
+const FREELY_NAMED: [&str; 4] = ["args", "vars", "affixes", "figures"];
 
 pub(super) struct Column {
     /// The keys that lead from the definition to the cell.
@@ -16,6 +16,8 @@ pub(super) struct Column {
     /// Whether the last of them is one such as `times` or `append`.
     pub is_edit: bool,
     pub shape: Shape,
+    /// The first of them, if it only concerns what players are shown.
+    pub wording: Option<&'static str>,
 }
 
 impl Column {
@@ -29,7 +31,8 @@ impl Column {
             return Err(format!("a header may be {} bytes long", 2 * NAME_BYTES));
         }
         let words: Vec<_> = header.split('.').map(|word| word.trim().trim_matches('"')).collect();
-        let mut column = Column { path: Vec::new(), is_edit: false, shape: table.definition() };
+        let mut column =
+            Column { path: Vec::new(), is_edit: false, shape: table.definition(), wording: None };
         let (mut rest, mut extra) = (&words[..], editing::extra_keys_of(table.name, false));
         loop {
             let above = column.path.last().map_or("", String::as_str);
@@ -41,7 +44,7 @@ impl Column {
                     (key.to_owned(), column.shape.within(key), 0)
                 }
                 (_, []) if fits_a_cell(column.shape) => return Ok(column),
-                (Shape::Record(_) | Shape::Map(_), []) => {
+                (Shape::Record(_) | Shape::Map(_) | Shape::Labelled(_), []) => {
                     return Err(format!(
                         "`{header}` is a table, so each of its keys needs a column: `{header}.…`"
                     ));
@@ -54,7 +57,10 @@ impl Column {
                 (Shape::Record(record) | Shape::Shorthand(record, _), [word, ..]) => {
                     let keys = || record.keys().chain(extra);
                     match (keys().find(|key| is_spelling_of(word, key.name)), record.others) {
-                        (Some(key), _) => (key.name.to_owned(), key.shape, 1),
+                        (Some(key), _) => {
+                            column.wording = column.wording.or(key.is_wording.then_some(key.name));
+                            (key.name.to_owned(), key.shape, 1)
+                        }
                         (None, Some(shape)) => (spellings.name(&rest.join("."))?, shape, rest.len()),
                         (None, None) => {
                             let hint = match report.nearest(word, keys().map(|key| key.name)) {
@@ -69,6 +75,10 @@ impl Column {
                             ));
                         }
                     }
+                }
+                (Shape::Labelled(entry), _) => {
+                    let used = rest.len() - keys_after_name(rest, *entry);
+                    (rest[..used].join("."), *entry, used)
                 }
                 (Shape::Map(entry), _) => {
                     let used = rest.len() - keys_after_name(rest, *entry);

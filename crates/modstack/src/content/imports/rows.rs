@@ -121,7 +121,8 @@ impl CellReader<'_> {
         place: Place<'a>,
     ) {
         let (key, left) = (&column.path[depth], column.path.len() - depth - 1);
-        let path = parent.join(Step::Key(key.clone().into()));
+        let wording = column.wording.filter(|_| depth == 0).map(Step::Wording);
+        let path = parent.join(wording.unwrap_or_else(|| Step::Key(key.clone().into())));
         let mut node = Node { path, key_place: place, place, value: Value::Invalid };
         // Cells come in the order of their paths, so any that shares this key has just been added.
         let last = entries.last_mut().filter(|entry| entry.key() == key);
@@ -161,7 +162,8 @@ impl CellReader<'_> {
         let inner = |step, value| Node { path: Rc::new(node.path.clone()).join(step), ..node.with(value) };
         let plain = |text: &str| text.parse().ok().map(|number| Ok((number, false)));
         Ok(match (shape, flag, number) {
-            (Shape::Bool | Shape::Condition, Some(flag), _) => Value::Bool(flag),
+            (Shape::Bool | Shape::Condition | Shape::Data, Some(flag), _) => Value::Bool(flag),
+            (Shape::Data, _, Some(Ok((number, false)))) => Value::Number(number),
             (Shape::WordOrTrue(words), Some(true), _) => Value::Text(words[0].into()),
             (Shape::WordOrTrue(_), Some(false), _) => Value::Bool(false),
             (Shape::Number | Shape::Whole(..) | Shape::Formula | Shape::Count, _, Some(number)) => {
@@ -183,7 +185,7 @@ impl CellReader<'_> {
                 Value::Code("infinite".into())
             }
             (Shape::Formula | Shape::Count | Shape::Condition | Shape::Code, ..) => Value::Code(text.into()),
-            (Shape::Text, ..) => Value::Text(text.into()),
+            (Shape::Text | Shape::Data, ..) => Value::Text(text.into()),
             (Shape::Name, ..) => Value::Text(self.spellings.name(text)?.into()),
             (Shape::Word(words) | Shape::WordOrTrue(words), ..) => {
                 let typed = text.replace([' ', '-'], "_");

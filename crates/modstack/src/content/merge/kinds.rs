@@ -23,16 +23,25 @@ pub(super) fn resolve<'a>(
     merger: &mut Merger,
 ) -> Vec<Node<'a>> {
     let shape = editing::table("kinds").map_or(Shape::Text, |table| table.definition());
+    let is_wording = |path: &Node| {
+        let key = path.text().and_then(|path| shape.record()?.key(path.split('.').next()?));
+        key.is_some_and(|key| key.is_wording)
+    };
+    let unsets_words =
+        |step: &Node| !step.each("unset").is_empty() && step.each("unset").iter().all(is_wording);
     let is_plain = |(kind, parent): (&Written, &Parent)| {
         let mut is_plain = kinds == Kinds::AsWritten && !kind.is_template;
         for step in kind.patches.iter().chain([&kind.own]) {
-            is_plain &= !step.has("unset");
+            is_plain &= !step.has("unset") || unsets_words(step);
             step.walk(&mut |node| is_plain &= !matches!(node.value, Value::Edit(_)));
         }
         is_plain && !matches!(*parent, Parent::At(parent) if written[parent].is_template)
     };
     let are_plain: Vec<_> = written.iter().zip(parents).map(is_plain).collect();
-    let mut are_wanted: Vec<_> = are_plain.iter().map(|is_plain| !is_plain).collect();
+    // `build` joins no words, so even a plain kind takes those from its written-out form.
+    let has_words = (written.iter().flat_map(|kind| kind.patches.iter().chain([&kind.own])))
+        .any(|step| unsets_words(step) || step.children().iter().any(Node::is_wording));
+    let mut are_wanted: Vec<_> = are_plain.iter().map(|is_plain| has_words || !is_plain).collect();
     for &index in sequence.iter().rev() {
         if let Parent::At(parent) = parents[index] {
             are_wanted[parent] |= are_wanted[index];
@@ -62,11 +71,12 @@ pub(super) fn resolve<'a>(
 
     let chosen = written.into_iter().zip(in_full).enumerate().map(|(index, (kind, mut node))| {
         if are_plain[index] && !kind.own.is_invalid() {
-            let mut entries = Vec::new();
+            let mut entries: Vec<_> = node.children().iter().filter(|it| it.is_wording()).cloned().collect();
             for step in [kind.own].into_iter().chain(kind.patches) {
-                merger.lay_keys(&mut entries, step.into_children(), shape);
+                let keys = step.into_children().into_iter().filter(|key| !key.is_wording());
+                merger.lay_keys(&mut entries, keys.collect(), shape);
             }
-            entries.retain(|entry| entry.key() != "template");
+            entries.retain(|entry| !matches!(entry.key(), "template" | "unset"));
             for extends in entries
                 .iter_mut()
                 .filter(|entry| parents[index] == Parent::Broken && entry.key() == "extends")

@@ -264,6 +264,12 @@ fn noun(table: &Key) -> &'static str {
 }
 
 impl Merged<'_> {
+    /// The last layer that patches a definition.
+    #[cfg(feature = "fluent")]
+    pub fn last_patching_layer(&self) -> usize {
+        self.patched.values().map(|patch| patch.layer()).max().unwrap_or(0)
+    }
+
     /// Adds what only merging knows to what was found wrong afterwards.
     pub fn explain(&self, report: &mut Report) {
         report.reword(|message| {

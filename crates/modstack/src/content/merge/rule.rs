@@ -71,6 +71,9 @@ impl<'r> Merger<'r> {
                 over.value = edit;
                 return match shape {
                     Shape::List(entry) | Shape::OneOrMany(entry) => self.edit_list(under, over, *entry),
+                    Shape::Data if !over.has("times") && !over.has("plus") => {
+                        self.edit_list(under, over, shape)
+                    }
                     _ => scale(under, &over, shape, self.report),
                 };
             }

@@ -7,7 +7,7 @@ use std::path::Path;
 use zip::ZipArchive;
 
 use super::COMMENT;
-use crate::content::paths::{is_toml, name_of};
+use crate::content::paths::{is_sought, name_of};
 use crate::limits::{FILE_BYTES, NAME_BYTES, PACK_BYTES, PACK_FILES};
 
 pub(in crate::content) struct Pack<'a> {
@@ -53,7 +53,7 @@ impl<'a> Pack<'a> {
     /// As in a folder, names that start with a dot are skipped.
     pub fn content_files(&self) -> Vec<String> {
         let is_content =
-            |name: &&String| is_toml(Path::new(name)) && !name.split('/').any(|part| part.starts_with('.'));
+            |name: &&String| is_sought(Path::new(name)) && !name.split('/').any(|part| part.starts_with('.'));
         self.files.keys().filter(is_content).cloned().collect()
     }
 

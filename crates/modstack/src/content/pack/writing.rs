@@ -8,7 +8,7 @@ use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
 use super::COMMENT;
 use crate::content::files::Layer;
-use crate::content::paths::{is_toml, name_of};
+use crate::content::paths::{is_sought, is_toml, name_of};
 use crate::content::report::Report;
 use crate::content::{Content, ContentError, imports};
 use crate::limits::{FILE_BYTES, PACK_BYTES, PACK_FILES};
@@ -73,7 +73,7 @@ fn write(layer: &Layer) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
                 format!("the import `{name}` would be read as content; give it another extension").into()
             );
         }
-        let extension = if is_content && !is_toml(Path::new(name)) { ".toml" } else { "" };
+        let extension = if is_content && !is_sought(Path::new(name)) { ".toml" } else { "" };
         archive.start_file(format!("{name}{extension}"), options)?;
         archive.write_all(bytes)?;
     }

@@ -70,12 +70,14 @@ fn words<'d>(document: &'d Document) -> BTreeSet<&'d str> {
             words.extend(unprefixed.chain([word]));
         }
     };
-    let sections =
-        document.sections().filter(|(section, _)| !matches!(*section, "tags" | "import" | "renames"));
-    for definition in sections.flat_map(|(_, entries)| entries) {
+    let sections = document
+        .sections()
+        .filter(|(section, _)| !matches!(*section, "tags" | "import" | "renames" | "labels"));
+    let definitions = sections.flat_map(|(_, entries)| entries);
+    for definition in definitions.flat_map(|it| std::iter::once(it).chain(it.get("figures"))) {
         definition.walk(&mut |node| {
             node.text().filter(|_| node.key() != "name").into_iter().for_each(&mut note);
-            node.children().iter().map(Node::key).for_each(&mut note);
+            node.rules().map(Node::key).for_each(&mut note);
         });
     }
     words
