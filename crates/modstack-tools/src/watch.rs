@@ -160,11 +160,12 @@ impl Watches {
                 EventKind::Create(CreateKind::File) | EventKind::Remove(RemoveKind::File)
             );
         let is_content = |path: &PathBuf| {
-            let is_toml = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
+            let has = |wanted: &&str| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(wanted));
+            let is_sought = ["toml", "ftl"].iter().any(has);
             // Only the event can tell whether what has gone was a folder.
             let may_be_folder = path.is_dir() || !is_of_file && !path.exists();
             let is_relevant =
-                self.steps.contains(path) || self.is_searched(path) && (is_toml || may_be_folder);
+                self.steps.contains(path) || self.is_searched(path) && (is_sought || may_be_folder);
             // Some systems call a folder edited whenever anything in it is.
             is_relevant && !(is_edit && path.is_dir())
         };

@@ -12,4 +12,5 @@ mod run;
 mod sim;
 mod studio;
 mod support;
+mod text;
 mod watch;

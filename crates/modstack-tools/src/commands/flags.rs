@@ -46,3 +46,10 @@ impl Limits {
         Settings { limits: scenario::Limits { max_steps, max_timers }, ..tools.settings.clone() }
     }
 }
+
+/// The usual spelling of a language's tag.
+pub fn language(written: &str) -> Result<String, &'static str> {
+    let is_plain = !written.contains(['.', '/', '\\']);
+    let tag = modstack::Content::language_of_file(format!("{written}.ftl")).filter(|_| is_plain);
+    tag.ok_or("expected a language's tag, such as `de` or `pt-BR`")
+}

@@ -12,6 +12,7 @@ mod show;
 mod sim;
 mod studio;
 mod test;
+mod text;
 
 use std::process::ExitCode;
 
@@ -46,8 +47,10 @@ enum Command {
     Test(test::Test),
     /// Print the timeline of a scenario
     Run(run::Run),
-    /// Print an item, set, title, effect or ability as a player's tooltip, or any definition's source
+    /// Print an item, set, title, effect or ability as a tooltip, or any definition's source
     Show(show::Show),
+    /// Write or update a translator's file, and report what is missing or stale
+    Text(text::Text),
     /// Play a recording again, and name the first step that differs
     Replay(replay::Replay),
     /// Run a scenario under many seeds, and summarise what it prints
@@ -71,6 +74,7 @@ impl Command {
             Command::Test(command) => command.execute(tools, output),
             Command::Run(command) => command.execute(tools, output),
             Command::Show(command) => command.execute(output),
+            Command::Text(command) => command.execute(output),
             Command::Replay(command) => command.execute(tools, output),
             Command::Sim(command) => command.execute(tools, output),
             Command::Studio(command) => command.execute(tools, output),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use modstack::*;
 
-use super::flags::Layers;
+use super::flags::{Layers, language};
 use crate::output::{BadInput, Outcome, Output, Status};
 use crate::project::Project;
 use crate::scenario::suggestion;
@@ -18,6 +18,12 @@ pub struct Show {
     /// Print any definition as TOML, as it is once extended and patched, with where each key came from
     #[arg(long)]
     source: bool,
+    /// Print the tooltip that a player reads, with no formulas, in this language
+    #[arg(long, value_parser = language, conflicts_with = "source")]
+    lang: Option<String>,
+    /// Print the tooltip that a player reads at this level
+    #[arg(long, value_name = "N", conflicts_with = "source")]
+    level: Option<Num>,
     #[command(flatten)]
     layers: Layers,
 }
@@ -37,6 +43,10 @@ impl Show {
             let hint = suggestion(name, described(&rules).chain(others)).unwrap_or_default();
             return Err(BadInput::new(format!("no definition is called `{name}`{hint}")));
         }
+        if self.lang.is_some() || self.level.is_some() {
+            output.line(self.for_player(&rules)?);
+            return Ok(Status::Fine);
+        }
         // Each table is its own namespace, so one name may stand for several definitions.
         let found = [
             rules.item(name).map(|item| describe_item(&rules, item)),
@@ -52,6 +62,31 @@ impl Show {
         }
         output.line(texts.iter().map(|text| text.trim_end()).collect::<Vec<_>>().join("\n\n"));
         Ok(Status::Fine)
+    }
+
+    fn for_player(&self, rules: &Rules) -> Outcome<String> {
+        let language = self.lang.as_deref().unwrap_or_default();
+        let is_akin = |known: &str| known.split('-').next() == language.split('-').next();
+        if self.lang.is_some() && !rules.languages().any(is_akin) {
+            let known = rules.languages().collect::<Vec<_>>().join(", ");
+            return Err(BadInput::new(format!(
+                "the content has no translation into `{language}`; it has: {known}"
+            )));
+        }
+        let name = self.name.as_str();
+        let found = [
+            rules.item(name).map(Topic::of),
+            rules.affix(name).map(Topic::of),
+            rules.set(name).map(Topic::of),
+            rules.title(name).map(Topic::of),
+            rules.ability(name).map(Topic::of),
+            rules.effect(name).map(Topic::of),
+        ];
+        let text = |topic: Topic| {
+            Ok(rules.describe(self.level.into_iter().fold(topic, Topic::level))?.text_in(language))
+        };
+        let texts = found.into_iter().flatten().map(text).collect::<Outcome<Vec<_>>>()?;
+        if texts.is_empty() { Err(unknown(rules, name)) } else { Ok(texts.join("\n\n")) }
     }
 }
 

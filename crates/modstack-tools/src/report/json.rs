@@ -1,6 +1,6 @@
 //! The objects that `run --json` writes.
 
-use modstack::{Explanation, HitTrace, Num, TraceLine};
+use modstack::{Description, Explanation, HitTrace, Num, TraceLine};
 use serde::Serialize;
 use serde::ser::Error;
 use serde_json::value::RawValue;
@@ -46,6 +46,10 @@ pub enum Record<'a> {
         value: Exact,
     },
     Explain(ExplanationReport<'a>),
+    Describe {
+        name: String,
+        lines: Vec<TooltipLine<'a>>,
+    },
     Hit(HitReport<'a>),
     Failure {
         time: Exact,
@@ -55,6 +59,27 @@ pub enum Record<'a> {
         message: &'a str,
         details: &'a [String],
     },
+}
+
+#[derive(Serialize)]
+pub struct TooltipLine<'a> {
+    text: String,
+    key: &'a str,
+    depth: u32,
+    active: bool,
+}
+
+impl<'a> From<&'a Description> for Record<'a> {
+    fn from(tooltip: &'a Description) -> Self {
+        let lines = tooltip.lines.iter().zip(tooltip.lines_in(""));
+        let lines = lines.map(|(line, text)| TooltipLine {
+            text,
+            key: line.phrase.key(),
+            depth: line.depth,
+            active: line.active,
+        });
+        Record::Describe { name: tooltip.name_in(""), lines: lines.collect() }
+    }
 }
 
 impl<'a> From<&'a Failure> for Record<'a> {

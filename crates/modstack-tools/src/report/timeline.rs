@@ -63,6 +63,7 @@ impl Observer for TextTimeline<'_> {
             Note::Held(step) => self.row(stage, "✓", &step.text),
             Note::Printed { label, query, value, .. } => self.row(stage, "=", printed(label, query, value)),
             Note::Explained(explanation) => self.table(stage, &stage.explanation_table(explanation)),
+            Note::Described(tooltip) => self.table(stage, &tooltip.to_string()),
             Note::ExplainedHit(hits) => self.table(stage, &stage.hit_tables(hits)),
             Note::Settled => {}
         }
@@ -70,7 +71,7 @@ impl Observer for TextTimeline<'_> {
     }
 }
 
-/// Only the numbers that `print` gives, and explanations.
+/// Only the numbers that `print` gives, explanations and tooltips.
 pub struct QuietTimeline<'a>(pub &'a mut Output);
 
 impl Observer for QuietTimeline<'_> {
@@ -78,6 +79,7 @@ impl Observer for QuietTimeline<'_> {
         match note {
             Note::Printed { value, .. } => self.0.line(value),
             Note::Explained(explanation) => self.0.line(stage.explanation_table(explanation)),
+            Note::Described(tooltip) => self.0.line(tooltip),
             Note::ExplainedHit(hits) => self.0.line(stage.hit_tables(hits)),
             _ => {}
         }
@@ -98,6 +100,7 @@ impl Observer for JsonTimeline<'_> {
                 Some(Record::Print { time, formula: query.text(), value: Exact(value) })
             }
             Note::Explained(explanation) => Some(Record::Explain(ExplanationReport::new(stage, explanation))),
+            Note::Described(tooltip) => Some(tooltip.into()),
             Note::ExplainedHit(hits) => {
                 hits.iter().for_each(|hit| self.output.json(&Record::Hit(HitReport::new(stage, hit))));
                 None

@@ -3,7 +3,7 @@
 use modstack::*;
 
 use super::names::Slot;
-use super::script::{Action, Cast};
+use super::script::{Action, Cast, Described};
 use super::settings::Settings;
 use super::stage::{Refusal, Stage};
 
@@ -166,6 +166,7 @@ impl Stage<'_> {
             | Action::Wait(_)
             | Action::Expect(_)
             | Action::Print(_)
+            | Action::Describe(_)
             | Action::ExplainHit { .. }
             | Action::Explain { .. } => return Ok(None),
         }))
@@ -177,6 +178,18 @@ impl Stage<'_> {
             Some(source) => application.source(self.entity(source)?),
             None => application,
         })
+    }
+
+    pub(super) fn describe(&self, described: Described) -> Result<Description, Refusal> {
+        let topic = match described {
+            Described::Effect(slot) => Topic::of(self.effect(slot)?),
+            Described::Item(slot) => Topic::of(self.item(slot)?),
+            Described::Ability { user, ability, target } => {
+                let target = target.map(|target| self.entity(target)).transpose()?;
+                target.into_iter().fold(Topic::of(ability).by(self.entity(user)?), Topic::on)
+            }
+        };
+        Ok(self.world.describe(topic)?)
     }
 
     fn effect(&self, slot: Slot) -> Acted<EffectHandle> {

@@ -6,7 +6,7 @@ use modstack::*;
 
 use super::names::{Names, Slot, Sort};
 use super::problem::Mistake;
-use super::script::{Action, Cast, Craft, Formula};
+use super::script::{Action, Cast, Craft, Described, Formula};
 use super::words::{Parsed, Word, Words};
 
 /// Every command's form. The first word is its name.
@@ -51,6 +51,7 @@ pub const USAGE: &[&str] = &[
     "expect CONDITION",
     "print FORMULA",
     "explain NAME.Attr` or `explain hit [EFFECT] [on NAME]",
+    "describe H`, `describe I` or `describe NAME ABILITY [on NAME]",
     "refused REASON: COMMAND",
     "faults N",
     "repeat N` or `repeat until CONDITION",
@@ -178,6 +179,7 @@ impl<'a> Grammar<'a> {
             "reload" => Action::Reload,
             "expect" => Action::Expect(self.condition()?),
             "print" => Action::Print(self.formula()?),
+            "describe" => Action::Describe(self.described()?),
             "explain" if self.words.accept("hit") => {
                 let names_effect = self.words.peek().is_some_and(|word| word.text != "on");
                 let effect = names_effect.then(|| self.id("an effect")).transpose()?;
@@ -207,6 +209,28 @@ impl<'a> Grammar<'a> {
             }
         }
         Ok(Action::Spawn { name, kind, bases, parents })
+    }
+
+    fn described(&mut self) -> Parsed<Described> {
+        let name = self.words.required("the name of an effect, an item or an entity")?;
+        if self.words.peek().is_some() {
+            let user = self.names.find(Sort::Entity, name.text).map_err(|why| name.mistake(why))?;
+            let (ability, target) = (self.id("an ability")?, self.optional_entity_after("on")?);
+            return Ok(Described::Ability { user, ability, target });
+        }
+        match [Sort::Handle, Sort::Item].map(|sort| self.names.get(sort, name.text)) {
+            [Some(_), Some(_)] => {
+                Err(name.mistake(format!("`{}` is both an effect and an item; rename one", name.text)))
+            }
+            [Some(effect), _] => Ok(Described::Effect(effect)),
+            [_, Some(item)] => Ok(Described::Item(item)),
+            _ if self.names.get(Sort::Entity, name.text).is_some() => Err(self.words.expected("an ability")),
+            _ => {
+                let known: Vec<_> =
+                    self.names.of_sort(Sort::Handle).chain(self.names.of_sort(Sort::Item)).collect();
+                Err(name.unknown("effect or item", known.into_iter()))
+            }
+        }
     }
 
     fn targets(&mut self) -> Parsed<Vec<Slot>> {

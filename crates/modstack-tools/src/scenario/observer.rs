@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use modstack::{Event, Explanation, HitTrace, Num, Query};
+use modstack::{Description, Event, Explanation, HitTrace, Num, Query};
 
 use super::script::Step;
 use super::stage::{Refusal, Stage};
@@ -23,6 +23,7 @@ pub enum Note<'a> {
         value: Num,
     },
     Explained(&'a Explanation),
+    Described(&'a Description),
     /// A hit, and those that it set off.
     ExplainedHit(&'a [&'a HitTrace]),
     /// A command, or the timers of one instant, and all that follows from it are done.

@@ -172,7 +172,11 @@ impl<'a> Player<'a, '_> {
     fn command(&mut self, step: &Step, action: &Action, announced: Option<ErrorKind>) -> Playing {
         let only_looks = matches!(
             action,
-            Action::Expect(_) | Action::Print(_) | Action::Explain { .. } | Action::ExplainHit { .. }
+            Action::Expect(_)
+                | Action::Print(_)
+                | Action::Describe(_)
+                | Action::Explain { .. }
+                | Action::ExplainHit { .. }
         );
         if !only_looks || announced.is_some() {
             self.note(Note::Command(step))?;
@@ -223,6 +227,9 @@ impl<'a> Player<'a, '_> {
                 .entity(*entity)
                 .and_then(|entity| Ok(self.stage.world.explain_with_parts(entity, *attribute)?))
                 .map(|explanation| self.note(Note::Explained(&explanation))),
+            Action::Describe(described) => {
+                self.stage.describe(*described).map(|tooltip| self.note(Note::Described(&tooltip)))
+            }
             Action::ExplainHit { effect, target } => self.stage.latest_hit(*effect, *target).map(|hits| {
                 let flow = self.observer.note(&self.stage, Note::ExplainedHit(&hits));
                 if flow.is_break() { Err(Halt::Stopped) } else { Ok(()) }

@@ -240,6 +240,7 @@ pub enum Action {
     Reload,
     Expect(Formula),
     Print(Formula),
+    Describe(Described),
     ExplainHit {
         effect: Option<EffectId>,
         target: Option<Slot>,
@@ -248,6 +249,14 @@ pub enum Action {
         entity: Slot,
         attribute: AttributeId,
     },
+}
+
+/// What a `describe` line asks about.
+#[derive(Clone, Copy)]
+pub enum Described {
+    Effect(Slot),
+    Item(Slot),
+    Ability { user: Slot, ability: AbilityId, target: Option<Slot> },
 }
 
 impl Action {

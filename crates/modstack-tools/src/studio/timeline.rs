@@ -123,6 +123,10 @@ fn entry(stage: &Stage, frame: usize, note: Note) -> Option<Entry> {
             let text = format!("{}.{} = {value}", stage.entity_name(entity), stage.name(attribute));
             (settled, "explain", text, subject(entity, attribute))
         }
+        Note::Described(tooltip) => {
+            let text = tooltip.to_string();
+            (settled, "print", text.lines().map(str::trim).collect::<Vec<_>>().join(" · "), None)
+        }
         Note::ExplainedHit(_) | Note::Settled => return None,
     };
     Some(Entry { frame, time: Exact(stage.world.now()), kind, text, subject })
