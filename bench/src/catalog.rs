@@ -1,7 +1,7 @@
 //! Every workload, its implementations and its target.
 
 use crate::engine::arpg::{self, WorldArmy};
-use crate::engine::{basics, bulk, cards, cliffs, layers, load, network, ordinary, strategy};
+use crate::engine::{basics, bulk, cards, cliffs, layers, load, network, ordinary, strategy, tooltips};
 use crate::fight::twins::{Twins, checked};
 use crate::fight::workloads::{battle, battle_memory, buff, dot, swing};
 use crate::floor::{self, arpg::HandArmy};
@@ -24,6 +24,8 @@ pub enum Target {
     Growth(f64, String),
     /// At most this many bytes.
     Bytes(f64),
+    /// At most this many nanoseconds.
+    Nanoseconds(f64),
 }
 
 /// One implementation of one workload.
@@ -171,6 +173,10 @@ pub fn groups() -> Vec<Group> {
         beside_floor("memory", basics::memory, floor::memory, Bytes(1_000.0)),
         beside_floor("snapshot", basics::snapshot, floor::snapshot, Within(2.0, FLOOR)),
         group("turn", [Entry::new("turn", MODSTACK, cards::turn)]),
+        group(
+            "tooltip",
+            allocating(vec![Entry::new("tooltip", MODSTACK, tooltips::fireball).target(Target::Nanoseconds(20_000.0))]),
+        ),
         group("month", [Entry::new("month", MODSTACK, strategy::month)].map(with_samples(21))),
         group(
             "provinces",

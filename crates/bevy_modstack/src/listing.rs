@@ -32,7 +32,7 @@ impl Listing {
     }
 
     fn on_platform(path: AssetPath<'static>, lists_folders: bool) -> Listing {
-        let files = if is_toml(path.path()) || has_extension(path.path(), "zip") {
+        let files = if is_content(path.path()) || has_extension(path.path(), "zip") {
             Polled::fixed(Ok(vec![path.clone()]))
         } else if lists_folders || *path.source() != AssetSourceId::Default {
             Polled::new()
@@ -60,8 +60,9 @@ impl Listing {
     }
 }
 
-fn is_toml(path: &Path) -> bool {
-    has_extension(path, "toml")
+/// Whether it is content, or a translation of that.
+fn is_content(path: &Path) -> bool {
+    has_extension(path, "toml") || has_extension(path, "ftl")
 }
 
 fn has_extension(path: &Path, extension: &str) -> bool {
@@ -97,7 +98,7 @@ async fn walk(
             }
             if matches!(reader.is_directory(&path).await, Ok(true)) {
                 folders.push((path, depth + 1));
-            } else if is_toml(&path) {
+            } else if is_content(&path) {
                 files.push(path);
             }
         }

@@ -122,6 +122,24 @@ impl Modstack {
         Ok(self.world.explain(self.handle(entity)?, attribute)?)
     }
 
+    /// A player's tooltip of an id or a handle, for its user or wearer and its target. See [`World::describe`].
+    #[cfg(feature = "fluent")]
+    pub fn describe(
+        &self,
+        thing: impl Into<Topic>,
+        by: Option<Entity>,
+        on: Option<Entity>,
+    ) -> Result<Description> {
+        let mut topic = thing.into();
+        if let Some(by) = by {
+            topic = topic.by(self.handle(by)?);
+        }
+        if let Some(on) = on {
+            topic = topic.on(self.handle(on)?);
+        }
+        Ok(self.world.describe(topic)?)
+    }
+
     /// See [`World::has_tag`].
     pub fn has_tag(&self, entity: Entity, tag: TagId) -> Result<bool> {
         Ok(self.world.has_tag(self.handle(entity)?, tag)?)

@@ -28,6 +28,61 @@ namespace Modstack
 
 
         /// <summary>
+        ///  Pays for an ability, starts its cooldown and applies its effects. If `target` is none, it is the user.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_use_ability", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_use_ability(RawWorld* world, Entity user, AbilityId ability, Entity target);
+
+        /// <summary>
+        ///  The status that using an ability would give, and what is left of its cooldown. Either output may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_ability_status", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_ability_status(RawWorld* world, Entity user, AbilityId ability, Entity target, Status* refusal, Num* cooldown);
+
+        /// <summary>
+        ///  Sets the time until an ability's next charge is back. With 0, it is back at once.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_set_cooldown", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_set_cooldown(RawWorld* world, Entity user, AbilityId ability, Num time);
+
+        /// <summary>
+        ///  Uses an ability on any number of targets, for one payment. Its events and its effects' events carry `context`, and
+        ///  `ABILITY_TARGET` and `ABILITY_ARG` events tell its targets and args.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_use_ability_on", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_use_ability_on(RawWorld* world, Entity user, AbilityId ability, Entity* targets, nuint target_count, ulong context);
+
+        /// <summary>
+        ///  Interrupts an entity's casts of `ability`, or all of them if that is none. `cancelled` may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_cancel_cast", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_cancel_cast(RawWorld* world, Entity user, AbilityId ability, uint* cancelled);
+
+        /// <summary>
+        ///  Lists an entity's casts and channels that are under way, oldest first.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_casts", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_casts(RawWorld* world, Entity user, ActiveCast* casts, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  What a button shows of an ability. `target` may be none.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_ability_button", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_ability_button(RawWorld* world, Entity user, AbilityId ability, Entity target, AbilityButton* button);
+
+        /// <summary>
+        ///  Lists what a use would take from each pool now. `target` may be none.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_ability_costs", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_ability_costs(RawWorld* world, Entity user, AbilityId ability, Entity target, AbilityCost* costs, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  Lists the args that a use would give its effects now. `target` may be none.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_ability_args", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_ability_args(RawWorld* world, Entity user, AbilityId ability, Entity target, ArgValue* args, nuint capacity, nuint* count);
+
+        /// <summary>
         ///  An attribute's value, or a pool's amount.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_world_value", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -107,6 +162,31 @@ namespace Modstack
         internal static extern Status modstack_world_unwatch(RawWorld* world, Entity entity, AttributeId attribute);
 
         /// <summary>
+        ///  A player's tooltip of a definition, with nobody in mind. `language` is a tag such as `de`, or null for the content's
+        ///  own. Free the result with `modstack_description_free`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_rules_describe", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_rules_describe(RawRules* rules, RawTopic* topic, byte* language, RawDescription** description);
+
+        /// <summary>
+        ///  The same for anything, with the numbers that the world as it stands would give.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_describe", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_describe(RawWorld* world, RawTopic* topic, byte* language, RawDescription** description);
+
+        /// <summary>
+        ///  The same for how an attribute comes by its value.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_describe_value", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_describe_value(RawWorld* world, Entity entity, AttributeId attribute, byte* language, RawDescription** description);
+
+        /// <summary>
+        ///  Frees a description with all that it points to. Null is no error.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_description_free", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_description_free(RawDescription* description);
+
+        /// <summary>
         ///  Applies an effect, and gives the instance that it started or joined, or none if it is instant.
         ///  `handle` may be null.
         /// </summary>
@@ -151,6 +231,24 @@ namespace Modstack
         internal static extern Status modstack_world_set_level(RawWorld* world, EffectHandle effect, Num level);
 
         /// <summary>
+        ///  Sets what a timed instance has left. With 0 it expires at once.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_set_remaining", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_set_remaining(RawWorld* world, EffectHandle effect, Num remaining);
+
+        /// <summary>
+        ///  One of an instance's `vars`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_variable", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_variable(RawWorld* world, EffectHandle effect, byte* name, Num* value);
+
+        /// <summary>
+        ///  Raises an event on an entity, such as the start of its turn. `source` may be none.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_raise", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_raise(RawWorld* world, Entity entity, TagId tag, Entity source);
+
+        /// <summary>
         ///  Ends every instance of `effect` on an entity, but for held ones.
         ///  `removed` may be null.
         /// </summary>
@@ -168,6 +266,18 @@ namespace Modstack
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_world_effects", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status modstack_world_effects(RawWorld* world, Entity entity, RawActiveEffect* effects, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  Lists the args of an instance's latest application, in the order of their names.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_effect_args", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_effect_args(RawWorld* world, EffectHandle handle, ArgValue* args, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  The origin of the stack that an instance would drop last. Without one, its tag is none.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_effect_origin", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_effect_origin(RawWorld* world, EffectHandle handle, Origin* origin);
 
         /// <summary>
         ///  Makes an entity. One whose kind is none has every attribute.
@@ -375,24 +485,6 @@ namespace Modstack
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_world_title", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status modstack_world_title(RawWorld* world, Entity entity, TitleId* title);
-
-        /// <summary>
-        ///  Pays for an ability, starts its cooldown and applies its effects. If `target` is none, it is the user.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "modstack_world_use_ability", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status modstack_world_use_ability(RawWorld* world, Entity user, AbilityId ability, Entity target);
-
-        /// <summary>
-        ///  The status that using an ability would give, and what is left of its cooldown. Either output may be null.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "modstack_world_ability_status", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status modstack_world_ability_status(RawWorld* world, Entity user, AbilityId ability, Entity target, Status* refusal, Num* cooldown);
-
-        /// <summary>
-        ///  Sets what is left of a cooldown. With 0, the ability is ready.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "modstack_world_set_cooldown", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status modstack_world_set_cooldown(RawWorld* world, Entity user, AbilityId ability, Num time);
 
         /// <summary>
         ///  Frees a string that the library handed over, which must not have been changed. Null is no error.
@@ -885,6 +977,198 @@ namespace Modstack
     }
 
     /// <summary>
+    ///  What to describe, and for whom. Set `size`, and one of `effect`, `item` and `id`; all else may be 0.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct RawTopic
+    {
+        /// <summary>
+        ///  The size of this struct, as the caller was compiled.
+        /// </summary>
+        public uint size;
+        /// <summary>
+        ///  The `ModstackTable` that `id` is of.
+        /// </summary>
+        public uint table;
+        /// <summary>
+        ///  The bits of a definition's id.
+        /// </summary>
+        public ulong id;
+        /// <summary>
+        ///  An active effect.
+        /// </summary>
+        public EffectHandle effect;
+        /// <summary>
+        ///  A copy of an item.
+        /// </summary>
+        public ItemHandle item;
+        /// <summary>
+        ///  The user of an ability, the source of an effect, the wearer of gear or the holder of an attribute.
+        /// </summary>
+        public Entity by;
+        /// <summary>
+        ///  The target of an ability or an effect.
+        /// </summary>
+        public Entity on;
+        /// <summary>
+        ///  The level of a definition, if `has_level` is not 0.
+        /// </summary>
+        public Num level;
+        /// <summary>
+        ///  If it is 0, the level is 1, or for an ability that of its user.
+        /// </summary>
+        public uint has_level;
+        /// <summary>
+        ///  Must be 0.
+        /// </summary>
+        public uint padding;
+    }
+
+    /// <summary>
+    ///  A variable of a phrase, or an entry of a definition's `data`.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct RawNamedValue
+    {
+        /// <summary>
+        ///  What it holds.
+        /// </summary>
+        public ValueKind kind;
+        /// <summary>
+        ///  The most decimal places to show.
+        /// </summary>
+        public uint places;
+        /// <summary>
+        ///  Whether a number has a percent sign. For 25%, it is 25.
+        /// </summary>
+        public uint is_percent;
+        /// <summary>
+        ///  Whether a number is a change, and so has a plus sign.
+        /// </summary>
+        public uint is_signed;
+        /// <summary>
+        ///  The least that a number can be.
+        /// </summary>
+        public Num min;
+        /// <summary>
+        ///  The most.
+        /// </summary>
+        public Num max;
+        /// <summary>
+        ///  Room for later versions.
+        /// </summary>
+        public fixed uint reserved[4];
+        /// <summary>
+        ///  What it is called.
+        /// </summary>
+        public byte* name;
+        /// <summary>
+        ///  Text, or null.
+        /// </summary>
+        public byte* text;
+        /// <summary>
+        ///  A phrase, or null.
+        /// </summary>
+        public RawPhrase* phrase;
+    }
+
+    /// <summary>
+    ///  A message's id with the values of its variables, for a game that has its own localisation.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct RawPhrase
+    {
+        /// <summary>
+        ///  The id, such as `cost`.
+        /// </summary>
+        public byte* key;
+        /// <summary>
+        ///  Its variables.
+        /// </summary>
+        public RawNamedValue* values;
+        /// <summary>
+        ///  How many there are.
+        /// </summary>
+        public nuint value_count;
+    }
+
+    /// <summary>
+    ///  One line of a player's tooltip.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct RawDescriptionLine
+    {
+        /// <summary>
+        ///  How far it is indented.
+        /// </summary>
+        public uint depth;
+        /// <summary>
+        ///  0 for a line to grey out.
+        /// </summary>
+        public uint is_active;
+        /// <summary>
+        ///  Whether it helps or harms.
+        /// </summary>
+        public Tone tone;
+        /// <summary>
+        ///  Room for later versions.
+        /// </summary>
+        public fixed uint reserved[5];
+        /// <summary>
+        ///  The line in the language that was asked for.
+        /// </summary>
+        public byte* text;
+        /// <summary>
+        ///  What it says, and then each remark that wraps the text so far as `$line`.
+        /// </summary>
+        public RawPhrase* phrases;
+        /// <summary>
+        ///  How many there are: at least 1.
+        /// </summary>
+        public nuint phrase_count;
+    }
+
+    /// <summary>
+    ///  A player's tooltip. Only the library makes these, so later versions may add fields.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct RawDescription
+    {
+        /// <summary>
+        ///  What it is about, in the language that was asked for.
+        /// </summary>
+        public byte* name;
+        /// <summary>
+        ///  The id of that name's message.
+        /// </summary>
+        public byte* name_key;
+        /// <summary>
+        ///  Its name and all its lines, indented.
+        /// </summary>
+        public byte* text;
+        /// <summary>
+        ///  From top to bottom.
+        /// </summary>
+        public RawDescriptionLine* lines;
+        /// <summary>
+        ///  How many lines there are.
+        /// </summary>
+        public nuint line_count;
+        /// <summary>
+        ///  The `data` of its definition, in the order of their dotted keys.
+        /// </summary>
+        public RawNamedValue* data;
+        /// <summary>
+        ///  How many values that has.
+        /// </summary>
+        public nuint data_count;
+        /// <summary>
+        ///  Whether its definition is `hidden`, so that a buff bar should leave it out.
+        /// </summary>
+        public uint is_hidden;
+    }
+
+    /// <summary>
     ///  An effect to apply or prepare. Start from `modstack_application`.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -997,7 +1281,7 @@ namespace Modstack
     }
 
     /// <summary>
-    ///  Something that happened. Fields that its `kind` does not name are 0.
+    ///  Something that happened. It has its `time`, and other fields that its `kind` does not name are 0.
     ///  `message` is valid until the world's next event is taken.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -1031,7 +1315,10 @@ namespace Modstack
         public uint ids_changed;
         public Status refusal;
         public uint padding;
-        public fixed ulong reserved[4];
+        public Num time;
+        public ArgId arg;
+        public PreparedHandle prepared;
+        public fixed ulong reserved[1];
         public byte* message;
     }
 
@@ -1337,6 +1624,52 @@ namespace Modstack
         public nuint native_count;
     }
 
+
+    /// <summary>
+    ///  What a line of a tooltip means for the entity that it changes.
+    /// </summary>
+    public enum Tone : uint
+    {
+        /// <summary>
+        ///  Neither, or it cannot be told.
+        /// </summary>
+        Neutral = 0,
+        /// <summary>
+        ///  It moves an attribute the better way.
+        /// </summary>
+        Good = 1,
+        /// <summary>
+        ///  It moves one the worse way.
+        /// </summary>
+        Bad = 2,
+    }
+
+    /// <summary>
+    ///  What a named value holds.
+    /// </summary>
+    public enum ValueKind : uint
+    {
+        /// <summary>
+        ///  `min` and `max`, which differ for a range.
+        /// </summary>
+        Number = 0,
+        /// <summary>
+        ///  `text`: a string of `data`, or a word by which a message chooses among its variants.
+        /// </summary>
+        Text = 1,
+        /// <summary>
+        ///  `min` is 1 for true and 0 for false.
+        /// </summary>
+        Flag = 2,
+        /// <summary>
+        ///  A definition. `text` is its name as the content has it, and `phrase` has the id of its message.
+        /// </summary>
+        Name = 3,
+        /// <summary>
+        ///  `phrase`.
+        /// </summary>
+        Phrase = 4,
+    }
 
     /// <summary>
     ///  How a modifier acts on an attribute.
@@ -1693,6 +2026,38 @@ namespace Modstack
         ///  The follow-up `effect` from `source` was not applied to `entity`, for `refusal`, with `context`.
         /// </summary>
         EffectRefused = 24,
+        /// <summary>
+        ///  The use of `ability` by `entity` with `context` is aimed at `target`, among any others.
+        /// </summary>
+        AbilityTarget = 40,
+        /// <summary>
+        ///  The use of `ability` by `entity` with `context` has evaluated `arg` as `amount`.
+        /// </summary>
+        AbilityArg = 41,
+        /// <summary>
+        ///  `entity` began to cast `ability`, as the instance `handle` that lasts for `amount`, with `context`.
+        /// </summary>
+        CastStarted = 42,
+        /// <summary>
+        ///  The cast `handle` of `ability` by `entity` goes through, with `context`.
+        /// </summary>
+        CastFinished = 43,
+        /// <summary>
+        ///  The cast `handle` of `ability` by `entity` ended for `reason` without going through, with `context`.
+        /// </summary>
+        CastInterrupted = 44,
+        /// <summary>
+        ///  A charge of `ability` came back to `entity`, which now has `stacks` of them.
+        /// </summary>
+        ChargeRegained = 45,
+        /// <summary>
+        ///  The use of `ability` by `entity` on `target` has made `prepared` of `effect`, with `context`.
+        /// </summary>
+        EffectPrepared = 46,
+        /// <summary>
+        ///  `prepared`, of `effect` from `entity`, was released at the end of its lifetime, with `context`.
+        /// </summary>
+        PreparedExpired = 47,
     }
 
     /// <summary>
@@ -1820,6 +2185,10 @@ namespace Modstack
         ///  Part of a save does not fit the rules, and dropping it was not allowed.
         /// </summary>
         Incompatible = 122,
+        /// <summary>
+        ///  The ability needs a target, and was given none.
+        /// </summary>
+        MissingTarget = 123,
     }
 
 

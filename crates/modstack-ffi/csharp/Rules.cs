@@ -251,6 +251,14 @@ namespace Modstack
             return Interop.Take(text);
         }
 
+        /// <summary>A player's tooltip of a definition, with nobody in mind. The language is a tag such as <c>de</c>.</summary>
+        public Description Describe(Topic topic, string language = "")
+        {
+            RawDescription* raw;
+            fixed (byte* utf8 = Interop.Utf8(language)) Check(modstack_rules_describe(Raw, &topic.Raw, utf8, &raw));
+            return Description.Take(raw);
+        }
+
         /// <summary>Whether a tag is the ancestor or lies beneath it.</summary>
         public bool TagIsWithin(TagId tag, TagId ancestor)
         {

@@ -80,12 +80,60 @@ enum ModstackStatus
   MODSTACK_STATUS_CORRUPT = 121,
   // Part of a save does not fit the rules, and dropping it was not allowed.
   MODSTACK_STATUS_INCOMPATIBLE = 122,
+  // The ability needs a target, and was given none.
+  MODSTACK_STATUS_MISSING_TARGET = 123,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
 typedef enum ModstackStatus ModstackStatus;
 #else
 typedef uint32_t ModstackStatus;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What a line of a tooltip means for the entity that it changes.
+enum ModstackTone
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Neither, or it cannot be told.
+  MODSTACK_TONE_NEUTRAL = 0,
+  // It moves an attribute the better way.
+  MODSTACK_TONE_GOOD = 1,
+  // It moves one the worse way.
+  MODSTACK_TONE_BAD = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ModstackTone ModstackTone;
+#else
+typedef uint32_t ModstackTone;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What a named value holds.
+enum ModstackValueKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // `min` and `max`, which differ for a range.
+  MODSTACK_VALUE_KIND_NUMBER = 0,
+  // `text`: a string of `data`, or a word by which a message chooses among its variants.
+  MODSTACK_VALUE_KIND_TEXT = 1,
+  // `min` is 1 for true and 0 for false.
+  MODSTACK_VALUE_KIND_FLAG = 2,
+  // A definition. `text` is its name as the content has it, and `phrase` has the id of its message.
+  MODSTACK_VALUE_KIND_NAME = 3,
+  // `phrase`.
+  MODSTACK_VALUE_KIND_PHRASE = 4,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ModstackValueKind ModstackValueKind;
+#else
+typedef uint32_t ModstackValueKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -146,6 +194,22 @@ enum ModstackEventKind
   MODSTACK_EVENT_KIND_DROPPED = 23,
   // The follow-up `effect` from `source` was not applied to `entity`, for `refusal`, with `context`.
   MODSTACK_EVENT_KIND_EFFECT_REFUSED = 24,
+  // The use of `ability` by `entity` with `context` is aimed at `target`, among any others.
+  MODSTACK_EVENT_KIND_ABILITY_TARGET = 40,
+  // The use of `ability` by `entity` with `context` has evaluated `arg` as `amount`.
+  MODSTACK_EVENT_KIND_ABILITY_ARG = 41,
+  // `entity` began to cast `ability`, as the instance `handle` that lasts for `amount`, with `context`.
+  MODSTACK_EVENT_KIND_CAST_STARTED = 42,
+  // The cast `handle` of `ability` by `entity` goes through, with `context`.
+  MODSTACK_EVENT_KIND_CAST_FINISHED = 43,
+  // The cast `handle` of `ability` by `entity` ended for `reason` without going through, with `context`.
+  MODSTACK_EVENT_KIND_CAST_INTERRUPTED = 44,
+  // A charge of `ability` came back to `entity`, which now has `stacks` of them.
+  MODSTACK_EVENT_KIND_CHARGE_REGAINED = 45,
+  // The use of `ability` by `entity` on `target` has made `prepared` of `effect`, with `context`.
+  MODSTACK_EVENT_KIND_EFFECT_PREPARED = 46,
+  // `prepared`, of `effect` from `entity`, was released at the end of its lifetime, with `context`.
+  MODSTACK_EVENT_KIND_PREPARED_EXPIRED = 47,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -378,16 +442,85 @@ typedef struct ModstackEntity {
   uint64_t bits;
 } ModstackEntity;
 
-// An attribute.
-typedef struct ModstackAttributeId {
+// An ability.
+typedef struct ModstackAbilityId {
   uint64_t bits;
-} ModstackAttributeId;
+} ModstackAbilityId;
 
 // An exact decimal with six places. It is a struct so that a plain 5 cannot pass for five millionths.
 typedef struct ModstackNum {
   // The number, times 1,000,000.
   int64_t millionths;
 } ModstackNum;
+
+// An instance of an effect that is not instant.
+typedef struct ModstackEffectHandle {
+  uint64_t bits;
+} ModstackEffectHandle;
+
+// A cast or a channel that is under way.
+typedef struct ModstackActiveCast {
+  // The ability that is being used.
+  struct ModstackAbilityId ability;
+  // The instance of its `cast` on the user.
+  struct ModstackEffectHandle handle;
+  // The time until it goes through.
+  struct ModstackNum remaining;
+  // The time that it started with.
+  struct ModstackNum duration;
+  // That of its use.
+  uint64_t context;
+  // Room for later versions.
+  uint64_t reserved;
+} ModstackActiveCast;
+
+// What a button shows of an ability.
+typedef struct ModstackAbilityButton {
+  // The time until its next charge is back.
+  struct ModstackNum cooldown;
+  // What that runs down from.
+  struct ModstackNum cooldown_total;
+  // The level that a use would have.
+  struct ModstackNum level;
+  // Its oldest cast that is under way. Without one, the handle is none.
+  struct ModstackActiveCast cast;
+  // The status that using it would give.
+  ModstackStatus refusal;
+  // How many charges it has.
+  uint32_t charges;
+  // How many it has when none is missing.
+  uint32_t max_charges;
+  // Room for later versions.
+  uint32_t padding;
+  // Room for later versions.
+  uint64_t reserved;
+} ModstackAbilityButton;
+
+// An attribute.
+typedef struct ModstackAttributeId {
+  uint64_t bits;
+} ModstackAttributeId;
+
+// What a use takes from one pool.
+typedef struct ModstackAbilityCost {
+  // The pool.
+  struct ModstackAttributeId pool;
+  // How much.
+  struct ModstackNum amount;
+} ModstackAbilityCost;
+
+// A number that the caller sets for an application.
+typedef struct ModstackArgId {
+  uint64_t bits;
+} ModstackArgId;
+
+// A number that an effect's formulas read with `arg(…)`.
+typedef struct ModstackArgValue {
+  // Which one.
+  struct ModstackArgId arg;
+  // Its value.
+  struct ModstackNum value;
+} ModstackArgValue;
 
 // An effect's definition.
 typedef struct ModstackEffectId {
@@ -461,18 +594,106 @@ typedef struct ModstackModifierHandle {
   uint64_t bits;
 } ModstackModifierHandle;
 
-// A number that the caller sets for an application.
-typedef struct ModstackArgId {
+// A copy of an item, with its own rolls.
+typedef struct ModstackItemHandle {
   uint64_t bits;
-} ModstackArgId;
+} ModstackItemHandle;
 
-// A number that an effect's formulas read with `arg(…)`.
-typedef struct ModstackArgValue {
-  // Which one.
-  struct ModstackArgId arg;
-  // Its value.
-  struct ModstackNum value;
-} ModstackArgValue;
+// What to describe, and for whom. Set `size`, and one of `effect`, `item` and `id`; all else may be 0.
+typedef struct ModstackTopic {
+  // The size of this struct, as the caller was compiled.
+  uint32_t size;
+  // The `ModstackTable` that `id` is of.
+  uint32_t table;
+  // The bits of a definition's id.
+  uint64_t id;
+  // An active effect.
+  struct ModstackEffectHandle effect;
+  // A copy of an item.
+  struct ModstackItemHandle item;
+  // The user of an ability, the source of an effect, the wearer of gear or the holder of an attribute.
+  struct ModstackEntity by;
+  // The target of an ability or an effect.
+  struct ModstackEntity on;
+  // The level of a definition, if `has_level` is not 0.
+  struct ModstackNum level;
+  // If it is 0, the level is 1, or for an ability that of its user.
+  uint32_t has_level;
+  // Must be 0.
+  uint32_t padding;
+} ModstackTopic;
+
+// A variable of a phrase, or an entry of a definition's `data`.
+typedef struct ModstackNamedValue {
+  // What it holds.
+  ModstackValueKind kind;
+  // The most decimal places to show.
+  uint32_t places;
+  // Whether a number has a percent sign. For 25%, it is 25.
+  uint32_t is_percent;
+  // Whether a number is a change, and so has a plus sign.
+  uint32_t is_signed;
+  // The least that a number can be.
+  struct ModstackNum min;
+  // The most.
+  struct ModstackNum max;
+  // Room for later versions.
+  uint32_t reserved[4];
+  // What it is called.
+  const char *name;
+  // Text, or null.
+  const char *text;
+  // A phrase, or null.
+  const struct ModstackPhrase *phrase;
+} ModstackNamedValue;
+
+// A message's id with the values of its variables, for a game that has its own localisation.
+typedef struct ModstackPhrase {
+  // The id, such as `cost`.
+  const char *key;
+  // Its variables.
+  const struct ModstackNamedValue *values;
+  // How many there are.
+  size_t value_count;
+} ModstackPhrase;
+
+// One line of a player's tooltip.
+typedef struct ModstackDescriptionLine {
+  // How far it is indented.
+  uint32_t depth;
+  // 0 for a line to grey out.
+  uint32_t is_active;
+  // Whether it helps or harms.
+  ModstackTone tone;
+  // Room for later versions.
+  uint32_t reserved[5];
+  // The line in the language that was asked for.
+  const char *text;
+  // What it says, and then each remark that wraps the text so far as `$line`.
+  const struct ModstackPhrase *phrases;
+  // How many there are: at least 1.
+  size_t phrase_count;
+} ModstackDescriptionLine;
+
+// A player's tooltip. Only the library makes these, so later versions may add fields.
+typedef struct ModstackDescription {
+  // What it is about, in the language that was asked for.
+  const char *name;
+  // The id of that name's message.
+  const char *name_key;
+  // Its name and all its lines, indented.
+  const char *text;
+  // From top to bottom.
+  const struct ModstackDescriptionLine *lines;
+  // How many lines there are.
+  size_t line_count;
+  // The `data` of its definition, in the order of their dotted keys.
+  const struct ModstackNamedValue *data;
+  // How many values that has.
+  size_t data_count;
+  // Whether its definition is `hidden`, so that a buff bar should leave it out.
+  uint32_t is_hidden;
+} ModstackDescription;
 
 // An effect to apply or prepare. Start from `modstack_application`.
 typedef struct ModstackApplication {
@@ -499,11 +720,6 @@ typedef struct ModstackApplication {
   // How many args there are.
   size_t arg_count;
 } ModstackApplication;
-
-// An instance of an effect that is not instant.
-typedef struct ModstackEffectHandle {
-  uint64_t bits;
-} ModstackEffectHandle;
 
 // An effect that has taken its snapshots and waits for targets.
 typedef struct ModstackPreparedHandle {
@@ -566,22 +782,12 @@ typedef struct ModstackParentLink {
   struct ModstackEntity parent;
 } ModstackParentLink;
 
-// A copy of an item, with its own rolls.
-typedef struct ModstackItemHandle {
-  uint64_t bits;
-} ModstackItemHandle;
-
-// An ability.
-typedef struct ModstackAbilityId {
-  uint64_t bits;
-} ModstackAbilityId;
-
 // A title or a knowledge.
 typedef struct ModstackTitleId {
   uint64_t bits;
 } ModstackTitleId;
 
-// Something that happened. Fields that its `kind` does not name are 0.
+// Something that happened. It has its `time`, and other fields that its `kind` does not name are 0.
 // `message` is valid until the world's next event is taken.
 typedef struct ModstackEvent {
   ModstackEventKind kind;
@@ -612,7 +818,10 @@ typedef struct ModstackEvent {
   uint32_t ids_changed;
   ModstackStatus refusal;
   uint32_t padding;
-  uint64_t reserved[4];
+  struct ModstackNum time;
+  struct ModstackArgId arg;
+  struct ModstackPreparedHandle prepared;
+  uint64_t reserved[1];
   const char *message;
 } ModstackEvent;
 
@@ -791,6 +1000,73 @@ typedef struct ModstackWorldOptions {
 extern "C" {
 #endif // __cplusplus
 
+// Pays for an ability, starts its cooldown and applies its effects. If `target` is none, it is the user.
+ModstackStatus modstack_world_use_ability(struct ModstackWorld *world,
+                                          struct ModstackEntity user,
+                                          struct ModstackAbilityId ability,
+                                          struct ModstackEntity target);
+
+// The status that using an ability would give, and what is left of its cooldown. Either output may be null.
+ModstackStatus modstack_world_ability_status(const struct ModstackWorld *world,
+                                             struct ModstackEntity user,
+                                             struct ModstackAbilityId ability,
+                                             struct ModstackEntity target,
+                                             ModstackStatus *refusal,
+                                             struct ModstackNum *cooldown);
+
+// Sets the time until an ability's next charge is back. With 0, it is back at once.
+ModstackStatus modstack_world_set_cooldown(struct ModstackWorld *world,
+                                           struct ModstackEntity user,
+                                           struct ModstackAbilityId ability,
+                                           struct ModstackNum time);
+
+// Uses an ability on any number of targets, for one payment. Its events and its effects' events carry `context`, and
+// `ABILITY_TARGET` and `ABILITY_ARG` events tell its targets and args.
+ModstackStatus modstack_world_use_ability_on(struct ModstackWorld *world,
+                                             struct ModstackEntity user,
+                                             struct ModstackAbilityId ability,
+                                             const struct ModstackEntity *targets,
+                                             size_t target_count,
+                                             uint64_t context);
+
+// Interrupts an entity's casts of `ability`, or all of them if that is none. `cancelled` may be null.
+ModstackStatus modstack_world_cancel_cast(struct ModstackWorld *world,
+                                          struct ModstackEntity user,
+                                          struct ModstackAbilityId ability,
+                                          uint32_t *cancelled);
+
+// Lists an entity's casts and channels that are under way, oldest first.
+ModstackStatus modstack_world_casts(const struct ModstackWorld *world,
+                                    struct ModstackEntity user,
+                                    struct ModstackActiveCast *casts,
+                                    size_t capacity,
+                                    size_t *count);
+
+// What a button shows of an ability. `target` may be none.
+ModstackStatus modstack_world_ability_button(const struct ModstackWorld *world,
+                                             struct ModstackEntity user,
+                                             struct ModstackAbilityId ability,
+                                             struct ModstackEntity target,
+                                             struct ModstackAbilityButton *button);
+
+// Lists what a use would take from each pool now. `target` may be none.
+ModstackStatus modstack_world_ability_costs(const struct ModstackWorld *world,
+                                            struct ModstackEntity user,
+                                            struct ModstackAbilityId ability,
+                                            struct ModstackEntity target,
+                                            struct ModstackAbilityCost *costs,
+                                            size_t capacity,
+                                            size_t *count);
+
+// Lists the args that a use would give its effects now. `target` may be none.
+ModstackStatus modstack_world_ability_args(const struct ModstackWorld *world,
+                                           struct ModstackEntity user,
+                                           struct ModstackAbilityId ability,
+                                           struct ModstackEntity target,
+                                           struct ModstackArgValue *args,
+                                           size_t capacity,
+                                           size_t *count);
+
 // An attribute's value, or a pool's amount.
 ModstackStatus modstack_world_value(const struct ModstackWorld *world,
                                     struct ModstackEntity entity,
@@ -868,6 +1144,29 @@ ModstackStatus modstack_world_unwatch(struct ModstackWorld *world,
                                       struct ModstackEntity entity,
                                       struct ModstackAttributeId attribute);
 
+// A player's tooltip of a definition, with nobody in mind. `language` is a tag such as `de`, or null for the content's
+// own. Free the result with `modstack_description_free`.
+ModstackStatus modstack_rules_describe(const struct ModstackRules *rules,
+                                       const struct ModstackTopic *topic,
+                                       const char *language,
+                                       struct ModstackDescription **description);
+
+// The same for anything, with the numbers that the world as it stands would give.
+ModstackStatus modstack_world_describe(const struct ModstackWorld *world,
+                                       const struct ModstackTopic *topic,
+                                       const char *language,
+                                       struct ModstackDescription **description);
+
+// The same for how an attribute comes by its value.
+ModstackStatus modstack_world_describe_value(const struct ModstackWorld *world,
+                                             struct ModstackEntity entity,
+                                             struct ModstackAttributeId attribute,
+                                             const char *language,
+                                             struct ModstackDescription **description);
+
+// Frees a description with all that it points to. Null is no error.
+ModstackStatus modstack_description_free(struct ModstackDescription *description);
+
 // Applies an effect, and gives the instance that it started or joined, or none if it is instant.
 // `handle` may be null.
 ModstackStatus modstack_world_apply(struct ModstackWorld *world,
@@ -903,6 +1202,23 @@ ModstackStatus modstack_world_set_level(struct ModstackWorld *world,
                                         struct ModstackEffectHandle effect,
                                         struct ModstackNum level);
 
+// Sets what a timed instance has left. With 0 it expires at once.
+ModstackStatus modstack_world_set_remaining(struct ModstackWorld *world,
+                                            struct ModstackEffectHandle effect,
+                                            struct ModstackNum remaining);
+
+// One of an instance's `vars`.
+ModstackStatus modstack_world_variable(const struct ModstackWorld *world,
+                                       struct ModstackEffectHandle effect,
+                                       const char *name,
+                                       struct ModstackNum *value);
+
+// Raises an event on an entity, such as the start of its turn. `source` may be none.
+ModstackStatus modstack_world_raise(struct ModstackWorld *world,
+                                    struct ModstackEntity entity,
+                                    struct ModstackTagId tag,
+                                    struct ModstackEntity source);
+
 // Ends every instance of `effect` on an entity, but for held ones.
 // `removed` may be null.
 ModstackStatus modstack_world_dispel(struct ModstackWorld *world,
@@ -921,6 +1237,18 @@ ModstackStatus modstack_world_effects(const struct ModstackWorld *world,
                                       struct ModstackActiveEffect *effects,
                                       size_t capacity,
                                       size_t *count);
+
+// Lists the args of an instance's latest application, in the order of their names.
+ModstackStatus modstack_world_effect_args(const struct ModstackWorld *world,
+                                          struct ModstackEffectHandle handle,
+                                          struct ModstackArgValue *args,
+                                          size_t capacity,
+                                          size_t *count);
+
+// The origin of the stack that an instance would drop last. Without one, its tag is none.
+ModstackStatus modstack_world_effect_origin(const struct ModstackWorld *world,
+                                            struct ModstackEffectHandle handle,
+                                            struct ModstackOrigin *origin);
 
 // Makes an entity. One whose kind is none has every attribute.
 ModstackStatus modstack_world_spawn(struct ModstackWorld *world,
@@ -1115,26 +1443,6 @@ ModstackStatus modstack_world_choose_title(struct ModstackWorld *world,
 ModstackStatus modstack_world_title(const struct ModstackWorld *world,
                                     struct ModstackEntity entity,
                                     struct ModstackTitleId *title);
-
-// Pays for an ability, starts its cooldown and applies its effects. If `target` is none, it is the user.
-ModstackStatus modstack_world_use_ability(struct ModstackWorld *world,
-                                          struct ModstackEntity user,
-                                          struct ModstackAbilityId ability,
-                                          struct ModstackEntity target);
-
-// The status that using an ability would give, and what is left of its cooldown. Either output may be null.
-ModstackStatus modstack_world_ability_status(const struct ModstackWorld *world,
-                                             struct ModstackEntity user,
-                                             struct ModstackAbilityId ability,
-                                             struct ModstackEntity target,
-                                             ModstackStatus *refusal,
-                                             struct ModstackNum *cooldown);
-
-// Sets what is left of a cooldown. With 0, the ability is ready.
-ModstackStatus modstack_world_set_cooldown(struct ModstackWorld *world,
-                                           struct ModstackEntity user,
-                                           struct ModstackAbilityId ability,
-                                           struct ModstackNum time);
 
 // Frees a string that the library handed over, which must not have been changed. Null is no error.
 void modstack_string_free(char *text);

@@ -48,7 +48,10 @@ unsafe fn create(rules: *mut *mut Rules, compile: impl FnOnce() -> Result<modsta
     guard(|| required(rules, "rules")?.set(boxed(Rules(compile()?))))
 }
 
-unsafe fn consulting(rules: *const Rules, call: impl FnOnce(&modstack::Rules) -> Result<()>) -> Status {
+pub(crate) unsafe fn consulting(
+    rules: *const Rules,
+    call: impl FnOnce(&modstack::Rules) -> Result<()>,
+) -> Status {
     guard(|| call(&object(rules, "rules")?.0))
 }
 
@@ -73,6 +76,10 @@ macro_rules! in_table {
             _ => Err(Failure::unknown("table")),
         }
     };
+}
+
+pub(crate) fn definition_as_topic(table: u32, bits: u64) -> Result<modstack::Topic> {
+    in_table!(table, I => Ok(I::from_bits(bits).into()))
 }
 
 /// Reads and compiles a content file, a folder of them, or a pack. The error's message lists all that is wrong.

@@ -305,3 +305,13 @@ fn processed_paths_that_hold_no_content_are_named() {
         assert!(processed(ModstackPlugin::new(path), &output, true).rejected().contains(path), "{path}");
     }
 }
+
+#[cfg(feature = "fluent")]
+#[test]
+fn a_translation_reloads_and_reaches_tooltips() {
+    let (mut project, hero) = Project::playing(folder());
+    project.save("content/de.ftl", "effect-Potion = Trank\nattribute-Attack = Angriff\n").loaded();
+    let stats = stats(&project.app);
+    let potion = stats.describe(stats.rules().effect("Potion").unwrap(), None, Some(hero)).unwrap();
+    assert_eq!(potion.text_in("de"), "Trank\n  +5 Angriff");
+}

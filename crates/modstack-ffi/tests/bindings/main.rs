@@ -2,6 +2,7 @@
 
 mod abilities;
 mod allocation;
+mod descriptions;
 mod fight;
 mod generated;
 mod parents;

@@ -19,7 +19,24 @@ static class Layer
         Definitions(rules);
         Natives();
         Turns();
+        Tooltips();
         Check((Num)0.1m + 0.2m == 0.3m && ((Num)2 / 3).ToString() == "0.666667" && (Num)0.25f == 0.25m);
+    }
+
+    static void Tooltips()
+    {
+        using var cards = Rules.Load("games/cards");
+        using var world = new World(cards);
+        var hero = world.Spawn();
+        world.Apply(new EffectApplication(cards.Effect("Might")) { Stacks = 2 }, hero, out var might);
+        var jab = world.Describe(Topic.Of(cards.Ability("Jab")).By(hero), "de");
+        Check(jab.Name == "Stoß" && jab.Lines[2].Text == "Verursacht 8 Schaden" && jab.Lines[2].Tone == Tone.Bad);
+        Check(jab.Lines[2].Phrase.Key == "deal" && jab.Lines[2].Phrase.Values["amount"].Max == 8);
+        Check(world.Describe(Topic.Of(might)).ToString().Contains("2 stacks"));
+        Check(world.DescribeValue(hero, cards.Attribute("Health"), "de").Lines[0].Text == "Leben: 60");
+        using var arpg = Rules.Load("games/arpg");
+        var fireball = arpg.Describe(Topic.Of(Ids.Abilities.Fireball).Level(2));
+        Check(fireball.Lines[0].Text == "Level 2" && fireball.Data["icon"].Text == "fireball" && fireball.Data["range"].Min == 20);
     }
 
     static void Turns()
