@@ -57,6 +57,16 @@ const SORTS: &[&str] = &[
       { on = 'depleted', attribute = 'Shield', apply = 'Emboldened' },
       { on = 'rise', when = 'Health < SIZE', apply = 'Mend' },
     ]",
+    "duration = 'infinite'
+    triggers = [
+      { on = 'taking', attribute = 'Damage', run = 'amount = amount / 2', consume = 1 },
+      { on = 'dealing', attribute = 'Damage', run = 'amount = amount + SIZE' },
+    ]",
+    "duration = SIZE
+    clock = 'Unused.Turn'
+    vars = { Count = 0 }
+    on_expire = [{ effect = 'Barrier', to = 'source' }]
+    triggers = [{ on = 'applied', run = 'var(Count) += 1' }]",
 ];
 
 /// A content file with `count` effects, which take the sorts in turn.
@@ -66,5 +76,5 @@ pub fn effects(count: usize) -> String {
         format!("[effects.Unused{index}]\n{}\n", keys.replace("SIZE", &size.to_string()))
     };
     let effects: String = SORTS.iter().cycle().take(count).enumerate().map(effect).collect();
-    format!("groups.Slows.weights = [1, 0.5]\n{effects}")
+    format!("tags = ['Unused.Turn']\ngroups.Slows.weights = [1, 0.5]\n{effects}")
 }

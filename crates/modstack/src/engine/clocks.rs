@@ -153,7 +153,7 @@ impl Engine<'_> {
                     countdown,
                     age: instance.age,
                     index,
-                    chain: self.work.follow_ups.chain,
+                    chain: self.work.follow_ups.keep_chain(),
                 }));
                 self.state.instances[index].status.insert(due_flag(countdown));
             }

@@ -1,4 +1,4 @@
-//! Triggers in lively content, where a firing can change the world at once.
+//! Triggers whose firing can change the world at once.
 //!
 //! They never nest: whatever a firing does that could set off another waits in the follow-up queue.
 
@@ -12,7 +12,7 @@ use crate::definitions::{EffectDef, Occasion, Recipient, TriggerDef};
 use crate::fault::Trouble;
 use crate::index::*;
 use crate::read::{Context, Evaluator, Extra, Hit};
-use crate::state::{Capture, CaptureList, Instance, Request};
+use crate::state::{Instance, Request};
 use crate::{EndReason, Event, Num, limits};
 
 /// Something that triggers may hear of.
@@ -43,13 +43,19 @@ impl Engine<'_> {
         if !self.state.entities[holder].may_listen_for(bit) {
             return;
         }
-        let mut hearers = std::mem::take(&mut self.work.lively.instances);
         self.for_each_listener(holder, |engine, index| {
             let instance = &engine.state.instances[index];
             if engine.plan.effects[instance.effect].listens_for & bit != 0 && hears(index, instance) {
-                hearers.push(index);
+                engine.work.lively.instances.push(index);
             }
         });
+        self.tell_listed(news);
+    }
+
+    /// Fires the triggers of the instances that have been listed, and empties the list.
+    #[inline(never)]
+    pub(super) fn tell_listed(&mut self, news: &News<'_>) {
+        let mut hearers = std::mem::take(&mut self.work.lively.instances);
         hearers.drain(..).for_each(|index| self.tell_instance(index, news));
         self.work.lively.instances = hearers;
     }
@@ -137,27 +143,35 @@ impl Engine<'_> {
     }
 
     /// Tests all of an instance's `rise` conditions, and only then fires those that have turned true.
+    #[inline(always)]
+    pub(super) fn fire_rises(&mut self, def: &EffectDef, index: InstanceIx) {
+        let (instance, mut risen) = (&self.state.instances[index], 0);
+        if !instance.is_inhibited() {
+            let context = Context::of_instance(self.state, instance);
+            for (position, trigger) in (0..).zip(&def.triggers) {
+                if let (Occasion::Rise, Some(when)) = (trigger.on, &trigger.when) {
+                    risen |= u64::from(self.evaluator().holds(&when.code, &context)) << position;
+                }
+            }
+        }
+        if risen != self.state.instances.details(instance).risen {
+            self.fire_risen(def, index, risen);
+        }
+    }
+
     #[inline(never)]
-    pub(super) fn fire_rises_fully(&mut self, def: &EffectDef, index: InstanceIx) {
+    fn fire_risen(&mut self, def: &EffectDef, index: InstanceIx, risen: u64) {
         let instance = self.state.instances[index];
-        let (before, mut risen) = (self.state.instances.details(&instance).risen, 0);
-        for (position, trigger) in
-            (0..).zip(&def.triggers).filter(|(_, trigger)| trigger.on == Occasion::Rise)
-        {
-            let holds = !instance.is_inhibited()
-                && trigger.when.as_ref().is_some_and(|when| self.holds_for(when, index));
-            risen |= u64::from(holds) << position;
-        }
-        if risen == before {
-            return;
-        }
-        self.state.instances.details_mut(index).risen = risen;
+        let before = std::mem::replace(&mut self.state.instances.details_mut(index).risen, risen);
         self.touch(instance.target);
         for position in
             (0..def.triggers.len() as u32).filter(|position| (risen & !before) >> position & 1 == 1)
         {
             let earlier = self.work.lively.rises.get((index, position)).unwrap_or(0);
-            self.work.lively.rises.insert((index, position), earlier + 1);
+            // Only what acts at once can turn a condition back within a step.
+            if self.plan.is_lively {
+                self.work.lively.rises.insert((index, position), earlier + 1);
+            }
             if earlier < limits::RISES {
                 self.fire_fully(index, position, &News::of(Occasion::Rise, None, None), None);
             } else if earlier == limits::RISES {
@@ -183,13 +197,7 @@ impl Engine<'_> {
             Recipient::Other => news.other.filter(|&other| self.state.entities.is_alive(other)),
             Recipient::Who(who) => self.evaluator().somebody(who, &context),
         };
-        let steps = trigger.when.as_ref().map_or(0, |when| when.code.steps());
-        let is_affordable = self.afford(effect, 1 + (steps / 4) as u32);
-        let Some(recipient) =
-            recipient.filter(|_| is_affordable && self.starts(index, position, trigger, &context))
-        else {
-            return;
-        };
+        let Some(recipient) = self.starts(index, position, trigger, recipient, &context) else { return };
 
         self.work.lively.firing = Some(Firing { effect, depleted: self.work.reactions.depleted.len() });
         let request = Request { source: Some(holder), ..self.state.instances.request(&instance, None) };
@@ -216,36 +224,6 @@ impl Engine<'_> {
         }
     }
 
-    /// Tests a trigger's cooldown, `when` and `chance`, and if it passes starts its cooldown.
-    fn starts(
-        &mut self,
-        index: InstanceIx,
-        position: u32,
-        trigger: &TriggerDef,
-        context: &Context<'_>,
-    ) -> bool {
-        let instance = &self.state.instances[index];
-        let (holder, mut cooldowns) = (instance.target, self.state.instances.details(instance).cooldowns);
-        let now = self.state.now_for_cooldowns(&self.plan.effects[instance.effect]);
-        if self.state.captures.get(cooldowns, Capture::Cooldown(position)).is_some_and(|end| now < end)
-            || (trigger.on != Occasion::Rise && !self.allows(&trigger.when, context))
-        {
-            return false;
-        }
-        self.touch(holder);
-        if let Some(chance) = &trigger.chance {
-            let probability = self.once(chance, context);
-            if !self.roll_trigger(holder, self.state.instances[index].effect, probability) {
-                return false;
-            }
-        }
-        if let Some(cooldown) = &trigger.cooldown {
-            let end = now + self.once(cooldown, context).max(Num::ZERO);
-            self.state.captures.set(&mut cooldowns, Capture::Cooldown(position), end);
-        }
-        true
-    }
-
     fn queue_for_trigger(
         &mut self,
         trigger: &TriggerDef,
@@ -253,15 +231,10 @@ impl Engine<'_> {
         recipient: EntityIx,
         context: &Context<'_>,
     ) {
-        let Some(first) = trigger.apply.first() else { return };
-        if !self.state.captures.has_room(trigger.args.len() as u32) {
-            return self.fault(Trouble::Capacity { effect: first.get() });
-        }
-        let mut captures = CaptureList::EMPTY;
-        for (arg, formula) in &trigger.args {
-            let value = self.once(formula, context);
-            self.state.captures.push(&mut captures, Capture::Arg(*arg), value);
-        }
+        let Some(captures) = trigger.apply.first().and_then(|&first| self.args_of(trigger, first, context))
+        else {
+            return;
+        };
         self.follow_within(&trigger.apply, &[], &Request { captures, ..*request }, recipient, context);
         self.state.captures.free(captures);
     }

@@ -85,6 +85,8 @@ pub(super) struct FollowUps {
     pub chain: Chain,
     /// How many follow-ups descend from each one of depth 1.
     descendants: Vec<u32>,
+    /// How many of those a countdown that is due may yet add to.
+    kept_roots: usize,
     has_cut_chain: bool,
 }
 
@@ -95,6 +97,7 @@ impl FollowUps {
             limit: sizes.follow_ups.map_or(usize::MAX, |limit| limit as usize),
             chain: Chain::default(),
             descendants: buffer(sizes.follow_ups),
+            kept_roots: 0,
             has_cut_chain: false,
         }
     }
@@ -106,8 +109,21 @@ impl FollowUps {
 
     pub fn clear(&mut self) {
         self.queue.clear();
+        self.end_chains();
+    }
+
+    #[inline(always)]
+    fn end_chains(&mut self) {
         self.descendants.clear();
-        self.has_cut_chain = false;
+        (self.chain, self.kept_roots, self.has_cut_chain) = (Chain::default(), 0, false);
+    }
+
+    /// The present chain, for a step that comes after the queue has been emptied.
+    pub fn keep_chain(&mut self) -> Chain {
+        if self.chain.depth > 0 {
+            self.kept_roots = self.kept_roots.max(self.chain.root as usize + 1);
+        }
+        self.chain
     }
 }
 
@@ -118,7 +134,7 @@ impl Engine<'_> {
         if !self.work.reviews.is_empty() {
             self.review_all();
         }
-        if !self.work.follow_ups.is_empty() || self.plan.is_lively {
+        if !self.work.follow_ups.is_empty() || self.plan.is_lively && self.has_loose_ends() {
             self.apply_follow_ups();
         }
         if self.work.is_tracing {
@@ -132,9 +148,11 @@ impl Engine<'_> {
         let last_old_age = self.state.clock.age;
         loop {
             self.empty_queue();
-            if self.work.lively.due.is_empty() || !self.fire_due() {
+            if self.work.lively.due.is_empty() {
                 break;
             }
+            self.work.follow_ups.descendants.truncate(self.work.follow_ups.kept_roots);
+            self.fire_due();
             self.review_all();
         }
         if self.work.budget.has_run_out() {
@@ -146,15 +164,13 @@ impl Engine<'_> {
             }
             self.sweep();
         }
-        self.work.follow_ups.chain = Chain::default();
-        self.work.follow_ups.descendants.clear();
-        self.work.follow_ups.has_cut_chain = false;
+        self.work.follow_ups.end_chains();
     }
 
     #[inline(always)]
     fn empty_queue(&mut self) {
         loop {
-            if self.plan.is_lively {
+            if self.plan.is_lively && self.work.lively.has_kept_any() {
                 self.sweep();
             }
             let Some(FollowUp { mut request, task, target, chain }) = self.work.follow_ups.queue.pop_front()
@@ -260,6 +276,7 @@ impl Engine<'_> {
         }
         let follow_ups = &mut self.work.follow_ups;
         let mut chain = follow_ups.chain.then(effect);
+        let roots = follow_ups.descendants.len();
         let descendants = follow_ups.descendants.get_mut(chain.root as usize).filter(|_| chain.depth > 1);
         let too_deep = chain.depth > limits::FOLLOW_UP_DEPTH;
         if too_deep || descendants.as_ref().is_some_and(|count| **count == limits::FOLLOW_UPS) {
@@ -269,14 +286,14 @@ impl Engine<'_> {
             }
             return None;
         }
-        if follow_ups.queue.len() >= follow_ups.limit {
+        if follow_ups.queue.len() >= follow_ups.limit || descendants.is_none() && roots >= follow_ups.limit {
             self.fault(Trouble::Capacity { effect: effect.get() });
             return None;
         }
         if let Some(count) = descendants {
             *count += 1;
         } else {
-            chain.root = follow_ups.descendants.len() as u32;
+            chain.root = roots as u32;
             follow_ups.descendants.push(0);
         }
         Some(chain)

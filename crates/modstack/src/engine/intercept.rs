@@ -33,9 +33,21 @@ pub(super) struct Turn {
 }
 
 impl Engine<'_> {
-    /// [`pass_on`](Self::pass_on) for lively content.
+    /// Whether an amount has to wait for a firing to end, or may meet a `dealing` or `taking` trigger.
+    #[inline(always)]
+    pub(super) fn may_be_held_up(&self, entity: EntityIx, attribute: AttributeIx, cause: &Cause<'_>) -> bool {
+        let plan = self.plan.cell(attribute);
+        let listens =
+            |holder: EntityIx, occasion| self.state.entities[holder].may_listen_for(plan.bit_of(occasion));
+        self.work.lively.firing.is_some()
+            || plan.is_intercepted
+                && (listens(entity, Occasion::Taking(attribute))
+                    || cause.source().is_some_and(|source| listens(source, Occasion::Dealing(attribute))))
+    }
+
+    /// [`pass_on`](Self::pass_on) for such an amount.
     #[inline(never)]
-    pub(super) fn pass_lively(
+    pub(super) fn pass_in_turns(
         &mut self,
         entity: EntityIx,
         attribute: AttributeIx,

@@ -89,6 +89,11 @@ impl Lively {
         (self.followed, self.tagged, self.firing) = (0, None, None);
     }
 
+    #[inline(always)]
+    pub fn has_kept_any(&self) -> bool {
+        !self.remains.is_empty() || self.tagged.is_some() || self.rises.count() > 0
+    }
+
     pub fn is_at_rest(&self) -> bool {
         self.remains.is_empty() && self.due.is_empty() && self.tagged.is_none() && self.firing.is_none()
     }
@@ -183,6 +188,12 @@ impl Engine<'_> {
         if let Some([tagged, plain]) = self.work.lively.tagged.take() {
             self.state.captures.free_front(tagged, plain);
         }
+    }
+
+    /// Whether a step that has queued nothing still has something to free, to fire or to undo.
+    #[inline(always)]
+    pub(super) fn has_loose_ends(&self) -> bool {
+        self.work.lively.has_kept_any() || !self.work.lively.due.is_empty() || self.work.budget.has_run_out()
     }
 
     /// Frees what a step has kept.

@@ -57,7 +57,10 @@ impl Engine<'_> {
 
         let (taken, dealt) = (Occasion::Taken(attribute), Occasion::Dealt(attribute));
         let hears_taken = cause.hit.is_some() && self.may_hear(entity, plan, taken, cause);
-        let dealer = cause.source().filter(|&source| self.may_hear(source, plan, dealt, cause));
+        let dealer = match cause.source() {
+            Some(source) if self.may_hear(source, plan, dealt, cause) => Some(source),
+            _ => None,
+        };
         let lists_moved = hears_taken || dealer.is_some();
         let left = match self.work.hits.is_writing() {
             true => self.move_pools_noted(entity, meta, passed, lists_moved, cause),

@@ -4,11 +4,11 @@ use super::Engine;
 use super::firing::News;
 use super::write::Cause;
 use crate::Num;
-use crate::definitions::{EffectDef, Occasion, Recipient, TriggerDef};
+use crate::definitions::{Occasion, Recipient, TriggerDef};
 use crate::fault::Trouble;
 use crate::index::*;
 use crate::read::{Context, Extra};
-use crate::state::{Capture, Instance, Request};
+use crate::state::{Capture, CaptureList, Request};
 
 impl Engine<'_> {
     /// Visits the instances that have an absorb or a trigger that a write sets off, oldest first.
@@ -38,63 +38,37 @@ impl Engine<'_> {
         cause: &Cause<'_>,
         extra: &Extra<'_>,
     ) {
-        if self.plan.is_lively {
-            let (plan, sorts) = (self.plan, self.sorts_of(cause));
-            let could_answer =
-                |_, it: &Instance| plan.hit_sorts[it.effect].answers.could_answer(sorts, occasion);
-            return self.tell(holder, &News { occasion, other, hit: cause.hit, extra }, could_answer);
-        }
         let bit = self.plan.occasion_bit(occasion);
         self.for_each_listener(holder, |engine, index| {
             let instance = &engine.state.instances[index];
-            if engine.plan.effects[instance.effect].listens_for & bit == 0 || instance.is_inhibited() {
+            let (plan, answers) =
+                (&engine.plan.effects[instance.effect], engine.plan.hit_sorts[instance.effect].answers);
+            // The entity's mask may have bits too many, and those must not change how much work is counted.
+            if plan.listens_for & bit == 0 || !answers.could_answer(engine.sorts_of(cause), occasion) {
                 return;
             }
-            // The entity's mask may have bits too many, and those must not change how much work is counted.
-            if !engine.plan.hit_sorts[instance.effect].answers.could_answer(engine.sorts_of(cause), occasion)
-            {
+            // One that may change the list waits until it has been walked, and so do all after it.
+            if !plan.only_queues || !engine.work.lively.instances.is_empty() {
+                return engine.work.lively.instances.push(index);
+            }
+            if instance.is_inhibited() {
                 return;
             }
             let context = Context::of_instance(engine.state, instance).seeing(cause.hit).with(extra);
             for (position, trigger) in (0..).zip(&engine.plan.defs.effects[instance.effect].triggers) {
                 if trigger.on == occasion {
-                    engine.fire(index, position, trigger, other, &context);
+                    engine.fire_simply(index, position, trigger, other, &context);
                 }
             }
         });
-    }
-
-    /// Tests an instance's `rise` conditions, and fires those that have turned true.
-    #[inline(always)]
-    pub(super) fn fire_rises(&mut self, def: &EffectDef, index: InstanceIx) {
-        if self.plan.is_lively {
-            return self.fire_rises_fully(def, index);
-        }
-        let instance = &self.state.instances[index];
-        let (holder, before) = (instance.target, self.state.instances.details(instance).risen);
-        let mut risen = 0;
-        if !instance.is_inhibited() {
-            let context = Context::of_instance(self.state, instance);
-            for (position, trigger) in (0..).zip(&def.triggers) {
-                if let (Occasion::Rise, Some(when)) = (trigger.on, &trigger.when)
-                    && self.evaluator().holds(&when.code, &context)
-                {
-                    risen |= 1 << position;
-                    if before >> position & 1 == 0 {
-                        self.fire(index, position, trigger, None, &context);
-                    }
-                }
-            }
-        }
-        if risen != before {
-            self.state.instances.details_mut(index).risen = risen;
-            self.touch(holder);
+        if !self.work.lively.instances.is_empty() {
+            self.tell_listed(&News { occasion, other, hit: cause.hit, extra });
         }
     }
 
-    /// Fires a trigger that [is simple](TriggerDef::is_simple), as all are unless the content is lively.
+    /// Fires a trigger that [is simple](TriggerDef::is_simple), which leaves the list of listeners as it is.
     #[inline(never)]
-    fn fire(
+    fn fire_simply(
         &mut self,
         index: InstanceIx,
         position: u32,
@@ -102,44 +76,81 @@ impl Engine<'_> {
         other: Option<EntityIx>,
         context: &Context<'_>,
     ) {
-        let (instance, now) = (&self.state.instances[index], self.state.clock.now);
-        let (holder, effect, details) =
-            (instance.target, instance.effect, self.state.instances.details(instance));
-        let (mut cooldowns, given_context) = (details.cooldowns, details.context);
+        let instance = &self.state.instances[index];
+        let (holder, given_context) = (instance.target, self.state.instances.details(instance).context);
         let target = if trigger.to == Recipient::Other { other } else { Some(holder) };
+        let target = target.filter(|&target| self.state.entities.is_alive(target));
+        let Some(target) = self.starts(index, position, trigger, target, context) else { return };
+        let mut request = Request::of(trigger.apply[0], Some(holder));
+        (request.level, request.context) = (context.level, given_context);
+        if let Some(captures) = self.args_of(trigger, request.effect, context) {
+            self.queue_follow_up(Request { captures, ..request }, target);
+        }
+    }
+
+    /// Tests a trigger's cooldown, `when` and `chance`. If it passes, this starts its cooldown and returns `recipient`.
+    #[inline(always)]
+    pub(super) fn starts(
+        &mut self,
+        index: InstanceIx,
+        position: u32,
+        trigger: &TriggerDef,
+        recipient: Option<EntityIx>,
+        context: &Context<'_>,
+    ) -> Option<EntityIx> {
+        let instance = &self.state.instances[index];
+        let (holder, effect) = (instance.target, instance.effect);
         let steps = trigger.when.as_ref().map_or(0, |when| when.code.steps());
         let is_affordable = self.afford(effect, 1 + (steps / 4) as u32);
-        let Some(target) = target.filter(|&target| is_affordable && self.state.entities.is_alive(target))
-        else {
-            return;
-        };
-        if self.state.captures.get(cooldowns, Capture::Cooldown(position)).is_some_and(|end| now < end)
+        let recipient = recipient.filter(|_| is_affordable)?;
+        if (trigger.cooldown.is_some() && self.is_cooling(index, position))
             || (trigger.on != Occasion::Rise && !self.allows(&trigger.when, context))
         {
-            return;
+            return None;
         }
         self.touch(holder);
         if let Some(chance) = &trigger.chance {
             let probability = self.once(chance, context);
             if !self.roll_trigger(holder, effect, probability) {
-                return;
+                return None;
             }
-        }
-        let mut request = Request::of(trigger.apply[0], Some(holder));
-        (request.level, request.context) = (context.level, given_context);
-        if self.state.captures.has_room(trigger.args.len() as u32) {
-            for (arg, formula) in &trigger.args {
-                let value = self.once(formula, context);
-                self.state.captures.push(&mut request.captures, Capture::Arg(*arg), value);
-            }
-            self.queue_follow_up(request, target);
-        } else {
-            self.fault(Trouble::Capacity { effect: request.effect.get() });
         }
         if let Some(cooldown) = &trigger.cooldown {
+            let length = self.once(cooldown, context).max(Num::ZERO);
+            let end = self.state.now_for_cooldowns(&self.plan.effects[effect]) + length;
             // Its entry has been there since the instance began, so the list does not move.
-            let end = now + self.once(cooldown, context).max(Num::ZERO);
+            let mut cooldowns = self.state.instances.details(&self.state.instances[index]).cooldowns;
             self.state.captures.set(&mut cooldowns, Capture::Cooldown(position), end);
         }
+        Some(recipient)
+    }
+
+    fn is_cooling(&self, index: InstanceIx, position: u32) -> bool {
+        let instance = &self.state.instances[index];
+        let end = self
+            .state
+            .captures
+            .get(self.state.instances.details(instance).cooldowns, Capture::Cooldown(position));
+        end.is_some_and(|end| self.state.now_for_cooldowns(&self.plan.effects[instance.effect]) < end)
+    }
+
+    /// Evaluates a trigger's `args` for the effect that it applies `first`, unless there is no room for them.
+    #[inline(always)]
+    pub(super) fn args_of(
+        &mut self,
+        trigger: &TriggerDef,
+        first: EffectIx,
+        context: &Context<'_>,
+    ) -> Option<CaptureList> {
+        if !self.state.captures.has_room(trigger.args.len() as u32) {
+            self.fault(Trouble::Capacity { effect: first.get() });
+            return None;
+        }
+        let mut captures = CaptureList::EMPTY;
+        for (arg, formula) in &trigger.args {
+            let value = self.once(formula, context);
+            self.state.captures.push(&mut captures, Capture::Arg(*arg), value);
+        }
+        Some(captures)
     }
 }

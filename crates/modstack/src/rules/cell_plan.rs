@@ -87,7 +87,8 @@ impl CellPlan {
     pub fn bit_of(&self, occasion: Occasion) -> u64 {
         match occasion {
             Occasion::Taken(_) | Occasion::Depleted(_) => self.occasions,
-            Occasion::Dealt(_) | Occasion::Dealing(_) => self.occasions << 1,
+            Occasion::Dealt(_) => self.occasions << 1,
+            Occasion::Dealing(_) => self.occasions << 3,
             Occasion::Taking(_) => self.absorb_bit(),
             _ => 0,
         }
@@ -102,7 +103,7 @@ impl CellPlan {
 
 pub(super) fn plan_cells(defs: &Definitions, graph: &Graph) -> Dense<Node, CellPlan> {
     let hit_costs = graph.hit_costs(defs);
-    let mut occasions = (0..u64::BITS / 3).map(|place| 1 << (3 * place)).cycle();
+    let mut occasions = (0..(u64::BITS - 1) / 4).map(|place| 1 << (4 * place)).cycle();
     let plain = |recipe| CellPlan {
         recipe,
         limits: Limits::None,

@@ -34,6 +34,8 @@ pub(crate) struct EffectPlan {
     pub review_inputs: Vec<Input>,
     /// A mask of the occasions of its absorb and its other triggers.
     pub listens_for: u64,
+    /// Whether all its triggers [are simple](crate::definitions::TriggerDef::is_simple).
+    pub only_queues: bool,
     /// Whether a formula reads its `stacks(…)`, so that a total is kept.
     pub is_counted: bool,
     /// The nodes by which live formulas read its `stacks(…)`, and `wears(…)` of what it was generated from.
@@ -204,6 +206,7 @@ fn plan_effect(plan: &Plan, effect: EffectIx, script_needs: &Dense<ExecutionIx, 
         has_grants: !(grants.is_empty() && immune_to.is_empty() && cues.is_empty()),
         is_reviewed: until.is_some() || absorbs.is_some() || rises().next().is_some(),
         listens_for: occasions.fold(0, |mask, bit| mask | bit),
+        only_queues: def.triggers.iter().all(|trigger| trigger.is_simple()),
         is_counted: false,
         stacks_node: graph.find(Subject::Stacks(effect)),
         wears_node: match *generated_for {
