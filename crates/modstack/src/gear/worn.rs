@@ -94,14 +94,12 @@ impl Outfitter<'_> {
                 bring_affixes(listed, defs, gear, item.affixes, endowment);
             }
             let sets = gear.with_socketed(coming).filter_map(|(_, item)| defs.items[item.def].set);
-            for (place, set) in sets.clone().enumerate() {
-                if sets.clone().take(place).all(|earlier| earlier != set) {
-                    let gained = gear.pieces(defs, wearer, set) + 1..=after(set);
-                    for (_, gives) in
-                        defs.sets[set].bonuses.iter().filter(|(pieces, _)| gained.contains(pieces))
-                    {
-                        bring(listed, gives, Keeper::Bonus(gives.generated), Endowment::NONE);
-                    }
+            let next = |last: &SetIx| sets.clone().filter(|set| set > last).min();
+            for set in std::iter::successors(sets.clone().min(), next) {
+                let gained = gear.pieces(defs, wearer, set) + 1..=after(set);
+                for (_, gives) in defs.sets[set].bonuses.iter().filter(|(pieces, _)| gained.contains(pieces))
+                {
+                    bring(listed, gives, Keeper::Bonus(gives.generated), Endowment::NONE);
                 }
             }
         }

@@ -35,6 +35,32 @@ pub struct BareModifier {
     pub inherit: bool,
 }
 
+/// What a new copy is to be.
+#[derive(Clone, Debug)]
+pub struct Order {
+    pub level: Fixed,
+    pub rolls: Option<Vec<Fixed>>,
+    /// Pools, each with how many affixes it is to give.
+    pub counts: Vec<(usize, u32)>,
+}
+
+impl Order {
+    pub fn is_plain(&self) -> bool {
+        self.level == Fixed::ONE && self.counts.is_empty()
+    }
+}
+
+/// A change to a copy. A draw answers with the affix's number as its count.
+#[derive(Clone, Debug)]
+pub enum Craft {
+    Upgrade(Fixed),
+    Add { affix: usize, rolls: Option<Vec<Fixed>> },
+    Draw { pool: usize },
+    Remove { affix: usize },
+    Reroll { counts: Vec<(usize, u32)> },
+    RerollStats,
+}
+
 #[derive(Clone, Debug)]
 pub enum Action {
     SetSeed(u64),
@@ -104,7 +130,13 @@ pub enum Action {
     Give {
         item: usize,
         owner: Id,
-        rolls: Option<Vec<Fixed>>,
+        order: Order,
+    },
+    Craft(usize, Craft),
+    Socket {
+        copy: usize,
+        host: usize,
+        position: Option<u32>,
     },
     Equip {
         copy: usize,

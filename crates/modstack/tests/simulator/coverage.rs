@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use crate::action::{Action, Ending, Made, Refusal};
+use crate::action::{Action, Craft, Ending, Made, Refusal};
 use crate::content::formula::joined;
 
 macro_rules! features {
@@ -20,6 +20,7 @@ macro_rules! features {
 
 features! {
   COMMANDS {
+    GiveItem Upgrade AddAffix AddRolledAffix DrawAffix RemoveAffix Reroll RerollStats Socket SocketAt
     SetSeed Spawn Despawn Link Unlink SetBase AddBase AddTag RemoveTag AddModifier RemoveModifier Apply Prepare Launch
     Release RemoveEffect RemoveStacks SetLevel Dispel RemoveOrigin RemoveOriginFrom Advance AdvanceUntil TimerLimit
     RollItem MakeItem Equip EquipAt Unequip Hand Discard Unlock ChooseTitle Use SetCooldown SetRemaining Raise
@@ -58,6 +59,9 @@ features! {
     Counted CountedBySource Paused Retimed ExecutionFellDue ExpiryFellDue
     // Held things.
     KindEffect ItemReplaced SetBonus TraitStat TagStat
+    // Loot.
+    DrawnByWeight PoolRanOut CraftedWhileWorn HeldEffectUpgraded SocketedWhileWorn GemReplaced WentWithHost
+    WornThroughHost LocalStat SeveralLocalStats CycleByCraft ItemCompared ItemImported ItemImportedAfterPatch
     // Checks beside the comparison with the model.
     Explained HitRead SplitStep ModifierOrder WatchedChange Restore SaveAndLoad Reload ReloadWithNewIds WhatIf
     Preview Rehearsal FullWorld Census PartialRead
@@ -140,8 +144,18 @@ impl Coverage {
             Action::RemoveOrigin(_, Some(_)) => Feature::RemoveOriginFrom,
             Action::Advance(_) => Feature::Advance,
             Action::AdvanceUntil { .. } => Feature::AdvanceUntil,
-            Action::Give { rolls: None, .. } => Feature::RollItem,
+            Action::Give { order, .. } if !order.is_plain() => Feature::GiveItem,
+            Action::Give { order, .. } if order.rolls.is_none() => Feature::RollItem,
             Action::Give { .. } => Feature::MakeItem,
+            Action::Craft(_, Craft::Upgrade(_)) => Feature::Upgrade,
+            Action::Craft(_, Craft::Add { rolls: None, .. }) => Feature::AddAffix,
+            Action::Craft(_, Craft::Add { .. }) => Feature::AddRolledAffix,
+            Action::Craft(_, Craft::Draw { .. }) => Feature::DrawAffix,
+            Action::Craft(_, Craft::Remove { .. }) => Feature::RemoveAffix,
+            Action::Craft(_, Craft::Reroll { .. }) => Feature::Reroll,
+            Action::Craft(_, Craft::RerollStats) => Feature::RerollStats,
+            Action::Socket { position: None, .. } => Feature::Socket,
+            Action::Socket { .. } => Feature::SocketAt,
             Action::Equip { position: None, .. } => Feature::Equip,
             Action::Equip { .. } => Feature::EquipAt,
             Action::Unequip(_) => Feature::Unequip,
@@ -174,6 +188,7 @@ impl Coverage {
             ("capacity", _) => Feature::TimerLimit,
             ("cost", _) => Feature::Cost,
             ("cycle", Action::Link { .. }) => Feature::CycleByLink,
+            ("cycle", Action::Craft(..) | Action::Socket { .. }) => Feature::CycleByCraft,
             ("cycle", Action::Equip { .. } | Action::ChooseTitle { .. }) => Feature::CycleByGear,
             ("cycle", _) => Feature::CycleByApply,
             _ => unreachable!("the model has no refusal `{reason}`"),

@@ -104,7 +104,9 @@ impl Episode {
             Batch::pick(dice, model).compare(first.name, &first.world, &first.ids, model, handles, seen);
         }
         first.compare_all(model, handles);
-        if dice.percent(4) {
+        if dice.percent(4)
+            || matches!(action, Action::Give { .. } | Action::Craft(..) | Action::Socket { .. })
+        {
             first.compare_belongings(model, handles);
         }
         if model.work.is_multiple_of(64) {

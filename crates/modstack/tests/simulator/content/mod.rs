@@ -4,6 +4,7 @@
 
 mod effect;
 pub mod formula;
+mod loot;
 pub mod names;
 pub mod script;
 mod text;
@@ -13,6 +14,7 @@ use std::rc::Rc;
 use crate::fixed::Fixed;
 pub use effect::*;
 use formula::{Formula, Read, What, Who};
+pub use loot::{Affix, Allowance};
 
 pub type Word = &'static str;
 
@@ -36,6 +38,9 @@ pub struct Content {
     /// The one trait: class tag and attribute.
     pub classes: Vec<(usize, usize)>,
     pub items: Vec<Item>,
+    /// How many per cent of the actions are about affixes, sockets and levels. With none, it has none of those.
+    pub loot_share: usize,
+    pub affixes: Vec<Affix>,
     pub sets: Vec<Set>,
     pub titles: Vec<Gift>,
     pub abilities: Vec<Ability>,
@@ -120,6 +125,7 @@ pub struct Modifier {
     pub priority: i32,
     pub group: Option<usize>,
     pub inherit: bool,
+    pub local: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -146,7 +152,11 @@ pub struct Gift {
 
 #[derive(Clone)]
 pub struct Item {
-    pub slot: usize,
+    pub slot: Option<usize>,
+    pub tags: Vec<usize>,
+    pub affixes: Vec<Allowance>,
+    /// Slots, each with its number of sockets.
+    pub sockets: Vec<(usize, u32)>,
     pub set: Option<usize>,
     pub requires: Option<Formula>,
     pub gift: Gift,

@@ -37,6 +37,8 @@ pub const RELATIONS: [&str; 3] = ["owner", "region", "ally"];
 pub const ARGS: [&str; 2] = ["Size", "Bias"];
 /// In alphabetical order, which is that of their evaluation.
 pub const VARIABLES: [&str; 2] = ["Debt", "Tally"];
+/// Out of alphabetical order, which is that of their rolling.
+pub const POOLS: [&str; 3] = ["Suffix", "Prefix", "Rune"];
 pub const TRANSIENT: &str = "Extra";
 pub const FUNCTION: &str = "Blend";
 /// The second hides an attribute.
@@ -87,9 +89,11 @@ macro_rules! numbered {
 
 numbered! {
     ability "Ability",
+    affix "Affix",
     calculation "Calc",
     curve "Curve",
     effect "E",
+    family "Family",
     group "Group",
     item "Item",
     kind "kind",

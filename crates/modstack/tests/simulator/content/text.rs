@@ -71,6 +71,7 @@ impl Keys {
         .optional("priority", Some(modifier.priority).filter(|&priority| priority != 0))
         .word("group", modifier.group.map(names::group))
         .optional("inherit", (!modifier.inherit).then_some(false))
+        .optional("local", modifier.local.then_some(true))
     }
 
     fn range(self, key: &str, range: Range) -> Keys {
@@ -277,9 +278,28 @@ fn uses_spares(content: &Content) -> Keys {
     keys().word("duration", Some("infinite")).list("modifiers", modifiers)
 }
 
-fn item(item: &Item) -> Keys {
+fn allowance(&Allowance { fewest, most, max, .. }: &Allowance) -> String {
+    let roll = if fewest == most { most.to_string() } else { format!("[{fewest}, {most}]") };
+    max.map_or(roll.clone(), |max| keys().plain("roll", roll).plain("max", max).to_string())
+}
+
+fn affix(affix: &Affix) -> Keys {
     keys()
-        .word("slot", Some(names::slot(item.slot)))
+        .word("pool", affix.pool.map(|pool| names::POOLS[pool]))
+        .word("family", affix.family.map(names::family))
+        .formula("weight", &affix.weight)
+        .gift(&affix.gift)
+}
+
+fn item(item: &Item) -> Keys {
+    let pools = item.affixes.iter().fold(keys(), |all, it| all.plain(names::POOLS[it.pool], allowance(it)));
+    let sockets =
+        item.sockets.iter().fold(keys(), |all, &(slot, count)| all.plain(&names::slot(slot), count));
+    keys()
+        .word("slot", item.slot.map(names::slot))
+        .tags("tags", &item.tags)
+        .optional("affixes", (!item.affixes.is_empty()).then_some(pools))
+        .optional("sockets", (!item.sockets.is_empty()).then_some(sockets))
         .word("set", item.set.map(names::set))
         .word("requires", item.requires.as_ref())
         .gift(&item.gift)
@@ -347,6 +367,11 @@ impl Display for Content {
             .fold(keys(), |classes, &(tag, attribute)| classes.word(TAGS[tag], Some(ATTRIBUTES[attribute])))
             .section(f, "traits.Primary")?;
         table(&self.items, names::item, item).section(f, "items")?;
+        if self.has_loot() {
+            table(&self.affixes, names::affix, affix).section(f, "affixes")?;
+            let pools = names::POOLS.iter().fold(keys(), |all, pool| all.plain(pool, 0));
+            keys().plain("affixes", pools).section(f, "items.NamesEveryPool")?;
+        }
         table(&self.sets, names::set, set).section(f, "sets")?;
         table(&self.titles, names::title, |gift| keys().gift(gift)).section(f, "titles")?;
         table(&self.abilities, names::ability, ability).section(f, "abilities")

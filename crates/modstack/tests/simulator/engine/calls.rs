@@ -120,12 +120,15 @@ impl Ids {
             Action::AdvanceUntil { time, timers } => {
                 Command::AdvanceUntil { time: num(time), timer_limit: timers }
             }
-            Action::Give { item, owner, rolls: None } => {
-                Command::RollItem { item: self.items[item], owner: of(owner) }
-            }
-            Action::Give { item, owner, rolls: Some(ref rolls) } => {
-                let rolls = rolls.iter().copied().map(num).collect();
-                Command::MakeItem { item: self.items[item], owner: of(owner), rolls }
+            Action::Give { item, owner, ref order } => self.giving(item, of(owner), order),
+            Action::Craft(copy, ref craft) => self.crafting(handles.copies[copy], craft),
+            Action::Socket { copy, host, position } => {
+                let (item, host) = (handles.copies[copy], handles.copies[host]);
+                position.map_or(Command::Socket { item, host }, |position| Command::SocketAt {
+                    item,
+                    host,
+                    position,
+                })
             }
             Action::Equip { copy, position: None } => Command::Equip { item: handles.copies[copy] },
             Action::Equip { copy, position: Some(position) } => {
@@ -154,6 +157,9 @@ impl Ids {
 
 impl Subject {
     pub fn call(&mut self, action: &Action, handles: &Handles) -> Result<Outcome, Error> {
-        self.world.execute(&self.ids.command(action, handles))
+        Ok(match self.world.execute(&self.ids.command(action, handles))? {
+            Outcome::Affix(affix) => Outcome::Count(super::place_of(&self.ids.affixes, affix) as u32),
+            outcome => outcome,
+        })
     }
 }

@@ -155,18 +155,7 @@ impl Subject {
             let title = self.world.title(entity).unwrap().map(|title| place_of(&self.ids.titles, title));
             agree!(self, title, body.title, "the title of {name}");
         }
-        for (index, (&handle, expected)) in handles.copies.iter().zip(&model.copies).enumerate() {
-            let copy = self.world.item(handle).ok().map(|copy| {
-                let rolls: Vec<Fixed> = self.world.item_rolls(handle).unwrap().map(fixed).collect();
-                (handles.id(copy.owner), copy.position, rolls)
-            });
-            agree!(
-                self,
-                copy,
-                expected.clone().map(|copy| (copy.owner, copy.position, copy.rolls)),
-                "i{index}"
-            );
-        }
+        self.compare_copies(model, handles);
     }
 
     /// A draw too many or too few would otherwise show only much later, if at all.

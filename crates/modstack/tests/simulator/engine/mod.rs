@@ -3,6 +3,7 @@
 mod batch;
 mod calls;
 pub mod compare;
+mod loot;
 
 use std::collections::BTreeMap;
 
@@ -32,6 +33,8 @@ pub struct Ids {
     kinds: Vec<KindId>,
     effects: Vec<EffectId>,
     items: Vec<ItemId>,
+    affixes: Vec<AffixId>,
+    pools: Vec<AffixPoolId>,
     sets: Vec<SetId>,
     titles: Vec<TitleId>,
     abilities: Vec<AbilityId>,
@@ -44,7 +47,7 @@ pub struct Handles {
     pub instances: BTreeMap<Age, EffectHandle>,
     pub modifiers: BTreeMap<Age, ModifierHandle>,
     prepared: Vec<PreparedHandle>,
-    copies: Vec<ItemHandle>,
+    pub copies: Vec<ItemHandle>,
 }
 
 pub fn num(number: Fixed) -> Num {
@@ -78,6 +81,8 @@ impl Ids {
             kinds: numbered(rules, &content.kinds, names::kind),
             effects: numbered(rules, &content.effects, names::effect),
             items: numbered(rules, &content.items, names::item),
+            affixes: numbered(rules, &content.affixes, names::affix),
+            pools: if content.has_loot() { named(rules, &names::POOLS) } else { vec![] },
             sets: numbered(rules, &content.sets, names::set),
             titles: numbered(rules, &content.titles, names::title),
             abilities: numbered(rules, &content.abilities, names::ability),

@@ -2,8 +2,8 @@
 
 use super::effects::attribute;
 use super::formulas::{OPS, amount, magnitude, ranking, span, tag};
-use super::themes;
-use crate::action::{Action, BareModifier, GLOBAL, Id, Origin, Request};
+use super::{loot, themes};
+use crate::action::{Action, BareModifier, GLOBAL, Id, Order, Origin, Request};
 use crate::content::formula::{Formula, Read, What, Who};
 use crate::content::names::{ATTRIBUTES, RELATIONS, subtree};
 use crate::content::{Content, Role, Theme, Vocabulary};
@@ -22,6 +22,7 @@ pub fn action(dice: &mut Dice, model: &Model, known: &Handles) -> Action {
         let crowded = model.instances.len() > CROWD && dice.percent(50);
         let action = match dice.below(100) {
             _ if model.living.len() < 3 && model.bodies.len() < MOST_ENTITIES => spawn(dice, model),
+            _ if dice.percent(model.content.loot_share) => loot::action(dice, model),
             _ if dice.percent(themes::share(model)) => themes::action(dice, model),
             _ if model.content.vocabulary == Vocabulary::Reactions && dice.percent(12) => {
                 raising(dice, model)
@@ -68,7 +69,7 @@ fn time(dice: &mut Dice) -> Fixed {
     }
 }
 
-fn level(dice: &mut Dice) -> Fixed {
+pub(super) fn level(dice: &mut Dice) -> Fixed {
     if dice.percent(15) { amount(dice) } else { Fixed::whole(dice.between(1, 4)) }
 }
 
@@ -192,7 +193,7 @@ fn application(dice: &mut Dice, model: &Model) -> Option<Action> {
 }
 
 /// The position of an entry, nearly always of one that is still there.
-fn recent<T>(dice: &mut Dice, entries: &[Option<T>]) -> Option<usize> {
+pub(super) fn recent<T>(dice: &mut Dice, entries: &[Option<T>]) -> Option<usize> {
     let any = dice.percent(4);
     dice.among((0..entries.len()).filter(|&index| any || entries[index].is_some()))
 }
@@ -225,11 +226,8 @@ fn about_gear(dice: &mut Dice, model: &Model) -> Option<Action> {
     Some(match dice.below(36) {
         0..6 if model.copies.iter().flatten().count() < 6 => {
             let item = dice.below(content.items.len());
-            let ranges = content.items[item].gift.ranges();
-            let rolls = dice.maybe(40, |dice| {
-                ranges.map(|range| range.nth(dice.below(range.outcomes() as usize) as u64)).collect()
-            });
-            Action::Give { item, owner: entity, rolls }
+            let rolls = loot::rolls(dice, &content.items[item].gift);
+            Action::Give { item, owner: entity, order: Order { level: Fixed::ONE, rolls, counts: vec![] } }
         }
         0 => Action::Discard(copy?),
         1..16 if is_worn && dice.percent(70) => return None,

@@ -52,6 +52,7 @@ fn entangle(content: &mut Content) {
         priority: 0,
         group: None,
         inherit: true,
+        local: false,
     };
     content.items.iter_mut().for_each(|item| item.gift.stats.push(Stat::Attribute(feeding(0), None)));
     content.titles.iter_mut().for_each(|title| title.stats.push(Stat::Attribute(feeding(1), None)));
@@ -61,7 +62,9 @@ fn entangle(content: &mut Content) {
 
 fn gifts(content: &mut Content) -> Vec<&mut Gift> {
     let bonuses = content.sets.iter_mut().flat_map(|set| &mut set.bonuses).map(|(_, gift)| gift);
-    content.items.iter_mut().map(|item| &mut item.gift).chain(&mut content.titles).chain(bonuses).collect()
+    let affixes = content.affixes.iter_mut().map(|affix| &mut affix.gift);
+    let items = content.items.iter_mut().map(|item| &mut item.gift);
+    items.chain(affixes).chain(&mut content.titles).chain(bonuses).collect()
 }
 
 fn one<'a, T>(dice: &mut Dice, all: &'a [T]) -> &'a T {
@@ -84,6 +87,9 @@ fn edit_list<T: Clone>(dice: &mut Dice, list: &mut Vec<T>, donor: &[T]) {
 }
 
 fn edit(dice: &mut Dice, content: &mut Content, donor: &Content) {
+    if content.has_loot() && dice.percent(25) {
+        return super::loot::edit(dice, content, donor);
+    }
     match dice.below(20) {
         0..9 => {
             let index = dice.below(content.effects.len());

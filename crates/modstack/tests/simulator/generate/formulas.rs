@@ -294,7 +294,7 @@ impl Place<'_> {
             Op::Add | Op::AddFinal | Op::Override | Op::Percent => self.number(dice, 2),
             _ => call("+", [whole(1), call("/", [self.number(dice, 1), whole(30)])]),
         };
-        Modifier { attribute, op, magnitude, when, priority: 0, group: None, inherit: true }
+        Modifier { attribute, op, magnitude, when, priority: 0, group: None, inherit: true, local: false }
     }
 
     /// A modifier that joins others, and so may have a priority or a group.

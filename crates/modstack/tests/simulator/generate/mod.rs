@@ -4,6 +4,7 @@ pub mod actions;
 pub mod edits;
 mod effects;
 mod formulas;
+mod loot;
 pub mod reads;
 mod scripts;
 mod themes;
@@ -52,12 +53,16 @@ pub fn content(dice: &mut Dice) -> Rc<Content> {
         groups: vec![vec![Fixed::ONE], dice.several(1, 3, |dice| Fixed(dice.between(1, 1_000_000)))],
         calculations: dice.several(1, 2, |dice| ANYWHERE.number(dice, 2)),
         slots: vec![1, 2],
+        loot_share: dice.pick(&[0, 0, 0, 10, 40]),
         ..Content::default()
     };
     if content.vocabulary > Vocabulary::Basic {
         let parameters = [Formula::Parameter(0), Formula::Parameter(1)];
         let place = Place { words: &parameters, attributes: 2, ..ANYWHERE };
         content.function = Some(call("-", [place.number(dice, 2), call("/", parameters.clone())]));
+    }
+    if content.has_loot() {
+        content.slots.push(0);
     }
     if dice.percent(15) {
         (content.spare_tags, content.spare_attributes) = (spares(dice, &TAGS), spares(dice, &ATTRIBUTES));
@@ -104,13 +109,20 @@ pub fn with_attributes_of(dice: &mut Dice, content: &Content) -> Rc<Content> {
     });
     let mut slots = [0, 0, 1, 1].into_iter();
     let items = dice.several(ITEMS, ITEMS, |dice| Item {
-        slot: slots.next().unwrap_or_default(),
+        slot: slots.next(),
+        tags: vec![],
+        affixes: vec![],
+        sockets: vec![],
         set: dice.maybe(70, |dice| dice.pick(&[0, 0, 1])),
         requires: dice.maybe(25, |dice| ANYWHERE.lenient(dice)),
         gift: gift(dice, true),
     });
     let abilities = dice.several(2, 2, |dice| ability(dice, &content));
-    Rc::new(Content { titles, sets, items, abilities, ..content })
+    let mut content = Content { titles, sets, items, abilities, ..content };
+    if content.has_loot() {
+        loot::add_to(dice, &mut content, &attributes, &holdable);
+    }
+    Rc::new(content)
 }
 
 /// Names that sort among `names`, just enough for some of those before them to be 64 from some of those after.

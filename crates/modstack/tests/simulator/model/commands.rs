@@ -15,6 +15,7 @@ impl Model {
         self.run_chain();
         self.refusal_leaves_traces = leaves_traces;
         self.answers.resize(self.bodies.len(), Default::default());
+        self.gave_up |= self.has_total_out_of_range();
         self.seen.saw_outcome(action, result);
         result
     }
@@ -102,20 +103,18 @@ impl Model {
             Action::Advance(time) => self.advance_until(self.now.plus(time), u64::MAX)?,
             Action::AdvanceUntil { time, .. } if time < self.now => return Err("invalid"),
             Action::AdvanceUntil { time, timers } => self.advance_until(time, timers)?,
-            Action::Give { item, owner, ref rolls } => {
-                return self.give(item, self.alive(owner)?, rolls.clone());
-            }
+            Action::Give { item, owner, ref order } => return self.give(item, self.alive(owner)?, order),
+            Action::Craft(copy, ref craft) => return self.craft(copy, craft),
+            Action::Socket { copy, host, position } => return self.socket(copy, host, position),
             Action::Equip { copy, position } => return self.equip(copy, position),
             Action::Unequip(copy) => self.take_off(copy)?.then_some(()).ok_or("not_equipped")?,
             Action::Hand { copy, to } => {
                 self.alive(to)?;
-                self.take_off(copy)?;
-                self.copies[copy].iter_mut().for_each(|copy| copy.owner = to);
+                for moved in self.loosen(copy)? {
+                    self.copies[moved].iter_mut().for_each(|copy| copy.owner = to);
+                }
             }
-            Action::Discard(copy) => {
-                self.take_off(copy)?;
-                self.copies[copy] = None;
-            }
+            Action::Discard(copy) => self.loosen(copy)?.into_iter().for_each(|gone| self.copies[gone] = None),
             Action::Unlock { entity, title } => {
                 self.alive(entity)?;
                 self.bodies[entity].unlocked.push(title);
@@ -172,8 +171,9 @@ impl Model {
         let before = self.clone();
         let entity = self.add_body(kind, base);
         let effects = before.content.lineage(kind).into_iter().flat_map(|kind| &kind.effects);
-        let cast =
-            |&effect: &usize| (Holder::Kind, self.held_cast(before.content.effects[effect].clone(), entity));
+        let cast = |&effect: &usize| {
+            (Holder::Kind, self.held_cast(before.content.effects[effect].clone(), entity, Fixed::ONE))
+        };
         let casts: Vec<_> = effects.map(cast).collect();
         self.seen.saw_if(!casts.is_empty(), Feature::KindEffect);
         let settable = base.map_or(Ok(()), |(attribute, _)| self.check_settable(entity, attribute));
@@ -232,7 +232,8 @@ impl Model {
             return Err("no_duration");
         }
         let magnitude = Formula::Number(magnitude);
-        let lasting = vec![Modifier { attribute, op, magnitude, when: None, priority, group, inherit }];
+        let lasting =
+            vec![Modifier { attribute, op, magnitude, when: None, priority, group, inherit, local: false }];
         let cast = Cast::plain(Rc::new(Effect { lasting, ..Effect::default() }), None);
         let stack = Stack { origin, ends: duration.map(|duration| self.now.plus(duration)) };
         let age = self.add_instance(cast, entity, None, vec![stack]);

@@ -10,6 +10,8 @@ mod cycles;
 mod executing;
 mod formulas;
 mod gear;
+mod local;
+mod loot;
 mod passing;
 mod scripts;
 mod steps;
@@ -31,6 +33,7 @@ use crate::dice::{mix, uniform};
 use crate::fixed::{Fixed, UNIT};
 
 pub use census::MaskBits;
+pub use loot::Affixed;
 use steps::{Chain, Link, Task};
 
 /// The most entities that a model ever has, despawned ones included: a set of them is a `u64`.
@@ -62,6 +65,8 @@ pub struct Model {
     pub refusal_leaves_traces: bool,
     /// Set when the world has grown past what the model can follow in reasonable time.
     pub gave_up: bool,
+    /// Set by a read that meets a local total past the range of numbers.
+    is_out_of_range: Cell<bool>,
     /// The steps taken so far, counting timers and follow-ups.
     pub work: usize,
     pub work_limit: usize,
@@ -149,16 +154,28 @@ struct TriggerState {
 pub enum Holder {
     Kind,
     Item(usize),
+    Affix { copy: usize, affix: usize },
     Bonus { set: usize, bonus: usize },
     Title(usize),
 }
 
-#[derive(Clone)]
+impl Holder {
+    /// The copy that it is, or is an affix of.
+    fn copy(self) -> Option<usize> {
+        if let Holder::Item(copy) | Holder::Affix { copy, .. } = self { Some(copy) } else { None }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub struct ItemCopy {
     pub item: usize,
     pub owner: Id,
+    pub level: Fixed,
     pub rolls: Vec<Fixed>,
+    pub affixes: Vec<Affixed>,
     pub position: Option<u32>,
+    /// Its host, and its position there.
+    pub socket: Option<(usize, u32)>,
 }
 
 /// The effect being resolved.
@@ -193,6 +210,7 @@ impl Model {
             happenings: vec![],
             refusal_leaves_traces: false,
             gave_up: false,
+            is_out_of_range: Cell::new(false),
             work: 0,
             work_limit: usize::MAX,
             settled: true,

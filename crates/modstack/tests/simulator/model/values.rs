@@ -1,6 +1,7 @@
 //! Values, bases, tags and inhibition.
 
 use super::formulas::{Frame, Sight};
+use super::local::Share;
 use super::*;
 use crate::content::formula::{Formula, Who};
 use crate::content::names::subtree;
@@ -19,6 +20,10 @@ impl Part {
     pub fn new(modifier: &Modifier, magnitude: Fixed, stacks: u32) -> Part {
         let (op, magnitude) = scaled(modifier.op, magnitude, stacks);
         Part { op, magnitude, priority: modifier.priority, group: modifier.group }
+    }
+
+    pub fn plain(op: Op, magnitude: Fixed) -> Part {
+        Part { op, magnitude, priority: 0, group: None }
     }
 
     fn distance(&self) -> i128 {
@@ -121,10 +126,15 @@ impl Model {
         if !body.has[attribute] || !definition.role.takes_modifiers() {
             return base;
         }
-        let mut parts = vec![];
+        let (mut parts, mut shares) = (vec![], vec![]);
         self.each_reaching(entity, attribute, |instance, modifier| {
-            parts.extend(self.part(instance, modifier, entity, hit));
+            let part = self.part(instance, modifier, entity, hit);
+            match self.host_of(instance, modifier) {
+                Some(host) => shares.extend(part.map(|part| Share { host, is_local: modifier.local, part })),
+                None => parts.extend(part),
+            }
         });
+        self.add_totals(shares, &mut parts);
         parts.extend(scoped);
         let mut value = combine(self, base, parts);
         let frame = Frame { hit, sight: Sight::OwnEntity, subject: value, ..Frame::on(entity) };

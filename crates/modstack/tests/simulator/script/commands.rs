@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use crate::action::{Action, BareModifier, Made, Origin, Refusal, Request, entity_name};
+use crate::action::{Action, BareModifier, Craft, Made, Origin, Refusal, Request, entity_name};
 use crate::content::formula::joined;
 use crate::content::names::{self, ARGS, ATTRIBUTES, RELATIONS, TAGS};
 use crate::fixed::Fixed;
@@ -13,6 +13,29 @@ fn option(lead: &str, value: Option<impl Display>) -> String {
 
 fn origin(origin: Option<Origin>) -> String {
     option("origin=", origin.map(|(tag, number)| format!("{}:{number}", TAGS[tag])))
+}
+
+fn rolls(rolls: &Option<Vec<Fixed>>) -> String {
+    option("rolls=", rolls.as_ref().filter(|rolls| !rolls.is_empty()).map(|rolls| joined(rolls, ",")))
+}
+
+fn counts(counts: &[(usize, u32)]) -> String {
+    joined(counts.iter().map(|&(pool, count)| format!(" affixes.{}={count}", names::POOLS[pool])), "")
+}
+
+impl Craft {
+    fn command(&self, copy: usize) -> String {
+        match self {
+            Craft::Upgrade(level) => format!("upgrade i{copy} {level}"),
+            Craft::Add { affix, rolls: given } => {
+                format!("affix i{copy} {}{}", names::affix(*affix), rolls(given))
+            }
+            Craft::Draw { pool } => format!("affix i{copy} from {}", names::POOLS[*pool]),
+            Craft::Remove { affix } => format!("unaffix i{copy} {}", names::affix(*affix)),
+            Craft::Reroll { counts: given } => format!("reroll i{copy}{}", counts(given)),
+            Craft::RerollStats => format!("reroll i{copy} stats"),
+        }
+    }
 }
 
 /// All but the effect's name.
@@ -109,9 +132,14 @@ impl Action {
             }
             Action::Advance(time) => format!("wait {time}"),
             Action::AdvanceUntil { time, .. } => format!("wait {}", time.minus(now)),
-            Action::Give { item, owner, ref rolls } => {
-                let rolls = rolls.as_ref().filter(|rolls| !rolls.is_empty()).map(|rolls| joined(rolls, ","));
-                format!("give {} to {}{}", names::item(item), name(owner), option("rolls=", rolls))
+            Action::Give { item, owner, ref order } => {
+                let level = option("level=", Some(order.level).filter(|&level| level != Fixed::ONE));
+                let options = [level, rolls(&order.rolls), counts(&order.counts)].concat();
+                format!("give {} to {}{options}", names::item(item), name(owner))
+            }
+            Action::Craft(copy, ref craft) => craft.command(copy),
+            Action::Socket { copy, host, position } => {
+                format!("equip i{copy} in i{host}{}", option("at ", position.map(|at| at + 1)))
             }
             Action::Equip { copy, position } => {
                 format!("equip i{copy}{}", option("at ", position.map(|at| at + 1)))

@@ -26,6 +26,7 @@ impl Limited {
             .effects(room(128))
             .modifiers(room(512))
             .items(room(32))
+            .affixes(room(128))
             .prepared(room(16))
             .details(room(2_048));
         let world = World::builder(rules).capacity(capacity).event_limit(2_000).build().unwrap();

@@ -4,6 +4,7 @@ mod limited;
 mod patched;
 mod restless;
 mod shy;
+mod trader;
 mod watcher;
 
 use modstack::{ErrorKind, Event, Outcome, Rules, World, WorldBuilder};
@@ -43,6 +44,7 @@ pub fn all(rules: &Rules, model: &Model, dice: &mut Dice) -> Vec<Box<dyn Twin>> 
         Box::new(restless::Restless::new(rules, &model.content)),
         Box::new(limited::Limited::new(rules, &model.content, dice)),
         Box::new(patched::Patched::new(dice)),
+        Box::new(trader::Trader),
     ]
 }
 

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use modstack::*;
 
-use super::{Step, Twin};
+use super::{Step, Twin, trader};
 use crate::chaos::Chaos;
 use crate::content::{Content, Role};
 use crate::coverage::{Coverage, Feature};
@@ -107,6 +107,7 @@ impl Patched {
         if let Some(entity) = self.dice.among(old.entities().collect::<Vec<_>>().into_iter()) {
             self.log_in(&mut loaded, &old.export(entity).unwrap(), seen);
         }
+        seen.saw_if(trader::mail(&mut self.dice, old, &mut loaded), Feature::ItemImportedAfterPatch);
         self.spawn_linked(&mut loaded, seen);
         self.play_on(&mut loaded);
     }
@@ -153,6 +154,9 @@ impl Patched {
                 command => command,
             };
             world.execute(&command).into_iter().for_each(|outcome| chaos.remember(outcome));
+            if let Some(craft) = self.dice.maybe(40, |dice| trader::craft(dice, world)).flatten() {
+                _ = world.execute(&craft);
+            }
         }
         expect_sound(world, "playing on");
     }

@@ -26,6 +26,7 @@ kinds.aaa = {}
 effects.Aaa = { duration = "arg(Aaa)" }
 slots.Aaa = 1
 items.Aaa = { slot = "Aaa" }
+affixes.Aaa = { pool = "Aaa", family = "Aaa" }
 titles.Aab = {}
 abilities.Aaa = {}
 "#;
