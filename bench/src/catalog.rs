@@ -1,7 +1,7 @@
 //! Every workload, its implementations and its target.
 
 use crate::engine::arpg::{self, WorldArmy};
-use crate::engine::{basics, bulk, cards, cliffs, layers, load, network, ordinary, strategy};
+use crate::engine::{basics, bulk, cards, cliffs, layers, load, loot, network, ordinary, strategy};
 use crate::fight::twins::{Twins, checked};
 use crate::fight::workloads::{battle, battle_memory, buff, dot, swing};
 use crate::floor::{self, arpg::HandArmy};
@@ -171,6 +171,7 @@ pub fn groups() -> Vec<Group> {
         beside_floor("memory", basics::memory, floor::memory, Bytes(1_000.0)),
         beside_floor("snapshot", basics::snapshot, floor::snapshot, Within(2.0, FLOOR)),
         group("turn", [Entry::new("turn", MODSTACK, cards::turn)]),
+        group("loot", [Entry::new("loot_equip", MODSTACK, loot::equip), Entry::new("loot_roll", MODSTACK, loot::roll)]),
         group("month", [Entry::new("month", MODSTACK, strategy::month)].map(with_samples(21))),
         group(
             "provinces",

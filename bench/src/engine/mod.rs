@@ -7,6 +7,7 @@ pub mod cards;
 pub mod cliffs;
 pub mod layers;
 pub mod load;
+pub mod loot;
 pub mod network;
 pub mod ordinary;
 pub mod strategy;

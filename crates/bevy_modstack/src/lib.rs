@@ -5,6 +5,7 @@ mod commands;
 mod error;
 mod events;
 mod files;
+mod gear;
 mod listing;
 mod loading;
 mod params;
@@ -32,8 +33,8 @@ pub use time::TickCutShort;
 /// What a game needs, without the names that Bevy has too, such as `World` and `Entity`.
 pub mod prelude {
     pub use modstack::{
-        AbilityId, Application, AttributeId, EffectId, ItemId, KindId, Modifier, Num, Op, Origin, RelationId,
-        Rules, TagId, TitleId, num,
+        AbilityId, AffixId, AffixPoolId, Application, AttributeId, EffectId, ItemId, KindId, Modifier,
+        NewItem, Num, Op, Origin, RelationId, Rules, TagId, TitleId, num,
     };
 
     pub use crate::{

@@ -262,24 +262,4 @@ impl Modstack {
     pub fn watch(&mut self, entity: Entity, attribute: AttributeId) -> Result<()> {
         Ok(self.world.watch(self.handle(entity)?, attribute)?)
     }
-
-    /// See [`World::roll_item`].
-    pub fn roll_item(&mut self, item: ItemId, owner: Entity) -> Result<ItemHandle> {
-        Ok(self.world.roll_item(item, self.handle(owner)?)?)
-    }
-
-    /// See [`World::equip`].
-    pub fn equip(&mut self, item: ItemHandle) -> Result<Option<ItemHandle>> {
-        Ok(self.world.equip(item)?)
-    }
-
-    /// See [`World::unlock_title`].
-    pub fn unlock_title(&mut self, entity: Entity, title: TitleId) -> Result<()> {
-        Ok(self.world.unlock_title(self.handle(entity)?, title)?)
-    }
-
-    /// See [`World::choose_title`].
-    pub fn choose_title(&mut self, entity: Entity, title: Option<TitleId>) -> Result<()> {
-        Ok(self.world.choose_title(self.handle(entity)?, title)?)
-    }
 }

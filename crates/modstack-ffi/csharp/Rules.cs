@@ -207,6 +207,22 @@ namespace Modstack
             return id;
         }
 
+        /// <summary>The affix of this name.</summary>
+        public AffixId Affix(string name)
+        {
+            AffixId id;
+            fixed (byte* utf8 = Interop.Utf8(name)) Check(modstack_rules_affix(Raw, utf8, &id));
+            return id;
+        }
+
+        /// <summary>The pool of affixes of this name.</summary>
+        public AffixPoolId AffixPool(string name)
+        {
+            AffixPoolId id;
+            fixed (byte* utf8 = Interop.Utf8(name)) Check(modstack_rules_affix_pool(Raw, utf8, &id));
+            return id;
+        }
+
         /// <summary>Every id of one table, in the order of their names.</summary>
         public T[] All<T>() where T : unmanaged, IId<T>
         {
@@ -243,7 +259,7 @@ namespace Modstack
             return Interop.Take(text);
         }
 
-        /// <summary>The tooltip of an effect, an item, a set, a title or an ability.</summary>
+        /// <summary>The tooltip of an effect, an item, an affix, a set, a title or an ability.</summary>
         public string Tooltip<T>(T id) where T : struct, IId<T>
         {
             byte* text;

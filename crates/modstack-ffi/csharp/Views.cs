@@ -50,6 +50,10 @@ namespace Modstack
         public Entity Owner => raw.owner;
         /// <summary>Where in its slot it is worn, counted from 0, or null.</summary>
         public int? Position => raw.is_equipped != 0 ? (int)raw.position : (int?)null;
+        /// <summary>Its level.</summary>
+        public Num Level => raw.level;
+        /// <summary>The copy that it is socketed in, or none.</summary>
+        public ItemHandle Host => raw.host;
     }
 
     /// <summary>Something that happened. Each <see cref="EventKind"/> says which properties it sets.</summary>
@@ -83,8 +87,12 @@ namespace Modstack
         public EndReason Reason => raw.reason;
         /// <summary>The modifier that expired.</summary>
         public ModifierHandle Modifier => raw.modifier;
-        /// <summary>The item put on or taken off.</summary>
+        /// <summary>The item that was moved or changed.</summary>
         public ItemHandle Item => raw.item;
+        /// <summary>The copy whose socket it went into or came out of.</summary>
+        public ItemHandle Host => new ItemHandle(raw.context);
+        /// <summary>The affix that it gained or lost.</summary>
+        public AffixId Affix => raw.affix;
         /// <summary>Its position, counted from 0.</summary>
         public int Position => (int)raw.position;
         /// <summary>The ability used.</summary>

@@ -87,7 +87,7 @@ namespace Modstack
             return status;
         }
 
-        /// <summary>Takes an item off. Its owner keeps it.</summary>
+        /// <summary>Takes an item off, or out of its socket. Its owner keeps it.</summary>
         public Status Unequip(ItemHandle item) => Attempt(modstack_world_unequip(Raw, item));
 
         /// <summary>Gives an item to another entity, taking it off first.</summary>

@@ -105,6 +105,10 @@ pub enum Table {
     Titles = 11,
     /// Abilities.
     Abilities = 12,
+    /// Affixes.
+    Affixes = 13,
+    /// Pools of affixes.
+    AffixPools = 14,
 }
 
 /// Why an instance ended.
@@ -127,7 +131,7 @@ pub enum EndReason {
     Overflow = 6,
     /// Its origin was removed.
     Origin = 7,
-    /// The item, set bonus or title that held it came off.
+    /// The item, affix, set bonus or title that held it came off.
     Unequipped = 8,
     /// Its target despawned.
     Despawned = 9,

@@ -77,6 +77,18 @@ pub enum EventKind {
     EffectPrepared = 46,
     /// `prepared`, of `effect` from `entity`, was released at the end of its lifetime, with `context`.
     PreparedExpired = 47,
+    /// `entity` put `item` into a socket at `position`. `context` has the bits of its host's handle.
+    Socketed = 60,
+    /// `entity` took `item` out of a socket at `position`. `context` has the bits of its host's handle.
+    Unsocketed = 61,
+    /// `item` of `entity` rolled `affix` or was given it.
+    AffixAdded = 62,
+    /// `item` of `entity` lost `affix`.
+    AffixRemoved = 63,
+    /// The level of `item` of `entity` went from `before` to `after`.
+    ItemUpgraded = 64,
+    /// The rolls of `item` of `entity` were drawn anew.
+    ItemRerolled = 65,
 }
 
 /// Something that happened. It has its `time`, and other fields that its `kind` does not name are 0.
@@ -116,7 +128,7 @@ pub struct Event {
     pub time: Num,
     pub arg: ArgId,
     pub prepared: PreparedHandle,
-    pub reserved: [u64; 1],
+    pub affix: AffixId,
     pub message: *const c_char,
 }
 
@@ -157,6 +169,12 @@ fn flatten(event: Engine, it: &mut Event) {
         EffectExecuted { effect }
         Equipped { item, position }
         Unequipped { item, position }
+        Socketed { item, position }
+        Unsocketed { item, position }
+        AffixAdded { item, affix }
+        AffixRemoved { item, affix }
+        ItemUpgraded { item, before, after }
+        ItemRerolled { item }
         TitleChanged { before: previous_title, after: title }
         AbilityUsed { ability, target, level }
         AbilityTarget { ability, target, context }
@@ -169,6 +187,9 @@ fn flatten(event: Engine, it: &mut Event) {
         PreparedExpired { effect, handle: prepared, context }
         RulesReloaded { ids_changed }
         Dropped { count: dropped }
+    }
+    if let Engine::Socketed { host, .. } | Engine::Unsocketed { host, .. } = event {
+        it.context = host.to_bits();
     }
     (it.entity, it.source) = (event.entity().into(), event.source().into());
 }

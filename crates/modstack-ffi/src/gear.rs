@@ -12,12 +12,14 @@ pub struct ItemCopy {
     pub item: ItemId,
     /// Who has it.
     pub owner: Entity,
-    /// 1 if it is worn.
+    /// 1 if it is worn, and not in a socket.
     pub is_equipped: u32,
-    /// Where in its slot it is worn, counted from 0.
+    /// Where it is in its slot or among its host's sockets for that slot, counted from 0.
     pub position: u32,
-    /// Room for later versions.
-    pub reserved: [u64; 2],
+    /// Its level.
+    pub level: Num,
+    /// The copy that it is socketed in, or none.
+    pub host: ItemHandle,
 }
 
 impl From<modstack::ItemCopy> for ItemCopy {
@@ -27,8 +29,9 @@ impl From<modstack::ItemCopy> for ItemCopy {
             item: copy.item.into(),
             owner: copy.owner.into(),
             is_equipped: copy.position.is_some().into(),
-            position: copy.position.unwrap_or_default(),
-            reserved: [0; 2],
+            position: copy.position.or(copy.socket.map(|socket| socket.1)).unwrap_or_default(),
+            level: copy.level.into(),
+            host: copy.socket.map(|socket| socket.0).into(),
         }
     }
 }
@@ -169,7 +172,7 @@ pub unsafe extern "C" fn modstack_world_compare_item(
     writing(world, |world| fill(changes, capacity, count, world.compare_item(wearer.get(), item.get())?))
 }
 
-/// Takes an item off. Its owner keeps it.
+/// Takes an item off, or out of its socket. Its owner keeps it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn modstack_world_unequip(world: *mut World, item: ItemHandle) -> Status {
     writing(world, |world| Ok(world.unequip(item.get())?))

@@ -93,6 +93,20 @@ pub struct AbilityId {
     pub bits: u64,
 }
 
+/// Stats and effects that a copy of an item can roll or be given.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct AffixId {
+    pub bits: u64,
+}
+
+/// A pool that affixes are drawn from.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct AffixPoolId {
+    pub bits: u64,
+}
+
 /// Something that has attributes, tags and effects.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -158,5 +172,5 @@ macro_rules! conversions {
 
 conversions! {
     AttributeId, TagId, KindId, EffectId, RelationId, GroupId, CurveId, ArgId, SlotId, ItemId, SetId, TitleId,
-    AbilityId, Entity, EffectHandle, ModifierHandle, PreparedHandle, ItemHandle
+    AbilityId, AffixId, AffixPoolId, Entity, EffectHandle, ModifierHandle, PreparedHandle, ItemHandle
 }

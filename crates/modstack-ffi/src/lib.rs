@@ -15,6 +15,7 @@
 
 mod abilities;
 mod attributes;
+mod crafting;
 mod effects;
 mod entities;
 mod enums;
@@ -32,6 +33,7 @@ mod world;
 
 pub use abilities::*;
 pub use attributes::*;
+pub use crafting::*;
 pub use effects::*;
 pub use entities::*;
 pub use enums::*;

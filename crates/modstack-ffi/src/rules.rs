@@ -62,7 +62,7 @@ macro_rules! in_table {
         in_table!($table, $id => $body;
             Attributes AttributeId, Tags TagId, Kinds KindId, Effects EffectId, Relations RelationId,
             Groups GroupId, Curves CurveId, Args ArgId, Slots SlotId, Items ItemId, Sets SetId, Titles TitleId,
-            Abilities AbilityId)
+            Abilities AbilityId, Affixes AffixId, AffixPools AffixPoolId)
     };
     ($table:expr, $id:ident => $body:expr; $($variant:ident $type:ident),*) => {
         match $table {
@@ -280,6 +280,26 @@ pub unsafe extern "C" fn modstack_rules_ability(
     find::<modstack::AbilityId, _>(rules, name, id)
 }
 
+/// The affix called `name`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn modstack_rules_affix(
+    rules: *const Rules,
+    name: *const c_char,
+    id: *mut AffixId,
+) -> Status {
+    find::<modstack::AffixId, _>(rules, name, id)
+}
+
+/// The pool of affixes called `name`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn modstack_rules_affix_pool(
+    rules: *const Rules,
+    name: *const c_char,
+    id: *mut AffixPoolId,
+) -> Status {
+    find::<modstack::AffixPoolId, _>(rules, name, id)
+}
+
 /// Lists the bits of every id of a `ModstackTable`, in the order of their names.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn modstack_rules_ids(
@@ -333,7 +353,7 @@ pub unsafe extern "C" fn modstack_rules_layer_of(
     })
 }
 
-/// The tooltip of an effect, an item, a set, a title or an ability. Free it with `modstack_string_free`.
+/// The tooltip of an effect, an item, an affix, a set, a title or an ability. Free it with `modstack_string_free`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn modstack_rules_tooltip(
     rules: *const Rules,
@@ -345,6 +365,7 @@ pub unsafe extern "C" fn modstack_rules_tooltip(
         let tooltip = match table {
             _ if table == Table::Effects as u32 => rules.effect_tooltip(EffectId { bits }.get())?,
             _ if table == Table::Items as u32 => rules.item_tooltip(ItemId { bits }.get())?,
+            _ if table == Table::Affixes as u32 => rules.affix_tooltip(AffixId { bits }.get())?,
             _ if table == Table::Sets as u32 => rules.item_set_tooltip(SetId { bits }.get())?,
             _ if table == Table::Titles as u32 => rules.title_tooltip(TitleId { bits }.get())?,
             _ if table == Table::Abilities as u32 => rules.ability_tooltip(AbilityId { bits }.get())?,

@@ -144,3 +144,33 @@ pub unsafe extern "C" fn modstack_world_import_linked(
         tell(dropped, &report)
     })
 }
+
+/// Writes one copy with its affixes and socketed items as bytes. Free them with `modstack_bytes_free`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn modstack_world_export_item(
+    world: *const World,
+    item: ItemHandle,
+    bytes: *mut *mut u8,
+    length: *mut usize,
+) -> Status {
+    reading(world, |world| hand_over(bytes, length, || Ok(world.export_item(item.get())?)))
+}
+
+/// Gives `owner` an exported copy to carry. `misfits` and `dropped` are as in `modstack_world_load`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn modstack_world_import_item(
+    world: *mut World,
+    bytes: *const u8,
+    length: usize,
+    owner: Entity,
+    misfits: u32,
+    item: *mut ItemHandle,
+    dropped: *mut *mut c_char,
+) -> Status {
+    writing(world, |world| {
+        let (item, bytes) = (required(item, "item")?, array(bytes, length, "bytes")?);
+        let (imported, report) = world.import_item(bytes, owner.get(), Misfits::read(misfits)?)?;
+        item.set(imported)?;
+        tell(dropped, &report)
+    })
+}

@@ -1,5 +1,6 @@
 //! The plugin in headless apps.
 
+mod loot;
 mod play;
 mod reload;
 

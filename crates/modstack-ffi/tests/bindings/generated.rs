@@ -89,7 +89,7 @@ fn the_handles_are_current() {
         let name = item.split("pub struct ").nth(1).unwrap().split(' ').next().unwrap();
         let (interface, extra) = match name.strip_suffix("Id") {
             Some(noun) => {
-                let table = format!("{noun}s").replace("ys", "ies");
+                let table = format!("{noun}s").replace("ys", "ies").replace("xs", "xes");
                 ("IId", format!("\n        Table IId<{name}>.Table => Table.{table};\n"))
             }
             None if name == "Entity" => (

@@ -2,6 +2,7 @@
 
 mod abilities;
 mod allocation;
+mod crafting;
 mod fight;
 mod generated;
 mod parents;

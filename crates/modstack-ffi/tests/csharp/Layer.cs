@@ -11,7 +11,7 @@ static class Layer
     public static void Run()
     {
         using var rules = Rules.Load("games/arpg");
-        foreach (var test in new Action<Rules, World, Entity>[] { Mistakes, Gear, Effects, Kinship, State, Garbage })
+        foreach (var test in new Action<Rules, World, Entity>[] { Mistakes, Gear, Loot, Effects, Kinship, State, Garbage })
         {
             using var world = new World(rules);
             test(rules, world, world.Spawn(Ids.Kinds.Warrior));
@@ -99,6 +99,31 @@ static class Layer
         Check(world.OwnsTitle(hero, title) && world.ChooseTitle(hero, title) == Status.Ok && world.Title(hero) == title);
         var power = Ids.Attributes.AttackPower;
         Check(world.ValueForHit(hero, power, default, hero, ogre) == world.Value(hero, power) * 1.5m);
+    }
+
+    static void Loot(Rules rules, World world, Entity hero)
+    {
+        var (prefix, honed) = (rules.AffixPool("Prefix"), rules.Affix("Honed"));
+        var plain = new[] { new AffixCount(prefix, 0), new AffixCount(rules.AffixPool("Suffix"), 0) };
+        var axe = world.GiveItem(rules.Item("War_Axe"), hero, 1, plain, new Num[] { 20 });
+        var ruby = world.GiveItem(rules.Item("Ruby"), hero, 2);
+        Check(world.AddAffix(axe, honed, new Num[] { 4 }) == Status.Ok && world.AddAffix(axe, honed) == Status.Requirement);
+        Check(world.Socket(ruby, axe, 1) == Status.Ok && world.Equip(axe) == Status.Ok);
+        world.UpgradeItem(axe, 3);
+        Check(world.Value(hero, Ids.Attributes.AttackPower) == 58 && world.Value(hero, Ids.Attributes.FireDamage) == 6);
+        Check(world.Item(ruby).Host == axe && world.Item(axe).Level == 3 && rules.Tooltip(honed).Contains("Prefix"));
+        WorldEvent told;
+        while (world.TryNextEvent(out told) && told.Kind != EventKind.Socketed) { }
+        Check(told.Host == axe && told.Position == 1);
+
+        var sent = world.ImportItem(world.ExportItem(axe), hero, out _);
+        var (sockets, affixes, rolls) = (new ItemSocket[2], new AffixId[3], new Num[1]);
+        Check(world.GetItemSockets(sent, sockets) == 2 && world.Item(sockets[1].Item).Level == 2);
+        Check(world.GetAffixRolls(sent, honed, rolls) == 1 && rolls[0] == 4);
+        world.RemoveAffix(sent, honed);
+        Check(world.AddRandomAffix(sent, prefix, out var drawn) == Status.Ok && world.RerollStats(sent) == Status.Ok);
+        Check(world.GetItemAffixes(sent, affixes) == 1 && affixes[0] == drawn);
+        Check(world.RerollItem(sent, plain) == Status.Ok && world.GetItemAffixes(sent, affixes) == 0);
     }
 
     static void Effects(Rules rules, World world, Entity hero)

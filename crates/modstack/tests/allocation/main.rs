@@ -2,6 +2,7 @@
 
 #[path = "../battle/mod.rs"]
 mod battle;
+mod loot;
 #[path = "../melee/mod.rs"]
 mod melee;
 
