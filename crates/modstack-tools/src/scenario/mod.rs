@@ -1,0 +1,26 @@
+//! The scenario language: text is read into a [`Script`], which is played on a [`Stage`].
+
+mod act;
+mod failure;
+mod grammar;
+mod hits;
+mod names;
+mod observer;
+mod parse;
+mod play;
+mod problem;
+mod script;
+mod settings;
+mod spaced;
+mod stage;
+mod words;
+
+pub use failure::Failure;
+pub use names::{Slot, Sort};
+pub use observer::{Note, Observer};
+pub use parse::Source;
+pub use play::play;
+pub use problem::{Problem, suggestion};
+pub use script::Script;
+pub use settings::{Limits, Settings};
+pub use stage::Stage;
