@@ -3,7 +3,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::scene::*;
 
-fn resealed(mut bytes: Vec<u8>) -> Vec<u8> {
+pub fn resealed(mut bytes: Vec<u8>) -> Vec<u8> {
     bytes.truncate(bytes.len() - 8);
     bytes.extend(xxh3_64(&bytes).to_le_bytes());
     bytes

@@ -7,6 +7,7 @@ mod differences;
 mod exports;
 mod fixtures;
 mod logging_in;
+mod loot;
 mod patches;
 mod round_trips;
 mod scene;

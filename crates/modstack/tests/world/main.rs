@@ -14,6 +14,7 @@ mod gear;
 mod gear_properties;
 mod golden;
 mod limits;
+mod loot;
 mod manual;
 mod mechanics;
 #[path = "../melee/mod.rs"]
