@@ -10,7 +10,7 @@ use crate::dice::Dice;
 /// The result need not compile.
 pub fn edited(dice: &mut Dice, content: &Content, donor: &Content) -> Content {
     let mut new = if dice.percent(30) { reordered(dice, content) } else { content.clone() };
-    if dice.percent(8) {
+    if dice.percent(15) {
         entangle(&mut new);
     }
     for _ in 0..dice.pick(&[1, 3, 6, 12]) {
@@ -90,7 +90,12 @@ fn edit(dice: &mut Dice, content: &mut Content, donor: &Content) {
     if content.has_loot() && dice.percent(25) {
         return super::loot::edit(dice, content, donor);
     }
-    match dice.below(20) {
+    match dice.below(24) {
+        20.. if !content.abilities.is_empty() => {
+            let from = one(dice, &donor.abilities);
+            let ability = one_mut(dice, &mut content.abilities);
+            edit_ability(dice, ability, from);
+        }
         0..9 => {
             let index = dice.below(content.effects.len());
             edit_effect(dice, Rc::make_mut(&mut content.effects[index]), &donor.effects[index]);
@@ -154,6 +159,18 @@ fn edit_effect(dice: &mut Dice, effect: &mut Effect, donor: &Effect) {
                 if dice.percent(70) { turn_snapshots(formula) } else { rebalance(dice, formula) }
             }
         }
+    }
+}
+
+fn edit_ability(dice: &mut Dice, ability: &mut Ability, donor: &Ability) {
+    match dice.below(7) {
+        0 => *ability = donor.clone(),
+        1 => ability.charges = donor.charges.clone(),
+        2 => ability.clock = donor.clock,
+        3 => ability.pay = Some(if ability.pay == Some("end") { "start" } else { "end" }),
+        4 => ability.args = donor.args.clone(),
+        5 => ability.cost = donor.cost.clone(),
+        _ => (ability.prepare, ability.lifetime) = (donor.prepare.clone(), donor.lifetime.clone()),
     }
 }
 
