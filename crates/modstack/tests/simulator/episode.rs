@@ -111,7 +111,9 @@ impl Episode {
         {
             first.compare_abilities(model, handles, user, dice.maybe(70, |dice| dice.pick(&model.living)));
         }
-        if dice.percent(4) {
+        if dice.percent(4)
+            || matches!(action, Action::Give { .. } | Action::Craft(..) | Action::Socket { .. })
+        {
             first.compare_belongings(model, handles);
         }
         if model.work.is_multiple_of(64) {
