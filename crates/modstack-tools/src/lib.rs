@@ -1,7 +1,7 @@
 //! The tools of [`modstack`] as a library: scenarios, balance simulation and the studio, with your game's own natives
 //! and hooks.
 //!
-//! Start with [`Tools`]. The manual is the `docs` folder of the repository.
+//! [`Tools`] plays scenarios, and [`Studio`] shows a running game. The manual is the `docs` folder of the repository.
 //!
 //! | Feature | Default | Adds |
 //! |---|---|---|
@@ -22,6 +22,7 @@ mod tools;
 mod watch;
 
 pub use sim::Statistics;
+pub use studio::Studio;
 pub use tools::{ToolError, Tools};
 
 #[cfg(all(doctest, feature = "command"))]

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use modstack::limits;
 
@@ -27,11 +27,7 @@ impl Replay {
         let cannot = |error: &dyn std::error::Error| {
             BadInput::new(format!("cannot replay {}: {error}", self.file.display()))
         };
-        let mut bytes = Vec::new();
-        // One byte past the limit is enough for the engine to refuse it.
-        File::open(&self.file)
-            .and_then(|file| file.take(limits::SAVE_BYTES as u64 + 1).read_to_end(&mut bytes))
-            .map_err(|error| cannot(&error))?;
+        let bytes = read_stored(&self.file, "replay")?;
         let replay = modstack::Replay::from_bytes(&bytes).map_err(|error| cannot(&error))?;
         let divergence = replay.run(&mut world).map_err(|error| cannot(&error))?;
 
@@ -48,4 +44,14 @@ impl Replay {
         output.line(format_args!("at time {}, {divergence}", world.now()));
         Ok(Status::ScenarioFailed)
     }
+}
+
+/// Reads a save or a replay, in order to do what `verb` says.
+pub fn read_stored(path: &Path, verb: &str) -> Outcome<Vec<u8>> {
+    let mut bytes = Vec::new();
+    // One byte past the limit is enough for the engine to refuse it.
+    File::open(path)
+        .and_then(|file| file.take(limits::SAVE_BYTES as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|error| BadInput::new(format!("cannot {verb} {}: {error}", path.display())))?;
+    Ok(bytes)
 }

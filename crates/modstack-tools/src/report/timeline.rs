@@ -6,7 +6,8 @@ use std::ops::ControlFlow;
 use modstack::{Num, Query};
 
 use super::event::{Echoes, EventReport};
-use super::json::{Exact, ExplanationReport, HitReport, Record};
+use super::explanation::{ExplanationReport, HitReport};
+use super::json::{Exact, Record};
 use crate::output::Output;
 use crate::scenario::{Note, Observer, Stage};
 
@@ -64,7 +65,7 @@ impl Observer for TextTimeline<'_> {
             Note::Printed { label, query, value, .. } => self.row(stage, "=", printed(label, query, value)),
             Note::Explained(explanation) => self.table(stage, &stage.explanation_table(explanation)),
             Note::ExplainedHit(hits) => self.table(stage, &stage.hit_tables(hits)),
-            Note::Settled => {}
+            Note::Mismatch(_) | Note::Settled => {}
         }
         while_open(self.output)
     }
@@ -109,7 +110,7 @@ impl Observer for JsonTimeline<'_> {
                 Some(Record::Refused { time, reason: refusal.kind.as_str(), message: &refusal.message })
             }
             Note::Held(step) => Some(Record::Expect { time, line: step.place.line, text: &step.text }),
-            Note::Settled => None,
+            Note::Mismatch(_) | Note::Settled => None,
         };
         if let Some(record) = record {
             self.output.json(&record);

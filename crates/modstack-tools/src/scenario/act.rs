@@ -14,6 +14,7 @@ impl Stage<'_> {
     pub(super) fn act(&mut self, action: &Action, settings: &Settings) -> Acted {
         let outcome = match *action {
             Action::Reload => return self.reload(settings),
+            Action::Recorded(ref recorded) => return self.act_as_recorded(recorded),
             Action::Fire => return self.fire(),
             Action::Find { effect, entity, position, .. } => self.find(effect, entity, position)?,
             _ => {
@@ -163,6 +164,7 @@ impl Stage<'_> {
             | Action::Find { .. }
             | Action::Fire
             | Action::Reload
+            | Action::Recorded(_)
             | Action::Wait(_)
             | Action::Expect(_)
             | Action::Print(_)

@@ -1,6 +1,6 @@
 //! Which hits `explain hit` tells of.
 
-use modstack::{EffectId, ErrorKind, HitTrace};
+use modstack::{EffectId, ErrorKind, HitTrace, World};
 
 use super::names::Slot;
 use super::stage::{Refusal, Stage};
@@ -22,23 +22,23 @@ impl Stage<'_> {
         let latest = earlier.next().ok_or_else(none)?;
         let is_cause = |it: &HitTrace, of: &HitTrace| effect.is_none() && of.set_off_by == Some(it.number);
         let first = earlier.fold(latest, |hit, it| if is_cause(it, hit) { it } else { hit });
-        Ok(self.hit_with_follow_ups(first.number))
-    }
-
-    /// Nothing, if that hit is not kept.
-    pub fn hit_with_follow_ups(&self, number: u64) -> Vec<&HitTrace> {
-        let mut family: Vec<&HitTrace> = Vec::new();
-        for hit in self.world.hits() {
-            let is_kin = |cause| family.binary_search_by_key(&cause, |it| it.number).is_ok();
-            if hit.number == number || hit.set_off_by.is_some_and(is_kin) {
-                family.push(hit);
-            }
-        }
-        family
+        Ok(hit_with_follow_ups(&self.world, first.number))
     }
 
     pub fn hit_tables(&self, hits: &[&HitTrace]) -> String {
         let table = |hit: &&HitTrace| hit.named(|entity| self.entity_name(entity).to_owned()).to_string();
         hits.iter().map(table).collect::<Vec<_>>().join("\nthen ")
     }
+}
+
+/// A hit and all that it set off, or nothing if it is not kept.
+pub fn hit_with_follow_ups(world: &World, number: u64) -> Vec<&HitTrace> {
+    let mut family: Vec<&HitTrace> = Vec::new();
+    for hit in world.hits() {
+        let is_kin = |cause| family.binary_search_by_key(&cause, |it| it.number).is_ok();
+        if hit.number == number || hit.set_off_by.is_some_and(is_kin) {
+            family.push(hit);
+        }
+    }
+    family
 }

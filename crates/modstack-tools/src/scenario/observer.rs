@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use modstack::{Event, Explanation, HitTrace, Num, Query};
 
+use super::failure::Failure;
 use super::script::Step;
 use super::stage::{Refusal, Stage};
 
@@ -15,6 +16,8 @@ pub enum Note<'a> {
     Refused(&'a Refusal),
     /// An `expect` was true.
     Held(&'a Step),
+    /// An `expect` was false or faults were not accounted for, and the settings say to play on.
+    Mismatch(&'a Failure),
     Printed {
         step: usize,
         /// The comment on its line.

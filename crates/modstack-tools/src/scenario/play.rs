@@ -97,7 +97,9 @@ impl<'a> Player<'a, '_> {
         let Some(&(first, _)) = self.faults.first.first() else { return Ok(()) };
         self.at = first;
         let count = self.faults.count;
-        Err(self.fail_on_faults(format!("no `faults` line accounts for {count} fault{}", plural(count))))
+        self.mismatch(
+            self.failure_of_faults(format!("no `faults` line accounts for {count} fault{}", plural(count))),
+        )
     }
 
     /// Runs one step, and gives the index of the next.
@@ -108,7 +110,8 @@ impl<'a> Player<'a, '_> {
             StepKind::Faults(expected) => {
                 let message =
                     format!("expected {expected} fault{}, not {}", plural(*expected), self.faults.count);
-                return Err(self.fail_on_faults(message));
+                self.mismatch(self.failure_of_faults(message))?;
+                self.faults = Faults::default();
             }
             StepKind::Repeat { rounds, end } => {
                 if !self.begin_round(rounds)? {
@@ -208,9 +211,7 @@ impl<'a> Player<'a, '_> {
             Action::Wait(span) => return self.wait(*span),
             Action::Expect(formula) => self.value(formula).map(|value| {
                 if value == Num::ZERO {
-                    Err(Halt::Failed(
-                        self.failure("this is false".to_owned()).with_terms(&self.stage, formula),
-                    ))
+                    self.mismatch(self.failure("this is false".to_owned()).with_terms(&self.stage, formula))
                 } else {
                     self.note(Note::Held(step))
                 }
@@ -297,7 +298,11 @@ impl<'a> Player<'a, '_> {
         Failure::new(&self.stage, &self.script.steps[self.at], message)
     }
 
-    fn fail_on_faults(&self, message: String) -> Halt {
+    fn mismatch(&mut self, failure: Box<Failure>) -> Playing {
+        if self.settings.plays_on { self.note(Note::Mismatch(&failure)) } else { Err(Halt::Failed(failure)) }
+    }
+
+    fn failure_of_faults(&self, message: String) -> Box<Failure> {
         let mut failure = self.failure(message);
         failure.details.extend(self.faults.first.iter().map(|(step, fault)| {
             format!(
@@ -306,7 +311,7 @@ impl<'a> Player<'a, '_> {
                 fault.describe(self.stage.world.rules())
             )
         }));
-        Halt::Failed(failure)
+        failure
     }
 }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use modstack::*;
 
 use super::names::{Names, Slot};
+use super::recorded::Recorded;
 
 /// The steps are one flat list and blocks are jumps, so no depth of nesting can overflow the stack.
 #[derive(Clone)]
@@ -238,6 +239,8 @@ pub enum Action {
     Wait(Num),
     Fire,
     Reload,
+    /// Part of a file that the studio has opened.
+    Recorded(Arc<Recorded>),
     Expect(Formula),
     Print(Formula),
     ExplainHit {

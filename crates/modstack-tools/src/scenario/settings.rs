@@ -37,6 +37,8 @@ pub struct Settings {
     pub trace: bool,
     /// Whether hits are traced, even if no line asks for one.
     pub hits: bool,
+    /// Whether play goes on after a false `expect` or a wrong count of faults.
+    pub plays_on: bool,
     /// Whether the stage keeps a recording.
     pub record: bool,
 }
@@ -44,7 +46,16 @@ pub struct Settings {
 impl Settings {
     pub fn new(limits: Limits) -> Settings {
         let builder = Arc::new(|rules: &Rules| Ok(World::builder(rules).event_limit(EVENTS)));
-        Settings { builder, limits, seed: None, base: None, trace: false, hits: false, record: false }
+        Settings {
+            builder,
+            limits,
+            seed: None,
+            base: None,
+            trace: false,
+            hits: false,
+            plays_on: false,
+            record: false,
+        }
     }
 
     pub fn new_world(&self, rules: &Rules) -> Result<World, Error> {

@@ -29,7 +29,7 @@ pub struct Mark {
 
 pub struct Stage<'a> {
     pub world: World,
-    names: &'a Names,
+    pub names: &'a Names,
     pub recorder: Option<Recorder>,
     /// What each name stands for. `Done` is nothing.
     things: Vec<Outcome>,
@@ -74,7 +74,8 @@ impl<'a> Stage<'a> {
     }
 
     pub fn item_name(&self, handle: ItemHandle) -> &str {
-        self.items.get(&handle).map_or("?", |&item| self.name(item))
+        let item = self.items.get(&handle).copied().or_else(|| Some(self.world.item(handle).ok()?.item));
+        item.map_or("an item", |item| self.name(item))
     }
 
     pub fn explanation_table(&self, explanation: &Explanation) -> String {

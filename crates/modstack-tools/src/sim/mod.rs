@@ -8,7 +8,7 @@ mod terminal;
 mod vary;
 
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use modstack::{Num, Rules};
 use serde::Serialize;
@@ -57,6 +57,19 @@ struct Row {
     value: Option<Exact>,
     /// `None` if no run reached the line.
     summary: Option<Summary>,
+    /// The mean as a percentage, and each bin's share of the samples. Pages show these, and so round as the terminal does.
+    mean_percentage: Option<String>,
+    bin_percentages: Vec<String>,
+}
+
+impl Row {
+    fn new(value: Option<Num>, summary: Option<Summary>) -> Row {
+        let shares =
+            summary.iter().flat_map(|it| it.histogram.iter().map(|bin| bin.count as f64 / it.samples as f64));
+        let bin_percentages = shares.map(terminal::percentage).collect();
+        let mean_percentage = summary.as_ref().map(|it| terminal::percentage(it.mean.0.to_f64()));
+        Row { value: value.map(Exact), summary, mean_percentage, bin_percentages }
+    }
 }
 
 pub struct FailedRun {
@@ -77,6 +90,7 @@ impl std::fmt::Display for FailedRun {
 struct Collector<'a> {
     steps: &'a [usize],
     samples: Vec<Samples>,
+    is_stopped: &'a AtomicBool,
 }
 
 impl Observer for Collector<'_> {
@@ -86,7 +100,7 @@ impl Observer for Collector<'_> {
         {
             self.samples[index].add(value);
         }
-        ControlFlow::Continue(())
+        if self.is_stopped.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 }
 
@@ -97,6 +111,15 @@ impl Simulation<'_> {
 
     /// Uses the threads of the current rayon pool, and calls `after_each_run` on them.
     pub fn run(&self, after_each_run: &(dyn Fn() + Sync)) -> Outcome<Result<Results, FailedRun>> {
+        self.run_until(&AtomicBool::new(false), after_each_run)
+    }
+
+    /// The same, but once `is_stopped` is set it soon ends, with results that mean nothing.
+    pub fn run_until(
+        &self,
+        is_stopped: &AtomicBool,
+        after_each_run: &(dyn Fn() + Sync),
+    ) -> Outcome<Result<Results, FailedRun>> {
         let (steps, mut prints): (Vec<usize>, Vec<Print>) = self
             .script
             .prints()
@@ -116,12 +139,12 @@ impl Simulation<'_> {
         let values =
             self.vary.as_ref().map_or(vec![None], |vary| vary.values.iter().copied().map(Some).collect());
         for value in values {
-            let samples = match self.run_seeds(&steps, value, after_each_run)? {
+            let samples = match self.run_seeds(&steps, value, is_stopped, after_each_run)? {
                 Ok(samples) => samples,
                 Err(failed) => return Ok(Err(failed)),
             };
             for (print, samples) in prints.iter_mut().zip(samples) {
-                print.rows.push(Row { value: value.map(Exact), summary: samples.summary() });
+                print.rows.push(Row::new(value, samples.summary()));
             }
         }
         let varied = self.vary.as_ref().map(|vary| vary.name.clone());
@@ -132,6 +155,7 @@ impl Simulation<'_> {
         &self,
         steps: &[usize],
         value: Option<Num>,
+        is_stopped: &AtomicBool,
         after_each_run: &(dyn Fn() + Sync),
     ) -> Outcome<Result<Vec<Samples>, FailedRun>> {
         let varied = self.vary.as_ref().zip(value);
@@ -139,10 +163,11 @@ impl Simulation<'_> {
         // Seeds are handed out in order and every run begun is finished, so the lowest failing one is found.
         let (next_seed, end) = (AtomicU64::new(0), AtomicU64::new(self.runs));
         let shares = rayon::broadcast(|_| {
-            let mut collector = Collector { steps, samples: vec![Samples::default(); steps.len()] };
+            let mut collector =
+                Collector { steps, samples: vec![Samples::default(); steps.len()], is_stopped };
             loop {
                 let seed = next_seed.fetch_add(1, Relaxed);
-                if seed >= end.load(Relaxed) {
+                if seed >= end.load(Relaxed) || is_stopped.load(Relaxed) {
                     return Ok((collector.samples, None));
                 }
                 let settings = Settings { seed: Some(seed), base, ..self.settings.clone() };

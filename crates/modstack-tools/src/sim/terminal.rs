@@ -88,7 +88,7 @@ fn bar(count: u64, tallest: u64) -> String {
 }
 
 /// Only what never happened reads 0%, and only what always did reads 100%.
-fn percentage(share: f64) -> String {
+pub(super) fn percentage(share: f64) -> String {
     match share * 100.0 {
         percent if percent > 0.0 && percent < 0.05 => "<0.1%".to_owned(),
         percent if (99.95..100.0).contains(&percent) => ">99.9%".to_owned(),

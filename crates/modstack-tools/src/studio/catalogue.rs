@@ -1,27 +1,48 @@
 //! What the content holds, whichever scenario is open.
 
-use modstack::{CurveId, Id, ItemId, Num, Rules};
+use modstack::*;
 use serde_json::{Value, json};
 
-use crate::output::Outcome;
-use crate::project::Project;
+use crate::output::{BadInput, Outcome};
 use crate::report::Exact;
+use crate::scenario::Script;
 
 const CURVE_SAMPLES: i128 = 240;
 
-pub fn describe(project: &Project) -> Outcome<Value> {
-    fn named<I: Id>(rules: &Rules) -> Outcome<Vec<Value>> {
-        rules
-            .ids::<I>()
-            .map(|id| Ok(json!({ "name": rules.name(id)?, "display": rules.display_name(id)? })))
-            .collect()
+pub fn describe(rules: &Rules, scenarios: &[Script], warnings: &[String]) -> Outcome<Value> {
+    /// Those whose display name is not their name.
+    fn renamed<I: Id>(rules: &Rules) -> impl Iterator<Item = (&str, &str)> {
+        let names = rules.ids::<I>().filter_map(|id| rules.name(id).ok().zip(rules.display_name(id).ok()));
+        names.filter(|(name, display)| name != display)
     }
+    let displays = renamed::<EffectId>(rules)
+        .chain(renamed::<AbilityId>(rules))
+        .chain(renamed::<ItemId>(rules))
+        .chain(renamed::<AffixId>(rules))
+        .chain(renamed::<TitleId>(rules))
+        .chain(renamed::<AttributeId>(rules));
+    let items = rules.ids::<ItemId>().map(|item| {
+        let slot = rules.item_slot(item)?.map(|slot| rules.display_name(slot)).transpose()?;
+        Ok(json!({ "name": rules.name(item)?, "display": rules.display_name(item)?, "slot": slot }))
+    });
+    let curves = rules
+        .ids::<CurveId>()
+        .map(|id| Ok(json!({ "name": rules.name(id)?, "display": rules.display_name(id)? })));
+    let printing = scenarios.iter().filter(|script| script.prints().next().is_some());
     Ok(json!({
-        "scenarios": project.scenarios.iter().map(|script| &script.name).collect::<Vec<_>>(),
-        "items": named::<ItemId>(&project.rules)?,
-        "curves": named::<CurveId>(&project.rules)?,
-        "warnings": project.warnings,
+        "scenarios": scenarios.iter().map(|script| &script.name).collect::<Vec<_>>(),
+        "printing": printing.map(|script| &script.name).collect::<Vec<_>>(),
+        "items": items.collect::<Outcome<Vec<_>>>()?,
+        "curves": curves.collect::<Outcome<Vec<_>>>()?,
+        "displays": displays.collect::<Vec<_>>(),
+        "warnings": warnings,
     }))
+}
+
+/// Both numbers are text, which keeps every digit.
+pub fn curve_at(rules: &Rules, (name, x): (String, String)) -> Outcome<Value> {
+    let x: Num = x.trim().parse().map_err(|error| BadInput(format!("Cannot read `{x}`: {error}")))?;
+    Ok(json!(rules.curve_at(rules.curve(&name)?, x)?.to_string()))
 }
 
 /// The curve's points, and the engine's own values between them and a little beyond.

@@ -1,134 +1,160 @@
 //! Why a number is what it is at one frame, and when each part of it arrived.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use modstack::*;
-use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::take::Take;
+use super::take::{Take, absent};
 use crate::output::Outcome;
-use crate::report::{Exact, ExplanationReport};
-use crate::scenario::{Note, Stage};
+use crate::report::{Exact, ExplanationReport, Scene};
+use crate::scenario::Note;
 
-#[derive(Deserialize)]
-pub struct ExplainRequest {
-    frame: usize,
-    entity: String,
-    attribute: String,
-}
-
-/// What tells one line from another over time.
-type LineKey = (String, &'static str, Entity, Option<EffectHandle>, Option<(TagId, u64)>);
+/// What tells one line from another over time. Two copies of one ring have the same.
+type LineKey = (String, &'static str, Entity, Option<EffectHandle>, Option<(TagId, u64)>, bool);
 
 fn key(line: &ExplanationLine) -> LineKey {
     let origin = line.origin.map(|origin| (origin.tag(), origin.number()));
-    (line.label.clone(), line.kind.as_str(), line.holder, line.effect, origin)
+    (
+        line.label.clone(),
+        line.kind.as_str(),
+        line.holder,
+        line.effect,
+        origin,
+        line.status == LineStatus::Inhibited,
+    )
 }
 
-/// All that one effect from one source did to a base, or passed through a meta attribute.
+/// An effect and its source, or else the command that wrote, paid a cost or moved a bound.
+#[derive(Clone, PartialEq)]
+enum Cause {
+    Effect(EffectId, Option<Entity>),
+    Command(String),
+}
+
+/// All that one cause did to a base, or passed through a meta attribute.
 #[derive(Clone)]
 struct Writes {
-    effect: Option<EffectId>,
-    source: Option<Entity>,
+    cause: Cause,
     count: u64,
     total: Num,
     first_frame: usize,
 }
 
 #[derive(Clone, Default)]
-struct History {
-    /// The frame since which each line has been there.
-    arrivals: HashMap<LineKey, usize>,
+pub struct History {
+    /// The latest lines in their order, each with its magnitude and the frame since which it has been there.
+    arrivals: Vec<(LineKey, Num, usize)>,
     writes: Vec<Writes>,
 }
 
 impl History {
-    fn add_write(&mut self, frame: usize, effect: Option<EffectId>, source: Option<Entity>, change: Num) {
-        match self.writes.iter_mut().find(|writes| (writes.effect, writes.source) == (effect, source)) {
+    fn add_write(&mut self, frame: usize, cause: Cause, change: Num) {
+        match self.writes.iter_mut().find(|writes| writes.cause == cause) {
             Some(writes) => (writes.count, writes.total) = (writes.count + 1, writes.total + change),
-            None => self.writes.push(Writes { effect, source, count: 1, total: change, first_frame: frame }),
+            None => self.writes.push(Writes { cause, count: 1, total: change, first_frame: frame }),
         }
     }
 
+    /// Of lines that have one key, each follows on from an earlier one of its magnitude, or else from any.
     fn see_lines(&mut self, frame: usize, lines: &[ExplanationLine]) {
-        let present: HashSet<_> = lines.iter().map(key).collect();
-        self.arrivals.retain(|key, _| present.contains(key));
-        for key in present {
-            self.arrivals.entry(key).or_insert(frame);
+        let mut earlier: HashMap<LineKey, Vec<(Num, usize)>> = HashMap::new();
+        for (key, magnitude, since) in self.arrivals.drain(..).rev() {
+            earlier.entry(key).or_default().push((magnitude, since));
         }
+        let (keys, mut sinces) = (Vec::from_iter(lines.iter().map(key)), vec![None; lines.len()]);
+        for is_exact in [true, false] {
+            for ((line, key), since) in lines.iter().zip(&keys).zip(&mut sinces).filter(|it| it.1.is_none()) {
+                let Some(alike) = earlier.get_mut(key) else { continue };
+                let place = alike.iter().rposition(|it| !is_exact || it.0 == line.magnitude);
+                *since = place.map(|place| alike.remove(place).1);
+            }
+        }
+        let arrivals = keys.into_iter().zip(lines).zip(sinces);
+        self.arrivals
+            .extend(arrivals.map(|((key, line), since)| (key, line.magnitude, since.unwrap_or(frame))));
     }
 }
 
-pub fn explain(take: &Take, request: ExplainRequest) -> Outcome<Value> {
-    let attribute = take.rules.attribute(&request.attribute)?;
+pub fn explain(take: &Take, frame: usize, name: &str, attribute: &str) -> Outcome<Value> {
+    let attribute = take.rules.attribute(attribute)?;
     // By entity, because a name may be given again.
     let mut histories: HashMap<Entity, History> = HashMap::new();
-    let mut before_previews = Vec::new();
-    let (stage, _) = take.play(request.frame, |stage, frame, note| {
+    let (mut before_previews, mut command) = (Vec::new(), String::new());
+    let (stage, _) = take.play(frame, |stage, frame, note| {
         match note {
             Note::Command(step) if step.begins_preview() => before_previews.push(histories.clone()),
             Note::Command(step) if step.ends_preview() => {
                 histories = before_previews.pop().unwrap_or_default()
             }
+            Note::Command(step) => command.clone_from(&step.text),
             _ => {}
         }
-        let Ok(subject) = take.entity(stage, &request.entity) else { return };
+        let Some(subject) = stage.find(name) else { return };
         let history = histories.entry(subject).or_default();
-        match note {
-            Note::Event(&Event::BaseWritten {
-                entity,
-                attribute: written,
-                before: from,
-                after: to,
-                effect,
-                source,
-                ..
-            }) if (entity, written) == (subject, attribute) => {
-                history.add_write(frame, effect, source, to - from);
+        let (entity, written, effect, source, change) = match note {
+            Note::Event(&Event::BaseWritten { entity, attribute, before, after, effect, source, .. }) => {
+                (entity, attribute, effect, source, after - before)
             }
-            Note::Event(&Event::AmountPassed {
-                entity, attribute: passed, amount, effect, source, ..
-            }) if (entity, passed) == (subject, attribute) => {
-                history.add_write(frame, effect, source, amount);
+            Note::Event(&Event::AmountPassed { entity, attribute, amount, effect, source, .. }) => {
+                (entity, attribute, effect, source, amount)
             }
             Note::Settled => {
                 let lines = stage.world.explain(subject, attribute).map(|explanation| explanation.lines);
-                history.see_lines(frame, &lines.unwrap_or_default());
+                return history.see_lines(frame, &lines.unwrap_or_default());
             }
-            _ => {}
+            _ => return,
+        };
+        if (entity, written) == (subject, attribute) {
+            let cause =
+                effect.map_or_else(|| Cause::Command(command.clone()), |it| Cause::Effect(it, source));
+            history.add_write(frame, cause, change);
         }
     })?;
+    let entity = stage.find(name).ok_or_else(|| absent(name))?;
+    report(&stage, entity, attribute, &histories.remove(&entity).unwrap_or_default())
+}
 
-    let entity = take.entity(&stage, &request.entity)?;
-    let history = histories.remove(&entity).unwrap_or_default();
-    let explanation = stage.world.explain(entity, attribute)?;
-    let trails = explanation.lines.iter().map(|line| {
-        json!({ "since": history.arrivals.get(&key(line)), "stacks": line.stacks, "reads": reads(&stage, &line.reads) })
+pub fn report(
+    scene: &impl Scene,
+    entity: Entity,
+    attribute: AttributeId,
+    history: &History,
+) -> Outcome<Value> {
+    let explanation = scene.world().explain_with_parts(entity, attribute)?;
+    let trails = explanation.lines.iter().enumerate().map(|(place, line)| {
+        let since = history.arrivals.get(place).map(|arrival| arrival.2);
+        json!({ "since": since, "stacks": line.stacks, "reads": reads(scene, &line.reads) })
     });
     let writes = history.writes.iter().map(|writes| {
+        let (label, source) = match &writes.cause {
+            &Cause::Effect(effect, source) => {
+                (scene.display(effect), source.filter(|&source| source != entity))
+            }
+            Cause::Command(text) => (text.as_str(), None),
+        };
         json!({
-            "label": writes.effect.and_then(|effect| take.rules.display_name(effect).ok()),
-            "source": writes.source.filter(|&source| source != entity).map(|source| stage.entity_name(source)),
+            "label": label,
+            "source": source.map(|source| scene.name_of(source)),
             "count": writes.count,
             "total": Exact(writes.total),
             "since": writes.first_frame,
         })
     });
     Ok(json!({
-        "explanation": ExplanationReport::new(&stage, &explanation),
-        "is_meta": take.rules.attribute_role(attribute)? == AttributeRole::Meta,
-        "reads": reads(&stage, &explanation.reads),
+        "explanation": ExplanationReport::new(scene, &explanation),
+        "is_meta": scene.world().rules().attribute_role(attribute)? == AttributeRole::Meta,
+        "reads": reads(scene, &explanation.reads),
         "trails": trails.collect::<Vec<_>>(),
         "writes": writes.collect::<Vec<_>>(),
     }))
 }
 
-fn reads(stage: &Stage, reads: &[(Entity, AttributeId)]) -> Vec<Value> {
+fn reads(scene: &impl Scene, reads: &[(Entity, AttributeId)]) -> Vec<Value> {
     let read = |&(entity, attribute): &(Entity, AttributeId)| {
-        let value = Exact(stage.world.value(entity, attribute).ok()?);
+        let value = Exact(scene.world().value(entity, attribute).ok()?);
         Some(
-            json!({ "entity": stage.entity_name(entity), "attribute": stage.name(attribute), "value": value }),
+            json!({ "entity": scene.name_of(entity), "attribute": scene.id_name(attribute), "value": value }),
         )
     };
     reads.iter().filter_map(read).collect()

@@ -7,29 +7,31 @@ use std::sync::Arc;
 use oxhttp::Server;
 use oxhttp::model::{Body, HeaderValue, Method, Request, Response, StatusCode, header};
 
-use super::{Workbench, assets};
+use serde_json::Value;
+
+use super::assets;
 use crate::output::{BadInput, Outcome};
 
 const REQUEST_BYTES: usize = 1 << 20;
 const CONNECTIONS: usize = 128;
 
-/// Starts answering, on threads of its own.
-pub fn serve(workbench: Arc<Workbench>, port: u16) -> Outcome<SocketAddr> {
-    let listen = || -> io::Result<SocketAddr> {
-        // The server cannot say which port it was given, so a free one is found first.
-        let address = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?.local_addr()?;
-        Server::new(move |request| respond(&workbench, address.port(), request))
-            .bind(address)
-            .with_max_concurrent_connections(CONNECTIONS)
-            .spawn()?;
-        Ok(address)
-    };
-    listen().map_err(|error| {
-        BadInput::new(format!("cannot listen on port {port}: {error}; choose another with --port"))
-    })
+pub(crate) trait Answers: Send + Sync {
+    /// `None` if there is no such question.
+    fn answer(&self, question: &str, body: &[u8]) -> Outcome<Option<Value>>;
 }
 
-fn respond(workbench: &Workbench, port: u16, request: &mut Request<Body>) -> Response<Body> {
+/// Starts answering, on threads of its own.
+pub(crate) fn serve(answers: Arc<dyn Answers>, port: u16) -> io::Result<SocketAddr> {
+    // The server cannot say which port it was given, so a free one is found first.
+    let address = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?.local_addr()?;
+    Server::new(move |request| respond(&*answers, address.port(), request))
+        .bind(address)
+        .with_max_concurrent_connections(CONNECTIONS)
+        .spawn()?;
+    Ok(address)
+}
+
+fn respond(answers: &dyn Answers, port: u16, request: &mut Request<Body>) -> Response<Body> {
     if !is_from_our_page(request, port) {
         return plain(StatusCode::FORBIDDEN, &format!("open the studio at http://127.0.0.1:{port}/"));
     }
@@ -38,7 +40,7 @@ fn respond(workbench: &Workbench, port: u16, request: &mut Request<Body>) -> Res
         (&Method::GET, None) => {
             assets::find(&path).map(|(media_type, text)| response(StatusCode::OK, media_type, text))
         }
-        (&Method::POST, Some(question)) => answer(workbench, question, request.body_mut()),
+        (&Method::POST, Some(question)) => answer(answers, question, request.body_mut()),
         _ => None,
     };
     found.unwrap_or_else(|| plain(StatusCode::NOT_FOUND, "not found"))
@@ -56,14 +58,14 @@ fn is_from_our_page(request: &Request<Body>, port: u16) -> bool {
         && request.headers().get_all(header::ORIGIN).iter().all(|origin| *origin == own_origin)
 }
 
-fn answer(workbench: &Workbench, question: &str, body: &mut Body) -> Option<Response<Body>> {
+fn answer(answers: &dyn Answers, question: &str, body: &mut Body) -> Option<Response<Body>> {
     let mut bytes = Vec::new();
     Some(match body.take(REQUEST_BYTES as u64 + 1).read_to_end(&mut bytes) {
         Err(error) => plain(StatusCode::BAD_REQUEST, &error.to_string()),
         Ok(length) if length > REQUEST_BYTES => {
             plain(StatusCode::PAYLOAD_TOO_LARGE, &format!("a request may hold {REQUEST_BYTES} bytes"))
         }
-        Ok(_) => match workbench.answer(question, &bytes)? {
+        Ok(_) => match answers.answer(question, &bytes).transpose()? {
             Ok(value) => response(StatusCode::OK, "application/json", value.to_string()),
             Err(BadInput(text)) => plain(StatusCode::UNPROCESSABLE_ENTITY, &text),
         },

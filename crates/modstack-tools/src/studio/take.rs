@@ -2,12 +2,13 @@
 
 use std::ops::ControlFlow;
 
-use modstack::{Entity, Rules};
+use modstack::Rules;
 use serde::Deserialize;
+use serde_json::Value;
 
 use crate::output::{BadInput, Outcome};
 use crate::project::Project;
-use crate::scenario::{Failure, Note, Observer, Script, Settings, Sort, Source, Stage, play};
+use crate::scenario::{Failure, Note, Observer, Script, Settings, Source, Stage, play};
 
 /// The file that the console's commands are said to stand in.
 pub const CONSOLE: &str = "console";
@@ -16,13 +17,19 @@ pub const CONSOLE: &str = "console";
 pub struct TakeRequest {
     /// `None` is an empty world.
     scenario: Option<String>,
-    seed: Option<u64>,
+    /// A number, or its digits as text: JavaScript cannot hold the larger ones.
+    seed: Option<Value>,
     console: String,
+    #[serde(default)]
+    also: Vec<String>,
 }
 
+#[derive(Clone)]
 pub struct Take<'a> {
     pub rules: &'a Rules,
     pub script: Script,
+    /// Entities that its timeline must have.
+    pub also: Vec<String>,
     settings: Settings,
 }
 
@@ -43,15 +50,25 @@ impl<F: FnMut(&Stage, usize, Note)> Observer for UpToFrame<F> {
 }
 
 impl<'a> Take<'a> {
-    pub fn new(project: &'a Project, request: &TakeRequest, settings: &Settings) -> Outcome<Take<'a>> {
+    pub fn new(project: &'a Project, request: TakeRequest, settings: &Settings) -> Outcome<Take<'a>> {
         let start = match &request.scenario {
             Some(name) => project.scenario(name)?.clone(),
             None => Script::new(CONSOLE),
         };
         let script = start
             .extended(&project.rules, Source { file: CONSOLE, first_line: 1, text: &request.console })?;
-        let settings = Settings { seed: request.seed, trace: true, ..settings.clone() };
-        Ok(Take { rules: &project.rules, script, settings })
+        let seed = request.seed.as_ref().map(read_seed).transpose()?;
+        let settings = Settings { seed, trace: true, plays_on: true, ..settings.clone() };
+        Ok(Take { rules: &project.rules, script, also: request.also, settings })
+    }
+
+    pub fn with_hits(&self) -> Take<'a> {
+        Take { settings: Settings { hits: true, ..self.settings.clone() }, ..self.clone() }
+    }
+
+    /// The stage at the end of a frame.
+    pub fn at(&self, frame: usize) -> Outcome<Stage<'_>> {
+        Ok(self.play(frame, |_, _, _| ())?.0)
     }
 
     /// Plays to the end of frame `last`, telling `observe` of each note and the frame that it belongs to.
@@ -64,10 +81,14 @@ impl<'a> Take<'a> {
             play(self.rules, &self.script, &self.settings, &mut UpToFrame { frame: 0, last, observe })?;
         Ok((played.stage, played.failure))
     }
+}
 
-    /// The entity that `name` stands for at this point.
-    pub fn entity(&self, stage: &Stage, name: &str) -> Outcome<Entity> {
-        let slot = self.script.names.find(Sort::Entity, name).map_err(BadInput)?;
-        stage.entity(slot).map_err(|_| BadInput(format!("{name} is not in the world at this moment.")))
-    }
+fn read_seed(seed: &Value) -> Outcome<u64> {
+    let text = seed.as_str().map_or_else(|| seed.to_string(), str::to_owned);
+    let wrong = |_| BadInput::new(format!("the seed `{text}` is not a whole number from 0 to {}", u64::MAX));
+    text.trim().parse().map_err(wrong)
+}
+
+pub fn absent(name: &str) -> BadInput {
+    BadInput(format!("{name} is not in the world at this moment."))
 }

@@ -1,8 +1,9 @@
 // The plot of chosen numbers, the bars of active effects beneath it, and the scrubber.
 
+import { jump } from "./address.js";
 import { brief, byId, decimal, element, fill, styled } from "./dom.js";
 import { axis, drawPlot, paint, seriesColour } from "./plot.js";
-import { explain, keyOf, state, togglePlotted, update, valueAt, whenChanged } from "./state.js";
+import { keyOf, lastFrame, state, togglePlotted, update, valueAt, whenChanged } from "./state.js";
 
 /** @import { Series, Span } from "./api.js" */
 
@@ -35,6 +36,13 @@ function layout() {
   const share = (/** @type {number | null} */ frame) =>
     frame === null ? 1 : (xs[frame] - first) / (end - first);
   return { xs, first, end, share };
+}
+
+/** Goes to the last of the frames that are nearest to `x`. A running game is always shown as it is now. @param {number} x */
+function goNear(x) {
+  const { xs } = layout();
+  const frame = xs.reduce((best, at, frame) => (Math.abs(at - x) <= Math.abs(xs[best] - x) ? frame : best), 0);
+  if (!state.project?.game) update({ frame });
 }
 
 function plottedSeries() {
@@ -84,13 +92,8 @@ function showPlot() {
   plot.over.append(playhead);
   plot.over.onpointerdown = plot.over.onpointermove = (event) => {
     if (event.buttons !== 1) return;
-    const x = plot.posToVal(event.clientX - plot.over.getBoundingClientRect().left, "x");
-    const nearest = xs.reduce(
-      (best, at, frame) => (Math.abs(at - x) <= Math.abs(xs[best] - x) ? frame : best),
-      0,
-    );
     plot.over.setPointerCapture(event.pointerId);
-    if (nearest !== state.frame) update({ frame: nearest });
+    goNear(plot.posToVal(event.clientX - plot.over.getBoundingClientRect().left, "x"));
   };
 }
 
@@ -98,7 +101,7 @@ function showLegend() {
   const chips = plottedSeries().map((series, index) => {
     const [key, value] = [keyOf(series), valueAt(series, state.frame)];
     const swatch = styled(element("i", "swatch"), { background: `var(${seriesColour(index)})` });
-    const why = { name: key, title: "Explain", onclick: () => explain(series.entity, series.attribute) };
+    const why = { name: key, title: "Explain", onclick: () => jump({ subject: series }) };
     const remove = {
       name: `remove ${key}`,
       ariaLabel: `Stop plotting ${key}`,
@@ -136,7 +139,7 @@ function showLanes() {
     const title = `${decimal(times[span.from])} to ${span.to === null ? "the end" : decimal(times[span.to])} ${note}`;
     const className = `span ${span.inhibited ? "inhibited" : ""}`;
     const series = plotted.findIndex(({ entity }) => entity === span.entity);
-    const made = element("div", { className, title, onclick: () => update({ frame: span.from }) }, note);
+    const made = element("div", { className, title, onclick: () => state.project?.game || jump({ frame: span.from }) }, note);
     if (series >= 0) made.style.setProperty("--tone", `var(${seriesColour(series)})`);
     return styled(made, { left: `${share(span.from) * 100}%`, right: `${(1 - share(span.to)) * 100}%` });
   };
@@ -160,10 +163,10 @@ function showFrame() {
     decimal(times[state.frame] ?? 0, 3),
     `step ${Math.min(state.frame + 1, times.length)} of ${times.length}`,
   ];
-  slider.max = String(Math.max(times.length - 1, 0));
-  slider.value = String(state.frame);
+  const { xs, first, end } = layout();
+  [slider.min, slider.max, slider.value] = [first, end, xs[state.frame] ?? first].map(String);
   slider.ariaValueText = `time ${time}, ${step}`;
-  fill(byId("clock", HTMLElement), [element("b", {}, `time ${time}`), element("span", "dim", step)]);
+  fill(byId("clock", HTMLElement), [element("b", {}, `time ${time}`), element("span", "dim not-live", step)]);
   playhead.style.left = `${layout().share(state.frame) * 100}%`;
 }
 
@@ -174,7 +177,15 @@ for (const button of byId("axis", HTMLElement).querySelectorAll("button")) {
     button.disabled = button.value === "time" && !timeCanBeAxis();
   });
 }
-slider.oninput = () => update({ frame: slider.valueAsNumber });
+slider.oninput = () => goNear(slider.valueAsNumber);
+// The thumb stands where the plot's cursor does, and many steps may share one time, so the keys count steps.
+slider.onkeydown = (event) => {
+  /** @type {Record<string, number>} */
+  const moves = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1, PageDown: -10, PageUp: 10, Home: -Infinity, End: Infinity };
+  if (!(event.key in moves) || event.altKey) return;
+  event.preventDefault();
+  update({ frame: Math.min(Math.max(state.frame + moves[event.key], 0), lastFrame(state.timeline)) });
+};
 whenChanged(["timeline", "axis", "plotted"], showPlot);
 whenChanged(["timeline", "axis", "plotted"], showLanes);
 whenChanged(["timeline", "frame", "plotted"], showLegend);

@@ -1,7 +1,9 @@
-// The event log. Choosing a line goes to its moment, and explains the number that it tells of.
+// The event log. Choosing a line goes to its moment, and explains the hit or the number that it tells of.
 
+import { jump } from "./address.js";
 import { byId, decimal, element, fill } from "./dom.js";
-import { state, update, whenChanged } from "./state.js";
+import { asDisplayed } from "./names.js";
+import { lastFrame, state, subjectOf, update, whenChanged } from "./state.js";
 
 const list = byId("log", HTMLElement);
 const filter = byId("log-filter", HTMLInputElement);
@@ -9,19 +11,23 @@ const filter = byId("log-filter", HTMLInputElement);
 /** @type {{ entry: import("./api.js").Entry, row: HTMLElement }[]} */
 let shown = [];
 let chosen = -1;
+let { scenario } = state.take;
 
 function showLog() {
+  if (scenario !== state.take.scenario) [scenario, filter.value] = [state.take.scenario, ""];
+  const wasAtEnd = list.scrollTop + list.clientHeight >= list.scrollHeight - 4;
   const wanted = filter.value.toLowerCase();
-  const entries = state.timeline.log.filter((entry) => entry.text.toLowerCase().includes(wanted));
+  const has = (/** @type {string} */ text) => text.toLowerCase().includes(wanted);
+  const entries = state.timeline.log.filter(({ text }) => has(text) || has(asDisplayed(text)));
   shown = entries.map((entry, index) => {
     const isNewTime = entry.time !== entries[index - 1]?.time;
     const row = element(
       "div",
       {
         id: `entry-${index}`,
-        className: `entry ${entry.kind}`,
+        className: `entry ${entry.kind} ${entry.hit === null ? "" : "has-hit"}`,
         role: "option",
-        onclick: () => choose(index),
+        onclick: () => choose(index, jump),
       },
       element("span", "time", isNewTime && decimal(entry.time, 3)),
       element("span", "text", entry.text),
@@ -34,22 +40,24 @@ function showLog() {
     shown.map(({ row }) => row),
   );
   followFrame();
+  if (state.project?.game && wasAtEnd) list.scrollTop = list.scrollHeight;
 }
 
-/** @param {number} index */
-function choose(index) {
+/** @param {number} index @param {typeof jump} go */
+function choose(index, go) {
   const entry = shown[index]?.entry;
   if (!entry) return;
   chosen = index;
-  const frame = Math.max(Math.min(entry.frame, state.timeline.times.length - 1), 0);
-  update(
-    entry.subject ? { frame, trail: [{ entity: entry.subject[0], attribute: entry.subject[1] }] } : { frame },
-  );
+  const frame = state.project?.game ? state.frame : Math.min(entry.frame, lastFrame(state.timeline));
+  go({ frame, subject: subjectOf(entry) ?? state.subject });
 }
 
 function followFrame() {
-  if (shown[chosen]?.entry.frame !== state.frame)
+  const { subject, project } = state;
+  if (project?.game) chosen = shown.findIndex(({ entry }) => subject && "hit" in subject && entry.hit === subject.hit);
+  else if (shown[chosen]?.entry.frame !== state.frame) {
     chosen = shown.findLastIndex(({ entry }) => entry.frame <= state.frame);
+  }
   shown.forEach(({ entry, row }, index) => {
     row.classList.toggle("now", entry.frame === state.frame);
     row.classList.toggle("later", entry.frame > state.frame);
@@ -59,13 +67,14 @@ function followFrame() {
   showChosen();
 }
 
+/** Shows as much of the chosen line's step as there is room for, and that line itself above all. */
 function showChosen() {
-  const row = shown[chosen]?.row;
-  if (row)
-    list.scrollTop = Math.min(
-      Math.max(list.scrollTop, row.offsetTop + row.offsetHeight - list.clientHeight),
-      row.offsetTop,
-    );
+  const { entry, row } = shown[chosen] ?? {};
+  if (!entry || !row || state.project?.game) return;
+  const step = shown.filter((other) => other.entry.frame === entry.frame).map((other) => other.row);
+  for (const { offsetTop, offsetHeight } of [...step.slice(-1), step[0], row]) {
+    list.scrollTop = Math.min(Math.max(list.scrollTop, offsetTop + offsetHeight - list.clientHeight), offsetTop);
+  }
 }
 
 list.onkeydown = (event) => {
@@ -79,7 +88,7 @@ list.onkeydown = (event) => {
   };
   if (!(event.key in targets)) return;
   event.preventDefault();
-  choose(targets[event.key]);
+  choose(targets[event.key], update);
 };
 filter.oninput = showLog;
 new ResizeObserver(showChosen).observe(list);

@@ -1,96 +1,86 @@
-// The header, the notices, and keeping the page in step with the content.
+// The header, and keeping the page in step with the content or the game.
 
-import { ask, oneAtATime } from "./api.js";
+import { keepForBack, readAddress } from "./address.js";
+import { ask } from "./api.js";
 import "./chart.js";
 import "./console.js";
 import "./curves.js";
-import { byId, element, fill } from "./dom.js";
+import { byId, fill } from "./dom.js";
+import "./entities.js";
 import "./items.js";
 import "./log.js";
+import { keepNotes, notesOf } from "./notebook.js";
+import "./notices.js";
+import { inTurn, play, playAgain } from "./play.js";
 import { repaintPlots } from "./plot.js";
 import "./sheet.js";
 import "./simulate.js";
-import { keyOf, liveliest, state, update, whenChanged } from "./state.js";
-import "./waterfall.js";
+import { setTrouble, state, update, whenChanged } from "./state.js";
+import "./why.js";
 
 const POLL_MILLISECONDS = 400;
 
 const scenarioPicker = byId("scenario", HTMLSelectElement);
 const seedBox = byId("seed", HTMLInputElement);
-/** Why the page could not be brought up to date. @type {{ connection?: Error, playing?: Error }} */
-const trouble = {};
-
-const playScenario = oneAtATime(async () => {
-  const scenario = scenarioPicker.selectedIndex > 0 ? scenarioPicker.value : null;
-  const isNew = scenario !== state.take.scenario;
-  const seed = seedBox.value && seedBox.validity.valid ? seedBox.valueAsNumber : null;
-  const take = { scenario, seed, console: isNew ? "" : state.take.console };
-  const timeline = await ask("timeline", take);
-  trouble.playing = timeline instanceof Error ? timeline : undefined;
-  if (timeline instanceof Error) return showNotices();
-
-  const last = Math.max(timeline.times.length - 1, 0);
-  if (!isNew) {
-    const wasAtEnd = state.frame >= state.timeline.times.length - 1;
-    return update({ take, timeline, frame: wasAtEnd ? last : Math.min(state.frame, last) });
-  }
-  history.replaceState(null, "", `?${new URLSearchParams(scenario === null ? {} : { scenario })}`);
-  const lively = liveliest(timeline);
-  const explained = timeline.log.findLast((entry) => entry.kind === "explain")?.subject;
-  const first = explained ? { entity: explained[0], attribute: explained[1] } : lively.at(0);
-  const entity = first?.entity ?? timeline.entities[0];
-  const plotted = [...new Set([...(first ? [first] : []), ...lively].map(keyOf))];
-  update({ take, timeline, frame: last, entity, plotted, trail: first ? [first] : [], axis: "time" });
-});
+/** A click is lost if what it began on is drawn anew before it ends. */
+let isPressing = false;
 
 async function followContent() {
   const version = await ask("version", null);
-  const isStale = version !== state.project?.version || trouble.connection;
-  const project = isStale ? await ask("project", null) : null;
-  if (project) trouble.connection = project instanceof Error ? project : undefined;
-  if (project instanceof Error) showNotices();
-  else if (project) showProject(project);
+  const isStale = version !== state.project?.version || state.trouble.connection;
+  const project = version instanceof Error ? version : isStale ? await ask("project", null) : null;
+  if (project) setTrouble("connection", project instanceof Error ? project.message : undefined);
+  if (project && !(project instanceof Error)) await inTurn(() => showProject(project));
+  else if (!project && state.project?.game && !isPressing) await inTurn(playAgain);
   setTimeout(followContent, POLL_MILLISECONDS);
 }
 
 /** @param {import("./api.js").Project} project */
-function showProject(project) {
-  const scenarios = project.content?.scenarios ?? [];
-  const wanted = state.project?.content
-    ? scenarioPicker.value
-    : new URLSearchParams(location.search).get("scenario");
-  fill(scenarioPicker, [
-    new Option("(an empty world)", ""),
-    ...scenarios.map((name) => new Option(name, name)),
-  ]);
-  scenarioPicker.value =
-    wanted === "" ? "" : (scenarios.find((name) => name === wanted) ?? scenarios.at(0) ?? "");
+async function showProject(project) {
+  const [before, scenarios] = [state.project?.content?.scenarios ?? [], project.content?.scenarios ?? []];
+  fill(scenarioPicker, [new Option("(an empty world)", ""), ...scenarios.map((name) => new Option(name, name))]);
   byId("path", HTMLElement).textContent = project.path;
+  document.body.classList.toggle("live", project.game !== null);
   update({ project });
-  if (project.content) playScenario();
+  const { scenario, seed } = state.take;
+  if (!project.content) return;
+  if (scenario === undefined) return followAddress();
+  if (scenario === null || scenarios.includes(scenario)) return playAgain();
+
+  const [gone, come] = [before.filter((it) => !scenarios.includes(it)), scenarios.filter((it) => !before.includes(it))];
+  if (gone.length !== 1 || come.length !== 1) return play(known(scenario), seed);
+  // It has been renamed.
+  keepNotes(come[0], notesOf(scenario));
+  const { frame, entity, subject, plotted, axis } = state;
+  return play(come[0], seed, { frame, entity, subject, plotted, axis });
 }
 
-function showNotices() {
-  const notice = (/** @type {string} */ title, /** @type {string} */ text) =>
-    element("div", "problem", element("strong", {}, title), element("pre", {}, text));
-  const { errors, content } = state.project ?? {};
-  const { failure, cuts } = state.timeline;
-  const warnings = content?.warnings ?? [];
-  fill(byId("notices", HTMLElement), [
-    trouble.connection && notice("No connection", trouble.connection.message),
-    errors && notice(`The content has errors.${content ? " This is its last good state." : ""}`, errors),
-    trouble.playing && notice("The scenario cannot be played.", trouble.playing.message),
-    failure && notice("The scenario fails here.", failure.text),
-    cuts.length > 0 &&
-      element("p", "caution", `This scenario is large, so the page shows ${cuts.join(" and ")}.`),
-    warnings.length > 0 &&
-      element(
-        "details",
-        "caution",
-        element("summary", {}, `Warnings: ${warnings.length}`),
-        element("pre", {}, warnings.join("\n\n")),
-      ),
-  ]);
+/** That scenario, or else the first. @param {string | null | undefined} wanted */
+function known(wanted) {
+  const scenarios = state.project?.content?.scenarios ?? [];
+  const isKnown = wanted === null || (wanted !== undefined && scenarios.includes(wanted));
+  setTrouble("address", isKnown || wanted === undefined ? undefined : `There is no scenario called ${wanted}.`);
+  return isKnown ? wanted : (scenarios.at(0) ?? null);
+}
+
+async function followAddress() {
+  const { scenario: wanted, seed, place } = readAddress();
+  const scenario = known(wanted);
+  seedBox.value = seed ?? "";
+  scenarioPicker.value = scenario ?? "";
+  const [first] = state.project?.game && !place.entity ? await entitiesOfGame() : [];
+  return play(scenario, seed, state.trouble.address ? {} : { ...(first && { entity: first }), ...place });
+}
+
+async function entitiesOfGame() {
+  const found = await ask("entities", { ...state.take, search: "" });
+  return found instanceof Error ? [] : found;
+}
+
+function playChosen() {
+  const [scenario, seed] = [scenarioPicker.value || null, seedBox.value.trim() || null];
+  if (state.take.scenario !== undefined && scenario !== state.take.scenario) keepForBack();
+  inTurn(() => play(known(scenario), seed));
 }
 
 function toggleTheme() {
@@ -110,13 +100,12 @@ for (const button of byId("views", HTMLElement).querySelectorAll("button")) {
     byId(`${button.value}-view`, HTMLElement).hidden = state.view !== button.value;
   });
 }
-whenChanged(["project"], showNotices);
-whenChanged(["timeline"], () => {
-  trouble.playing = undefined;
-  showNotices();
-});
-scenarioPicker.onchange = playScenario;
-seedBox.oninput = playScenario;
+whenChanged(["project", "take"], () => (scenarioPicker.value = state.take.scenario ?? ""));
+scenarioPicker.onchange = seedBox.oninput = playChosen;
+addEventListener("popstate", () => inTurn(followAddress));
+for (const name of ["pointerdown", "pointerup", "pointercancel"]) {
+  addEventListener(name, () => (isPressing = name === "pointerdown"));
+}
 byId("theme", HTMLButtonElement).onclick = toggleTheme;
 document.documentElement.style.colorScheme = localStorage.getItem("theme") ?? "";
 followContent();

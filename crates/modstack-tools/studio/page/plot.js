@@ -1,6 +1,6 @@
 // uPlot, kept at its container's size and in the page's colours.
 
-import { brief, element, styled } from "./dom.js";
+import { decimal, element, styled } from "./dom.js";
 
 /** @type {Map<HTMLElement, { plot: uPlot, resizing: ResizeObserver }>} */
 const plots = new Map();
@@ -28,9 +28,15 @@ export function axis(options = {}) {
     labelFont: "12px system-ui, sans-serif",
     grid: { stroke: paint("--rule"), width: 1 },
     ticks: { show: false },
-    values: (_, splits) => splits.map(brief),
+    space: (plot, index, min, max) => (plot.axes[index].side === 2 ? 30 + 7.5 * Math.max(decimal(min, 2).length, decimal(max, 2).length) : 30),
+    values: (_, splits) => splits.map((split) => decimal(split)),
     ...options,
   };
+}
+
+/** An upright axis as wide as its longest label. @param {uPlot.Axis} options */
+export function fittedAxis(options = {}) {
+  return axis({ size: (_, labels) => 18 + 7.5 * Math.max(2, ...(labels ?? []).map((it) => it.length)), ...options });
 }
 
 /**

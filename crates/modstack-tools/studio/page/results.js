@@ -1,14 +1,15 @@
 // A simulation's results, in the studio and in the page that `sim --html` writes.
 
 import { brief, decimal, element, fill, styled } from "./dom.js";
-import { axis, drawPlot, paint } from "./plot.js";
+import { axis, drawPlot, fittedAxis, paint } from "./plot.js";
 
 const FIGURES = /** @type {const} */ (["mean", "sd", "min", "p5", "p25", "p50", "p75", "p95", "max"]);
 
 /**
  * @typedef {{ from: number, to: number, count: number }} Bin
  * @typedef {Record<typeof FIGURES[number], number> & { samples: number, histogram: Bin[] }} Summary
- * @typedef {{ value: number | null, summary: Summary | null }} Row
+ * @typedef {{ value: number | null, summary: Summary | null, mean_percentage: string | null,
+ *   bin_percentages: string[] }} Row
  * @typedef {{ formula: string, label: string, line: number, is_condition: boolean, rows: Row[] }} Print
  * @typedef {{ scenario: string, runs: number, varied: string | null, prints: Print[] }} Results
  */
@@ -21,34 +22,34 @@ export function showResults(container, results) {
     const title = element("h2", {}, print.label || print.formula);
     const card = element("section", "card result", title, element("code", "dim", `print ${print.formula}`));
     cards.append(card);
-    const { summary } = print.rows[0];
+    const { summary, mean_percentage, bin_percentages } = print.rows[0];
     if (results.varied) showVaried(card, print, results.varied);
     else if (!summary) card.append(element("p", "dim", "No run reached this line."));
-    else if (print.is_condition) showShare(card, summary);
-    else showDistribution(card, summary);
+    else if (print.is_condition) showShare(card, summary, mean_percentage);
+    else showDistribution(card, summary, bin_percentages);
   }
 }
 
-/** @param {number} share */
+/** For the ticks of an axis. Figures come rounded from the server, as the command prints them. @param {number} share */
 function percentage(share) {
-  return `${decimal(share * 100, share < 0.001 || share > 0.999 ? 4 : 1)}%`;
+  return `${decimal(share * 100)}%`;
 }
 
-/** @param {HTMLElement} card @param {Summary} summary */
-function showShare(card, summary) {
+/** @param {HTMLElement} card @param {Summary} summary @param {string | null} share */
+function showShare(card, summary, share) {
   card.append(
-    element("p", "headline", element("strong", {}, percentage(summary.mean)), ` of ${summary.samples} times`),
+    element("p", "headline", element("strong", {}, share), ` of ${summary.samples} times`),
     element("div", "share", styled(element("div"), { width: `${summary.mean * 100}%` })),
   );
 }
 
-/** @param {HTMLElement} card @param {Summary} summary */
-function showDistribution(card, summary) {
+/** @param {HTMLElement} card @param {Summary} summary @param {string[]} percentages */
+function showDistribution(card, summary, percentages) {
   const bins = summary.histogram;
   const name = (/** @type {Bin} */ bin) =>
-    brief(bin.from) + (bin.to > bin.from ? ` to <${brief(bin.to)}` : "");
+    decimal(bin.from) + (bin.to > bin.from ? ` to <${decimal(bin.to)}` : "");
   const shares = bins.map((bin) => bin.count / summary.samples);
-  const told = bins.map((bin, index) => `${name(bin)}: ${percentage(shares[index])}`);
+  const told = bins.map((bin, index) => `${name(bin)}: ${percentages[index]}`);
   const holder = element("div", { className: "plot", role: "img", ariaLabel: told.join(", ") });
   const hovered = element("span", "hovered");
   card.append(
@@ -64,7 +65,7 @@ function showDistribution(card, summary) {
   const least = Math.max(...shares) / 100;
   const heights = shares.map((share) => share && Math.max(share, least));
   const labels = (/** @type {number[]} */ splits) =>
-    splits.map((index) => (bins[index] ? brief(bins[index].from) : ""));
+    splits.map((index) => (bins[index] ? decimal(bins[index].from) : ""));
   drawPlot(
     holder,
     {
@@ -75,12 +76,12 @@ function showDistribution(card, summary) {
       axes: [
         axis({
           incrs: [1, 2, 4, 5, 10],
-          space: 36,
+          space: 16 + 7.5 * Math.max(...bins.map((bin) => decimal(bin.from).length)),
           size: 28,
           grid: { show: false },
           values: (_, splits) => labels(splits),
         }),
-        axis({ values: (_, splits) => splits.map(percentage) }),
+        fittedAxis({ values: (_, splits) => splits.map(percentage) }),
       ],
       series: [{}, bars],
       hooks: { setCursor: [(plot) => (hovered.textContent = told[plot.cursor.idx ?? -1] ?? "")] },
@@ -92,10 +93,9 @@ function showDistribution(card, summary) {
 /** @param {HTMLElement} card @param {Print} print @param {string} varied */
 function showVaried(card, print, varied) {
   const figures = print.is_condition ? FIGURES.slice(0, 1) : FIGURES;
-  const show = print.is_condition ? percentage : brief;
-  const cells = print.rows.map(({ value, summary }) => [
+  const cells = print.rows.map(({ value, summary, mean_percentage }) => [
     decimal(value ?? 0),
-    ...figures.map((figure) => (summary ? show(summary[figure]) : "–")),
+    ...figures.map((figure) => (print.is_condition ? mean_percentage : summary && brief(summary[figure])) ?? "–"),
   ]);
   const caption = print.is_condition ? "How often it is true" : "The mean, in a band from p5 to p95";
   const holder = element("div", { className: "plot", role: "img", ariaLabel: caption });
@@ -113,7 +113,7 @@ function showVaried(card, print, varied) {
     holder,
     {
       scales: { x: { time: false } },
-      axes: [axis({ label: varied, size: 28 }), axis({ size: 60, values: (_, splits) => splits.map(show) })],
+      axes: [axis({ label: varied, size: 28 }), fittedAxis(banded ? {} : { values: (_, splits) => splits.map(percentage) })],
       series: [{}, { stroke: paint("--series-0"), width: 2 }, ...(banded ? [edge, edge] : [])],
       bands: banded ? [{ series: [2, 3], fill: paint("--band") }] : [],
     },

@@ -1,13 +1,13 @@
 // An explanation as a waterfall, whose lines lead on to where they came from and to what they read.
 
-import { ask, oneAtATime } from "./api.js";
-import { brief, byId, decimal, element, fill, signed, styled } from "./dom.js";
-import { keyOf, moment, state, update, whenChanged } from "./state.js";
+import { jump } from "./address.js";
+import { brief, decimal, element, signed, styled } from "./dom.js";
+import { keyOf } from "./state.js";
 
 /**
- * @import { Explained, Line, Read, Trail, Writes } from "./api.js"
+ * @import { Explained, Line, Read, TraceLine, Trail, Writes } from "./api.js"
  * @typedef {import("./dom.js").Child} Child
- * @typedef {{ label: string, change: number, note?: string, links?: Child[], isTotal?: boolean, isIdle?: boolean }} Stage
+ * @typedef {{ label: string, change: number, note?: string, links?: Child[], parts?: TraceLine[], isTotal?: boolean, isIdle?: boolean }} Stage
  */
 
 /** @type {Record<string, string>} */
@@ -20,39 +20,27 @@ const WHY_IDLE = {
   fault: "its formula has a fault",
 };
 
-const showWaterfall = oneAtATime(async () => {
-  const holder = byId("waterfall", HTMLElement);
-  const subject = state.trail.at(-1);
-  if (!subject)
-    return fill(holder, [
-      element("h2", {}, "Why?"),
-      element("p", "dim", "Click any number to see where it comes from."),
-    ]);
-  const explained = await ask("explain", {
-    ...moment(),
-    entity: subject.entity,
-    attribute: subject.attribute,
-  });
-  const back = {
-    name: "back",
-    className: "link",
-    onclick: () => update({ trail: state.trail.slice(0, -1) }),
-  };
-  const previous = state.trail.at(-2);
-  fill(holder, [
-    previous && element("button", back, `← ${keyOf(previous)}`),
-    element(
-      "h2",
-      "subject",
-      keyOf(subject),
-      !(explained instanceof Error) && element("b", {}, ` ${decimal(explained.explanation.value)}`),
-    ),
-    explained instanceof Error ? element("p", "dim", explained.message) : bars(stages(explained)),
-  ]);
-});
+/** @param {Explained} explained */
+export function waterfall(explained) {
+  return bars(stages(explained));
+}
+
+/** A line of a hit, or a part of a formula. @param {"div" | "summary"} tag @param {TraceLine} line */
+export function traceRow(tag, { depth, kind, text, outcome, before, entity, attribute }) {
+  const subject = entity !== null && attribute !== null && { entity, attribute };
+  const link = subject && { name: keyOf(subject), className: "link", onclick: () => jump({ subject }) };
+  const row = element(
+    tag,
+    `line ${kind}`,
+    element("span", {}, link ? element("button", link, text) : text),
+    kind === "roll" && before !== null && element("span", "dim", ` drew ${decimal(before)}`),
+    element("b", {}, ` ${outcome}`),
+  );
+  return styled(row, { marginLeft: `${depth * 12}px` });
+}
 
 /** @param {Explained} explained @returns {Stage[]} */
-function stages({ explanation, is_meta, reads, trails, writes }) {
+function stages({ explanation, is_meta, trails, writes }) {
   const written = writes.reduce((sum, { total }) => sum + total, 0);
   if (is_meta)
     return [...writes.map(writesStage), { label: "Passed on so far", change: written, isTotal: true }];
@@ -61,10 +49,11 @@ function stages({ explanation, is_meta, reads, trails, writes }) {
       label: writes.length ? "At first" : "Base",
       change: explanation.base - written,
       isTotal: true,
-      links: reads.map(readLink),
+      note: explanation.formula ?? undefined,
+      parts: explanation.parts,
     },
     ...writes.map(writesStage),
-    ...explanation.lines.map((line, index) => lineStage(line, trails[index], explanation.entity)),
+    ...explanation.lines.map((line, index) => lineStage(line, trails.at(index), explanation.entity)),
     { label: "Value", change: explanation.value, isTotal: true },
   ];
 }
@@ -72,31 +61,26 @@ function stages({ explanation, is_meta, reads, trails, writes }) {
 /** @param {Writes} writes @returns {Stage} */
 function writesStage({ label, source, count, total, since }) {
   const note = `${count === 1 ? "once" : `${count} times`}${source ? `, from ${source}` : ""}`;
-  return {
-    label: label ?? "Commands, costs and bounds",
-    change: total,
-    note,
-    links: [sinceLink(since, "first at")],
-  };
+  return { label, change: total, note, links: [sinceLink(since, "first at")] };
 }
 
-/** @param {Line} line @param {Trail} trail @param {string} entity @returns {Stage} */
+/** @param {Line} line @param {Trail | undefined} trail @param {string} entity @returns {Stage} */
 function lineStage(line, trail, entity) {
   const notes = [
     operation(line),
-    trail.stacks > 1 && `${trail.stacks} stacks`,
+    trail && trail.stacks > 1 && `${trail.stacks} stacks`,
     line.origin,
     WHY_IDLE[line.status],
   ];
   const holder = {
     name: `holder ${line.label}`,
     className: "link",
-    onclick: () => update({ entity: line.holder }),
+    onclick: () => jump({ entity: line.holder }),
   };
   const links = [
     line.holder !== entity && element("button", holder, `on ${line.holder}`),
-    trail.since !== null && sinceLink(trail.since, "since"),
-    ...trail.reads.map(readLink),
+    trail && trail.since !== null && sinceLink(trail.since, "since"),
+    ...(trail?.reads ?? []).map(readLink),
   ];
   return {
     label: line.label,
@@ -127,7 +111,7 @@ function sinceLink(frame, lead) {
     name: `since ${frame}`,
     className: "link",
     title: "Go to this step",
-    onclick: () => update({ frame }),
+    onclick: () => jump({ frame }),
   };
   return element("button", link, `${lead} step ${frame + 1}`);
 }
@@ -137,7 +121,7 @@ function readLink(read) {
   const link = {
     name: keyOf(read),
     className: "link",
-    onclick: () => update({ trail: [...state.trail, read] }),
+    onclick: () => jump({ subject: read }),
   };
   return element("button", link, `${keyOf(read)} ${brief(read.value)}`);
 }
@@ -166,9 +150,8 @@ function bars(stages) {
         stage.isIdle ? "–" : (stage.isTotal ? brief : signed)(stage.change),
       ),
       element("span", "detail", stage.note && element("span", {}, stage.note), ...(stage.links ?? [])),
+      stage.parts && element("div", "trace", ...stage.parts.map((part) => traceRow("div", part))),
     );
   });
   return element("ol", "stages", ...rows);
 }
-
-whenChanged(["timeline", "frame", "trail"], showWaterfall);

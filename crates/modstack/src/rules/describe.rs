@@ -97,6 +97,16 @@ impl Rules {
         Ok(self.defs().effects[self.index_of(effect)?].tags.iter().map(|&index| self.id_at(index)))
     }
 
+    /// The event that `effect` counts in place of time, if it has a `clock`.
+    pub fn effect_clock(&self, effect: EffectId) -> Result<Option<TagId>> {
+        Ok(self.defs().effects[self.index_of(effect)?].clock.as_ref().map(|clock| self.id_at(clock.tag)))
+    }
+
+    /// The event that the cooldown of `ability` counts in place of time, if it has a `clock`.
+    pub fn ability_clock(&self, ability: AbilityId) -> Result<Option<TagId>> {
+        Ok(self.defs().abilities[self.index_of(ability)?].clock.map(|tag| self.id_at(tag)))
+    }
+
     /// The `tags` that describe `ability`.
     pub fn ability_tags(&self, ability: AbilityId) -> Result<impl ExactSizeIterator<Item = TagId> + '_> {
         Ok(self.defs().abilities[self.index_of(ability)?].tags.iter().map(|&index| self.id_at(index)))

@@ -53,6 +53,10 @@ pub(super) fn seal(sort: Sort, body: &impl Serialize, sections: &Sections) -> Ve
     bytes
 }
 
+pub(super) fn starts_as(sort: Sort, bytes: &[u8]) -> bool {
+    bytes.strip_prefix(MAGIC).and_then(<[u8]>::first) == Some(&(sort as u8))
+}
+
 pub(super) fn open<T: DeserializeOwned>(sort: Sort, bytes: &[u8]) -> Result<(T, Sections)> {
     let noun = sort.noun();
     let corrupt = |message| Error::text(ErrorKind::Corrupt, message);

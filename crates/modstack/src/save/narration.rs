@@ -1,13 +1,19 @@
-//! A command in words, to say where a replay differs.
+//! A command in words, to tell a replay and where it differs.
 
 use crate::{Application, Command, Entity, Id, Origin, Rules};
 
-struct Narrator<'a>(&'a Rules);
+struct Narrator<'a>(&'a Rules, &'a dyn Fn(Entity) -> String);
 
-/// Names the command and what it acts on, and leaves out its lesser options.
-pub(super) fn narrate(command: &Command, rules: &Rules) -> String {
+impl Command {
+    /// Names the command and what it acts on, calling each entity what `name` says. Its lesser options are left out.
+    pub fn in_words(&self, rules: &Rules, name: impl Fn(Entity) -> String) -> String {
+        narrate(self, rules, &name)
+    }
+}
+
+fn narrate(command: &Command, rules: &Rules, who: &dyn Fn(Entity) -> String) -> String {
     use Command::*;
-    let n = Narrator(rules);
+    let n = Narrator(rules, who);
     match *command {
         SetSeed { seed } => format!("set the seed to {seed}"),
         Spawn { ref spawn } | SpawnLinked { ref spawn, .. } => {
@@ -85,7 +91,7 @@ pub(super) fn narrate(command: &Command, rules: &Rules) -> String {
     }
 }
 
-fn who(entity: Entity) -> String {
+pub(super) fn by_number(entity: Entity) -> String {
     if entity == Entity::GLOBAL { "global".to_owned() } else { format!("entity {}", entity.index) }
 }
 
@@ -95,11 +101,11 @@ impl Narrator<'_> {
     }
 
     fn of(&self, id: impl Id, entity: Entity) -> String {
-        format!("{} of {}", self.name(id), who(entity))
+        format!("{} of {}", self.name(id), self.1(entity))
     }
 
     fn application(&self, application: &Application) -> String {
-        let source = application.source.map(|source| format!(" from {}", who(source)));
+        let source = application.source.map(|source| format!(" from {}", self.1(source)));
         format!("{}{}", self.name(application.effect), source.unwrap_or_default())
     }
 

@@ -102,6 +102,16 @@ impl Replay {
         self.0.fingerprint
     }
 
+    /// Whether these bytes start as a replay's do, and not as a save's.
+    pub fn is_one(bytes: &[u8]) -> bool {
+        envelope::starts_as(Sort::Replay, bytes)
+    }
+
+    /// The save that it starts from.
+    pub fn save(&self) -> &[u8] {
+        &self.0.save
+    }
+
     /// Its commands, in order.
     pub fn commands(&self) -> impl ExactSizeIterator<Item = &Command> {
         self.0.steps.iter().map(|step| &step.command)
@@ -142,7 +152,7 @@ impl Replay {
                 return Ok(Some(Divergence {
                     step,
                     command: Some(command.clone()),
-                    in_words: Some(super::narration::narrate(command, &world.rules)),
+                    in_words: Some(command.in_words(&world.rules, super::narration::by_number)),
                     recorded: *hash,
                     replayed: world.state_hash(),
                 }));

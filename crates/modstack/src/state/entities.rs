@@ -158,6 +158,11 @@ impl Entities {
         self.indices().filter(|&entity| self.is_alive(entity))
     }
 
+    pub fn living_from(&self, first: u32) -> impl Iterator<Item = EntityIx> {
+        let is_living = |&entity: &EntityIx| self.locations[entity].serial != 0 && self.is_alive(entity);
+        (first..self.locations.len() as u32).map(EntityIx::new).filter(is_living)
+    }
+
     #[inline]
     pub fn count(&self) -> u32 {
         self.records.occupied()

@@ -78,6 +78,12 @@ impl World {
         entities.living().skip(1).map(|index| entities.handle(index))
     }
 
+    /// The same from `index` on, at no cost for those before it, so that a long search can be spread over frames.
+    pub fn entities_from(&self, index: u32) -> impl Iterator<Item = Entity> + '_ {
+        let entities = &self.state.entities;
+        entities.living_from(index.max(1)).map(|index| entities.handle(index))
+    }
+
     /// The kind that an entity was spawned as.
     pub fn kind_of(&self, entity: Entity) -> Result<Option<KindId>> {
         let kind = self.state.entities[self.living(entity)?].kind;
