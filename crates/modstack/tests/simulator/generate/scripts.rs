@@ -2,11 +2,11 @@
 
 use super::effects::{Maker, attribute};
 use super::formulas::{Place, tag};
-use super::{EFFECTS, keeps_variables};
-use crate::content::Role;
+use super::{ABILITIES, EFFECTS, keeps_variables};
 use crate::content::formula::{Formula, Who, call};
-use crate::content::names::VARIABLES;
-use crate::content::script::{Order, Statement};
+use crate::content::names::{RELATIONS, VARIABLES};
+use crate::content::script::{Abilities, Order, Statement};
+use crate::content::{Role, Vocabulary};
 use crate::dice::Dice;
 use crate::fixed::Fixed;
 
@@ -44,6 +44,15 @@ impl Maker<'_> {
         if host == Host::Passing && dice.percent(55) {
             return self.change_of_hit(dice, place);
         }
+        if self.live.has(Vocabulary::Casts) && dice.percent(15) {
+            let abilities = if dice.percent(50) {
+                Abilities::Named(dice.below(ABILITIES))
+            } else {
+                Abilities::Tagged(tag(dice))
+            };
+            let (who, value) = (self.aim(dice, place), place.time(dice, Fixed::whole(-1)));
+            return Statement::SetCooldown { abilities, who, sign: sign(dice), value };
+        }
         if self.reacts() && dice.percent(40) {
             return self.act(dice, place, host);
         }
@@ -79,7 +88,8 @@ impl Maker<'_> {
     pub fn aim(&self, dice: &mut Dice, place: &Place) -> Who {
         let who = match dice.below(100) {
             0..30 => Who::Source,
-            30..55 if self.reacts() => place.anyone(dice),
+            30..50 if self.reacts() => place.anyone(dice),
+            50..60 if self.reacts() => Who::Parent(dice.below(RELATIONS.len())),
             _ => Who::Target,
         };
         if who == Who::Source && !self.live.prefixes.contains(&who) { Who::Target } else { who }
@@ -109,8 +119,8 @@ impl Maker<'_> {
             call("*", [Formula::Amount, Formula::Number(Fixed::hundredths(dice.pick(&[25, 50, 100])))]);
         let share = if dice.percent(50) { part } else { place.number(dice, 1) };
         match dice.below(9) {
-            0..3 => Statement::SetAmount(sign(dice), share),
-            3 | 4 => Statement::Absorb(share),
+            0 | 1 => Statement::SetAmount(sign(dice), share),
+            2..5 => Statement::Absorb(share),
             5 => Statement::TagHit(tag(dice)),
             _ => Statement::Redirect {
                 who: if dice.percent(40) { Who::HitSource } else { self.aim(dice, place) },

@@ -84,7 +84,15 @@ impl Model {
         match *formula {
             Formula::Number(number) => number,
             Formula::Truth(truth) => Fixed::truth(truth),
-            Formula::Read(read) => self.read(read, frame),
+            Formula::Read(read) => {
+                // A fault of the formula for `charges` is one of the formula that reads it.
+                if let What::Charges(ability) = read.1
+                    && let Some(user) = self.somebody(read.0, frame)
+                {
+                    self.most_charges(user, ability, faulted);
+                }
+                self.read(read, frame)
+            }
             Formula::From(Read(who, what), from) => {
                 let entity = self.somebody(who, frame);
                 let found =
@@ -260,6 +268,12 @@ impl Model {
             What::Stacks(_) | What::Remaining(_) | What::AbsorbLeft(_) | What::Variable(..) => {
                 self.measure(entity, what, None, frame)
             }
+            What::Cooldown(ability) => {
+                self.seen.saw_if(self.missing(entity, ability).count > 0, Feature::CooldownRead);
+                self.cooldown(entity, ability)
+            }
+            What::Charges(_) if !self.is_alive(entity) => Fixed::ZERO,
+            What::Charges(ability) => Fixed::whole(self.charges(entity, ability)),
             What::WearsItem(item) => Fixed::truth(self.worn(entity).any(|(_, copy)| copy.item == item)),
             What::WearsTitle(title) => Fixed::truth(self.bodies[entity].title == Some(title)),
             What::Children(relation) => Fixed::whole(self.children(entity, relation).count() as u32),
