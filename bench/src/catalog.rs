@@ -1,7 +1,7 @@
 //! Every workload, its implementations and its target.
 
 use crate::engine::arpg::{self, WorldArmy};
-use crate::engine::{basics, bulk, cards, cliffs, layers, load, network, ordinary, strategy};
+use crate::engine::{basics, bulk, cards, cliffs, layers, load, network, ordinary, strategy, studio};
 use crate::fight::twins::{Twins, checked};
 use crate::fight::workloads::{battle, battle_memory, buff, dot, swing};
 use crate::floor::{self, arpg::HandArmy};
@@ -24,6 +24,8 @@ pub enum Target {
     Growth(f64, String),
     /// At most this many bytes.
     Bytes(f64),
+    /// At most this many nanoseconds.
+    Nanoseconds(f64),
 }
 
 /// One implementation of one workload.
@@ -138,7 +140,7 @@ fn with_samples(samples: usize) -> impl Fn(Entry) -> Entry {
 
 /// The whole benchmark.
 pub fn groups() -> Vec<Group> {
-    use Target::{Bytes, Faster, Growth, Within};
+    use Target::{Bytes, Faster, Growth, Nanoseconds, Within};
     let mut groups = arpg_groups();
     groups.extend([
         beside_floor("read", basics::read, floor::read, Faster(8.0, "game_stat")),
@@ -170,6 +172,13 @@ pub fn groups() -> Vec<Group> {
         ),
         beside_floor("memory", basics::memory, floor::memory, Bytes(1_000.0)),
         beside_floor("snapshot", basics::snapshot, floor::snapshot, Within(2.0, FLOOR)),
+        group(
+            "studio",
+            allocating(vec![
+                Entry::new("studio_frame", MODSTACK, studio::frame).target(Nanoseconds(200_000.0)),
+            ])
+            .map(Entry::profiled_once),
+        ),
         group("turn", [Entry::new("turn", MODSTACK, cards::turn)]),
         group("month", [Entry::new("month", MODSTACK, strategy::month)].map(with_samples(21))),
         group(

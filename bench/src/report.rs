@@ -122,6 +122,7 @@ fn judge(
         }
         Target::Within(limit, other) => at_most(*limit, amount / find(workload, other)?, other),
         Target::Growth(limit, other) => at_most(*limit, amount / find(other, MODSTACK)?, other),
+        Target::Nanoseconds(limit) => (amount <= *limit, format!("at most {} µs", limit / 1_000.0)),
         Target::Bytes(limit) => (amount <= *limit, format!("at most {limit} B")),
     })
 }

@@ -171,7 +171,10 @@ pub fn battle_memory() -> Runner {
 /// The part of `games/arpg` that the floor has too. What else the game has must not move these figures.
 fn battle() -> modstack::Content {
     let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../games/arpg");
-    let files = "abilities.toml attributes.toml creatures.toml curves.csv gear.toml items.csv magic.toml melee.toml";
-    let add = |content: modstack::Content, name: &str| content.file(name, std::fs::read_to_string(folder.join(name)).unwrap());
+    let files =
+        "abilities.toml attributes.toml creatures.toml curves.csv gear.toml items.csv magic.toml melee.toml";
+    let add = |content: modstack::Content, name: &str| {
+        content.file(name, std::fs::read_to_string(folder.join(name)).unwrap())
+    };
     files.split(' ').fold(modstack::Content::new(), add)
 }

@@ -10,6 +10,7 @@ pub mod load;
 pub mod network;
 pub mod ordinary;
 pub mod strategy;
+pub mod studio;
 mod unused;
 
 use std::hint::black_box;

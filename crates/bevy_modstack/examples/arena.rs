@@ -1,6 +1,7 @@
 //! A knight and a witch fight an ogre by the rules of `games/arpg`, with no window, until one side is dead.
 //!
-//! Run it with `cargo run -p bevy_modstack --example arena`.
+//! Run it with `cargo run -p bevy_modstack --example arena`. With `--features studio -- PORT` added, it is fought in real
+//! time, again and again, and the studio shows it at `http://127.0.0.1:PORT/`.
 
 use std::process::ExitCode;
 use std::time::Duration;
@@ -30,17 +31,56 @@ enum Side {
 struct Health(f32);
 
 fn main() -> ExitCode {
+    #[cfg(feature = "studio")]
+    if let Some(port) = std::env::args().nth(1) {
+        return watch(&port);
+    }
     if play().is_success() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
 fn play() -> AppExit {
-    let games = concat!(env!("CARGO_MANIFEST_DIR"), "/../../games");
-    App::new()
-        // A game with a window has these among its `DefaultPlugins`.
-        .add_plugins((TaskPoolPlugin::default(), TimePlugin, ScheduleRunnerPlugin::default()))
-        .add_plugins(AssetPlugin { file_path: games.to_owned(), ..Default::default() })
+    arena()
+        .add_plugins(ScheduleRunnerPlugin::default())
         // Each frame counts as a tick, so the fight need not take its real time.
         .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 64))
+        .add_observer(bury)
+        .add_systems(Update, (show_health, judge).chain())
+        .run()
+}
+
+#[cfg(feature = "studio")]
+fn watch(port: &str) -> ExitCode {
+    use bevy_modstack::{StudioAddress, StudioPlugin};
+
+    let mut app = arena();
+    app.add_plugins(ScheduleRunnerPlugin::run_loop(Duration::from_secs(1) / 60)).add_observer(revive);
+    if let Ok(port) = port.parse() {
+        app.add_plugins(StudioPlugin::new(port).allow_commands(true));
+    }
+    let Some(address) = app.world().get_resource::<StudioAddress>() else {
+        eprintln!("`{port}` is not a port that is free");
+        return ExitCode::FAILURE;
+    };
+    println!("The studio is at http://{}/", address.0);
+    if app.run().is_success() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+#[cfg(feature = "studio")]
+fn revive(gained: On<TagGained>, ids: Res<Ids>, mut stats: StatsMut) -> Result {
+    if gained.tag == ids.dead {
+        let (fallen, rules) = (stats.handle(gained.entity)?, stats.rules().clone());
+        stats.world_mut().dispel(fallen, rules.effect("Dead")?)?;
+        stats.world_mut().set_base(fallen, rules.attribute("Health")?, Num::MAX)?;
+    }
+    Ok(())
+}
+
+fn arena() -> App {
+    let games = concat!(env!("CARGO_MANIFEST_DIR"), "/../../games");
+    let mut app = App::new();
+    // A game with a window has these among its `DefaultPlugins`.
+    app.add_plugins((TaskPoolPlugin::default(), TimePlugin))
+        .add_plugins(AssetPlugin { file_path: games.to_owned(), ..Default::default() })
         .add_plugins(ModstackPlugin::new("arpg").world(|world| world.seed(7)))
         .add_content_ids(|rules| {
             Ok(Ids {
@@ -53,11 +93,9 @@ fn play() -> AppExit {
         .mirror_attribute("Health", |health: &mut Health, value| health.0 = value.to_f32())
         .add_cue_handler("Cue", narrate)
         .add_observer(enter)
-        .add_observer(bury)
         .add_observer(give_up)
-        .add_systems(FixedUpdate, attack.run_if(content_is_loaded).before(ModstackSystems::Advance))
-        .add_systems(Update, (show_health, judge).chain())
-        .run()
+        .add_systems(FixedUpdate, attack.run_if(content_is_loaded).before(ModstackSystems::Advance));
+    app
 }
 
 fn enter(loaded: On<ContentLoaded>, ids: Res<Ids>, mut commands: Commands) {

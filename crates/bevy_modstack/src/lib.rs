@@ -12,6 +12,8 @@ mod plugin;
 mod polled;
 mod registration;
 mod stats;
+#[cfg(feature = "studio")]
+mod studio;
 mod time;
 
 pub use actor::Actor;
@@ -27,6 +29,8 @@ pub use params::{Stats, StatsMut};
 pub use plugin::{ModstackPlugin, ModstackSystems};
 pub use registration::ModstackAppExt;
 pub use stats::Modstack;
+#[cfg(feature = "studio")]
+pub use studio::{StudioAddress, StudioPlugin};
 pub use time::TickCutShort;
 
 /// What a game needs, without the names that Bevy has too, such as `World` and `Entity`.

@@ -47,6 +47,11 @@ impl Modstack {
         &mut self.world
     }
 
+    #[cfg(feature = "studio")]
+    pub(crate) fn world_and_actors(&mut self) -> (&mut World, &HashMap<modstack::Entity, Entity>) {
+        (&mut self.world, &self.actors)
+    }
+
     /// The rules in force.
     pub fn rules(&self) -> &Rules {
         self.world.rules()

@@ -36,7 +36,7 @@ namespace Modstack
             }
         }
 
-        RawWorld* Raw => (RawWorld*)Pointer;
+        internal RawWorld* Raw => (RawWorld*)Pointer;
 
         private protected override Status Free(void* pointer)
         {

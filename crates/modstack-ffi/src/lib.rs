@@ -28,6 +28,7 @@ mod numbers;
 mod rules;
 mod state;
 mod status;
+mod studio;
 mod world;
 
 pub use abilities::*;
@@ -45,4 +46,5 @@ pub use numbers::*;
 pub use rules::*;
 pub use state::*;
 pub use status::*;
+pub use studio::*;
 pub use world::*;

@@ -83,3 +83,12 @@ fn a_closed_output_hides_no_failed_test() {
     drop(reader);
     assert_eq!(ran(modstack(folder.path(), "test .").stdout(writer)).exits(1).stderr, "");
 }
+
+#[test]
+fn explain_hit_takes_the_latest_that_matches() {
+    let script = "spawn imp\nspawn ada\nrefused invalid: explain hit\napply Swing to imp from ada\napply Burning to ada\n\
+                  explain hit\nexplain hit Swing\nexplain hit on imp\nrefused invalid: explain hit Swing on ada";
+    let ran = Folder::with_scenario(script).run("run . it --json --quiet").exits(0);
+    let effect = |line| serde_json::from_str::<serde_json::Value>(line).unwrap()["effect"].clone();
+    assert_eq!(Vec::from_iter(ran.stdout.lines().map(effect)), ["Burning", "Swing", "Swing"]);
+}

@@ -135,3 +135,89 @@ fn the_history_of_a_pool_leaves_out_what_a_preview_undid() {
         json!([{ "label": "Burning", "source": null, "count": 2, "total": -20, "since": 3 }])
     );
 }
+
+fn texts(entries: &Value, key: &str) -> Vec<String> {
+    entries.as_array().unwrap().iter().map(|entry| entry[key].to_string().replace('"', "")).collect()
+}
+
+#[test]
+fn each_line_of_a_hit_leads_to_that_hit() {
+    let folder = Folder::with_scenario("spawn imp\napply Burning to imp\napply Burning to imp\nwait 1");
+    let studio = Studio::start(&folder);
+    let mut log = studio.ask("timeline", json!({}))["log"].take();
+    log.as_array_mut().unwrap().retain(|entry| entry["frame"] == 3);
+    assert_eq!(texts(&log, "hit"), ["null", "3", "3", "3", "3", "4", "4", "4", "4"], "{log}");
+    let hit = studio.ask("hit", json!({ "frame": 3, "hit": 4 }));
+    assert_eq!(texts(&hit[0]["lines"], "outcome"), ["10", "+10", "10", "70 → 60"]);
+}
+
+#[test]
+fn a_false_expectation_is_marked_and_play_goes_on() {
+    let folder = Folder::with_scenario("spawn imp\nexpect imp.Health == 1\nwait 1");
+    let timeline = Studio::start(&folder).ask("timeline", json!({}));
+    assert_eq!(texts(&timeline["log"], "kind"), ["command", "failed", "command"]);
+    assert_eq!(json!([timeline["mismatches"][0]["frame"], timeline["failure"]]), json!([0, null]));
+}
+
+#[test]
+fn lines_that_look_alike_have_their_own_steps_and_a_pool_its_causes() {
+    let folder = Folder::with_scenario(
+        "spawn imp\nmodify imp.Attack add=1 as first\nmodify imp.Attack add=2\nmodify imp.Attack add=2\nremove first\n\
+         set imp.Health 50\nadd imp.Health 5",
+    );
+    let studio = Studio::start(&folder);
+    let explain =
+        |attribute| studio.ask("explain", json!({ "frame": 99, "entity": "imp", "attribute": attribute }));
+    assert_eq!(texts(&explain("Attack")["trails"], "since"), ["2", "3"]);
+    assert_eq!(texts(&explain("Health")["writes"], "label"), ["set imp.Health 50", "add imp.Health 5"]);
+}
+
+#[test]
+fn a_server_that_is_started_again_has_another_version() {
+    let folder = Folder::new();
+    let [first, second] = [(); 2].map(|()| Studio::start(&folder).ask("version", json!({})));
+    assert_ne!(first, second);
+}
+
+#[test]
+fn it_opens_a_save_or_a_replay_and_says_where_that_differs() {
+    let folder = Folder::with_scenario("spawn imp\nwait 1\nwait 1\napply Burning to imp\nwait 1");
+    folder.run("run . it --record fight.replay").exits(0);
+    let opened = |file: &str| {
+        let studio = Studio::start_on(&folder, &format!(". --open {file}"));
+        let body = json!({ "scenario": file, "console": "print entity_1.Health" }).to_string();
+        let timeline = studio.request("POST /api/timeline", &studio.host(), &body).1;
+        let mut log = serde_json::from_str::<Value>(&timeline).expect(&timeline)["log"].take();
+        log.as_array_mut().unwrap().retain(|entry| entry["kind"] == "command" || entry["kind"] == "print");
+        (texts(&log, "text"), studio.ask("project", json!({}))["content"]["warnings"][0].to_string())
+    };
+    let (log, warning) = opened("fight.replay");
+    let commands = [
+        "open fight.replay",
+        "spawn entity_1",
+        "advance until 2",
+        "apply Burning to entity_1",
+        "advance until 3",
+    ];
+    assert_eq!((&log[..5], &*log[5]), (&commands.map(String::from)[..], "entity_1.Health = 80"));
+    assert!(!warning.contains("differs"));
+
+    let mut world = modstack::World::new(&modstack::Rules::load(folder.path()).unwrap()).unwrap();
+    let bytes = std::fs::read(folder.path().join("fight.replay")).unwrap();
+    modstack::Replay::from_bytes(&bytes).unwrap().run(&mut world).unwrap();
+    std::fs::write(folder.path().join("fight.save"), world.save()).unwrap();
+    assert_eq!(opened("fight.save").0, ["open fight.save", "entity_1.Health = 80"]);
+
+    folder.write("rules.toml", &folder.read("rules.toml").replace("add = 10", "add = 20"));
+    let (log, warning) = opened("fight.replay");
+    assert_eq!(log[5], "entity_1.Health = 60");
+    assert!(warning.contains("step 4 differs"), "{warning}");
+
+    std::fs::write(folder.path().join("cut.replay"), &bytes[..40]).unwrap();
+    folder
+        .run("studio . --port 0 --open cut.replay")
+        .exits(2)
+        .says(&["cannot open cut.replay", "a replay is truncated"]);
+    folder.run("studio . --port 0 --open rules.toml").exits(2).says(&["not a save"]);
+    folder.run("studio . --port 0 --open missing").exits(2).says(&["cannot open missing"]);
+}

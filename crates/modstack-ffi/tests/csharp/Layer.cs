@@ -11,7 +11,7 @@ static class Layer
     public static void Run()
     {
         using var rules = Rules.Load("games/arpg");
-        foreach (var test in new Action<Rules, World, Entity>[] { Mistakes, Gear, Effects, Kinship, State, Garbage })
+        foreach (var test in new Action<Rules, World, Entity>[] { Mistakes, Gear, Effects, Kinship, State, Attaching, Garbage })
         {
             using var world = new World(rules);
             test(rules, world, world.Spawn(Ids.Kinds.Warrior));
@@ -20,6 +20,16 @@ static class Layer
         Natives();
         Turns();
         Check((Num)0.1m + 0.2m == 0.3m && ((Num)2 / 3).ToString() == "0.666667" && (Num)0.25f == 0.25m);
+    }
+
+    static void Attaching(Rules rules, World world, Entity hero)
+    {
+        using var studio = new Studio(0);
+        studio.Answer(world);
+        Check(Thrown<ModstackException>(() => new Studio(studio.Port)).Message.Contains($"port {studio.Port}"));
+        studio.Dispose();
+        using var again = new Studio(studio.Port);
+        Check(again.Port == studio.Port);
     }
 
     static void Turns()

@@ -4,7 +4,7 @@ use modstack::*;
 
 const CONTENT: &str = r#"
 tags = ["Fire", "Cue.Crit"]
-relations = ["owner"]
+relations.owner = {}
 
 [attributes]
 Might = 10

@@ -28,9 +28,8 @@ static SERVED: Mutex<Vec<(SocketAddr, Arc<Link>)>> = Mutex::new(Vec::new());
 impl Link {
     pub fn open(port: u16) -> Outcome<(SocketAddr, Arc<Link>, Receiver<Job>)> {
         let (mut served, (sender, jobs)) = (lock(&SERVED), sync_channel(WAITING_JOBS));
-        let vacant = served
-            .iter()
-            .find(|(address, link)| (port == 0 || port == address.port()) && lock(&link.jobs).is_none());
+        let vacant =
+            served.iter().find(|(address, link)| port == address.port() && lock(&link.jobs).is_none());
         let (address, link) = match vacant {
             Some(vacant) => vacant.clone(),
             None => {

@@ -7,8 +7,8 @@ mod watch;
 
 use std::fmt;
 use std::net::SocketAddr;
-use std::sync::Arc;
 use std::sync::mpsc::Receiver;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use modstack::{Entity, World};
 
@@ -31,10 +31,15 @@ use crate::ToolError;
 pub struct Studio {
     address: SocketAddr,
     link: Arc<Link>,
+    /// Never locked, since only `&mut self` reaches it. It lets an engine keep a studio among what its threads share.
+    inbox: Mutex<Inbox>,
+    watch: Watch,
+}
+
+struct Inbox {
     jobs: Receiver<Job>,
     /// One that needs more than a frame.
     unfinished: Option<Job>,
-    watch: Watch,
 }
 
 impl Studio {
@@ -43,7 +48,7 @@ impl Studio {
     /// The port stays open until the process ends. Once this studio is dropped, another can attach to it.
     pub fn attach(port: u16) -> Result<Studio, ToolError> {
         let (address, link, jobs) = Link::open(port)?;
-        Ok(Studio { address, link, jobs, unfinished: None, watch: Watch::new() })
+        Ok(Studio { address, link, inbox: Mutex::new(Inbox { jobs, unfinished: None }), watch: Watch::new() })
     }
 
     /// Whether the page's console may change the world. By default it may not.
@@ -69,8 +74,9 @@ impl Studio {
     pub fn answer_with_names(&mut self, world: &mut World, name: impl Fn(Entity) -> Option<String>) {
         let mut game = Game { world, label: &name };
         self.watch.follow(&mut game);
-        if let Some(mut job) = self.unfinished.take().or_else(|| self.jobs.try_recv().ok()) {
-            self.unfinished = job(&mut game, &mut self.watch).is_pending().then_some(job);
+        let inbox = self.inbox.get_mut().unwrap_or_else(PoisonError::into_inner);
+        if let Some(mut job) = inbox.unfinished.take().or_else(|| inbox.jobs.try_recv().ok()) {
+            inbox.unfinished = job(&mut game, &mut self.watch).is_pending().then_some(job);
         }
     }
 }
