@@ -11,6 +11,7 @@ pub mod loot;
 pub mod network;
 pub mod ordinary;
 pub mod strategy;
+pub mod studio;
 mod unused;
 
 use std::hint::black_box;
