@@ -1,7 +1,9 @@
 //! Every workload, its implementations and its target.
 
 use crate::engine::arpg::{self, WorldArmy};
-use crate::engine::{basics, bulk, cards, cliffs, layers, load, network, ordinary, strategy, tooltips};
+use crate::engine::{
+    basics, bulk, cards, cliffs, layers, load, loot, network, ordinary, strategy, studio, tooltips,
+};
 use crate::fight::twins::{Twins, checked};
 use crate::fight::workloads::{battle, battle_memory, buff, dot, swing};
 use crate::floor::{self, arpg::HandArmy};
@@ -140,7 +142,7 @@ fn with_samples(samples: usize) -> impl Fn(Entry) -> Entry {
 
 /// The whole benchmark.
 pub fn groups() -> Vec<Group> {
-    use Target::{Bytes, Faster, Growth, Within};
+    use Target::{Bytes, Faster, Growth, Nanoseconds, Within};
     let mut groups = arpg_groups();
     groups.extend([
         beside_floor("read", basics::read, floor::read, Faster(8.0, "game_stat")),
@@ -172,10 +174,23 @@ pub fn groups() -> Vec<Group> {
         ),
         beside_floor("memory", basics::memory, floor::memory, Bytes(1_000.0)),
         beside_floor("snapshot", basics::snapshot, floor::snapshot, Within(2.0, FLOOR)),
+        group(
+            "studio",
+            allocating(vec![
+                Entry::new("studio_frame", MODSTACK, studio::frame).target(Nanoseconds(200_000.0)),
+            ])
+            .map(Entry::profiled_once),
+        ),
         group("turn", [Entry::new("turn", MODSTACK, cards::turn)]),
         group(
             "tooltip",
-            allocating(vec![Entry::new("tooltip", MODSTACK, tooltips::fireball).target(Target::Nanoseconds(20_000.0))]),
+            allocating(vec![
+                Entry::new("tooltip", MODSTACK, tooltips::fireball).target(Nanoseconds(20_000.0)),
+            ]),
+        ),
+        group(
+            "loot",
+            [Entry::new("loot_equip", MODSTACK, loot::equip), Entry::new("loot_roll", MODSTACK, loot::roll)],
         ),
         group("month", [Entry::new("month", MODSTACK, strategy::month)].map(with_samples(21))),
         group(

@@ -7,9 +7,11 @@ pub mod cards;
 pub mod cliffs;
 pub mod layers;
 pub mod load;
+pub mod loot;
 pub mod network;
 pub mod ordinary;
 pub mod strategy;
+pub mod studio;
 pub mod tooltips;
 mod unused;
 

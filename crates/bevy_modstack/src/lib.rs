@@ -5,6 +5,7 @@ mod commands;
 mod error;
 mod events;
 mod files;
+mod gear;
 mod listing;
 mod loading;
 mod params;
@@ -12,6 +13,8 @@ mod plugin;
 mod polled;
 mod registration;
 mod stats;
+#[cfg(feature = "studio")]
+mod studio;
 mod time;
 
 pub use actor::Actor;
@@ -27,13 +30,15 @@ pub use params::{Stats, StatsMut};
 pub use plugin::{ModstackPlugin, ModstackSystems};
 pub use registration::ModstackAppExt;
 pub use stats::Modstack;
+#[cfg(feature = "studio")]
+pub use studio::{StudioAddress, StudioPlugin};
 pub use time::TickCutShort;
 
 /// What a game needs, without the names that Bevy has too, such as `World` and `Entity`.
 pub mod prelude {
     pub use modstack::{
-        AbilityId, Application, AttributeId, EffectId, ItemId, KindId, Modifier, Num, Op, Origin, RelationId,
-        Rules, TagId, TitleId, num,
+        AbilityId, AffixId, AffixPoolId, Application, AttributeId, EffectId, ItemId, KindId, Modifier,
+        NewItem, Num, Op, Origin, RelationId, Rules, TagId, TitleId, num,
     };
 
     pub use crate::{

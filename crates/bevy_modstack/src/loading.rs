@@ -70,7 +70,8 @@ pub(crate) fn install_incoming(world: &mut World) {
 fn install(world: &mut World, rules: &Rules) -> Result<Option<ContentLoaded>, modstack::Error> {
     let options = world.resource::<Installer>().options.clone();
     let earlier = world.get_resource::<Modstack>().map(|stats| stats.rules().clone());
-    if earlier.as_ref().is_some_and(|earlier| earlier.fingerprint() == rules.fingerprint()) {
+    let hashes = |rules: &Rules| (rules.fingerprint(), rules.wording_hash());
+    if earlier.as_ref().map(hashes) == Some(hashes(rules)) {
         return Ok(None);
     }
     options.names_hash.map_or(Ok(()), |hash| rules.check_ids(hash))?;

@@ -217,6 +217,7 @@ impl Store {
                 NamedValue { kind: ValueKind::Phrase, phrase: kept(&mut self.phrases, vec![inner]), ..plain }
             }
             PhraseValue::Choice(word) => NamedValue { text: self.text(word), ..plain },
+            PhraseValue::Text(words) => NamedValue { text: self.text(words), ..plain },
             _ => NamedValue { text: self.text(""), ..plain },
         }
     }

@@ -15,6 +15,7 @@
 
 mod abilities;
 mod attributes;
+mod crafting;
 mod descriptions;
 mod effects;
 mod entities;
@@ -29,10 +30,12 @@ mod numbers;
 mod rules;
 mod state;
 mod status;
+mod studio;
 mod world;
 
 pub use abilities::*;
 pub use attributes::*;
+pub use crafting::*;
 pub use descriptions::*;
 pub use effects::*;
 pub use entities::*;
@@ -47,4 +50,5 @@ pub use numbers::*;
 pub use rules::*;
 pub use state::*;
 pub use status::*;
+pub use studio::*;
 pub use world::*;

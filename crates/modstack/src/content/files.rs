@@ -46,7 +46,6 @@ enum Body {
     /// A Fluent file, with `\n` for every end of a line.
     Translation {
         source: Arc<Source>,
-        #[cfg_attr(not(feature = "fluent"), allow(dead_code))]
         bad_byte: Option<usize>,
     },
     Data(Arc<[u8]>),
@@ -332,7 +331,6 @@ impl Layer {
     }
 
     /// Each Fluent file, and where it first stands in for bytes that were not Unicode.
-    #[cfg(feature = "fluent")]
     pub fn translations(&self) -> impl Iterator<Item = (&Arc<Source>, Option<usize>)> {
         let readable = self.files.values().filter(|file| self.index == 0 || !file.is_linked_outside);
         readable.filter_map(|file| match &file.body {

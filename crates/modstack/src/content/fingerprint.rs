@@ -64,6 +64,26 @@ pub(super) fn of_layers(document: &Document, count: usize) -> Vec<u64> {
     hashes
 }
 
+/// All that only concerns what players are shown.
+pub(super) fn of_wording(document: &Document, content: &super::Content) -> u64 {
+    let mut bytes = Vec::new();
+    for (section, entries) in document.sections() {
+        entries.iter().for_each(|entry| wording(&mut bytes, entry, section == "labels"));
+    }
+    for (source, _) in content.layers.iter().flat_map(|layer| layer.translations()) {
+        [&*source.name, &*source.text].iter().for_each(|words| text(&mut bytes, b'T', words));
+    }
+    xxhash_rust::xxh3::xxh3_64(&bytes)
+}
+
+fn wording(bytes: &mut Vec<u8>, node: &Node, is_label: bool) {
+    if is_label || node.is_wording() {
+        text(bytes, b'K', &node.path.to_string());
+        value(bytes, node);
+    }
+    node.children().iter().for_each(|child| wording(bytes, child, false));
+}
+
 fn value(bytes: &mut Vec<u8>, node: &Node) {
     match &node.value {
         Value::Invalid => {}

@@ -151,6 +151,7 @@ impl Content {
             Some(mut built) if report.count() + in_merged.count() == 0 => {
                 build::write_out_attributes(&mut document, &built.defs);
                 built.defs.fingerprint = fingerprint::of(&document, &built.defs);
+                built.defs.wording_hash = fingerprint::of_wording(&document, self);
                 built.defs.layers = order.into_layers(&document);
                 imports.add_respelt_renames(&mut built.defs);
                 #[cfg(feature = "fluent")]

@@ -55,6 +55,7 @@ pub(crate) struct Definitions {
     pub sites: Dense<SiteIx, Site>,
     /// A hash of what the content says, whatever its files, order, comments and scenarios.
     pub fingerprint: u64,
+    pub wording_hash: u64,
     pub layers: Layers,
     pub data: std::sync::Arc<std::collections::BTreeMap<(Table, u32), crate::Data>>,
     #[cfg(feature = "fluent")]

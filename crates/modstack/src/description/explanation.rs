@@ -4,6 +4,7 @@ use super::Description;
 use super::estimate::figure;
 use super::writer::Writer;
 use crate::definitions::StatOwner;
+use crate::explain::{Giver, UNNAMED};
 use crate::index::*;
 use crate::words::Style;
 use crate::{Explanation, ExplanationLine, Figure, LineKind, LineStatus, Num, Op, Phrase, PhraseValue};
@@ -81,6 +82,7 @@ impl Writer<'_> {
             line.giver.effect.filter(|&effect| !self.is_hidden(effect)).map(|effect| self.name(effect));
         let origin =
             line.origin.map(|origin| TagIx::new(origin.tag.index)).filter(|&tag| !self.is_hidden(tag));
+        let is_remote = line.giver == Giver::default() && line.origin.is_none() && line.label != UNNAMED;
         let giver: PhraseValue = match (keeper, effect, origin) {
             (Some(keeper), None, _) => keeper,
             (Some(keeper), Some(effect), _) => {
@@ -88,6 +90,7 @@ impl Writer<'_> {
             }
             (_, Some(effect), _) => effect.into(),
             (.., Some(tag)) => self.name(tag).into(),
+            _ if is_remote => PhraseValue::Text(line.label.clone()),
             _ => Phrase::new("modifier").into(),
         };
         match line.stacks {

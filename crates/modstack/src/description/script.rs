@@ -81,7 +81,7 @@ impl<'a> Writer<'a> {
                     self.scripted_write(self.party(who, scene), attribute, op, size, scene, scale);
                 }
                 Statement::If { condition, then, otherwise } => {
-                    if self.branch(condition, [then, otherwise], scene, scale) {
+                    if self.within_block(|it| it.branch(condition, [then, otherwise], scene, scale)) {
                         return true;
                     }
                 }

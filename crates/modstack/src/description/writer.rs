@@ -5,7 +5,7 @@ use super::scene::{Scene, Sight};
 use super::{DescriptionLine, Tone};
 use crate::definitions::Definitions;
 use crate::index::*;
-use crate::limits::{TOOLTIP_LINES, TOOLTIP_WORK};
+use crate::limits::{NESTING, TOOLTIP_LINES, TOOLTIP_WORK};
 use crate::words::{Line, Meaning, Owner, Part, Style, Text};
 use crate::{DisplayName, Phrase, PhraseValue, Rules, World};
 
@@ -17,6 +17,7 @@ pub(super) struct Writer<'a> {
     depth: u32,
     is_active: bool,
     work: u32,
+    blocks: usize,
     /// How many lines there were when it ran out of work or room.
     cut_at: Option<usize>,
     /// The effects whose lines are being written, outermost first.
@@ -36,6 +37,7 @@ impl<'a> Writer<'a> {
             depth: 0,
             is_active: true,
             work: 0,
+            blocks: 0,
             cut_at: None,
             open: Vec::new(),
             height: 0,
@@ -58,6 +60,15 @@ impl<'a> Writer<'a> {
             self.cut_at.get_or_insert(self.lines.len().min(TOOLTIP_LINES));
         }
         self.cut_at.is_none()
+    }
+
+    /// Scripts that apply one another could together nest deeply enough to overflow the stack.
+    pub fn within_block(&mut self, write: impl FnOnce(&mut Self) -> bool) -> bool {
+        self.blocks += 1;
+        let outcome =
+            self.afford(if self.blocks > NESTING { TOOLTIP_WORK as usize } else { 0 }) && write(self);
+        self.blocks -= 1;
+        outcome
     }
 
     pub fn name(&self, owner: impl Into<Owner>) -> DisplayName {

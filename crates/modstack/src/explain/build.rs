@@ -239,7 +239,7 @@ fn entry(
             (Some(giver), _) if is_local => format!("{} (local stats)", label(&plan.defs, giver)),
             (Some(giver), _) => label(&plan.defs, giver),
             (None, Some(origin)) => plan.defs.names.display_of(origin.tag).to_owned(),
-            (None, None) => "Modifier".to_owned(),
+            (None, None) => super::UNNAMED.to_owned(),
         },
         kind: LineKind::Modifier(term.op),
         magnitude: term.magnitude,

@@ -70,6 +70,9 @@ pub struct ExplanationLine {
     pub(crate) giver: Giver,
 }
 
+/// The label of a modifier that code has added without an origin.
+pub(crate) const UNNAMED: &str = "Modifier";
+
 /// The definitions that a line's label names.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Giver {

@@ -57,6 +57,12 @@ impl Rules {
     pub fn fingerprint(&self) -> u64 {
         self.defs().fingerprint
     }
+
+    /// A hash of what the [fingerprint](Self::fingerprint) leaves out and players are shown: descriptions, `data` and
+    /// translations. A hot reload has something to do if either has changed.
+    pub fn wording_hash(&self) -> u64 {
+        self.defs().wording_hash
+    }
 }
 
 impl std::fmt::Debug for Rules {

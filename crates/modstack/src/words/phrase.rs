@@ -29,6 +29,8 @@ pub enum PhraseValue {
     Name(DisplayName),
     /// A word of the engine's, by which a message chooses among its variants.
     Choice(&'static str),
+    /// Text that has no translation, such as a label that a server has sent.
+    Text(String),
     /// More words: a condition, a time with its unit, or an amount that is no number yet.
     Phrase(Phrase),
 }

@@ -149,6 +149,7 @@ impl<'w> Phrasebook<'w> {
                 PhraseValue::Number(figure) => self.figure(*figure),
                 PhraseValue::Name(name) => self.name(name).into(),
                 PhraseValue::Choice(word) => (*word).into(),
+                PhraseValue::Text(text) => text.into(),
                 PhraseValue::Phrase(inner) => self.say(inner, None).into(),
             };
             args.set(name, value);

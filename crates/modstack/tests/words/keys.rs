@@ -35,6 +35,26 @@ fn words_and_translations_are_no_part_of_the_fingerprint() {
 }
 
 #[test]
+fn each_change_of_words_changes_their_hash() {
+    let changes = [
+        ("", ""),
+        ("Big", "Huge"),
+        ("Large", "Vast"),
+        ("hum", "buzz"),
+        ("Saps", "Drains"),
+        ("Hungry", "Fed"),
+    ];
+    let mut hashes = std::collections::BTreeSet::from(
+        changes.map(|(old, new)| rules(&WORDED.replace(old, new)).wording_hash()),
+    );
+    hashes.insert(
+        content(&[("game.toml", WORDED), ("de.ftl", "kind-ogre = Oger\n")]).compile().unwrap().wording_hash(),
+    );
+    hashes.insert(rules(&WORDED.replace("add = 5", "add = 6")).wording_hash());
+    assert_eq!(hashes.len(), changes.len() + 1);
+}
+
+#[test]
 fn a_description_reads_its_numbers_and_stands_in_for_a_line() {
     let rules = rules(WORDED);
     let ward = rules.describe(Topic::of(rules.effect("Ward").unwrap()).level(3)).unwrap();

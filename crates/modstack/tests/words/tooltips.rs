@@ -212,3 +212,13 @@ fn the_deepest_formula_is_described() {
     let rules = rules(&format!("effects.A.modifiers = [{{ attribute = 'Damage', add = '{sum}' }}]"));
     reads(rules.describe(rules.effect("A").unwrap()), &["Deals Damage equal to an amount based on Power"]);
 }
+
+#[test]
+fn scripts_that_nest_within_each_other_end_in_an_ellipsis() {
+    let effect = |nth: usize| {
+        let [opening, closing] = ["if level > 0 { ", " }"].map(|it| it.repeat(limits::NESTING - 4));
+        format!("effects.E{nth}.run = '{opening}apply(E{}, target){closing}'\n", nth + 1)
+    };
+    let rules = rules(&((0..4).map(effect).collect::<String>() + "effects.E4 = {}"));
+    reads(rules.describe(rules.effect("E0").unwrap()), &["…"]);
+}

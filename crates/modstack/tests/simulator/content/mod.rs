@@ -5,6 +5,7 @@
 mod ability;
 mod effect;
 pub mod formula;
+mod loot;
 pub mod names;
 pub mod script;
 mod text;
@@ -15,6 +16,7 @@ use crate::fixed::Fixed;
 pub use ability::Ability;
 pub use effect::*;
 use formula::{Formula, Read, What, Who};
+pub use loot::{Affix, Allowance};
 
 pub type Word = &'static str;
 
@@ -38,6 +40,9 @@ pub struct Content {
     /// The one trait: class tag and attribute.
     pub classes: Vec<(usize, usize)>,
     pub items: Vec<Item>,
+    /// How many per cent of the actions are about affixes, sockets and levels. With none, it has none of those.
+    pub loot_share: usize,
+    pub affixes: Vec<Affix>,
     pub sets: Vec<Set>,
     pub titles: Vec<Gift>,
     pub abilities: Vec<Ability>,
@@ -126,6 +131,7 @@ pub struct Modifier {
     pub priority: i32,
     pub group: Option<usize>,
     pub inherit: bool,
+    pub local: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -152,7 +158,11 @@ pub struct Gift {
 
 #[derive(Clone)]
 pub struct Item {
-    pub slot: usize,
+    pub slot: Option<usize>,
+    pub tags: Vec<usize>,
+    pub affixes: Vec<Allowance>,
+    /// Slots, each with its number of sockets.
+    pub sockets: Vec<(usize, u32)>,
     pub set: Option<usize>,
     pub requires: Option<Formula>,
     pub gift: Gift,
