@@ -210,6 +210,18 @@ enum ModstackEventKind
   MODSTACK_EVENT_KIND_EFFECT_PREPARED = 46,
   // `prepared`, of `effect` from `entity`, was released at the end of its lifetime, with `context`.
   MODSTACK_EVENT_KIND_PREPARED_EXPIRED = 47,
+  // `entity` put `item` into a socket at `position`. `context` has the bits of its host's handle.
+  MODSTACK_EVENT_KIND_SOCKETED = 60,
+  // `entity` took `item` out of a socket at `position`. `context` has the bits of its host's handle.
+  MODSTACK_EVENT_KIND_UNSOCKETED = 61,
+  // `item` of `entity` rolled `affix` or was given it.
+  MODSTACK_EVENT_KIND_AFFIX_ADDED = 62,
+  // `item` of `entity` lost `affix`.
+  MODSTACK_EVENT_KIND_AFFIX_REMOVED = 63,
+  // The level of `item` of `entity` went from `before` to `after`.
+  MODSTACK_EVENT_KIND_ITEM_UPGRADED = 64,
+  // The rolls of `item` of `entity` were drawn anew.
+  MODSTACK_EVENT_KIND_ITEM_REROLLED = 65,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -241,7 +253,7 @@ enum ModstackEndReason
   MODSTACK_END_REASON_OVERFLOW = 6,
   // Its origin was removed.
   MODSTACK_END_REASON_ORIGIN = 7,
-  // The item, set bonus or title that held it came off.
+  // The item, affix, set bonus or title that held it came off.
   MODSTACK_END_REASON_UNEQUIPPED = 8,
   // Its target despawned.
   MODSTACK_END_REASON_DESPAWNED = 9,
@@ -415,6 +427,10 @@ enum ModstackTable
   MODSTACK_TABLE_TITLES = 11,
   // Abilities.
   MODSTACK_TABLE_ABILITIES = 12,
+  // Affixes.
+  MODSTACK_TABLE_AFFIXES = 13,
+  // Pools of affixes.
+  MODSTACK_TABLE_AFFIX_POOLS = 14,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -433,6 +449,9 @@ typedef struct ModstackRules ModstackRules;
 
 // A copy of a world's state, for rollback. Reusing one allocates nothing.
 typedef struct ModstackSnapshot ModstackSnapshot;
+
+// The studio, attached to a game.
+typedef struct ModstackStudio ModstackStudio;
 
 // All the state of one game.
 typedef struct ModstackWorld ModstackWorld;
@@ -594,10 +613,52 @@ typedef struct ModstackModifierHandle {
   uint64_t bits;
 } ModstackModifierHandle;
 
+// An item's definition.
+typedef struct ModstackItemId {
+  uint64_t bits;
+} ModstackItemId;
+
+// A pool that affixes are drawn from.
+typedef struct ModstackAffixPoolId {
+  uint64_t bits;
+} ModstackAffixPoolId;
+
+// How many affixes a copy is to draw from one pool, in place of its item's `roll`.
+typedef struct ModstackAffixCount {
+  // The pool.
+  struct ModstackAffixPoolId pool;
+  // How many, at most the item's `max`.
+  uint32_t count;
+  // Not read.
+  uint32_t padding;
+} ModstackAffixCount;
+
 // A copy of an item, with its own rolls.
 typedef struct ModstackItemHandle {
   uint64_t bits;
 } ModstackItemHandle;
+
+// Stats and effects that a copy of an item can roll or be given.
+typedef struct ModstackAffixId {
+  uint64_t bits;
+} ModstackAffixId;
+
+// An equipment slot.
+typedef struct ModstackSlotId {
+  uint64_t bits;
+} ModstackSlotId;
+
+// One socket of a copy.
+typedef struct ModstackItemSocket {
+  // The slot of the items that fit it.
+  struct ModstackSlotId slot;
+  // What is in it, or none.
+  struct ModstackItemHandle item;
+  // Which of the copy's sockets for that slot it is, counted from 0.
+  uint32_t position;
+  // Room for later versions.
+  uint32_t reserved[3];
+} ModstackItemSocket;
 
 // What to describe, and for whom. Set `size`, and one of `effect`, `item` and `id`; all else may be 0.
 typedef struct ModstackTopic {
@@ -821,7 +882,7 @@ typedef struct ModstackEvent {
   struct ModstackNum time;
   struct ModstackArgId arg;
   struct ModstackPreparedHandle prepared;
-  uint64_t reserved[1];
+  struct ModstackAffixId affix;
   const char *message;
 } ModstackEvent;
 
@@ -863,11 +924,6 @@ typedef struct ModstackExplanation {
   size_t line_count;
 } ModstackExplanation;
 
-// An item's definition.
-typedef struct ModstackItemId {
-  uint64_t bits;
-} ModstackItemId;
-
 // A copy of an item.
 typedef struct ModstackItemCopy {
   // Its handle.
@@ -876,12 +932,14 @@ typedef struct ModstackItemCopy {
   struct ModstackItemId item;
   // Who has it.
   struct ModstackEntity owner;
-  // 1 if it is worn.
+  // 1 if it is worn, and not in a socket.
   uint32_t is_equipped;
-  // Where in its slot it is worn, counted from 0.
+  // Where it is in its slot or among its host's sockets for that slot, counted from 0.
   uint32_t position;
-  // Room for later versions.
-  uint64_t reserved[2];
+  // Its level.
+  struct ModstackNum level;
+  // The copy that it is socketed in, or none.
+  struct ModstackItemHandle host;
 } ModstackItemCopy;
 
 // One attribute's line in a comparison tooltip.
@@ -940,11 +998,6 @@ typedef struct ModstackContentLayer {
 typedef struct ModstackCurveId {
   uint64_t bits;
 } ModstackCurveId;
-
-// An equipment slot.
-typedef struct ModstackSlotId {
-  uint64_t bits;
-} ModstackSlotId;
 
 // The code for a calculation or an execution that is declared `native`. Set just one of the two callbacks.
 //
@@ -1143,6 +1196,85 @@ ModstackStatus modstack_world_watch(struct ModstackWorld *world,
 ModstackStatus modstack_world_unwatch(struct ModstackWorld *world,
                                       struct ModstackEntity entity,
                                       struct ModstackAttributeId attribute);
+
+// Gives `owner` a new copy of this level. With a `roll_count` of 0, its own stats are rolled too.
+ModstackStatus modstack_world_give_item(struct ModstackWorld *world,
+                                        struct ModstackItemId item,
+                                        struct ModstackEntity owner,
+                                        struct ModstackNum level,
+                                        const struct ModstackNum *rolls,
+                                        size_t roll_count,
+                                        const struct ModstackAffixCount *counts,
+                                        size_t pool_count,
+                                        struct ModstackItemHandle *handle);
+
+// Sets a copy's level.
+ModstackStatus modstack_world_upgrade_item(struct ModstackWorld *world,
+                                           struct ModstackItemHandle item,
+                                           struct ModstackNum level);
+
+// Adds an affix whatever its weight, with these rolls. With a `roll_count` of 0, they are drawn.
+ModstackStatus modstack_world_add_affix(struct ModstackWorld *world,
+                                        struct ModstackItemHandle item,
+                                        struct ModstackAffixId affix,
+                                        const struct ModstackNum *rolls,
+                                        size_t roll_count);
+
+// Draws an affix from a pool by weight, and adds it. `affix` may be null.
+ModstackStatus modstack_world_add_random_affix(struct ModstackWorld *world,
+                                               struct ModstackItemHandle item,
+                                               struct ModstackAffixPoolId pool,
+                                               struct ModstackAffixId *affix);
+
+// Takes an affix off a copy.
+ModstackStatus modstack_world_remove_affix(struct ModstackWorld *world,
+                                           struct ModstackItemHandle item,
+                                           struct ModstackAffixId affix);
+
+// Rolls a copy's stats and affixes anew. It keeps its handle, its level, its place and its socketed items.
+ModstackStatus modstack_world_reroll_item(struct ModstackWorld *world,
+                                          struct ModstackItemHandle item,
+                                          const struct ModstackAffixCount *counts,
+                                          size_t pool_count);
+
+// Rolls the numbers of a copy's stats and of its affixes' anew. It keeps the affixes themselves.
+ModstackStatus modstack_world_reroll_stats(struct ModstackWorld *world, struct ModstackItemHandle item);
+
+// Puts an item into the first empty socket that `host` has for its slot, or else in place of the first.
+// `replaced` may be null.
+ModstackStatus modstack_world_socket(struct ModstackWorld *world,
+                                     struct ModstackItemHandle item,
+                                     struct ModstackItemHandle host,
+                                     struct ModstackItemHandle *replaced);
+
+// The same for this position, counted from 0.
+ModstackStatus modstack_world_socket_at(struct ModstackWorld *world,
+                                        struct ModstackItemHandle item,
+                                        struct ModstackItemHandle host,
+                                        uint32_t position,
+                                        struct ModstackItemHandle *replaced);
+
+// Lists a copy's affixes, in the order in which it got them.
+ModstackStatus modstack_world_item_affixes(const struct ModstackWorld *world,
+                                           struct ModstackItemHandle item,
+                                           struct ModstackAffixId *affixes,
+                                           size_t capacity,
+                                           size_t *count);
+
+// Lists the rolls of one of a copy's affixes.
+ModstackStatus modstack_world_affix_rolls(const struct ModstackWorld *world,
+                                          struct ModstackItemHandle item,
+                                          struct ModstackAffixId affix,
+                                          struct ModstackNum *rolls,
+                                          size_t capacity,
+                                          size_t *count);
+
+// Lists a copy's sockets, empty or not, by the names of their slots and then by position.
+ModstackStatus modstack_world_item_sockets(const struct ModstackWorld *world,
+                                           struct ModstackItemHandle item,
+                                           struct ModstackItemSocket *sockets,
+                                           size_t capacity,
+                                           size_t *count);
 
 // A player's tooltip of a definition, with nobody in mind. `language` is a tag such as `de`, or null for the content's
 // own. Free the result with `modstack_description_free`.
@@ -1406,7 +1538,7 @@ ModstackStatus modstack_world_compare_item(struct ModstackWorld *world,
                                            size_t capacity,
                                            size_t *count);
 
-// Takes an item off. Its owner keeps it.
+// Takes an item off, or out of its socket. Its owner keeps it.
 ModstackStatus modstack_world_unequip(struct ModstackWorld *world, struct ModstackItemHandle item);
 
 // Gives an item to another entity, taking it off first.
@@ -1605,6 +1737,16 @@ ModstackStatus modstack_rules_ability(const struct ModstackRules *rules,
                                       const char *name,
                                       struct ModstackAbilityId *id);
 
+// The affix called `name`.
+ModstackStatus modstack_rules_affix(const struct ModstackRules *rules,
+                                    const char *name,
+                                    struct ModstackAffixId *id);
+
+// The pool of affixes called `name`.
+ModstackStatus modstack_rules_affix_pool(const struct ModstackRules *rules,
+                                         const char *name,
+                                         struct ModstackAffixPoolId *id);
+
 // Lists the bits of every id of a `ModstackTable`, in the order of their names.
 ModstackStatus modstack_rules_ids(const struct ModstackRules *rules,
                                   uint32_t table,
@@ -1630,7 +1772,7 @@ ModstackStatus modstack_rules_layer_of(const struct ModstackRules *rules,
                                        uint64_t bits,
                                        char **name);
 
-// The tooltip of an effect, an item, a set, a title or an ability. Free it with `modstack_string_free`.
+// The tooltip of an effect, an item, an affix, a set, a title or an ability. Free it with `modstack_string_free`.
 ModstackStatus modstack_rules_tooltip(const struct ModstackRules *rules,
                                       uint32_t table,
                                       uint64_t bits,
@@ -1709,6 +1851,21 @@ ModstackStatus modstack_world_import_linked(struct ModstackWorld *world,
                                             struct ModstackEntity *entity,
                                             char **dropped);
 
+// Writes one copy with its affixes and socketed items as bytes. Free them with `modstack_bytes_free`.
+ModstackStatus modstack_world_export_item(const struct ModstackWorld *world,
+                                          struct ModstackItemHandle item,
+                                          uint8_t **bytes,
+                                          size_t *length);
+
+// Gives `owner` an exported copy to carry. `misfits` and `dropped` are as in `modstack_world_load`.
+ModstackStatus modstack_world_import_item(struct ModstackWorld *world,
+                                          const uint8_t *bytes,
+                                          size_t length,
+                                          struct ModstackEntity owner,
+                                          uint32_t misfits,
+                                          struct ModstackItemHandle *item,
+                                          char **dropped);
+
 // Whether a `ModstackStatus` is the game's rules saying no, as with immunity or a cooldown, rather than a mistake.
 bool modstack_status_is_by_the_rules(uint32_t status);
 
@@ -1717,6 +1874,19 @@ const char *modstack_last_error(void);
 
 // Pass `MODSTACK_ABI_VERSION`. Fails unless the library has all that a caller compiled with that header needs.
 ModstackStatus modstack_check_version(uint32_t version);
+
+// Serves the studio's page on this port of 127.0.0.1, or with 0 on any that is free. `chosen_port` may be null.
+// Returns `VERSION` if the library was built without the feature `studio`.
+ModstackStatus modstack_studio_attach(uint16_t port,
+                                      bool allows_commands,
+                                      struct ModstackStudio **studio,
+                                      uint16_t *chosen_port);
+
+// Answers the page. Call it once in each frame; it never waits.
+ModstackStatus modstack_studio_answer(struct ModstackStudio *studio, struct ModstackWorld *world);
+
+// Frees a studio. Null is no error. Its port and its threads stay for the next one, so the library must stay loaded.
+ModstackStatus modstack_studio_free(struct ModstackStudio *studio);
 
 // Makes a world. `options` may be null.
 ModstackStatus modstack_world_new(const struct ModstackRules *rules,
