@@ -15,6 +15,7 @@
 
 mod abilities;
 mod attributes;
+mod crafting;
 mod effects;
 mod entities;
 mod enums;
@@ -28,10 +29,12 @@ mod numbers;
 mod rules;
 mod state;
 mod status;
+mod studio;
 mod world;
 
 pub use abilities::*;
 pub use attributes::*;
+pub use crafting::*;
 pub use effects::*;
 pub use entities::*;
 pub use enums::*;
@@ -45,4 +48,5 @@ pub use numbers::*;
 pub use rules::*;
 pub use state::*;
 pub use status::*;
+pub use studio::*;
 pub use world::*;

@@ -49,7 +49,7 @@ fn the_header_is_current() {
 /// The structs that the C# layer wraps in public ones of its own.
 fn raw_name(name: String) -> String {
     let wrapped = "ActiveEffect Application ContentFile ContentLayer Event Explanation ExplanationLine Hit ItemCopy Modifier \
-                   Native NativeInputs NativeOutputs Rules Snapshot World WorldOptions";
+                   Native NativeInputs NativeOutputs Rules Snapshot Studio World WorldOptions";
     if wrapped.split(' ').any(|it| it == name) { format!("Raw{name}") } else { name }
 }
 
@@ -89,7 +89,7 @@ fn the_handles_are_current() {
         let name = item.split("pub struct ").nth(1).unwrap().split(' ').next().unwrap();
         let (interface, extra) = match name.strip_suffix("Id") {
             Some(noun) => {
-                let table = format!("{noun}s").replace("ys", "ies");
+                let table = format!("{noun}s").replace("ys", "ies").replace("xs", "xes");
                 ("IId", format!("\n        Table IId<{name}>.Table => Table.{table};\n"))
             }
             None if name == "Entity" => (
