@@ -105,6 +105,23 @@ fn a_long_scenario_is_cut_and_says_so() {
 }
 
 #[test]
+fn a_sheet_shows_what_a_worn_copy_has_and_a_gem_is_tried_in_it() {
+    let folder = Folder::with_scenario("spawn imp\ngive Tiara to imp level=4 as tiara\nequip tiara");
+    folder.write(
+        "loot.toml",
+        "attributes.Shine = 0\nslots = { Brow = 1, Gem = 0 }\naffixes.Gilt.pool = 'Prefix'\n\
+         items.Tiara = { slot = 'Brow', affixes.Prefix = 1, sockets.Gem = 1 }\n\
+         items.Pearl = { slot = 'Gem', stats = [{ attribute = 'Shine', add = 3 }] }",
+    );
+    let (studio, moment) = (Studio::start(&folder), json!({ "frame": 99, "entity": "imp", "item": "Pearl" }));
+    let sheet = studio.ask("moment", moment.clone());
+    let shown = ["name", "level", "affixes", "sockets"].map(|key| &sheet["worn"][0][key]);
+    assert_eq!(json!(shown), json!(["Tiara", 4, ["Gilt"], [null]]));
+    let tried = studio.ask("compare", moment);
+    assert_eq!(json!([tried["host"], tried["changes"][0]["after"]]), json!(["Tiara", 3]));
+}
+
+#[test]
 fn a_sheet_shows_missing_charges_and_a_cast_under_way() {
     let folder = Folder::with_scenario("spawn imp\nuse imp Flare\nwait 1");
     folder.write(

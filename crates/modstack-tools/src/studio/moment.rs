@@ -38,9 +38,7 @@ pub fn sheet(take: &Take, request: SheetRequest) -> Outcome<Value> {
             "tooltip": rules.effect_tooltip(active.effect)?.to_string(),
         }))
     });
-    let worn = world.items(entity)?.filter(|copy| copy.position.is_some()).map(|copy| {
-        Ok(json!({ "name": rules.display_name(copy.item)?, "tooltip": world.item_tooltip(copy.handle)?.to_string() }))
-    });
+    let worn = world.items(entity)?.filter(|copy| copy.position.is_some()).map(|copy| worn_item(world, copy));
     // An ability that is ready has nothing to show, and a game may have hundreds.
     let mut abilities = Vec::new();
     for ability in rules.ids::<AbilityId>() {
@@ -70,6 +68,33 @@ pub fn sheet(take: &Take, request: SheetRequest) -> Outcome<Value> {
     }))
 }
 
+fn worn_item(world: &World, copy: ItemCopy) -> Outcome<Value> {
+    let rules = world.rules();
+    let affixes = world.item_affixes(copy.handle)?.map(|affix| rules.display_name(affix));
+    let content = |inner| rules.display_name(world.item(inner)?.item);
+    let sockets = world.item_sockets(copy.handle)?.map(|socket| socket.item.map(content).transpose());
+    Ok(json!({
+        "name": rules.display_name(copy.item)?,
+        "level": Exact(copy.level),
+        "affixes": affixes.collect::<Result<Vec<_>, _>>()?,
+        "sockets": sockets.collect::<Result<Vec<_>, _>>()?,
+        "tooltip": world.item_tooltip(copy.handle)?.to_string(),
+    }))
+}
+
+/// Has its owner wear a copy. One that cannot be worn by itself goes into the first worn item that it fits.
+fn try_on(world: &mut World, copy: ItemHandle) -> Result<Option<ItemHandle>, Error> {
+    let refusal = match world.equip(copy) {
+        Err(refusal) if refusal.kind() == ErrorKind::Invalid => refusal,
+        outcome => return outcome,
+    };
+    let hosts: Vec<_> = world.items(world.item(copy)?.owner)?.filter(|it| it.position.is_some()).collect();
+    let mut attempts = hosts.iter().map(|host| world.socket(copy, host.handle));
+    attempts
+        .find(|it| !it.as_ref().is_err_and(|error| error.kind() == ErrorKind::Invalid))
+        .unwrap_or(Err(refusal))
+}
+
 pub fn compare(take: &Take, request: CompareRequest) -> Outcome<Value> {
     let (stage, _) = take.play(request.frame, |_, _, _| ())?;
     let entity = take.entity(&stage, &request.entity)?;
@@ -77,7 +102,8 @@ pub fn compare(take: &Take, request: CompareRequest) -> Outcome<Value> {
 
     let mut after = before.clone();
     let copy = after.roll_item(rules.item(&request.item)?, entity)?;
-    let equipped = after.equip(copy);
+    let equipped = try_on(&mut after, copy);
+    let host = after.item(copy)?.socket.map(|(host, _)| rules.display_name(before.item(host)?.item));
     let replaced = equipped.as_ref().ok().copied().flatten();
     let mut changes = Vec::new();
     for attribute in before.attributes_of(entity)? {
@@ -92,6 +118,7 @@ pub fn compare(take: &Take, request: CompareRequest) -> Outcome<Value> {
         "tooltip": after.item_tooltip(copy)?.to_string(),
         "refusal": equipped.err().map(|error| error.to_string()),
         "replaces": replaced.map(|handle| rules.display_name(before.item(handle)?.item)).transpose()?,
+        "host": host.transpose()?,
         "changes": changes,
     }))
 }

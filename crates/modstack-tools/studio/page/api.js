@@ -18,9 +18,10 @@
  * @typedef {{ name: string, stacks: number, remaining: number | null, inhibited: boolean, tooltip: string }} Effect
  * @typedef {{ name: string, charges: number, max_charges: number, cooldown: number, casting: number | null,
  *   tooltip: string }} Ability
+ * @typedef {{ name: string, level: number, affixes: string[], sockets: (string | null)[], tooltip: string }} Worn
  * @typedef {{ kind: string | null, attributes: { name: string, value: number }[], effects: Effect[], abilities: Ability[],
- *   worn: { name: string, tooltip: string }[], tags: [string, number][], parents: [string, string][] }} Sheet
- * @typedef {{ tooltip: string, refusal: string | null, replaces: string | null,
+ *   worn: Worn[], tags: [string, number][], parents: [string, string][] }} Sheet
+ * @typedef {{ tooltip: string, refusal: string | null, replaces: string | null, host: string | null,
  *   changes: { attribute: string, before: number, after: number }[] }} Comparison
  *
  * @typedef {{ entity: string, attribute: string, value: number }} Read

@@ -42,7 +42,8 @@ const showComparison = oneAtATime(async () => {
   const comparison =
     pointedAt === null ? new Error(hint) : await ask("compare", { ...request, item: pointedAt });
   if (comparison instanceof Error) return fill(holder, [element("p", "dim", comparison.message)]);
-  const { tooltip, refusal, replaces, changes } = comparison;
+  const { tooltip, refusal, replaces, host, changes } = comparison;
+  const place = [`On ${request.entity}`, host && `in ${host}`, replaces && `in place of ${replaces}`];
   const rows = changes.map(({ attribute, before, after }) =>
     element(
       "div",
@@ -53,7 +54,7 @@ const showComparison = oneAtATime(async () => {
     ),
   );
   fill(holder, [
-    element("h3", {}, `On ${request.entity}${replaces ? `, in place of ${replaces}` : ""}`),
+    element("h3", {}, place.filter(Boolean).join(", ")),
     ...rows,
     rows.length === 0 && element("p", refusal ? "loss" : "dim", refusal ?? "No number would change."),
     element("pre", "tooltip", tooltip),

@@ -4,7 +4,7 @@ import { ask, oneAtATime } from "./api.js";
 import { brief, byId, decimal, element, fill } from "./dom.js";
 import { explain, keyOf, moment, state, togglePlotted, update, whenChanged } from "./state.js";
 
-/** @import { Ability, Effect, Sheet } from "./api.js" */
+/** @import { Ability, Effect, Sheet, Worn } from "./api.js" */
 
 function showEntities() {
   const chip = (/** @type {string} */ entity) =>
@@ -40,11 +40,7 @@ function sections(entity, sheet) {
   return [
     section("Effects", "chips", sheet.effects.map(effectChip)),
     section("Casts and cooldowns", "chips", sheet.abilities.map(abilityChip)),
-    section(
-      "Worn",
-      "chips",
-      sheet.worn.map((item) => element("span", { className: "tag", title: item.tooltip }, item.name)),
-    ),
+    section("Worn", "chips", sheet.worn.map(wornChip)),
     section("Parents", "chips", sheet.parents.map(parent)),
     section(
       sheet.kind ? `Attributes · ${sheet.kind}` : "Attributes",
@@ -76,6 +72,12 @@ function abilityChip({ name, charges, max_charges, cooldown, casting, tooltip })
     max_charges > 1 && `${charges} of ${max_charges}`,
     cooldown > 0 && `back in ${brief(cooldown)}`,
   ]);
+}
+
+/** @param {Worn} item */
+function wornChip({ name, level, affixes, sockets, tooltip }) {
+  const inSockets = sockets.map((inner) => inner ?? "empty socket");
+  return notedChip(name, tooltip, [level !== 1 && `level ${brief(level)}`, ...affixes, ...inSockets]);
 }
 
 /** @param {string} name @param {string} tooltip @param {(string | false)[]} notes */

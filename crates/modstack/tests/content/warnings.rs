@@ -40,6 +40,17 @@ fn a_target_gated_modifier_lost_in_a_source_snapshot() {
 }
 
 #[test]
+fn a_pool_that_only_items_or_only_affixes_name() {
+    let paired = "affixes.Hale.pool = 'Prefix'\nitems.Band.affixes.Prefix = 1";
+    quiet(paired);
+    warning(
+        &format!("{paired}\nitems.Loop.affixes.‸Prefx = 1"),
+        "has no affixes, so a copy gets none from it; did you mean `Prefix`?",
+    );
+    warning(&format!("{paired}\naffixes.Keen.‸pool = 'Rune'"), "is in no item's `affixes`");
+}
+
+#[test]
 fn a_periodic_multiplier_compounding_into_a_base() {
     let periodic = |keys| format!("[effects.E]\nduration = 3\nperiod = 1\nmodifiers = [{{ {keys} }}]");
     warning(&periodic("attribute = 'Attack', ‸percent = -30"), "compounds into the base of `Attack`");

@@ -1,5 +1,6 @@
 //! What is legal but probably wrong. Only content without errors gets here.
 
+mod affix_pools;
 mod effects;
 mod follow_ups;
 mod held;
@@ -37,6 +38,7 @@ pub(super) fn find(
     mechanics::check(document, &built.defs, &mut report);
     held::check(document, &built.defs, &mut report);
     effects::lost_sources(document, &built.defs, &mut report);
+    affix_pools::check(document, &mut report);
     quoted_numbers(document, &mut report);
     quoted_ranges(document, &mut report);
     snapshots::check(document, built, &mut report);
