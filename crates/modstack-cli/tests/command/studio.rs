@@ -105,6 +105,21 @@ fn a_long_scenario_is_cut_and_says_so() {
 }
 
 #[test]
+fn a_sheet_shows_the_level_affixes_and_gems_of_a_worn_copy() {
+    let folder = Folder::with_scenario(
+        "spawn imp\ngive Tiara to imp level=4 as tiara\ngive Pearl to imp as pearl\nequip pearl in tiara\nequip tiara",
+    );
+    folder.write(
+        "loot.toml",
+        "slots = { Brow = 1, Gem = 0 }\naffixes.Gilt.pool = 'Prefix'\nitems.Pearl.slot = 'Gem'\n\
+         items.Tiara = { slot = 'Brow', affixes.Prefix = 1, sockets.Gem = 1 }",
+    );
+    let sheet = Studio::start(&folder).ask("moment", json!({ "frame": 99, "entity": "imp" }));
+    let shown = ["name", "level", "affixes", "socketed"].map(|key| &sheet["worn"][0][key]);
+    assert_eq!(json!(shown), json!(["Tiara", 4, ["Gilt"], ["Pearl"]]));
+}
+
+#[test]
 fn a_sheet_shows_missing_charges_and_a_cast_under_way() {
     let folder = Folder::with_scenario("spawn imp\nuse imp Flare\nwait 1");
     folder.write(

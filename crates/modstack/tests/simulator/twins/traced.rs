@@ -80,12 +80,13 @@ fn expect_sum(rules: &Rules, hit: &HitTrace, place: usize) {
     match line.kind {
         TraceKind::Read => {
             if let Some(explanation) = &line.explanation {
-                let changes: Num = explanation.lines.iter().map(|it| it.change).sum();
-                assert_eq!(
-                    (line.value, explanation.base + changes),
-                    (Some(explanation.value), explanation.value),
-                    "{hit}"
-                );
+                assert_eq!(line.value, Some(explanation.value), "{hit}");
+                let changes = || explanation.lines.iter().map(|it| i128::from(it.change.raw()));
+                // A change from one end of the range to the other is too large to be a number.
+                if changes().all(|change| change.abs() < Num::MAX.raw().into()) {
+                    let total = i128::from(explanation.base.raw()) + changes().sum::<i128>();
+                    assert_eq!(total, explanation.value.raw().into(), "{hit}");
+                }
             }
         }
         TraceKind::Pools => {
