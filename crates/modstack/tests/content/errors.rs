@@ -36,7 +36,7 @@ fn wrong_types_and_numbers() {
     in_effect("duration = 1\nstacking = { limit = ‸0 }", "a whole number from 1");
     in_effect("duration = 1\nstacking = { limit = ‸1.5 }", "a whole number from 1");
     error("[settings]\ntitle_cooldown = ‸-1", "negative");
-    error("[slots]\nS = ‸1001", "from 1 to 1000");
+    error("[slots]\nS = ‸1001", "from 0 to 1000");
     for number in ["1e15", "-9223372036855", "0xFFFFFFFFFFFFFFFFFF", "99999999999999999999999", "inf", "nan"]
     {
         error(&format!("[attributes]\nA = ‸{number}"), "out of range");
@@ -219,7 +219,10 @@ fn stats() {
 
 #[test]
 fn gear_and_abilities() {
-    error("[items.‸I]", "needs `slot`");
+    error("[items.I]\naffixes.Prefix = ‸[2, 1]", "write [1, 2]");
+    error("[items.I]\naffixes.Prefix = { roll = 3, max = ‸2 }", "must be at least 3");
+    error("[affixes.A]\nweight = ‸'Attack'", "reads only the copy's `level`");
+    error("[titles.T]\nstats = [{ attribute = 'Attack', add = 1, ‸local = true }]", "an item or an affix");
     error("[sets.S]\nbonuses = [‸{ stats = [] }]", "needs `pieces`");
     error("[traits.T]\n'Class.Mage' = ‸'Health'", "a pool");
     error("[traits.T]\n‸'Class.Mag' = 'Attack'", "did you mean `Class.Mage`");
@@ -246,9 +249,8 @@ fn renames() {
 
 #[test]
 fn slips_are_called_what_they_are() {
-    error("[items.I]\nslot = 'Hand'\n‸tags = ['State']", "in an item; to give the wearer a tag");
+    error("[affixes.A]\n‸tags = ['State']", "in an affix; to give the wearer a tag");
     error("[titles.T]\n‸tags = ['State']", "in a title; to give the wearer a tag");
-    error("[abilities.A]\n‸tags = ['State']", "put them on the ability's effects");
     error("attributes.A = { base = 1, ‸tags = ['State'] }", "in an attribute; the keys are");
     error("[attributes.A]\n‸tags = ['Big']", "above the file's first [header]");
     error("attributes.A = '1 + ‸2d6'", "dice are written `roll(2, 6)`");

@@ -42,7 +42,7 @@ fn a_copy_keeps_what_edited_content_still_has_a_place_for() {
     let honed = r#"{ attribute = "Harm", add = [1, 9] }, { attribute = "Life", add = [1, 9] }"#;
     let swapped = r#"{ attribute = "Life", add = [1, 3] }, { attribute = "Harm", add = [1, 9] }"#;
     for (rules, harm, life, misfits) in [
-        (edited("Life = 10", "Life = 11"), 50, 18, &[][..]),
+        (edited("Life = 10", "Life = 10, Luck = 1"), 50, 17, &[][..]),
         (edited(honed, swapped), 50, 17, &[]),
         (edited("max = 2", "max = 1"), 50, 17, &[]),
         (edited("affixes.Cruel", "renames.affixes.Cruel = 'Vile'\naffixes.Vile"), 50, 17, &[]),
@@ -74,12 +74,12 @@ fn a_copy_keeps_what_edited_content_still_has_a_place_for() {
 fn a_refused_import_of_an_item_changes_nothing() {
     let (old, hero, axe) = armed();
     let parcel = old.export_item(axe).unwrap();
-    let roomy = Capacity::new(2);
+    let roomy = || Capacity::new(2);
     for (rules, capacity, bytes, kind) in [
-        (edited("items.Axe", "items.Club"), roomy, &parcel, ErrorKind::Incompatible),
-        (old.rules().clone(), roomy.items(1), &parcel, ErrorKind::Capacity),
-        (old.rules().clone(), roomy.affixes(1), &parcel, ErrorKind::Capacity),
-        (old.rules().clone(), roomy, &old.export(hero).unwrap(), ErrorKind::Corrupt),
+        (edited("items.Axe", "items.Club"), roomy(), &parcel, ErrorKind::Incompatible),
+        (old.rules().clone(), roomy().items(1), &parcel, ErrorKind::Capacity),
+        (old.rules().clone(), roomy().affixes(1), &parcel, ErrorKind::Capacity),
+        (old.rules().clone(), roomy(), &old.export(hero).unwrap(), ErrorKind::Corrupt),
     ] {
         let mut world = World::builder(&rules).capacity(capacity).build().unwrap();
         let before = world.state_hash();

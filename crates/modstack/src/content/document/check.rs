@@ -281,8 +281,6 @@ impl<'a> Checker<'a, '_> {
 fn advice_on_tags(record: &Record) -> Option<&'static str> {
     if record.key("stats").is_some() {
         Some("to give the wearer a tag, put `{ tag = \"Name\" }` in `stats`")
-    } else if record.key("cost").is_some() {
-        Some("put them on the ability's effects, or test the user's tags in `requires`")
     } else {
         record.key("bonuses").map(|_| "a set has one `tag`, and its `bonuses` can give more in their `stats`")
     }
