@@ -48,8 +48,8 @@ fn the_header_is_current() {
 
 /// The structs that the C# layer wraps in public ones of its own.
 fn raw_name(name: String) -> String {
-    let wrapped = "ActiveEffect Application ContentFile ContentLayer Event Explanation ExplanationLine Hit ItemCopy Modifier \
-                   Native NativeInputs NativeOutputs Rules Snapshot Studio World WorldOptions";
+    let wrapped = "ActiveEffect AffixCount Application ContentFile ContentLayer Event Explanation ExplanationLine Hit \
+                   ItemCopy ItemSocket Modifier Native NativeInputs NativeOutputs Rules Snapshot Studio World WorldOptions";
     if wrapped.split(' ').any(|it| it == name) { format!("Raw{name}") } else { name }
 }
 
