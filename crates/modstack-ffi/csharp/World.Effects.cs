@@ -74,7 +74,7 @@ namespace Modstack
         {
             Num raw = default;
             bool isLive;
-            fixed (byte* utf8 = Utf8(name)) isLive = WasLive(modstack_world_variable(Raw, effect, utf8, &raw));
+            fixed (byte* utf8 = Interop.Utf8(name)) isLive = WasLive(modstack_world_variable(Raw, effect, utf8, &raw));
             value = raw;
             return isLive;
         }
