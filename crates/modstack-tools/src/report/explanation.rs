@@ -12,7 +12,9 @@ pub struct ExplanationReport<'a> {
     base: Exact,
     value: Exact,
     lines: Vec<LineReport<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     formula: Option<&'a str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     parts: Vec<TraceLineReport<'a>>,
 }
 

@@ -33,7 +33,7 @@
  * @typedef {{ entity: string, attribute: string, value: number }} Read
  * @typedef {{ label: string, op: string, magnitude: number, holder: string, origin: string | null,
  *   status: string, change: number }} Line
- * @typedef {Read & { base: number, lines: Line[], formula: string | null, parts: TraceLine[] }} Explanation
+ * @typedef {Read & { base: number, lines: Line[], formula?: string, parts?: TraceLine[] }} Explanation
  * @typedef {{ since: number | null, stacks: number, reads: Read[] }} Trail
  * @typedef {{ label: string, source: string | null, count: number, total: number, since: number }} Writes
  * @typedef {{ explanation: Explanation, is_meta: boolean, trails: Trail[], writes: Writes[] }} Explained

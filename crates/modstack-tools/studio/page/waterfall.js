@@ -49,7 +49,7 @@ function stages({ explanation, is_meta, trails, writes }) {
       label: writes.length ? "At first" : "Base",
       change: explanation.base - written,
       isTotal: true,
-      note: explanation.formula ?? undefined,
+      note: explanation.formula,
       parts: explanation.parts,
     },
     ...writes.map(writesStage),

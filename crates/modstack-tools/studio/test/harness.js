@@ -9,15 +9,19 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { after } from "node:test";
 import { setTimeout as pause } from "node:timers/promises";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 /** @import { Locator, Page } from "playwright-core" */
 
-const { MODSTACK, CHROMIUM, SCREENSHOTS } = process.env;
-assert.ok(MODSTACK && CHROMIUM, "set MODSTACK and CHROMIUM to those programs' paths, or run .ci/studio");
-export const modstack = MODSTACK;
+const { MODSTACK, ARENA, BROWSER, SCREENSHOTS } = process.env;
+assert.ok(MODSTACK && BROWSER, "set MODSTACK and BROWSER to those programs' paths, or run .ci/studio");
+export const [modstack, arena] = [MODSTACK, ARENA];
 
-const browser = await chromium.launch({ executablePath: CHROMIUM });
+// Playwright's own Firefox is a patched one. That channel drives any, through WebDriver BiDi.
+export const isFirefox = /firefox/i.test(BROWSER);
+const browser = await (isFirefox
+  ? firefox.launch({ executablePath: BROWSER, channel: "moz-firefox" })
+  : chromium.launch({ executablePath: BROWSER }));
 after(() => browser.close());
 
 /** A page whose script errors, and requests for anything outside `home`, fail the test. @param {import("node:test").TestContext} test @param {string} home */
@@ -51,19 +55,23 @@ export function copyOfGame(test, game) {
   return folder;
 }
 
+/** Starts a program that says where its studio is. @param {import("node:test").TestContext} test @param {string} program @param {string[]} options @param {string} [cwd] */
+export async function serve(test, program, options, cwd) {
+  const server = spawn(program, options, { cwd, stdio: ["ignore", "pipe", "inherit"] });
+  test.after(() => server.kill());
+  const [line] = await once(createInterface(server.stdout), "line");
+  const stop = async () => server.kill() && once(server, "exit");
+  return { home: String(line.match(/http:\S+/)), stop };
+}
+
 /** @param {import("node:test").TestContext} test @param {string} game @param {string} scenario */
 export async function openStudio(test, game, scenario) {
   const cwd = copyOfGame(test, game);
-  const server = spawn(modstack, ["studio", `games/${game}`, "--port", "0"], {
-    cwd,
-    stdio: ["ignore", "pipe", "inherit"],
-  });
-  test.after(() => server.kill());
-  const [line] = await once(createInterface(server.stdout), "line");
-  const [home] = line.match(/http:\S+/);
+  const { home, stop } = await serve(test, modstack, ["studio", `games/${game}`, "--port", "0"], cwd);
   const page = await openPage(test, home);
   await page.goto(`${home}?scenario=${scenario}`);
   await page.locator(".attribute").first().waitFor();
+  const restart = () => serve(test, modstack, ["studio", `games/${game}`, "--port", new URL(home).port], cwd);
 
   /** Changes a content file, as an editor's save does. @param {string} name @param {string} from @param {string} to */
   const edit = (name, from, to) => {
@@ -72,7 +80,20 @@ export async function openStudio(test, game, scenario) {
     assert.ok(text.includes(from), `${name} does not hold ${from}`);
     writeFileSync(path, text.replace(from, to));
   };
-  return { page, edit };
+  return { page, edit, home, stop, restart };
+}
+
+/** @param {Page} page @param {string} command */
+export async function enter(page, command) {
+  await page.getByLabel("Console", { exact: true }).fill(command);
+  await page.keyboard.press("Enter");
+}
+
+/** @param {Page} page @param {string} entity @param {string} attribute */
+export async function explain(page, entity, attribute) {
+  await page.locator(`#entities [name="${entity}"]`).click();
+  await page.getByLabel(`Plot ${entity}.${attribute}`, { exact: true }).waitFor();
+  await page.locator(`#sheet button[name="${attribute}"]`).click();
 }
 
 /** Waits for the text of `locator`, with its spacing evened out, to match. @param {Locator} locator @param {RegExp} pattern */

@@ -3,22 +3,7 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { copyOfGame, modstack, openPage, openStudio, screenshot, shows } from "./harness.js";
-
-/** @import { Page } from "playwright-core" */
-
-/** @param {Page} page @param {string} command */
-async function enter(page, command) {
-  await page.getByLabel("Console", { exact: true }).fill(command);
-  await page.keyboard.press("Enter");
-}
-
-/** @param {Page} page @param {string} entity @param {string} attribute */
-async function explain(page, entity, attribute) {
-  await page.locator(`#entities [name="${entity}"]`).click();
-  await page.getByLabel(`Plot ${entity}.${attribute}`, { exact: true }).waitFor();
-  await page.locator(`#sheet button[name="${attribute}"]`).click();
-}
+import { copyOfGame, enter, explain, modstack, openPage, openStudio, screenshot, shows } from "./harness.js";
 
 test("scrubbing moves the sheet, the legend and the log together", async (t) => {
   const { page } = await openStudio(t, "arpg", "ember_blade_alone");
@@ -35,7 +20,7 @@ test("scrubbing moves the sheet, the legend and the log together", async (t) => 
 
   await page.getByLabel("Plot ogre.Armor").check();
   await shows(page.locator("#legend"), /ogre\.Armor 25/);
-  await page.locator("#frame").fill("0");
+  await page.locator("#frame").press("Home");
   await shows(page.locator("#sheet"), /ogre is not in the world/);
 });
 
@@ -99,9 +84,12 @@ test("pointing at an item shows what equipping it does", async (t) => {
   const sword = page.locator('#items [name="Iron_Sword"]');
   await sword.hover();
   await shows(page.locator("#comparison"), /in place of Ember Blade AttackPower 50 → 40 −10 /);
+  await page.locator("#command").fill("a draft");
   await sword.click();
-  await page.keyboard.press("Enter");
   await shows(page.locator(".subject"), /bo\.AttackPower 40/);
+  assert.equal(await page.locator("#command").inputValue(), "a draft");
+  await page.getByLabel("Slot").selectOption("Ring");
+  await shows(page.locator("#items"), /^(?!.*Sword).*Copper Ring/);
 });
 
 test("a curve is plotted with the engine's values", async (t) => {
@@ -110,7 +98,9 @@ test("a curve is plotted with the engine's values", async (t) => {
   await page.locator("#curve").selectOption("LevelHealth");
   await shows(page.locator("#curve-plot"), /1 → 0 5 → 80 10 → 200 20 → 500/);
   await page.locator("#curve-plot .u-over").hover();
-  await shows(page.locator("#curve-plot .headline"), /curve\(LevelHealth, 10\.5\) = 215/);
+  await shows(page.locator("#curve-reading"), /curve\(LevelHealth, 10\.5\) = 215/);
+  await page.locator("#curve-x").fill("9");
+  await shows(page.locator("#curve-reading"), /curve\(LevelHealth, 9\) = 176$/);
   await screenshot(page, "curves");
 });
 
@@ -167,15 +157,22 @@ test("content's text stays text", async (t) => {
 test("the keyboard alone scrubs, plots, explains and compares", async (t) => {
   const { page } = await openStudio(t, "arpg", "ember_blade_alone");
   const tabTo = async (/** @type {string} */ selector) => {
-    for (let presses = 0; presses < 200 && !(await page.locator(`${selector}:focus`).count()); presses++) {
+    for (let presses = 0; presses < 20 && !(await page.locator(`${selector}:focus`).count()); presses++) {
       await page.keyboard.press("Tab");
     }
     assert.equal(await page.locator(`${selector}:focus`).count(), 1);
   };
-  await tabTo('#sheet [name="plot Armor"]');
+  const arrowTo = async (/** @type {string} */ selector) => {
+    for (let presses = 0; presses < 99 && !(await page.locator(`${selector}:focus`).count()); presses++) {
+      await page.keyboard.press("ArrowDown");
+    }
+  };
+  await tabTo("#sheet button");
+  await arrowTo('#sheet [name="Armor"]');
+  await page.keyboard.press("ArrowLeft");
   await page.keyboard.press("Space");
   await shows(page.locator("#legend"), /ogre\.Armor 25/);
-  await page.keyboard.press("Tab");
+  await page.keyboard.press("ArrowRight");
   await page.keyboard.press("Enter");
   await shows(page.locator('#sheet [aria-current="true"]:focus'), /Armor 25/);
   await tabTo("#frame");
@@ -185,7 +182,8 @@ test("the keyboard alone scrubs, plots, explains and compares", async (t) => {
   await tabTo("#log");
   await page.keyboard.press("End");
   await shows(page.locator("#legend"), /ogre\.Health 0 /);
-  await tabTo('#items [name="Iron_Sword"]');
+  await tabTo("#items button");
+  await arrowTo('#items [name="Iron_Sword"]');
   await shows(page.locator("#comparison"), /On ogre AttackPower 75 → 90/);
 });
 

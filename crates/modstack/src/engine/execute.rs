@@ -9,9 +9,11 @@ use crate::extensions::Output;
 use crate::fault::Trouble;
 use crate::formula::{Execution, ExecutionCode, Formula};
 use crate::index::*;
+use crate::names::Names;
 use crate::read::{Context, Evaluator, Extra, Hit, ScopedTerm, Term};
 use crate::rules::Plan;
 use crate::state::{Capture, Request, Sizes};
+use crate::trace::spell_scoped;
 use crate::{Event, Num, Side, limits};
 
 #[derive(Debug)]
@@ -126,23 +128,25 @@ impl Engine<'_> {
     #[inline(never)]
     fn list_modifiers(&mut self, def: &EffectDef, context: &Context<'_>) {
         for ModifierDef { attribute, op, magnitude, when, .. } in &def.executed {
-            if let Some(magnitude) = self.magnitude_once(Some(*attribute), (when, magnitude), context) {
+            if let Some(magnitude) =
+                self.magnitude_once(|names| names.of(*attribute).to_owned(), (when, magnitude), context)
+            {
                 let (attribute, op) = (*attribute, *op);
                 self.work.script.outputs.push(Output::Write { side: Side::Target, attribute, op, magnitude });
             }
         }
     }
 
-    /// A modifier's magnitude, unless its `when` is false. A scoped one has no `attribute`.
+    /// A modifier's magnitude, unless its `when` is false. `subject` says in a trace what it acts on.
     #[inline(always)]
     fn magnitude_once(
         &mut self,
-        attribute: Option<AttributeIx>,
+        subject: impl FnOnce(&Names) -> String,
         (when, magnitude): (&Option<Formula>, &Formula),
         context: &Context<'_>,
     ) -> Option<Num> {
         if self.work.hits.is_writing() {
-            return self.magnitude_noted(attribute, (when, magnitude), context);
+            return self.magnitude_noted(&subject(&self.plan.defs.names), (when, magnitude), context);
         }
         self.allows(when, &context.seeing(context.hit)).then(|| self.once(magnitude, context))
     }
@@ -150,7 +154,11 @@ impl Engine<'_> {
     #[inline(never)]
     fn list_scoped(&mut self, def: &EffectDef, context: &Context<'_>) {
         for (position, scoped) in (0..).zip(&def.scoped) {
-            if let Some(magnitude) = self.magnitude_once(None, (&scoped.when, &scoped.magnitude), context) {
+            if let Some(magnitude) = self.magnitude_once(
+                |names| spell_scoped(names, scoped.joins),
+                (&scoped.when, &scoped.magnitude),
+                context,
+            ) {
                 let precedence = (scoped.priority, u64::MAX, position);
                 let term = Term { op: scoped.op, magnitude, group: scoped.group, precedence };
                 self.work.script.scoped.push(ScopedTerm { joins: scoped.joins, term });

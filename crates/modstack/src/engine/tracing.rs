@@ -115,12 +115,10 @@ impl Engine<'_> {
     #[cold]
     pub(super) fn magnitude_noted(
         &mut self,
-        attribute: Option<AttributeIx>,
+        subject: &str,
         (when, magnitude): (&Option<Formula>, &Formula),
         context: &Context<'_>,
     ) -> Option<Num> {
-        let plan = self.plan;
-        let subject = attribute.map_or("scoped", |attribute| plan.defs.names.of(attribute));
         let plain = context.seeing(context.hit);
         let allows = |when| self.once_noted(&format!("{subject} when"), when, &plain, true) != Num::ZERO;
         when.as_ref()

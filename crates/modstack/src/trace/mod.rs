@@ -7,6 +7,7 @@ mod table;
 
 pub(crate) use log::HitLog;
 pub(crate) use notes::{Notes, parts_of};
+pub(crate) use spelling::spell_scoped;
 
 use crate::{AttributeId, EffectId, Entity, Explanation, Num, Op, Rules};
 

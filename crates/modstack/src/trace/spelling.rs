@@ -1,5 +1,6 @@
 //! The parts of a formula that have no operands, as content writes them.
 
+use crate::definitions::Joins;
 use crate::formula::{Expr, Measure, Read, What, Who};
 use crate::names::Names;
 
@@ -25,6 +26,16 @@ pub(super) fn spell(names: &Names, leaf: &Expr) -> (String, bool) {
         _ => "value".to_owned(),
     };
     (text, false)
+}
+
+/// What a scoped modifier acts on.
+pub(crate) fn spell_scoped(names: &Names, joins: Joins) -> String {
+    let leaf = match joins {
+        Joins::Read(read) => Expr::Read(read),
+        Joins::Snapshot(read) => Expr::Snapshot(read),
+        Joins::Transient(name) => Expr::Transient(name),
+    };
+    format!("scoped {}", spell(names, &leaf).0)
 }
 
 fn among(names: &Names, measure: Measure, parts: &[Expr]) -> String {

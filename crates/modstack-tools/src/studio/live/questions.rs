@@ -84,6 +84,7 @@ fn search(wanted: String) -> impl FnMut(&mut Game, &mut Watch) -> Poll<Outcome<V
             return Poll::Pending;
         }
         found.extend("global".contains(&wanted).then(|| "global".to_owned()));
+        found.truncate(ENTITIES);
         Poll::Ready(Ok(std::mem::take(&mut found)))
     }
 }
