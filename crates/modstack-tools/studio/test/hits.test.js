@@ -24,7 +24,7 @@ test("a click on a hit finds its critical roll, and the modifier that only this 
   await screenshot(page, "hit");
   await page.reload();
   await shows(page.locator("#waterfall"), CRITICAL);
-  await page.locator("#waterfall").getByRole("button", { name: "ogre.Health" }).click();
+  await page.locator("#waterfall").getByRole("button", { name: "ogre.Health", exact: true }).click();
   await shows(page.locator(".subject"), /^ogre\.Health /);
 });
 

@@ -28,16 +28,19 @@ test("an explanation leads to what it reads and to where a line came from", asyn
   const { page } = await openStudio(t, "arpg", "ember_blade_alone");
   const waterfall = page.locator("#waterfall");
   await explain(page, "bo", "AttackPower");
-  await shows(waterfall, /bo\.AttackPower 50 Base 30 .*Ember Blade \+20 .*Value 50/);
-  await waterfall.getByRole("button", { name: "bo.Strength 15" }).click();
+  await shows(waterfall, /bo\.AttackPower 50 Base 30 Strength \* 2 Strength 15 Ember Blade \+20 .*Value 50/);
+  await waterfall.getByRole("button", { name: "Strength" }).click();
   await shows(waterfall, /bo\.Strength 15 Base 15/);
   await waterfall.getByRole("button", { name: "← bo.AttackPower" }).click();
   await waterfall.getByRole("button", { name: "since step 3" }).click();
   await shows(page.locator("#log .command.now"), /equip sword/);
 });
 
-test("a line that counts only during a hit says so", async (t) => {
+test("the manual's walkthrough holds, and a line that counts only during a hit says so", async (t) => {
   const { page } = await openStudio(t, "arpg", "two_swords");
+  await page.locator("#seed").fill("4");
+  await page.locator("#legend").getByRole("button", { name: "ogre_b.Health 5" }).click();
+  await shows(page.locator("#waterfall"), /Sword swing −315 7 times.* Haemorrhage −80 2 times.* Value 5/);
   await explain(page, "ada", "CritChance");
   await shows(
     page.locator("#waterfall"),
