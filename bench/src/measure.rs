@@ -16,6 +16,7 @@ const FEWEST_SAMPLES: usize = 3;
 #[derive(Default)]
 pub struct Meter {
     time: Duration,
+    deducted: Duration,
     allocations: u64,
     is_profiled: bool,
 }
@@ -29,6 +30,13 @@ impl Meter {
         // Windows counts processor time in steps far longer than a sample.
         self.time += if cfg!(windows) { wall.elapsed() } else { processor.elapsed() };
         self.allocations += allocator::allocations() - allocations;
+    }
+
+    /// Takes off the time of `work`, which is what would have been done anyway.
+    pub fn deduct(&mut self, work: impl FnMut()) {
+        let mut other = Meter::default();
+        other.time(work);
+        self.deducted += other.time;
     }
 
     /// Measures work on other threads by the wall clock. `work` returns how often they allocated.
@@ -138,7 +146,9 @@ impl Sampler {
         }
         let mut meter = Meter::default();
         run(self.rounds, &mut meter);
-        self.times.push(meter.time.as_nanos() as f64 / (self.rounds * *operations) as f64);
+        self.times.push(
+            meter.time.saturating_sub(meter.deducted).as_nanos() as f64 / (self.rounds * *operations) as f64,
+        );
         self.allocations += meter.allocations;
     }
 

@@ -25,13 +25,14 @@ fn ask(address: SocketAddr, question: &str) -> String {
 }
 
 /// A round is one second of real time, in which the page polls as it does in a browser. Its entity takes a swing
-/// in every tenth frame, which is traced, and so is counted too.
+/// in every tenth frame. Two worlds play alike, so that all that the studio adds to a frame is counted, tracing too.
 pub fn frame() -> Runner {
     let rules = compile(&game("arpg"));
     let (mut world, mut clock) = (World::new(&rules).unwrap(), Clock::default());
     let ogre = Spawn::of(rules.kind("ogre").unwrap()).base(rules.attribute("Vitality").unwrap(), 1_000_000);
     let ogres: Vec<_> = (0..ENTITIES).map(|_| world.spawn(ogre.clone()).unwrap()).collect();
     let swing = Application::of(rules.effect("SwordSwing").unwrap()).source(ogres[0]);
+    let (mut unwatched, mut its_clock) = (world.clone(), Clock::default());
     let mut studio = Studio::attach(0).unwrap();
     let address = studio.address();
     Runner::metered(FRAMES, move |rounds, meter| {
@@ -43,13 +44,17 @@ pub fn frame() -> Runner {
                 assert!(last[1].contains("Sword swing on ogre_2"));
             });
             for frame in (0..).take_while(|&frame| frame < FRAMES || !page.is_finished()) {
-                clock.next_frame(&mut world);
-                meter.time(|| {
+                let play = |world: &mut World, clock: &mut Clock| {
+                    clock.next_frame(world);
                     if frame % 10 == 0 {
                         world.apply(&swing, ogres[1]).unwrap();
                     }
+                };
+                meter.time(|| {
+                    play(&mut world, &mut clock);
                     studio.answer(&mut world);
                 });
+                meter.deduct(|| play(&mut unwatched, &mut its_clock));
                 thread::sleep(Duration::from_secs(1) / FRAMES as u32);
             }
             page.join().unwrap();

@@ -72,13 +72,10 @@ impl Engine<'_> {
         let context = self.evaluator().within(Context::applying(request, Some(target)), Some(&hit));
         let cause = Cause { hit: Some(&hit), context: request.context };
         let stacks = if def.ignores_stacks { 1 } else { request.stacks };
-        let is_tracing = self.work.is_tracing;
-        if is_tracing {
-            self.trace_execution(request, target);
-        }
+        let is_traced = self.work.is_tracing && self.trace_execution(request, target);
         match &def.executed[..] {
             [] => {}
-            [only] if only.when.is_none() && !is_tracing => {
+            [only] if only.when.is_none() && !is_traced => {
                 let magnitude = only.op.stacked(self.once(&only.magnitude, &context), stacks);
                 self.execute_write(target, only.attribute, only.op, magnitude, &cause);
             }
@@ -100,15 +97,16 @@ impl Engine<'_> {
         }
     }
 
+    /// Returns whether the hit gets a trace.
     #[cold]
-    fn trace_execution(&mut self, request: &Request, target: EntityIx) {
+    fn trace_execution(&mut self, request: &Request, target: EntityIx) -> bool {
         self.begin_trace(request, target);
-        if !self.work.raises_trace_events {
-            return;
+        if self.work.raises_trace_events {
+            let entities = &self.state.entities;
+            let (entity, source) = (entities.handle(target), entities.optional_handle(request.source));
+            self.emit(Event::EffectExecuted { entity, effect: self.plan.id(request.effect), source });
         }
-        let entities = &self.state.entities;
-        let (entity, source) = (entities.handle(target), entities.optional_handle(request.source));
-        self.emit(Event::EffectExecuted { entity, effect: self.plan.id(request.effect), source });
+        self.work.hits.is_writing()
     }
 
     #[inline(always)]
