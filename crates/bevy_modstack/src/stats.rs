@@ -137,11 +137,6 @@ impl Modstack {
         Ok(self.world.effects(self.handle(entity)?)?)
     }
 
-    /// See [`World::items`].
-    pub fn items(&self, entity: Entity) -> Result<impl Iterator<Item = ItemCopy> + '_> {
-        Ok(self.world.items(self.handle(entity)?)?)
-    }
-
     /// See [`World::ability_status`].
     pub fn ability_status(
         &self,
