@@ -18,6 +18,7 @@ assert.ok(MODSTACK && BROWSER, "set MODSTACK and BROWSER to those programs' path
 export const [modstack, arena] = [MODSTACK, ARENA];
 
 // Playwright's own Firefox is a patched one. That channel drives any, through WebDriver BiDi.
+// Releases of Playwright from 1.65 need a command that Firefox ESR 153 lacks.
 export const isFirefox = /firefox/i.test(BROWSER);
 const browser = await (isFirefox
   ? firefox.launch({ executablePath: BROWSER, channel: "moz-firefox" })
@@ -105,5 +106,5 @@ export async function shows(locator, pattern) {
 
 /** @param {Page} page @param {string} name */
 export async function screenshot(page, name) {
-  if (SCREENSHOTS) await page.screenshot({ path: join(SCREENSHOTS, `${name}.png`) });
+  if (SCREENSHOTS) await page.screenshot({ path: join(SCREENSHOTS, `${name}.png`), caret: "initial" });
 }

@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { copyOfGame, enter, explain, modstack, openPage, openStudio, screenshot, shows } from "./harness.js";
+import { copyOfGame, enter, explain, isFirefox, modstack, openPage, openStudio, screenshot, shows } from "./harness.js";
 
 test("scrubbing moves the sheet, the legend and the log together", async (t) => {
   const { page } = await openStudio(t, "arpg", "ember_blade_alone");
@@ -201,7 +201,9 @@ test("light and dark follow the system, and the switch overrides it", async (t) 
   await shows(page.locator("#comparison"), /On bo, in place of Ember Blade/);
   assert.equal(await isDark(), false);
   await screenshot(page, "light");
-  await page.emulateMedia({ colorScheme: "dark" });
+  // Firefox cannot be told that the system has changed.
+  if (isFirefox) await page.getByRole("button", { name: "Light / dark" }).click();
+  else await page.emulateMedia({ colorScheme: "dark" });
   assert.equal(await isDark(), true);
   await screenshot(page, "dark");
   await page.getByRole("button", { name: "Light / dark" }).click();
