@@ -130,3 +130,17 @@ fn the_schema_has_the_keys() {
     }
     assert!(Rules::parse("traits.Main.description = 'Power'").is_err());
 }
+
+#[cfg(feature = "import")]
+#[test]
+fn a_sheet_gives_words_and_data() {
+    let import = ("game.toml", r#"import.rows = [{ file = "effects.csv", into = "effects" }]"#);
+    let from_sheet = |sheet| content(&[import, ("effects.csv", sheet)]).compile().unwrap();
+    let rules = from_sheet(
+        "name,duration,description,data.icon,data.range\nWard,4,\"For { $duration }, no more.\",ward.png,7\n",
+    );
+    let ward = rules.describe(rules.effect("Ward").unwrap()).unwrap();
+    assert_eq!(ward.to_string(), "Ward\n  For 4, no more.\n  Lasts 4 s");
+    assert_eq!((ward.data.text("icon"), ward.data.number("range")), (Some("ward.png"), Some(num!(7))));
+    assert_eq!(rules.fingerprint(), from_sheet("name,duration\nWard,4\n").fingerprint());
+}
