@@ -218,7 +218,8 @@ impl Engine<'_> {
                 }
             }),
             Act::Recharge { abilities, assign, .. } => {
-                if self.change_cooldowns(entity, abilities, |old| assign.applied(old, size)).is_err() {
+                let changed = self.change_cooldowns(entity, abilities, |old| assign.applied(old, size));
+                if changed.is_err() {
                     self.fault(Trouble::Capacity { effect: actor.request.effect.get() });
                 }
             }
