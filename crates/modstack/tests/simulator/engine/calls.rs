@@ -144,10 +144,10 @@ impl Ids {
                 Command::ChooseTitle { entity: of(entity), title: title.map(|title| self.titles[title]) }
             }
             Action::Use { user, ability, ref targets, context } => {
-                let (user, ability, targets) =
+                let (user, ability, mut targets) =
                     (of(user), self.abilities[ability], targets.iter().copied().map(of));
                 match (targets.len(), context) {
-                    (0 | 1, 0) => Command::UseAbility { user, ability, target: targets.last() },
+                    (0 | 1, 0) => Command::UseAbility { user, ability, target: targets.next() },
                     _ => Command::UseAbilityOn { user, ability, targets: targets.collect(), context },
                 }
             }

@@ -48,8 +48,8 @@ fn defaults(content: &Content) -> impl PartialEq + use<> {
 }
 
 /// Every value and tag.
-fn appearance(world: &World) -> Vec<(Vec<Num>, Vec<(TagId, u32)>)> {
-    let values = |entity| world.rules().ids().map(|id| world.value(entity, id).unwrap()).collect();
+fn appearance(world: &World) -> Vec<impl PartialEq + std::fmt::Debug + use<>> {
+    let values = |entity| Vec::from_iter(world.rules().ids().map(|id| world.value(entity, id).unwrap()));
     world.entities().chain([Entity::GLOBAL]).map(|it| (values(it), world.tags(it).unwrap())).collect()
 }
 
