@@ -180,7 +180,10 @@ pub fn groups() -> Vec<Group> {
             .map(Entry::profiled_once),
         ),
         group("turn", [Entry::new("turn", MODSTACK, cards::turn)]),
-        group("loot", [Entry::new("loot_equip", MODSTACK, loot::equip), Entry::new("loot_roll", MODSTACK, loot::roll)]),
+        group(
+            "loot",
+            [Entry::new("loot_equip", MODSTACK, loot::equip), Entry::new("loot_roll", MODSTACK, loot::roll)],
+        ),
         group("month", [Entry::new("month", MODSTACK, strategy::month)].map(with_samples(21))),
         group(
             "provinces",
