@@ -28,6 +28,61 @@ namespace Modstack
 
 
         /// <summary>
+        ///  Pays for an ability, starts its cooldown and applies its effects. If `target` is none, it is the user.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_use_ability", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_use_ability(RawWorld* world, Entity user, AbilityId ability, Entity target);
+
+        /// <summary>
+        ///  The status that using an ability would give, and what is left of its cooldown. Either output may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_ability_status", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_ability_status(RawWorld* world, Entity user, AbilityId ability, Entity target, Status* refusal, Num* cooldown);
+
+        /// <summary>
+        ///  Sets the time until an ability's next charge is back. With 0, it is back at once.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_set_cooldown", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_set_cooldown(RawWorld* world, Entity user, AbilityId ability, Num time);
+
+        /// <summary>
+        ///  Uses an ability on any number of targets, for one payment. Its events and its effects' events carry `context`, and
+        ///  `ABILITY_TARGET` and `ABILITY_ARG` events tell its targets and args.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_use_ability_on", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_use_ability_on(RawWorld* world, Entity user, AbilityId ability, Entity* targets, nuint target_count, ulong context);
+
+        /// <summary>
+        ///  Interrupts an entity's casts of `ability`, or all of them if that is none. `cancelled` may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_cancel_cast", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_cancel_cast(RawWorld* world, Entity user, AbilityId ability, uint* cancelled);
+
+        /// <summary>
+        ///  Lists an entity's casts and channels that are under way, oldest first.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_casts", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_casts(RawWorld* world, Entity user, ActiveCast* casts, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  What a button shows of an ability. `target` may be none.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_ability_button", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_ability_button(RawWorld* world, Entity user, AbilityId ability, Entity target, AbilityButton* button);
+
+        /// <summary>
+        ///  Lists what a use would take from each pool now. `target` may be none.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_ability_costs", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_ability_costs(RawWorld* world, Entity user, AbilityId ability, Entity target, AbilityCost* costs, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  Lists the args that a use would give its effects now. `target` may be none.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_ability_args", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_ability_args(RawWorld* world, Entity user, AbilityId ability, Entity target, ArgValue* args, nuint capacity, nuint* count);
+
+        /// <summary>
         ///  An attribute's value, or a pool's amount.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_world_value", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -107,6 +162,79 @@ namespace Modstack
         internal static extern Status modstack_world_unwatch(RawWorld* world, Entity entity, AttributeId attribute);
 
         /// <summary>
+        ///  Gives `owner` a new copy of this level. With a `roll_count` of 0, its own stats are rolled too.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_give_item", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_give_item(RawWorld* world, ItemId item, Entity owner, Num level, Num* rolls, nuint roll_count, AffixCount* counts, nuint pool_count, ItemHandle* handle);
+
+        /// <summary>
+        ///  Sets a copy's level.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_upgrade_item", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_upgrade_item(RawWorld* world, ItemHandle item, Num level);
+
+        /// <summary>
+        ///  Adds an affix whatever its weight, with these rolls. With a `roll_count` of 0, they are drawn.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_add_affix", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_add_affix(RawWorld* world, ItemHandle item, AffixId affix, Num* rolls, nuint roll_count);
+
+        /// <summary>
+        ///  Draws an affix from a pool by weight, and adds it. `affix` may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_add_random_affix", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_add_random_affix(RawWorld* world, ItemHandle item, AffixPoolId pool, AffixId* affix);
+
+        /// <summary>
+        ///  Takes an affix off a copy.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_remove_affix", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_remove_affix(RawWorld* world, ItemHandle item, AffixId affix);
+
+        /// <summary>
+        ///  Rolls a copy's stats and affixes anew. It keeps its handle, its level, its place and its socketed items.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_reroll_item", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_reroll_item(RawWorld* world, ItemHandle item, AffixCount* counts, nuint pool_count);
+
+        /// <summary>
+        ///  Rolls the numbers of a copy's stats and of its affixes' anew. It keeps the affixes themselves.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_reroll_stats", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_reroll_stats(RawWorld* world, ItemHandle item);
+
+        /// <summary>
+        ///  Puts an item into the first empty socket that `host` has for its slot, or else in place of the first.
+        ///  `replaced` may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_socket", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_socket(RawWorld* world, ItemHandle item, ItemHandle host, ItemHandle* replaced);
+
+        /// <summary>
+        ///  The same for this position, counted from 0.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_socket_at", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_socket_at(RawWorld* world, ItemHandle item, ItemHandle host, uint position, ItemHandle* replaced);
+
+        /// <summary>
+        ///  Lists a copy's affixes, in the order in which it got them.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_item_affixes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_item_affixes(RawWorld* world, ItemHandle item, AffixId* affixes, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  Lists the rolls of one of a copy's affixes.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_affix_rolls", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_affix_rolls(RawWorld* world, ItemHandle item, AffixId affix, Num* rolls, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  Lists a copy's sockets, empty or not, by the names of their slots and then by position.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_item_sockets", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_item_sockets(RawWorld* world, ItemHandle item, ItemSocket* sockets, nuint capacity, nuint* count);
+
+        /// <summary>
         ///  Applies an effect, and gives the instance that it started or joined, or none if it is instant.
         ///  `handle` may be null.
         /// </summary>
@@ -151,6 +279,24 @@ namespace Modstack
         internal static extern Status modstack_world_set_level(RawWorld* world, EffectHandle effect, Num level);
 
         /// <summary>
+        ///  Sets what a timed instance has left. With 0 it expires at once.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_set_remaining", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_set_remaining(RawWorld* world, EffectHandle effect, Num remaining);
+
+        /// <summary>
+        ///  One of an instance's `vars`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_variable", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_variable(RawWorld* world, EffectHandle effect, byte* name, Num* value);
+
+        /// <summary>
+        ///  Raises an event on an entity, such as the start of its turn. `source` may be none.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_raise", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_raise(RawWorld* world, Entity entity, TagId tag, Entity source);
+
+        /// <summary>
         ///  Ends every instance of `effect` on an entity, but for held ones.
         ///  `removed` may be null.
         /// </summary>
@@ -168,6 +314,18 @@ namespace Modstack
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_world_effects", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status modstack_world_effects(RawWorld* world, Entity entity, RawActiveEffect* effects, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  Lists the args of an instance's latest application, in the order of their names.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_effect_args", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_effect_args(RawWorld* world, EffectHandle handle, ArgValue* args, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  The origin of the stack that an instance would drop last. Without one, its tag is none.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_effect_origin", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_effect_origin(RawWorld* world, EffectHandle handle, Origin* origin);
 
         /// <summary>
         ///  Makes an entity. One whose kind is none has every attribute.
@@ -329,7 +487,7 @@ namespace Modstack
         internal static extern Status modstack_world_compare_item(RawWorld* world, Entity wearer, ItemHandle item, ValueChange* changes, nuint capacity, nuint* count);
 
         /// <summary>
-        ///  Takes an item off. Its owner keeps it.
+        ///  Takes an item off, or out of its socket. Its owner keeps it.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_world_unequip", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status modstack_world_unequip(RawWorld* world, ItemHandle item);
@@ -375,24 +533,6 @@ namespace Modstack
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_world_title", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status modstack_world_title(RawWorld* world, Entity entity, TitleId* title);
-
-        /// <summary>
-        ///  Pays for an ability, starts its cooldown and applies its effects. If `target` is none, it is the user.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "modstack_world_use_ability", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status modstack_world_use_ability(RawWorld* world, Entity user, AbilityId ability, Entity target);
-
-        /// <summary>
-        ///  The status that using an ability would give, and what is left of its cooldown. Either output may be null.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "modstack_world_ability_status", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status modstack_world_ability_status(RawWorld* world, Entity user, AbilityId ability, Entity target, Status* refusal, Num* cooldown);
-
-        /// <summary>
-        ///  Sets what is left of a cooldown. With 0, the ability is ready.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "modstack_world_set_cooldown", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status modstack_world_set_cooldown(RawWorld* world, Entity user, AbilityId ability, Num time);
 
         /// <summary>
         ///  Frees a string that the library handed over, which must not have been changed. Null is no error.
@@ -623,6 +763,18 @@ namespace Modstack
         internal static extern Status modstack_rules_ability(RawRules* rules, byte* name, AbilityId* id);
 
         /// <summary>
+        ///  The affix called `name`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_rules_affix", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_rules_affix(RawRules* rules, byte* name, AffixId* id);
+
+        /// <summary>
+        ///  The pool of affixes called `name`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_rules_affix_pool", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_rules_affix_pool(RawRules* rules, byte* name, AffixPoolId* id);
+
+        /// <summary>
         ///  Lists the bits of every id of a `ModstackTable`, in the order of their names.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_rules_ids", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -647,7 +799,7 @@ namespace Modstack
         internal static extern Status modstack_rules_layer_of(RawRules* rules, uint table, ulong bits, byte** name);
 
         /// <summary>
-        ///  The tooltip of an effect, an item, a set, a title or an ability. Free it with `modstack_string_free`.
+        ///  The tooltip of an effect, an item, an affix, a set, a title or an ability. Free it with `modstack_string_free`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_rules_tooltip", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status modstack_rules_tooltip(RawRules* rules, uint table, ulong bits, byte** text);
@@ -738,6 +890,18 @@ namespace Modstack
         internal static extern Status modstack_world_import_linked(RawWorld* world, byte* bytes, nuint length, ParentLink* parents, nuint parent_count, uint misfits, Entity* entity, byte** dropped);
 
         /// <summary>
+        ///  Writes one copy with its affixes and socketed items as bytes. Free them with `modstack_bytes_free`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_export_item", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_export_item(RawWorld* world, ItemHandle item, byte** bytes, nuint* length);
+
+        /// <summary>
+        ///  Gives `owner` an exported copy to carry. `misfits` and `dropped` are as in `modstack_world_load`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_import_item", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_import_item(RawWorld* world, byte* bytes, nuint length, Entity owner, uint misfits, ItemHandle* item, byte** dropped);
+
+        /// <summary>
         ///  Whether a `ModstackStatus` is the game's rules saying no, as with immunity or a cooldown, rather than a mistake.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_status_is_by_the_rules", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -755,6 +919,25 @@ namespace Modstack
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_check_version", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status modstack_check_version(uint version);
+
+        /// <summary>
+        ///  Serves the studio's page on this port of 127.0.0.1, or with 0 on any that is free. `chosen_port` may be null.
+        ///  Returns `VERSION` if the library was built without the feature `studio`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_studio_attach", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_studio_attach(ushort port, [MarshalAs(UnmanagedType.U1)] bool allows_commands, RawStudio** studio, ushort* chosen_port);
+
+        /// <summary>
+        ///  Answers the page. Call it once in each frame; it never waits.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_studio_answer", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_studio_answer(RawStudio* studio, RawWorld* world);
+
+        /// <summary>
+        ///  Frees a studio. Null is no error. Its port and its threads stay for the next one, so the library must stay loaded.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_studio_free", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_studio_free(RawStudio* studio);
 
         /// <summary>
         ///  Makes a world. `options` may be null.
@@ -997,7 +1180,7 @@ namespace Modstack
     }
 
     /// <summary>
-    ///  Something that happened. Fields that its `kind` does not name are 0.
+    ///  Something that happened. It has its `time`, and other fields that its `kind` does not name are 0.
     ///  `message` is valid until the world's next event is taken.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -1031,7 +1214,10 @@ namespace Modstack
         public uint ids_changed;
         public Status refusal;
         public uint padding;
-        public fixed ulong reserved[4];
+        public Num time;
+        public ArgId arg;
+        public PreparedHandle prepared;
+        public AffixId affix;
         public byte* message;
     }
 
@@ -1130,17 +1316,21 @@ namespace Modstack
         /// </summary>
         public Entity owner;
         /// <summary>
-        ///  1 if it is worn.
+        ///  1 if it is worn, and not in a socket.
         /// </summary>
         public uint is_equipped;
         /// <summary>
-        ///  Where in its slot it is worn, counted from 0.
+        ///  Where it is in its slot or among its host's sockets for that slot, counted from 0.
         /// </summary>
         public uint position;
         /// <summary>
-        ///  Room for later versions.
+        ///  Its level.
         /// </summary>
-        public fixed ulong reserved[2];
+        public Num level;
+        /// <summary>
+        ///  The copy that it is socketed in, or none.
+        /// </summary>
+        public ItemHandle host;
     }
 
     /// <summary>
@@ -1265,6 +1455,14 @@ namespace Modstack
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct RawSnapshot
+    {
+    }
+
+    /// <summary>
+    ///  The studio, attached to a game.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct RawStudio
     {
     }
 
@@ -1456,6 +1654,14 @@ namespace Modstack
         ///  Abilities.
         /// </summary>
         Abilities = 12,
+        /// <summary>
+        ///  Affixes.
+        /// </summary>
+        Affixes = 13,
+        /// <summary>
+        ///  Pools of affixes.
+        /// </summary>
+        AffixPools = 14,
     }
 
     /// <summary>
@@ -1496,7 +1702,7 @@ namespace Modstack
         /// </summary>
         Origin = 7,
         /// <summary>
-        ///  The item, set bonus or title that held it came off.
+        ///  The item, affix, set bonus or title that held it came off.
         /// </summary>
         Unequipped = 8,
         /// <summary>
@@ -1693,6 +1899,62 @@ namespace Modstack
         ///  The follow-up `effect` from `source` was not applied to `entity`, for `refusal`, with `context`.
         /// </summary>
         EffectRefused = 24,
+        /// <summary>
+        ///  The use of `ability` by `entity` with `context` is aimed at `target`, among any others.
+        /// </summary>
+        AbilityTarget = 40,
+        /// <summary>
+        ///  The use of `ability` by `entity` with `context` has evaluated `arg` as `amount`.
+        /// </summary>
+        AbilityArg = 41,
+        /// <summary>
+        ///  `entity` began to cast `ability`, as the instance `handle` that lasts for `amount`, with `context`.
+        /// </summary>
+        CastStarted = 42,
+        /// <summary>
+        ///  The cast `handle` of `ability` by `entity` goes through, with `context`.
+        /// </summary>
+        CastFinished = 43,
+        /// <summary>
+        ///  The cast `handle` of `ability` by `entity` ended for `reason` without going through, with `context`.
+        /// </summary>
+        CastInterrupted = 44,
+        /// <summary>
+        ///  A charge of `ability` came back to `entity`, which now has `stacks` of them.
+        /// </summary>
+        ChargeRegained = 45,
+        /// <summary>
+        ///  The use of `ability` by `entity` on `target` has made `prepared` of `effect`, with `context`.
+        /// </summary>
+        EffectPrepared = 46,
+        /// <summary>
+        ///  `prepared`, of `effect` from `entity`, was released at the end of its lifetime, with `context`.
+        /// </summary>
+        PreparedExpired = 47,
+        /// <summary>
+        ///  `entity` put `item` into a socket at `position`. `context` has the bits of its host's handle.
+        /// </summary>
+        Socketed = 60,
+        /// <summary>
+        ///  `entity` took `item` out of a socket at `position`. `context` has the bits of its host's handle.
+        /// </summary>
+        Unsocketed = 61,
+        /// <summary>
+        ///  `item` of `entity` rolled `affix` or was given it.
+        /// </summary>
+        AffixAdded = 62,
+        /// <summary>
+        ///  `item` of `entity` lost `affix`.
+        /// </summary>
+        AffixRemoved = 63,
+        /// <summary>
+        ///  The level of `item` of `entity` went from `before` to `after`.
+        /// </summary>
+        ItemUpgraded = 64,
+        /// <summary>
+        ///  The rolls of `item` of `entity` were drawn anew.
+        /// </summary>
+        ItemRerolled = 65,
     }
 
     /// <summary>
@@ -1820,6 +2082,10 @@ namespace Modstack
         ///  Part of a save does not fit the rules, and dropping it was not allowed.
         /// </summary>
         Incompatible = 122,
+        /// <summary>
+        ///  The ability needs a target, and was given none.
+        /// </summary>
+        MissingTarget = 123,
     }
 
 

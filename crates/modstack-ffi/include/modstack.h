@@ -80,6 +80,8 @@ enum ModstackStatus
   MODSTACK_STATUS_CORRUPT = 121,
   // Part of a save does not fit the rules, and dropping it was not allowed.
   MODSTACK_STATUS_INCOMPATIBLE = 122,
+  // The ability needs a target, and was given none.
+  MODSTACK_STATUS_MISSING_TARGET = 123,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -146,6 +148,34 @@ enum ModstackEventKind
   MODSTACK_EVENT_KIND_DROPPED = 23,
   // The follow-up `effect` from `source` was not applied to `entity`, for `refusal`, with `context`.
   MODSTACK_EVENT_KIND_EFFECT_REFUSED = 24,
+  // The use of `ability` by `entity` with `context` is aimed at `target`, among any others.
+  MODSTACK_EVENT_KIND_ABILITY_TARGET = 40,
+  // The use of `ability` by `entity` with `context` has evaluated `arg` as `amount`.
+  MODSTACK_EVENT_KIND_ABILITY_ARG = 41,
+  // `entity` began to cast `ability`, as the instance `handle` that lasts for `amount`, with `context`.
+  MODSTACK_EVENT_KIND_CAST_STARTED = 42,
+  // The cast `handle` of `ability` by `entity` goes through, with `context`.
+  MODSTACK_EVENT_KIND_CAST_FINISHED = 43,
+  // The cast `handle` of `ability` by `entity` ended for `reason` without going through, with `context`.
+  MODSTACK_EVENT_KIND_CAST_INTERRUPTED = 44,
+  // A charge of `ability` came back to `entity`, which now has `stacks` of them.
+  MODSTACK_EVENT_KIND_CHARGE_REGAINED = 45,
+  // The use of `ability` by `entity` on `target` has made `prepared` of `effect`, with `context`.
+  MODSTACK_EVENT_KIND_EFFECT_PREPARED = 46,
+  // `prepared`, of `effect` from `entity`, was released at the end of its lifetime, with `context`.
+  MODSTACK_EVENT_KIND_PREPARED_EXPIRED = 47,
+  // `entity` put `item` into a socket at `position`. `context` has the bits of its host's handle.
+  MODSTACK_EVENT_KIND_SOCKETED = 60,
+  // `entity` took `item` out of a socket at `position`. `context` has the bits of its host's handle.
+  MODSTACK_EVENT_KIND_UNSOCKETED = 61,
+  // `item` of `entity` rolled `affix` or was given it.
+  MODSTACK_EVENT_KIND_AFFIX_ADDED = 62,
+  // `item` of `entity` lost `affix`.
+  MODSTACK_EVENT_KIND_AFFIX_REMOVED = 63,
+  // The level of `item` of `entity` went from `before` to `after`.
+  MODSTACK_EVENT_KIND_ITEM_UPGRADED = 64,
+  // The rolls of `item` of `entity` were drawn anew.
+  MODSTACK_EVENT_KIND_ITEM_REROLLED = 65,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -177,7 +207,7 @@ enum ModstackEndReason
   MODSTACK_END_REASON_OVERFLOW = 6,
   // Its origin was removed.
   MODSTACK_END_REASON_ORIGIN = 7,
-  // The item, set bonus or title that held it came off.
+  // The item, affix, set bonus or title that held it came off.
   MODSTACK_END_REASON_UNEQUIPPED = 8,
   // Its target despawned.
   MODSTACK_END_REASON_DESPAWNED = 9,
@@ -351,6 +381,10 @@ enum ModstackTable
   MODSTACK_TABLE_TITLES = 11,
   // Abilities.
   MODSTACK_TABLE_ABILITIES = 12,
+  // Affixes.
+  MODSTACK_TABLE_AFFIXES = 13,
+  // Pools of affixes.
+  MODSTACK_TABLE_AFFIX_POOLS = 14,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -370,6 +404,9 @@ typedef struct ModstackRules ModstackRules;
 // A copy of a world's state, for rollback. Reusing one allocates nothing.
 typedef struct ModstackSnapshot ModstackSnapshot;
 
+// The studio, attached to a game.
+typedef struct ModstackStudio ModstackStudio;
+
 // All the state of one game.
 typedef struct ModstackWorld ModstackWorld;
 
@@ -378,16 +415,85 @@ typedef struct ModstackEntity {
   uint64_t bits;
 } ModstackEntity;
 
-// An attribute.
-typedef struct ModstackAttributeId {
+// An ability.
+typedef struct ModstackAbilityId {
   uint64_t bits;
-} ModstackAttributeId;
+} ModstackAbilityId;
 
 // An exact decimal with six places. It is a struct so that a plain 5 cannot pass for five millionths.
 typedef struct ModstackNum {
   // The number, times 1,000,000.
   int64_t millionths;
 } ModstackNum;
+
+// An instance of an effect that is not instant.
+typedef struct ModstackEffectHandle {
+  uint64_t bits;
+} ModstackEffectHandle;
+
+// A cast or a channel that is under way.
+typedef struct ModstackActiveCast {
+  // The ability that is being used.
+  struct ModstackAbilityId ability;
+  // The instance of its `cast` on the user.
+  struct ModstackEffectHandle handle;
+  // The time until it goes through.
+  struct ModstackNum remaining;
+  // The time that it started with.
+  struct ModstackNum duration;
+  // That of its use.
+  uint64_t context;
+  // Room for later versions.
+  uint64_t reserved;
+} ModstackActiveCast;
+
+// What a button shows of an ability.
+typedef struct ModstackAbilityButton {
+  // The time until its next charge is back.
+  struct ModstackNum cooldown;
+  // What that runs down from.
+  struct ModstackNum cooldown_total;
+  // The level that a use would have.
+  struct ModstackNum level;
+  // Its oldest cast that is under way. Without one, the handle is none.
+  struct ModstackActiveCast cast;
+  // The status that using it would give.
+  ModstackStatus refusal;
+  // How many charges it has.
+  uint32_t charges;
+  // How many it has when none is missing.
+  uint32_t max_charges;
+  // Room for later versions.
+  uint32_t padding;
+  // Room for later versions.
+  uint64_t reserved;
+} ModstackAbilityButton;
+
+// An attribute.
+typedef struct ModstackAttributeId {
+  uint64_t bits;
+} ModstackAttributeId;
+
+// What a use takes from one pool.
+typedef struct ModstackAbilityCost {
+  // The pool.
+  struct ModstackAttributeId pool;
+  // How much.
+  struct ModstackNum amount;
+} ModstackAbilityCost;
+
+// A number that the caller sets for an application.
+typedef struct ModstackArgId {
+  uint64_t bits;
+} ModstackArgId;
+
+// A number that an effect's formulas read with `arg(…)`.
+typedef struct ModstackArgValue {
+  // Which one.
+  struct ModstackArgId arg;
+  // Its value.
+  struct ModstackNum value;
+} ModstackArgValue;
 
 // An effect's definition.
 typedef struct ModstackEffectId {
@@ -461,18 +567,52 @@ typedef struct ModstackModifierHandle {
   uint64_t bits;
 } ModstackModifierHandle;
 
-// A number that the caller sets for an application.
-typedef struct ModstackArgId {
+// An item's definition.
+typedef struct ModstackItemId {
   uint64_t bits;
-} ModstackArgId;
+} ModstackItemId;
 
-// A number that an effect's formulas read with `arg(…)`.
-typedef struct ModstackArgValue {
-  // Which one.
-  struct ModstackArgId arg;
-  // Its value.
-  struct ModstackNum value;
-} ModstackArgValue;
+// A pool that affixes are drawn from.
+typedef struct ModstackAffixPoolId {
+  uint64_t bits;
+} ModstackAffixPoolId;
+
+// How many affixes a copy is to draw from one pool, in place of its item's `roll`.
+typedef struct ModstackAffixCount {
+  // The pool.
+  struct ModstackAffixPoolId pool;
+  // How many, at most the item's `max`.
+  uint32_t count;
+  // Not read.
+  uint32_t padding;
+} ModstackAffixCount;
+
+// A copy of an item, with its own rolls.
+typedef struct ModstackItemHandle {
+  uint64_t bits;
+} ModstackItemHandle;
+
+// Stats and effects that a copy of an item can roll or be given.
+typedef struct ModstackAffixId {
+  uint64_t bits;
+} ModstackAffixId;
+
+// An equipment slot.
+typedef struct ModstackSlotId {
+  uint64_t bits;
+} ModstackSlotId;
+
+// One socket of a copy.
+typedef struct ModstackItemSocket {
+  // The slot of the items that fit it.
+  struct ModstackSlotId slot;
+  // What is in it, or none.
+  struct ModstackItemHandle item;
+  // Which of the copy's sockets for that slot it is, counted from 0.
+  uint32_t position;
+  // Room for later versions.
+  uint32_t reserved[3];
+} ModstackItemSocket;
 
 // An effect to apply or prepare. Start from `modstack_application`.
 typedef struct ModstackApplication {
@@ -499,11 +639,6 @@ typedef struct ModstackApplication {
   // How many args there are.
   size_t arg_count;
 } ModstackApplication;
-
-// An instance of an effect that is not instant.
-typedef struct ModstackEffectHandle {
-  uint64_t bits;
-} ModstackEffectHandle;
 
 // An effect that has taken its snapshots and waits for targets.
 typedef struct ModstackPreparedHandle {
@@ -566,22 +701,12 @@ typedef struct ModstackParentLink {
   struct ModstackEntity parent;
 } ModstackParentLink;
 
-// A copy of an item, with its own rolls.
-typedef struct ModstackItemHandle {
-  uint64_t bits;
-} ModstackItemHandle;
-
-// An ability.
-typedef struct ModstackAbilityId {
-  uint64_t bits;
-} ModstackAbilityId;
-
 // A title or a knowledge.
 typedef struct ModstackTitleId {
   uint64_t bits;
 } ModstackTitleId;
 
-// Something that happened. Fields that its `kind` does not name are 0.
+// Something that happened. It has its `time`, and other fields that its `kind` does not name are 0.
 // `message` is valid until the world's next event is taken.
 typedef struct ModstackEvent {
   ModstackEventKind kind;
@@ -612,7 +737,10 @@ typedef struct ModstackEvent {
   uint32_t ids_changed;
   ModstackStatus refusal;
   uint32_t padding;
-  uint64_t reserved[4];
+  struct ModstackNum time;
+  struct ModstackArgId arg;
+  struct ModstackPreparedHandle prepared;
+  struct ModstackAffixId affix;
   const char *message;
 } ModstackEvent;
 
@@ -654,11 +782,6 @@ typedef struct ModstackExplanation {
   size_t line_count;
 } ModstackExplanation;
 
-// An item's definition.
-typedef struct ModstackItemId {
-  uint64_t bits;
-} ModstackItemId;
-
 // A copy of an item.
 typedef struct ModstackItemCopy {
   // Its handle.
@@ -667,12 +790,14 @@ typedef struct ModstackItemCopy {
   struct ModstackItemId item;
   // Who has it.
   struct ModstackEntity owner;
-  // 1 if it is worn.
+  // 1 if it is worn, and not in a socket.
   uint32_t is_equipped;
-  // Where in its slot it is worn, counted from 0.
+  // Where it is in its slot or among its host's sockets for that slot, counted from 0.
   uint32_t position;
-  // Room for later versions.
-  uint64_t reserved[2];
+  // Its level.
+  struct ModstackNum level;
+  // The copy that it is socketed in, or none.
+  struct ModstackItemHandle host;
 } ModstackItemCopy;
 
 // One attribute's line in a comparison tooltip.
@@ -732,11 +857,6 @@ typedef struct ModstackCurveId {
   uint64_t bits;
 } ModstackCurveId;
 
-// An equipment slot.
-typedef struct ModstackSlotId {
-  uint64_t bits;
-} ModstackSlotId;
-
 // The code for a calculation or an execution that is declared `native`. Set just one of the two callbacks.
 //
 // A callback must depend on its inputs and draws alone, and must return: no exception or `longjmp` may leave it.
@@ -790,6 +910,73 @@ typedef struct ModstackWorldOptions {
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+// Pays for an ability, starts its cooldown and applies its effects. If `target` is none, it is the user.
+ModstackStatus modstack_world_use_ability(struct ModstackWorld *world,
+                                          struct ModstackEntity user,
+                                          struct ModstackAbilityId ability,
+                                          struct ModstackEntity target);
+
+// The status that using an ability would give, and what is left of its cooldown. Either output may be null.
+ModstackStatus modstack_world_ability_status(const struct ModstackWorld *world,
+                                             struct ModstackEntity user,
+                                             struct ModstackAbilityId ability,
+                                             struct ModstackEntity target,
+                                             ModstackStatus *refusal,
+                                             struct ModstackNum *cooldown);
+
+// Sets the time until an ability's next charge is back. With 0, it is back at once.
+ModstackStatus modstack_world_set_cooldown(struct ModstackWorld *world,
+                                           struct ModstackEntity user,
+                                           struct ModstackAbilityId ability,
+                                           struct ModstackNum time);
+
+// Uses an ability on any number of targets, for one payment. Its events and its effects' events carry `context`, and
+// `ABILITY_TARGET` and `ABILITY_ARG` events tell its targets and args.
+ModstackStatus modstack_world_use_ability_on(struct ModstackWorld *world,
+                                             struct ModstackEntity user,
+                                             struct ModstackAbilityId ability,
+                                             const struct ModstackEntity *targets,
+                                             size_t target_count,
+                                             uint64_t context);
+
+// Interrupts an entity's casts of `ability`, or all of them if that is none. `cancelled` may be null.
+ModstackStatus modstack_world_cancel_cast(struct ModstackWorld *world,
+                                          struct ModstackEntity user,
+                                          struct ModstackAbilityId ability,
+                                          uint32_t *cancelled);
+
+// Lists an entity's casts and channels that are under way, oldest first.
+ModstackStatus modstack_world_casts(const struct ModstackWorld *world,
+                                    struct ModstackEntity user,
+                                    struct ModstackActiveCast *casts,
+                                    size_t capacity,
+                                    size_t *count);
+
+// What a button shows of an ability. `target` may be none.
+ModstackStatus modstack_world_ability_button(const struct ModstackWorld *world,
+                                             struct ModstackEntity user,
+                                             struct ModstackAbilityId ability,
+                                             struct ModstackEntity target,
+                                             struct ModstackAbilityButton *button);
+
+// Lists what a use would take from each pool now. `target` may be none.
+ModstackStatus modstack_world_ability_costs(const struct ModstackWorld *world,
+                                            struct ModstackEntity user,
+                                            struct ModstackAbilityId ability,
+                                            struct ModstackEntity target,
+                                            struct ModstackAbilityCost *costs,
+                                            size_t capacity,
+                                            size_t *count);
+
+// Lists the args that a use would give its effects now. `target` may be none.
+ModstackStatus modstack_world_ability_args(const struct ModstackWorld *world,
+                                           struct ModstackEntity user,
+                                           struct ModstackAbilityId ability,
+                                           struct ModstackEntity target,
+                                           struct ModstackArgValue *args,
+                                           size_t capacity,
+                                           size_t *count);
 
 // An attribute's value, or a pool's amount.
 ModstackStatus modstack_world_value(const struct ModstackWorld *world,
@@ -868,6 +1055,85 @@ ModstackStatus modstack_world_unwatch(struct ModstackWorld *world,
                                       struct ModstackEntity entity,
                                       struct ModstackAttributeId attribute);
 
+// Gives `owner` a new copy of this level. With a `roll_count` of 0, its own stats are rolled too.
+ModstackStatus modstack_world_give_item(struct ModstackWorld *world,
+                                        struct ModstackItemId item,
+                                        struct ModstackEntity owner,
+                                        struct ModstackNum level,
+                                        const struct ModstackNum *rolls,
+                                        size_t roll_count,
+                                        const struct ModstackAffixCount *counts,
+                                        size_t pool_count,
+                                        struct ModstackItemHandle *handle);
+
+// Sets a copy's level.
+ModstackStatus modstack_world_upgrade_item(struct ModstackWorld *world,
+                                           struct ModstackItemHandle item,
+                                           struct ModstackNum level);
+
+// Adds an affix whatever its weight, with these rolls. With a `roll_count` of 0, they are drawn.
+ModstackStatus modstack_world_add_affix(struct ModstackWorld *world,
+                                        struct ModstackItemHandle item,
+                                        struct ModstackAffixId affix,
+                                        const struct ModstackNum *rolls,
+                                        size_t roll_count);
+
+// Draws an affix from a pool by weight, and adds it. `affix` may be null.
+ModstackStatus modstack_world_add_random_affix(struct ModstackWorld *world,
+                                               struct ModstackItemHandle item,
+                                               struct ModstackAffixPoolId pool,
+                                               struct ModstackAffixId *affix);
+
+// Takes an affix off a copy.
+ModstackStatus modstack_world_remove_affix(struct ModstackWorld *world,
+                                           struct ModstackItemHandle item,
+                                           struct ModstackAffixId affix);
+
+// Rolls a copy's stats and affixes anew. It keeps its handle, its level, its place and its socketed items.
+ModstackStatus modstack_world_reroll_item(struct ModstackWorld *world,
+                                          struct ModstackItemHandle item,
+                                          const struct ModstackAffixCount *counts,
+                                          size_t pool_count);
+
+// Rolls the numbers of a copy's stats and of its affixes' anew. It keeps the affixes themselves.
+ModstackStatus modstack_world_reroll_stats(struct ModstackWorld *world, struct ModstackItemHandle item);
+
+// Puts an item into the first empty socket that `host` has for its slot, or else in place of the first.
+// `replaced` may be null.
+ModstackStatus modstack_world_socket(struct ModstackWorld *world,
+                                     struct ModstackItemHandle item,
+                                     struct ModstackItemHandle host,
+                                     struct ModstackItemHandle *replaced);
+
+// The same for this position, counted from 0.
+ModstackStatus modstack_world_socket_at(struct ModstackWorld *world,
+                                        struct ModstackItemHandle item,
+                                        struct ModstackItemHandle host,
+                                        uint32_t position,
+                                        struct ModstackItemHandle *replaced);
+
+// Lists a copy's affixes, in the order in which it got them.
+ModstackStatus modstack_world_item_affixes(const struct ModstackWorld *world,
+                                           struct ModstackItemHandle item,
+                                           struct ModstackAffixId *affixes,
+                                           size_t capacity,
+                                           size_t *count);
+
+// Lists the rolls of one of a copy's affixes.
+ModstackStatus modstack_world_affix_rolls(const struct ModstackWorld *world,
+                                          struct ModstackItemHandle item,
+                                          struct ModstackAffixId affix,
+                                          struct ModstackNum *rolls,
+                                          size_t capacity,
+                                          size_t *count);
+
+// Lists a copy's sockets, empty or not, by the names of their slots and then by position.
+ModstackStatus modstack_world_item_sockets(const struct ModstackWorld *world,
+                                           struct ModstackItemHandle item,
+                                           struct ModstackItemSocket *sockets,
+                                           size_t capacity,
+                                           size_t *count);
+
 // Applies an effect, and gives the instance that it started or joined, or none if it is instant.
 // `handle` may be null.
 ModstackStatus modstack_world_apply(struct ModstackWorld *world,
@@ -903,6 +1169,23 @@ ModstackStatus modstack_world_set_level(struct ModstackWorld *world,
                                         struct ModstackEffectHandle effect,
                                         struct ModstackNum level);
 
+// Sets what a timed instance has left. With 0 it expires at once.
+ModstackStatus modstack_world_set_remaining(struct ModstackWorld *world,
+                                            struct ModstackEffectHandle effect,
+                                            struct ModstackNum remaining);
+
+// One of an instance's `vars`.
+ModstackStatus modstack_world_variable(const struct ModstackWorld *world,
+                                       struct ModstackEffectHandle effect,
+                                       const char *name,
+                                       struct ModstackNum *value);
+
+// Raises an event on an entity, such as the start of its turn. `source` may be none.
+ModstackStatus modstack_world_raise(struct ModstackWorld *world,
+                                    struct ModstackEntity entity,
+                                    struct ModstackTagId tag,
+                                    struct ModstackEntity source);
+
 // Ends every instance of `effect` on an entity, but for held ones.
 // `removed` may be null.
 ModstackStatus modstack_world_dispel(struct ModstackWorld *world,
@@ -921,6 +1204,18 @@ ModstackStatus modstack_world_effects(const struct ModstackWorld *world,
                                       struct ModstackActiveEffect *effects,
                                       size_t capacity,
                                       size_t *count);
+
+// Lists the args of an instance's latest application, in the order of their names.
+ModstackStatus modstack_world_effect_args(const struct ModstackWorld *world,
+                                          struct ModstackEffectHandle handle,
+                                          struct ModstackArgValue *args,
+                                          size_t capacity,
+                                          size_t *count);
+
+// The origin of the stack that an instance would drop last. Without one, its tag is none.
+ModstackStatus modstack_world_effect_origin(const struct ModstackWorld *world,
+                                            struct ModstackEffectHandle handle,
+                                            struct ModstackOrigin *origin);
 
 // Makes an entity. One whose kind is none has every attribute.
 ModstackStatus modstack_world_spawn(struct ModstackWorld *world,
@@ -1078,7 +1373,7 @@ ModstackStatus modstack_world_compare_item(struct ModstackWorld *world,
                                            size_t capacity,
                                            size_t *count);
 
-// Takes an item off. Its owner keeps it.
+// Takes an item off, or out of its socket. Its owner keeps it.
 ModstackStatus modstack_world_unequip(struct ModstackWorld *world, struct ModstackItemHandle item);
 
 // Gives an item to another entity, taking it off first.
@@ -1115,26 +1410,6 @@ ModstackStatus modstack_world_choose_title(struct ModstackWorld *world,
 ModstackStatus modstack_world_title(const struct ModstackWorld *world,
                                     struct ModstackEntity entity,
                                     struct ModstackTitleId *title);
-
-// Pays for an ability, starts its cooldown and applies its effects. If `target` is none, it is the user.
-ModstackStatus modstack_world_use_ability(struct ModstackWorld *world,
-                                          struct ModstackEntity user,
-                                          struct ModstackAbilityId ability,
-                                          struct ModstackEntity target);
-
-// The status that using an ability would give, and what is left of its cooldown. Either output may be null.
-ModstackStatus modstack_world_ability_status(const struct ModstackWorld *world,
-                                             struct ModstackEntity user,
-                                             struct ModstackAbilityId ability,
-                                             struct ModstackEntity target,
-                                             ModstackStatus *refusal,
-                                             struct ModstackNum *cooldown);
-
-// Sets what is left of a cooldown. With 0, the ability is ready.
-ModstackStatus modstack_world_set_cooldown(struct ModstackWorld *world,
-                                           struct ModstackEntity user,
-                                           struct ModstackAbilityId ability,
-                                           struct ModstackNum time);
 
 // Frees a string that the library handed over, which must not have been changed. Null is no error.
 void modstack_string_free(char *text);
@@ -1297,6 +1572,16 @@ ModstackStatus modstack_rules_ability(const struct ModstackRules *rules,
                                       const char *name,
                                       struct ModstackAbilityId *id);
 
+// The affix called `name`.
+ModstackStatus modstack_rules_affix(const struct ModstackRules *rules,
+                                    const char *name,
+                                    struct ModstackAffixId *id);
+
+// The pool of affixes called `name`.
+ModstackStatus modstack_rules_affix_pool(const struct ModstackRules *rules,
+                                         const char *name,
+                                         struct ModstackAffixPoolId *id);
+
 // Lists the bits of every id of a `ModstackTable`, in the order of their names.
 ModstackStatus modstack_rules_ids(const struct ModstackRules *rules,
                                   uint32_t table,
@@ -1322,7 +1607,7 @@ ModstackStatus modstack_rules_layer_of(const struct ModstackRules *rules,
                                        uint64_t bits,
                                        char **name);
 
-// The tooltip of an effect, an item, a set, a title or an ability. Free it with `modstack_string_free`.
+// The tooltip of an effect, an item, an affix, a set, a title or an ability. Free it with `modstack_string_free`.
 ModstackStatus modstack_rules_tooltip(const struct ModstackRules *rules,
                                       uint32_t table,
                                       uint64_t bits,
@@ -1401,6 +1686,21 @@ ModstackStatus modstack_world_import_linked(struct ModstackWorld *world,
                                             struct ModstackEntity *entity,
                                             char **dropped);
 
+// Writes one copy with its affixes and socketed items as bytes. Free them with `modstack_bytes_free`.
+ModstackStatus modstack_world_export_item(const struct ModstackWorld *world,
+                                          struct ModstackItemHandle item,
+                                          uint8_t **bytes,
+                                          size_t *length);
+
+// Gives `owner` an exported copy to carry. `misfits` and `dropped` are as in `modstack_world_load`.
+ModstackStatus modstack_world_import_item(struct ModstackWorld *world,
+                                          const uint8_t *bytes,
+                                          size_t length,
+                                          struct ModstackEntity owner,
+                                          uint32_t misfits,
+                                          struct ModstackItemHandle *item,
+                                          char **dropped);
+
 // Whether a `ModstackStatus` is the game's rules saying no, as with immunity or a cooldown, rather than a mistake.
 bool modstack_status_is_by_the_rules(uint32_t status);
 
@@ -1409,6 +1709,19 @@ const char *modstack_last_error(void);
 
 // Pass `MODSTACK_ABI_VERSION`. Fails unless the library has all that a caller compiled with that header needs.
 ModstackStatus modstack_check_version(uint32_t version);
+
+// Serves the studio's page on this port of 127.0.0.1, or with 0 on any that is free. `chosen_port` may be null.
+// Returns `VERSION` if the library was built without the feature `studio`.
+ModstackStatus modstack_studio_attach(uint16_t port,
+                                      bool allows_commands,
+                                      struct ModstackStudio **studio,
+                                      uint16_t *chosen_port);
+
+// Answers the page. Call it once in each frame; it never waits.
+ModstackStatus modstack_studio_answer(struct ModstackStudio *studio, struct ModstackWorld *world);
+
+// Frees a studio. Null is no error. Its port and its threads stay for the next one, so the library must stay loaded.
+ModstackStatus modstack_studio_free(struct ModstackStudio *studio);
 
 // Makes a world. `options` may be null.
 ModstackStatus modstack_world_new(const struct ModstackRules *rules,
