@@ -236,3 +236,11 @@ fn it_opens_a_save_or_a_replay_and_says_where_that_differs() {
     folder.run("studio . --port 0 --open rules.toml").exits(2).says(&["not a save"]);
     folder.run("studio . --port 0 --open missing").exits(2).says(&["cannot open missing"]);
 }
+
+#[test]
+fn a_share_on_the_edge_of_rounding_is_given_as_the_command_prints_it() {
+    let folder = Folder::with_scenario("repeat 2000\nwait 1\nprint now <= 1001\nend");
+    let results = Studio::start(&folder).ask("simulate", json!({ "runs": 1 }));
+    assert_eq!(results["prints"][0]["rows"][0]["mean_percentage"], "50.0%");
+    folder.run("sim . it --runs 1").exits(0).says(&["true 50.0%"]);
+}

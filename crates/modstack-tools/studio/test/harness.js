@@ -97,6 +97,12 @@ export async function explain(page, entity, attribute) {
   await page.locator(`#sheet button[name="${attribute}"]`).click();
 }
 
+/** Types over the number of runs, which `fill` in Firefox would add to. @param {Page} page @param {number} runs */
+export async function simulate(page, runs) {
+  await page.getByLabel("Runs").press("Control+a");
+  await page.keyboard.type(`${runs}\n`);
+}
+
 /** Waits for the text of `locator`, with its spacing evened out, to match. @param {Locator} locator @param {RegExp} pattern */
 export async function shows(locator, pattern) {
   const text = async () => (await locator.innerText()).replace(/\s+/g, " ").trim();

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { enter, explain, openStudio, shows } from "./harness.js";
+import { enter, explain, openStudio, shows, simulate } from "./harness.js";
 
 test("the address holds the view, and Back undoes each jump", async (t) => {
   const { page, home } = await openStudio(t, "arpg", "giantsbane_alone");
@@ -78,19 +78,15 @@ test("a stopped server leaves no stale sheet, and a new one is followed", async 
 test("a simulation shows its progress, gives way to the next, and can be stopped", async (t) => {
   const { page } = await openStudio(t, "arpg", "two_swords");
   const status = page.locator("#simulation-status");
-  const run = async (/** @type {string} */ runs) => {
-    await page.getByLabel("Runs").fill(runs);
-    await page.keyboard.press("Enter");
-  };
   await page.getByRole("button", { name: "Simulate" }).click();
-  await run("100000");
+  await simulate(page, 100000);
   await shows(status, /^\d+ of 100000 runs/);
   await page.getByRole("button", { name: "Stop" }).click();
   await shows(status, /^Stopped/);
-  await run("99999");
+  await simulate(page, 99999);
   await shows(status, /^\d+ of 99999 runs/);
-  await run("2000");
-  await shows(page.locator("#results"), /Giantsbane is faster .* 50\.0% of 2000 times/);
+  await simulate(page, 100);
+  await shows(page.locator("#results"), /Giantsbane is faster .* 45\.0% of 100 times/);
   await page.locator("#scenario").selectOption("");
   await shows(page.locator("#results"), /this scenario has none/);
 });

@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { copyOfGame, enter, explain, isFirefox, modstack, openPage, openStudio, screenshot, shows } from "./harness.js";
+import { copyOfGame, enter, explain, isFirefox, modstack, openPage, openStudio, screenshot, shows, simulate } from "./harness.js";
 
 test("scrubbing moves the sheet, the legend and the log together", async (t) => {
   const { page } = await openStudio(t, "arpg", "ember_blade_alone");
@@ -120,8 +120,7 @@ test("a simulation agrees with the command, and sim --html draws it without a se
   await shows(page.locator("#results"), average);
   await screenshot(page, "simulate");
   await page.getByLabel("Vary").fill("ada.Strength=10..30:5");
-  await page.getByLabel("Runs").fill("100");
-  await page.keyboard.press("Enter");
+  await simulate(page, 100);
   await shows(page.locator(".figures").first(), /^ada\.Strength mean .* 10 .* 15 .* 30 /);
   await screenshot(page, "vary");
 
