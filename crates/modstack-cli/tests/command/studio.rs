@@ -223,7 +223,7 @@ fn it_opens_a_save_or_a_replay_and_says_where_that_differs() {
     std::fs::write(folder.path().join("fight.save"), world.save()).unwrap();
     assert_eq!(opened("fight.save").0, ["open fight.save", "entity_1.Health = 80"]);
 
-    folder.write("rules.toml", &folder.read("rules.toml").replace("add = 10", "add = 20"));
+    folder.write("rules.toml", folder.read("rules.toml").replace("add = 10", "add = 20"));
     let (log, warning) = opened("fight.replay");
     assert_eq!(log[5], "entity_1.Health = 60");
     assert!(warning.contains("step 4 differs"), "{warning}");
