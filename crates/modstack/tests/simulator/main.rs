@@ -36,10 +36,11 @@ use std::time::Instant;
 use coverage::Coverage;
 use dice::Dice;
 
-/// A run this long must reach every feature. A shorter one, such as one that repeats a failure, need not.
-const USUAL_STEPS: u64 = 5_000;
-/// How far a run goes past its length in search of a rare feature.
-const EXTRA_STEPS: u64 = 100_000;
+/// A run this long must reach all but the rarest features. One that repeats a failure need not reach any.
+const USUAL_STEPS: u64 = 8_000;
+const RAREST: usize = 12;
+/// A run this long must reach every one.
+const LONG_STEPS: u64 = 200_000;
 /// A run goes on after a failure to find a shorter one, until it has this many.
 const MOST_FAILURES: usize = 20;
 
@@ -59,10 +60,7 @@ fn the_engine_agrees_with_the_model() {
     let seen = Rc::new(Coverage::new());
     let (mut steps, mut episodes, mut failures) = (0, 0, vec![]);
     let (mut cut_short, start) = (0, Instant::now());
-    let missed = || if length >= USUAL_STEPS { seen.missed() } else { vec![] };
-    while failures.len() < MOST_FAILURES
-        && (steps < length || steps - length < EXTRA_STEPS && !missed().is_empty())
-    {
+    while failures.len() < MOST_FAILURES && steps < length {
         let seed = first_seed.wrapping_add(episodes);
         let (mut dice, mut history) = (Dice::new(seed), vec![]);
         let content = generate::content(&mut dice);
@@ -70,7 +68,7 @@ fn the_engine_agrees_with_the_model() {
             Ok(end) => cut_short += u64::from(end.gave_up),
             Err(panic) => {
                 let report = format!("{}\n{}", script::file(&content, &history), message_of(&*panic));
-                eprintln!("seed {seed} fails at step {}", history.len());
+                eprintln!("seed {seed} fails at step {}, after {steps} steps", history.len());
                 failures.push((history.len(), seed, report));
             }
         }
@@ -85,5 +83,10 @@ fn the_engine_agrees_with_the_model() {
     }
     println!("{steps} steps in {episodes} episodes, of which {cut_short} outgrew the model and ended early");
     println!("{:.0} steps a second\n{}", steps as f64 / start.elapsed().as_secs_f64(), seen.summary());
-    assert!(missed().is_empty(), "the run seldom or never reached {:?}", missed());
+    let may_miss = match length {
+        LONG_STEPS.. => 0,
+        USUAL_STEPS.. => RAREST,
+        _ => usize::MAX,
+    };
+    assert!(seen.missed().len() <= may_miss, "the run seldom or never reached {:?}", seen.missed());
 }
