@@ -15,9 +15,11 @@ pub fn describe(scene: &impl Scene, name: &str) -> Outcome<Value> {
     });
     let worn = world.items(entity)?.filter(|copy| copy.position.is_some()).map(|copy| item(scene, copy));
     let title = world.title(entity)?.map(|title| {
-        Outcome::Ok(
-            json!({ "name": rules.display_name(title)?, "tooltip": rules.title_tooltip(title)?.to_string() }),
-        )
+        Outcome::Ok(json!({
+            "name": rules.display_name(title)?,
+            "tooltip": rules.title_tooltip(title)?.to_string(),
+            "for_players": world.describe(Topic::of(title).by(entity))?.to_string(),
+        }))
     });
     let abilities = rules.ids::<AbilityId>().filter_map(|it| ability(world, entity, it).transpose());
     let parents = rules.ids::<RelationId>().filter_map(|relation| {
@@ -46,6 +48,7 @@ fn effect(scene: &impl Scene, active: ActiveEffect) -> Outcome<Value> {
         "variables": world.variables(active.handle)?.map(|(name, value)| (name, Exact(value))).collect::<Vec<_>>(),
         "inhibited": active.inhibited,
         "tooltip": rules.effect_tooltip(active.effect)?.to_string(),
+        "for_players": world.describe(active.handle)?.to_string(),
     }))
 }
 
@@ -63,6 +66,7 @@ fn ability(world: &World, user: Entity, ability: AbilityId) -> Outcome<Option<Va
         "clock": rules.ability_clock(ability)?.map(|tag| rules.name(tag)).transpose()?,
         "casting": status.cast.map(|cast| Exact(cast.remaining)),
         "tooltip": rules.ability_tooltip(ability)?.to_string(),
+        "for_players": world.describe(Topic::of(ability).by(user))?.to_string(),
     })))
 }
 
@@ -75,5 +79,6 @@ fn item(scene: &impl Scene, copy: ItemCopy) -> Outcome<Value> {
         "affixes": world.item_affixes(copy.handle)?.map(|affix| scene.display(affix)).collect::<Vec<_>>(),
         "socketed": socketed.map(|gem| scene.display(gem.item)).collect::<Vec<_>>(),
         "tooltip": world.item_tooltip(copy.handle)?.to_string(),
+        "for_players": world.describe(copy.handle)?.to_string(),
     }))
 }

@@ -19,7 +19,7 @@
  *   ends_early: boolean, mismatches: { frame: number, text: string }[],
  *   failure: { text: string, in_console: boolean } | null }} Timeline
  *
- * @typedef {{ name: string, tooltip: string }} Described
+ * @typedef {{ name: string, tooltip: string, for_players: string }} Described
  * @typedef {Described & { stacks: number, remaining: number | null, clock: string | null, absorb: number | null,
  *   variables: [string, number][], inhibited: boolean }} Effect
  * @typedef {Described & { charges: number, max_charges: number, cooldown: number, clock: string | null,

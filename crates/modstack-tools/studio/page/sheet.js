@@ -6,7 +6,7 @@ import { brief, byId, decimal, element, fill } from "./dom.js";
 import { oneTabStop } from "./keyboard.js";
 import { keyOf, moment, state, togglePlotted, whenChanged } from "./state.js";
 
-/** @import { Ability, Effect, Sheet, Worn } from "./api.js" */
+/** @import { Ability, Described, Effect, Sheet, Worn } from "./api.js" */
 
 const holder = byId("sheet", HTMLElement);
 /** The names of the chips whose tooltips are unfolded. @type {Set<string>} */
@@ -84,10 +84,10 @@ function wornChip(item, place) {
 }
 
 /**
- * A button that unfolds a tooltip beneath itself.
- * @param {string} sort @param {{ name: string, tooltip: string }} thing @param {(string | false)[]} notes
+ * A button that unfolds a thing's tooltips beneath itself: the designer's, and the player's.
+ * @param {string} sort @param {Described} thing @param {(string | false)[]} notes
  */
-function chip(sort, { name, tooltip }, notes) {
+function chip(sort, { name, tooltip, for_players }, notes) {
   const [key, note] = [`${sort} ${name}`, notes.filter(Boolean).join(", ")];
   const onclick = () => {
     if (!unfolded.delete(key)) unfolded.add(key);
@@ -95,7 +95,9 @@ function chip(sort, { name, tooltip }, notes) {
   };
   const properties = { className: "tag", name: key, title: tooltip, ariaExpanded: String(unfolded.has(key)), onclick };
   const button = element("button", properties, name, note && element("span", "dim", ` ${note}`));
-  return unfolded.has(key) ? [button, element("pre", "tooltip", tooltip)] : [button];
+  if (!unfolded.has(key)) return [button];
+  const lead = element("span", "dim", "As a player sees it:");
+  return [button, element("pre", "tooltip", tooltip), lead, element("pre", "tooltip", for_players)];
 }
 
 /** @param {string} entity @param {{ name: string, value: number }} attribute */

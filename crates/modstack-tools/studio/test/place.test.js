@@ -123,5 +123,5 @@ test("the sheet shows variables, clocks and tooltips", async (t) => {
   await page.locator('#entities [name="bo"]').click();
   await shows(page.locator("#sheet"), /Debt 5 × Cue\.Hit left, Owed 7/);
   await page.locator("#sheet").getByRole("button", { name: "Ember Blade" }).press("Enter");
-  await shows(page.locator("#sheet .tooltip"), /\+20 /);
+  await shows(page.locator("#sheet"), /\+20 .* As a player sees it: Ember Blade .*\+20 /);
 });
