@@ -72,7 +72,7 @@ features! {
     Explained HitRead SplitStep ModifierOrder WatchedChange Restore SaveAndLoad Reload ReloadWithNewIds WhatIf
     Preview Rehearsal FullWorld Census PartialRead
     // Edited content.
-    Patched Reordered PatchClosedCycle PatchTookGearOff LoadMatchedReload Imported ImportedLinked SpawnedLinked
+    StepBesideEdits Patched Reordered PatchClosedCycle PatchTookGearOff LoadMatchedReload Imported ImportedLinked SpawnedLinked
     // Reads of many values at once.
     BatchAfterWrite BatchPartlyRead BatchInPreview BatchOfKinds BatchOfSiblings BatchWithGlobal BatchWithStale
   }

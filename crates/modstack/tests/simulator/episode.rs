@@ -54,7 +54,7 @@ pub fn run(mut dice: Dice, content: &Rc<Content>, seen: &Rc<Coverage>, history: 
     let mut model = Model::new(content.clone(), seen.clone(), Entity::GLOBAL.to_bits());
     model.work_limit = if dice.percent(5) { WORK_FOR_LONG_CHAINS } else { WORK };
     let first = Subject::new("first", twins::builder(&rules).build().unwrap(), content);
-    let twins = twins::all(&rules, &model, &mut dice);
+    let twins = twins::some(&rules, &model, &mut dice);
     let mut episode = Episode { dice, model, first, twins, handles: Handles::default(), seen: seen.clone() };
     episode.handles.entities.push(Entity::GLOBAL);
     while history.len() < STEPS {

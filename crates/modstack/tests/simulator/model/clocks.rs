@@ -111,11 +111,11 @@ impl Model {
     }
 
     fn fire_timer(&mut self, position: usize, is_expiry: bool) {
-        if self.abandons_cast(position) {
-            return;
-        }
         if is_expiry {
-            return self.expire(position);
+            if !self.abandons_cast(position) {
+                self.expire(position);
+            }
+            return;
         }
         self.seen.saw(Feature::Tick);
         self.schedule_tick(position, self.instances[position].next_tick.unwrap_or(self.now));

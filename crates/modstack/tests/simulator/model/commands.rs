@@ -9,7 +9,7 @@ impl Model {
     pub fn perform(&mut self, action: &Action) -> Result<Made, Refusal> {
         self.happenings.clear();
         self.answers.clear();
-        self.refusal_leaves_traces = false;
+        (self.refusal_leaves_traces, self.has_cut_chain) = (false, false);
         let result = self.attempt(action);
         let leaves_traces = self.refusal_leaves_traces;
         self.run_chain();

@@ -72,6 +72,8 @@ pub struct Model {
     pub happenings: Vec<Happening>,
     /// Whether the latest application to be refused may have spent a draw or set something off.
     pub refusal_leaves_traces: bool,
+    /// Whether the last action ran into a limit on follow-ups.
+    pub has_cut_chain: bool,
     /// Set when the world has grown past what the model can follow in reasonable time.
     pub gave_up: bool,
     /// Set by a read that meets a local total past the range of numbers.
@@ -222,6 +224,7 @@ impl Model {
             next_entity_bits: global_bits,
             happenings: vec![],
             refusal_leaves_traces: false,
+            has_cut_chain: false,
             gave_up: false,
             is_out_of_range: Cell::new(false),
             work: 0,

@@ -85,6 +85,7 @@ impl Model {
             self.chain.link = link;
         } else if !std::mem::replace(&mut self.chain.cut, true) {
             self.seen.saw(Feature::ChainCut);
+            self.has_cut_chain = true;
             self.report_fault();
         }
         is_within

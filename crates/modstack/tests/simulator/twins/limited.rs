@@ -40,7 +40,8 @@ impl Twin for Limited {
         else {
             return;
         };
-        if self.is_roomy {
+        // A runaway can fill any world, and always ends in a fault.
+        if self.is_roomy && !step.model.has_cut_chain {
             step.repeat(&mut subject, drop);
         } else {
             let before = subject.world.state_hash();

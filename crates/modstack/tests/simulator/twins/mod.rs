@@ -38,16 +38,23 @@ pub fn builder(rules: &Rules) -> WorldBuilder {
     World::builder(rules).event_limit(1 << 20)
 }
 
-pub fn all(rules: &Rules, model: &Model, dice: &mut Dice) -> Vec<Box<dyn Twin>> {
-    vec![
-        Box::new(shy::Shy::new(rules, &model.content, dice)),
-        Box::new(watcher::Watcher::new(rules, &model.content)),
-        Box::new(traced::Traced::new(rules, &model.content)),
-        Box::new(restless::Restless::new(rules, &model.content)),
-        Box::new(limited::Limited::new(rules, &model.content, dice)),
-        Box::new(patched::Patched::new(dice)),
-        Box::new(trader::Trader),
-    ]
+/// Each joins only some episodes, since more episodes find more than the same ones played in more ways.
+pub fn some(rules: &Rules, model: &Model, dice: &mut Dice) -> Vec<Box<dyn Twin>> {
+    let (content, mut twins) = (&model.content, Vec::<Box<dyn Twin>>::new());
+    match dice.below(3) {
+        0 => twins.push(Box::new(restless::Restless::new(rules, content))),
+        1 => twins.push(Box::new(traced::Traced::new(rules, content))),
+        _ => {
+            twins.push(Box::new(shy::Shy::new(rules, content, dice)));
+            twins.push(Box::new(watcher::Watcher::new(rules, content)));
+            twins.push(Box::new(limited::Limited::new(rules, content, dice)));
+            twins.push(Box::new(trader::Trader));
+        }
+    }
+    if dice.percent(55) {
+        twins.push(Box::new(patched::Patched::new(dice)));
+    }
+    twins
 }
 
 impl Step<'_> {

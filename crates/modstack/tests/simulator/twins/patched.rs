@@ -165,6 +165,7 @@ impl Patched {
 impl Twin for Patched {
     fn follow(&mut self, step: &mut Step) {
         let (old, content) = (&step.first.world, &*step.model.content);
+        step.seen.saw(Feature::StepBesideEdits);
         let (new, rules, is_reordering) = match self.dice.below(200) {
             0 => {
                 let new = edits::reordered(&mut self.dice, content);

@@ -51,14 +51,20 @@ impl Twin for Traced {
 /// The changes are writes that took place, in their order, and leave out none that an effect made.
 fn expect_every_write<'a>(lines: impl Iterator<Item = &'a TraceLine>, events: &[Event]) {
     let changes = lines.filter(|line| line.kind == TraceKind::Change);
-    let mut changes = changes.map(|line| (line.entity, line.attribute, line.before, line.value)).peekable();
-    for event in events {
-        if let Event::BaseWritten { entity, attribute, before, after, effect, .. } = *event {
-            let traced = changes.next_if_eq(&(Some(entity), Some(attribute), Some(before), Some(after)));
-            assert!(traced.is_some() || effect.is_none(), "no trace has {event:?}");
+    let changes = Vec::from_iter(changes.map(|line| (line.entity, line.attribute, line.before, line.value)));
+    let writes = events.iter().filter_map(|event| match *event {
+        Event::BaseWritten { entity, attribute, before, after, effect, .. } => {
+            Some(((Some(entity), Some(attribute), Some(before), Some(after)), effect.is_some()))
         }
+        _ => None,
+    });
+    let (mut traced, mut written) = (changes.iter(), writes.clone());
+    for (write, _) in writes.filter(|&(_, is_by_effect)| is_by_effect) {
+        assert!(traced.any(|change| *change == write), "no trace has {write:?}");
     }
-    assert_eq!(changes.next(), None, "a trace has a change that was never written");
+    for change in &changes {
+        assert!(written.any(|(write, _)| write == *change), "{change:?} is traced and was never written");
+    }
 }
 
 fn expect_every_amount<'a>(lines: impl Iterator<Item = &'a TraceLine>, events: &[Event]) {
