@@ -19,6 +19,8 @@ pub enum NetError {
     Flooding,
     /// No client of that id is [connected](crate::Authority::connect).
     UnknownClient,
+    /// The content to offer is longer than [`MAX_CONTENT`](crate::MAX_CONTENT).
+    ContentTooLong,
 }
 
 impl fmt::Display for NetError {
@@ -37,6 +39,9 @@ impl fmt::Display for NetError {
             NetError::Malformed => f.write_str("the packet is damaged, or not of this protocol"),
             NetError::Oversized => write!(f, "the packet is longer than {} bytes", crate::MAX_PACKET),
             NetError::Flooding => f.write_str("the client sends packets faster than the server accepts them"),
+            NetError::ContentTooLong => {
+                write!(f, "the content to offer is longer than {} bytes", crate::MAX_CONTENT)
+            }
             NetError::UnknownClient => f.write_str("no such client; call `Authority::connect` first"),
         }
     }

@@ -14,6 +14,7 @@ mod error;
 #[cfg(feature = "ggrs")]
 pub mod ggrs;
 mod layers;
+mod order;
 #[cfg(feature = "renet")]
 pub mod renet;
 mod replica;
@@ -24,9 +25,10 @@ mod wire;
 pub use authority::{Authority, ClientId, Settings};
 pub use error::NetError;
 pub use layers::LayerDifference;
-pub use replica::{Replica, ReplicaEffect, ReplicaEvent};
+pub use order::{MAX_PAYLOAD, MAX_TARGETS, Order};
+pub use replica::{LoggedHit, NeededRules, Replica, ReplicaEffect, ReplicaEvent};
 pub use request::{Refusal, Request, RequestId};
-pub use wire::{MAX_PACKET, PROTOCOL_VERSION};
+pub use wire::{MAX_CONTENT, MAX_PACKET, PROTOCOL_VERSION};
 
 /// The default for the timers of one tick. Effects can renew each other all but endlessly, and a game must not hang.
 const TIMER_LIMIT: u64 = 1_000_000;

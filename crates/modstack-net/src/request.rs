@@ -21,6 +21,10 @@ pub enum Request {
     UseAbility { entity: Entity, ability: AbilityId, target: Option<Entity> },
     /// Interrupt its casts of `ability`, or all of them.
     CancelCast { entity: Entity, ability: Option<AbilityId> },
+    /// Something of the game's own, such as picking up or crafting, which the closure of
+    /// [`Authority::advance_with`](crate::Authority::advance_with) carries out. `action` is the game's number for it.
+    /// `item` is the entity's own, or a public one of `target`.
+    Game { entity: Entity, action: u32, target: Option<Entity>, item: Option<ItemHandle> },
 }
 
 impl Request {
@@ -30,24 +34,39 @@ impl Request {
         | Request::Unequip { entity, .. }
         | Request::ChooseTitle { entity, .. }
         | Request::UseAbility { entity, .. }
-        | Request::CancelCast { entity, .. }) = *self;
+        | Request::CancelCast { entity, .. }
+        | Request::Game { entity, .. }) = *self;
         entity
     }
 
     pub(crate) fn target(&self) -> Option<Entity> {
-        if let Request::UseAbility { target, .. } = *self { target } else { None }
-    }
-
-    pub(crate) fn item(&self) -> Option<ItemHandle> {
-        if let Request::Equip { item, .. } | Request::Unequip { item, .. } = *self {
-            Some(item)
-        } else {
-            None
+        match *self {
+            Request::UseAbility { target, .. } | Request::Game { target, .. } => target,
+            _ => None,
         }
     }
 
-    pub(crate) fn command(&self) -> Command {
+    /// The same on another target. `None` if it is of a sort that has none.
+    pub(crate) fn aimed_at(mut self, new: Option<Entity>) -> Option<Request> {
+        let (Request::UseAbility { target, .. } | Request::Game { target, .. }) = &mut self else {
+            return None;
+        };
+        *target = new;
+        Some(self)
+    }
+
+    pub(crate) fn item(&self) -> Option<ItemHandle> {
         match *self {
+            Request::Equip { item, .. } | Request::Unequip { item, .. } => Some(item),
+            Request::Game { item, .. } => item,
+            _ => None,
+        }
+    }
+
+    /// `None` for the game's own.
+    pub(crate) fn command(&self) -> Option<Command> {
+        Some(match *self {
+            Request::Game { .. } => return None,
             Request::Equip { item, position: None, .. } => Command::Equip { item },
             Request::Equip { item, position: Some(position), .. } => Command::EquipAt { item, position },
             Request::CancelCast { entity, ability } => Command::CancelCast { user: entity, ability },
@@ -56,7 +75,7 @@ impl Request {
             Request::UseAbility { entity, ability, target } => {
                 Command::UseAbility { user: entity, ability, target }
             }
-        }
+        })
     }
 }
 

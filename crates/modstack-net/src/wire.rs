@@ -1,19 +1,22 @@
 //! The packets and the messages inside them, encoded with postcard.
 
-use modstack::replica::Fact;
+use modstack::replica::{Fact, LogEntry};
 use modstack::{Entity, Num};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::layers::LayerList;
 use crate::stream::Frame;
-use crate::{NetError, Refusal, Request};
+use crate::{NetError, Order, Refusal};
 
 /// The version of the wire format. A server refuses clients of any other.
-pub const PROTOCOL_VERSION: u32 = 1;
+pub const PROTOCOL_VERSION: u32 = 2;
 
 /// No packet is longer than this many bytes, so each fits one UDP datagram inside a transport's own.
 pub const MAX_PACKET: usize = 1150;
+
+/// The most bytes of content that a server can [offer](crate::Authority::offer_content).
+pub const MAX_CONTENT: usize = 1 << 23;
 
 /// The most requests that may be unanswered at once.
 pub(crate) const OPEN_REQUESTS: usize = 64;
@@ -48,9 +51,11 @@ pub(crate) enum ToServer {
         terms: Terms,
         nonce: [u8; 4],
     },
-    /// `clock` is the game time that has passed on the client.
+    /// `clock` is the game time that has passed on the client, and `patches` counts the server's [`Patch`]es up to
+    /// the latest whose rules it has.
     Data {
         session: u32,
+        patches: u32,
         clock: Num,
         frame: Frame,
     },
@@ -88,10 +93,25 @@ pub(crate) enum ToClient {
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Timed {
     pub at: Num,
-    pub request: Request,
+    pub order: Order,
 }
 
-/// A server's message: what has changed since the one before. Answers travel with what they did.
+/// A server's message.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Message {
+    Update(Update),
+    Patch(Patch),
+}
+
+/// The rules that the next update is under. None comes until the client says that it has them.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Patch {
+    pub fingerprint: u64,
+    pub layers: LayerList,
+    pub content: Option<Vec<u8>>,
+}
+
+/// What has changed since the update before. Answers travel with what they did.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Update {
     pub now: Num,
@@ -102,6 +122,14 @@ pub(crate) struct Update {
     /// Each entity's index, as the step from the one before, and its changes.
     pub entities: Vec<(u32, Vec<Fact>)>,
     pub cues: Vec<Cue>,
+    pub log: Vec<LogEntry>,
+}
+
+impl Update {
+    pub fn is_empty(&self) -> bool {
+        let Update { now: _, offset, answers, entities, cues, log } = self;
+        offset.is_none() && answers.is_empty() && entities.is_empty() && cues.is_empty() && log.is_empty()
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -97,5 +97,7 @@ pub const SHORTEST_PERIOD: Num = Num::from_raw(1_000);
 pub const HOOK_WRITES: usize = 16;
 /// Bases given to one spawn.
 pub const SPAWN_BASES: usize = 64;
+/// Bytes at which a recording takes no more steps.
+pub const RECORDING_BYTES: usize = 1 << 28;
 /// Bytes in a save, an exported entity or a replay.
 pub const SAVE_BYTES: usize = (1 << 31) - 1;

@@ -13,8 +13,11 @@ use crate::project::{Layers, Project};
 pub struct Replay {
     /// A content file, a folder of them, or a pack
     content: PathBuf,
-    /// A recording from `run --record`, or from a game's `Recorder`
+    /// A recording from `run --record`, or from a game
     file: PathBuf,
+    /// Content that the game reloaded to while it recorded, with the same layers; give it once for each
+    #[arg(long, value_name = "PATH")]
+    reloaded: Vec<PathBuf>,
     #[command(flatten)]
     layers: Layers,
 }
@@ -31,9 +34,12 @@ impl Replay {
             .and_then(|file| file.take(limits::SAVE_BYTES as u64 + 1).read_to_end(&mut bytes))
             .map_err(|error| cannot(&error))?;
         let replay = modstack::Replay::from_bytes(&bytes).map_err(|error| cannot(&error))?;
-        let divergence = replay.run(&mut world).map_err(|error| cannot(&error))?;
+        let reloaded = self.reloaded.iter().map(|path| Ok(Project::load(&self.layers.after(path))?.rules));
+        let reloaded = reloaded.collect::<Outcome<Vec<_>>>()?;
+        let has_changed = replay.fingerprint() != world.rules().fingerprint();
+        let divergence = replay.run_with_reloads(&mut world, &reloaded).map_err(|error| cannot(&error))?;
 
-        if replay.fingerprint() != world.rules().fingerprint() {
+        if has_changed {
             output.aside("note: the content has changed since this was recorded");
         }
         let Some(divergence) = divergence else {

@@ -8,7 +8,7 @@ use modstack::{ErrorKind, Num, World};
 use super::Settings;
 use super::interest::Interest;
 use crate::wire::{self, OPEN_REQUESTS, Timed};
-use crate::{Refusal, Request};
+use crate::{Order, Refusal, Request};
 
 /// A request costs a whole second's nanoseconds of an allowance that gains the rate for each nanosecond.
 const PRICE: u128 = Duration::from_secs(1).as_nanos();
@@ -16,7 +16,7 @@ const PRICE: u128 = Duration::from_secs(1).as_nanos();
 #[derive(Debug)]
 struct Waiting {
     due: Num,
-    request: Result<Request, Refusal>,
+    order: Result<Order, Refusal>,
     has_waited_for_cooldown: bool,
 }
 
@@ -44,13 +44,14 @@ impl Inbox {
             Err(Refusal::RateLimited)
         } else {
             self.spent += PRICE;
-            wire::decode::<Timed>(message).map_err(|_| Refusal::Rules(ErrorKind::Invalid))
+            let timed = wire::decode::<Timed>(message).map_err(|_| Refusal::Rules(ErrorKind::Invalid));
+            timed.and_then(|timed| timed.order.check(settings.target_limit as usize).map(|()| timed))
         };
         // A client can put a request off a little, and can never date it back.
         let due = timed.as_ref().map_or(now, |timed| timed.at.min(now + settings.patience));
         self.waiting.push_back(Waiting {
             due,
-            request: timed.map(|it| it.request),
+            order: timed.map(|it| it.order),
             has_waited_for_cooldown: false,
         });
     }
@@ -69,41 +70,57 @@ impl Inbox {
         world: &mut World,
         interest: &Interest,
         settings: &Settings,
-        veto: impl FnOnce(&World, &Request) -> Result<(), u32>,
+        decide: impl FnOnce(&mut World, &mut Order) -> Result<(), u32>,
     ) -> Option<u32> {
-        let waiting = self.waiting.front_mut()?;
-        let request = waiting.request.and_then(|request| check_rights(world, interest, request));
+        let waiting = self.waiting.pop_front()?;
+        let order = waiting.order.and_then(|order| check_rights(world, interest, &order).map(|()| order));
         // A request that a loss made late starts its cooldown late. That must not cost the client its next use.
-        if let Ok(Request::UseAbility { entity, ability, target }) = request
-            && !std::mem::replace(&mut waiting.has_waited_for_cooldown, true)
-            && let Ok(status) = world.ability_status(entity, ability, target)
-            && status.refusal == Some(ErrorKind::Cooldown)
-            && status.cooldown <= settings.patience
+        if !waiting.has_waited_for_cooldown
+            && let Some(cooldown) = order.as_ref().ok().and_then(|order| cooldown_in_the_way(world, order))
+            && cooldown <= settings.patience
         {
-            waiting.due = world.now() + status.cooldown;
+            self.waiting.push_front(Waiting {
+                due: world.now() + cooldown,
+                order,
+                has_waited_for_cooldown: true,
+            });
             return None;
         }
-        self.waiting.pop_front();
-        let outcome = request.and_then(|request| {
-            veto(world, &request).map_err(Refusal::Vetoed)?;
-            Ok(world.execute(&request.command())?)
+        let outcome = order.and_then(|mut order| {
+            decide(world, &mut order).map_err(Refusal::Vetoed)?;
+            Ok(order.command()?.map(|command| world.execute(&command)).transpose()?)
         });
         self.answers.push(outcome.err());
         Some(self.answers.len() as u32 - 1)
     }
 }
 
+fn cooldown_in_the_way(world: &World, order: &Order) -> Option<Num> {
+    let Request::UseAbility { entity, ability, target } = order.request() else { return None };
+    let status = world.ability_status(entity, ability, target).ok()?;
+    // Without its target, a use may be refused for that before its charges are looked at.
+    let is_cooling = if order.has_open_targets() {
+        status.charges == 0
+    } else {
+        status.refusal == Some(ErrorKind::Cooldown)
+    };
+    is_cooling.then_some(status.cooldown)
+}
+
 /// No answer here tells a client whether something that it cannot see exists.
-fn check_rights(world: &World, interest: &Interest, request: Request) -> Result<Request, Refusal> {
-    let entity = request.entity();
+fn check_rights(world: &World, interest: &Interest, order: &Order) -> Result<(), Refusal> {
+    let (request, entity) = (order.request(), order.request().entity());
     if !interest.controls(entity) || !world.contains(entity) {
         return Err(Refusal::NotControlled);
     }
-    if request.target().is_some_and(|target| !interest.sees(target) || !world.contains(target)) {
+    if order.targets().any(|target| !interest.sees(target) || !world.contains(target)) {
         return Err(Refusal::UnknownTarget);
     }
-    if request.item().is_some_and(|item| !world.item(item).is_ok_and(|copy| copy.owner == entity)) {
-        return Err(Refusal::Rules(ErrorKind::NotOwned));
-    }
-    Ok(request)
+    let is_at_hand = |item| {
+        world.item(item).is_ok_and(|copy| {
+            copy.owner == entity
+                || Some(copy.owner) == request.target() && interest.has_told(copy.owner, item)
+        })
+    };
+    if request.item().into_iter().all(is_at_hand) { Ok(()) } else { Err(Refusal::Rules(ErrorKind::NotOwned)) }
 }

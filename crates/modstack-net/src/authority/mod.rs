@@ -10,13 +10,13 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use modstack::replica::{CueCursor, Sight, Tracker};
-use modstack::{Entity, Error, Event, Num, World};
+use modstack::{Entity, Error, Event, Num, Rules, World};
 
 use self::interest::{Captures, Interest, Subject};
 use self::peer::Peer;
 pub use self::settings::Settings;
 use crate::wire::{self, Terms};
-use crate::{LayerDifference, NetError, Request};
+use crate::{LayerDifference, MAX_CONTENT, NetError, Order, Request};
 
 /// The game's, or its transport's, number for a client.
 pub type ClientId = u64;
@@ -35,6 +35,8 @@ pub struct Authority {
     sessions: u32,
     /// The world's time when it was last seen.
     now: Num,
+    /// What clients that need the rules of this fingerprint are sent.
+    offer: Option<(u64, Vec<u8>)>,
 }
 
 impl Authority {
@@ -48,6 +50,7 @@ impl Authority {
             peers: BTreeMap::new(),
             sessions: 0,
             now: world.now(),
+            offer: None,
         })
     }
 
@@ -58,7 +61,7 @@ impl Authority {
         interest.change(Entity::GLOBAL, |global| global.is_relevant = true);
         interest.forget_told();
         self.sessions = self.sessions.wrapping_add(1);
-        self.peers.insert(client, Peer::new(self.sessions, interest));
+        self.peers.insert(client, Peer::new(self.sessions, interest, &self.settings));
     }
 
     /// Forgets a client, with what it saw and controlled. Its entities stay in the world.
@@ -123,11 +126,21 @@ impl Authority {
         self.peers.get(&client).map(|peer| peer.layer_differences(self.sight.rules())).unwrap_or_default()
     }
 
+    /// Has `content` sent to each client that [needs](Settings::patch_clients) `rules`, in place of any earlier offer.
+    /// It is whatever the game's clients can make those rules from, such as a pack, in at most [`MAX_CONTENT`] bytes.
+    /// Offer it before the first [`send`](Self::send) under those rules.
+    pub fn offer_content(&mut self, rules: &Rules, content: impl Into<Vec<u8>>) -> Result<(), NetError> {
+        let content = Some(content.into()).filter(|content| content.len() <= MAX_CONTENT);
+        self.offer = Some((rules.fingerprint(), content.ok_or(NetError::ContentTooLong)?));
+        Ok(())
+    }
+
     /// Advances the world by `time`, and carries out each request at the moment that its client predicted, or at
     /// once if that has passed.
     ///
     /// `veto` is asked about each request that its client has the right to make, before the rules are. It refuses
     /// one with a number of the game's own, which the client gets as [`Refusal::Vetoed`](crate::Refusal::Vetoed).
+    /// Of an order with several targets it is asked once for each.
     ///
     /// If more timers are due than the [limit](Settings::timer_limit), the tick ends after the last that fits, with
     /// an [`ErrorKind::Capacity`](modstack::ErrorKind::Capacity) that names the next one's effect. The world is sound,
@@ -136,7 +149,22 @@ impl Authority {
         &mut self,
         world: &mut World,
         time: impl Into<Num>,
-        veto: impl FnMut(&World, ClientId, &Request) -> Result<(), u32>,
+        mut veto: impl FnMut(&World, ClientId, &Request) -> Result<(), u32>,
+    ) -> Result<(), Error> {
+        self.advance_with(world, time, |world, client, order| {
+            let others = order.targets().skip(1).filter_map(|target| order.request().aimed_at(Some(target)));
+            [order.request()].into_iter().chain(others).try_for_each(|request| veto(world, client, &request))
+        })
+    }
+
+    /// The same with a closure that does more than veto. It sees each order's payload, may choose its targets, and
+    /// carries out the [game's own](Request::Game) requests, each in its turn among the rest. What it has done to the
+    /// world stays done if the order is then refused.
+    pub fn advance_with(
+        &mut self,
+        world: &mut World,
+        time: impl Into<Num>,
+        decide: impl FnMut(&mut World, ClientId, &mut Order) -> Result<(), u32>,
     ) -> Result<(), Error> {
         self.follow(world)?;
         let (terms, end) = (Terms::of(world.rules()), world.now() + time.into());
@@ -144,7 +172,7 @@ impl Authority {
             return world.advance_until(end, 0);
         }
         self.peers.values_mut().for_each(|peer| peer.admit_requests(terms, world.now(), &self.settings));
-        let outcome = self.play_until(world, end, veto);
+        let outcome = self.play_until(world, end, decide);
         self.note_cues(world, None);
         self.now = world.now();
         outcome
@@ -154,20 +182,19 @@ impl Authority {
         &mut self,
         world: &mut World,
         end: Num,
-        mut veto: impl FnMut(&World, ClientId, &Request) -> Result<(), u32>,
+        mut decide: impl FnMut(&mut World, ClientId, &mut Order) -> Result<(), u32>,
     ) -> Result<(), Error> {
         let last_timer = world.timers_fired().saturating_add(self.settings.timer_limit);
         while let Some((due, client)) = self.next_request().filter(|&(due, _)| due <= end) {
-            world.advance_until(due.max(world.now()), last_timer - world.timers_fired())?;
+            world.advance_until(due.max(world.now()), last_timer.saturating_sub(world.timers_fired()))?;
             self.note_cues(world, None);
             let answer = self.peers.get_mut(&client).and_then(|peer| {
-                peer.inbox.serve(world, &peer.interest, &self.settings, |world, request| {
-                    veto(world, client, request)
-                })
+                peer.inbox
+                    .serve(world, &peer.interest, &self.settings, |world, order| decide(world, client, order))
             });
             self.note_cues(world, answer.map(|answer| (client, answer)));
         }
-        world.advance_until(end, last_timer - world.timers_fired())
+        world.advance_until(end.max(world.now()), last_timer.saturating_sub(world.timers_fired()))
     }
 
     fn next_request(&self) -> Option<(Num, ClientId)> {
@@ -184,6 +211,12 @@ impl Authority {
                 peer.note(terms, &event, cause.filter(|cause| cause.0 == client).map(|cause| cause.1));
             }
         }
+        // After a reload that it has yet to follow, its sight would judge by the old rules.
+        if rules.fingerprint() == self.sight.rules().fingerprint() {
+            for passage in self.cues.take_passages() {
+                self.peers.values_mut().for_each(|peer| peer.note_passage(&self.sight, &passage));
+            }
+        }
     }
 
     /// The same as [`World::drain_events`]. Clients get their cues whichever of the two the game calls.
@@ -195,7 +228,7 @@ impl Authority {
         world.drain_events()
     }
 
-    /// Catches up with a restore, a load or a reload. Clients that have the old rules are refused from then on.
+    /// Catches up with a restore, a load or a reload. Clients that have the old rules are then refused or patched.
     fn follow(&mut self, world: &World) -> Result<(), Error> {
         let last = std::mem::replace(&mut self.now, world.now());
         if self.now < last {
@@ -223,6 +256,8 @@ impl Authority {
         self.note_cues(world, None);
         let (changed, terms) = (self.tracker.changed(world), Terms::of(world.rules()));
         let mut captures = Captures::new(world, &self.sight);
+        let offer =
+            self.offer.as_ref().filter(|offer| offer.0 == terms.fingerprint).map(|offer| &offer.1[..]);
         for (&client, peer) in &mut self.peers {
             changed.iter().for_each(|&index| peer.interest.mark(index));
             // A restore or a load changes `global`, and may have taken entities away without a trace.
@@ -230,6 +265,7 @@ impl Authority {
                 peer.interest.mark_where(|entity| !world.contains(entity));
             }
             peer.inbox.refill(elapsed, &self.settings);
+            peer.patch(world.rules(), offer);
             peer.update(terms, self.now, &mut captures, &self.settings);
             peer.packets(world.rules(), elapsed).iter().for_each(|packet| send(client, wire::encode(packet)));
         }

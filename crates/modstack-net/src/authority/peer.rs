@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use modstack::replica::{LogEntry, Passage, Sight};
 use modstack::{Event, Num, Rules};
 
 use super::Settings;
@@ -11,11 +12,12 @@ use super::lead::Lead;
 use crate::NetError;
 use crate::layers::{LayerDifference, LayerList, TRIES_WITH_LAYERS};
 use crate::stream::{Manner, Stream};
-use crate::wire::{self, Cue, Terms, ToClient, ToServer, Update};
+use crate::wire::{self, Cue, Message, Patch, Terms, ToClient, ToServer, Update};
 
-const MANNER: Manner = Manner { copies: [1, 3], longest_incoming: 64 };
+/// An order with all its targets and its payload fits.
+const MANNER: Manner = Manner { copies: [1, 3], longest_incoming: 512 };
 const PACKETS_BETWEEN_SENDS: u32 = 256;
-/// Cues are decoration, so those that a slow client has no room for are dropped.
+/// Cues and lines of the log are decoration, so those that a slow client has no room for are dropped.
 const CUES_PER_UPDATE: usize = 1024;
 
 #[derive(Debug)]
@@ -23,8 +25,13 @@ pub(super) struct Peer {
     pub interest: Interest,
     pub inbox: Inbox,
     session: u32,
-    /// What the client said in its hello.
+    /// What the client said in its hello, or has been told in a patch since.
     terms: Option<Terms>,
+    takes_patches: bool,
+    patches_sent: u32,
+    patches_taken: u32,
+    /// Whether it has had no update since its latest patch.
+    is_after_patch: bool,
     layers: LayerList,
     refusals: u32,
     is_welcomed: bool,
@@ -34,15 +41,20 @@ pub(super) struct Peer {
     stream: Stream,
     lead: Lead,
     cues: Vec<Cue>,
+    log: Vec<LogEntry>,
 }
 
 impl Peer {
-    pub fn new(session: u32, interest: Interest) -> Peer {
+    pub fn new(session: u32, interest: Interest, settings: &Settings) -> Peer {
         Peer {
             interest,
             inbox: Inbox::default(),
             session,
             terms: None,
+            takes_patches: settings.patches_clients,
+            patches_sent: 0,
+            patches_taken: 0,
+            is_after_patch: false,
             layers: LayerList::default(),
             refusals: 0,
             is_welcomed: false,
@@ -51,7 +63,21 @@ impl Peer {
             stream: Stream::new(MANNER),
             lead: Lead::default(),
             cues: Vec::new(),
+            log: Vec::new(),
         }
+    }
+
+    /// Whether a client with these terms may stay.
+    fn accept(&self, server: Terms, client: Terms) -> Result<(), NetError> {
+        match Terms::agree(server, client) {
+            Err(NetError::Rules { .. }) if self.takes_patches => Ok(()),
+            outcome => outcome,
+        }
+    }
+
+    /// Whether it has the server's rules, and so can be told of the world.
+    fn is_in_step(&self, server: Terms) -> bool {
+        self.is_welcomed && self.terms == Some(server) && self.patches_taken == self.patches_sent
     }
 
     pub fn receive(&mut self, packet: &[u8], server: Terms, now: Num) -> Result<(), NetError> {
@@ -63,16 +89,20 @@ impl Peer {
             ToServer::Hello { .. } | ToServer::HelloWithLayers { .. } if self.is_welcomed => Ok(()),
             ToServer::HelloWithLayers { terms, nonce, layers } => {
                 (self.terms, self.hello, self.layers) = (Some(terms), Some(nonce), layers);
-                Terms::agree(server, terms)
+                self.accept(server, terms)
             }
             ToServer::Hello { terms, nonce } => {
                 (self.terms, self.hello) = (Some(terms), Some(nonce));
-                Terms::agree(server, terms)
+                self.accept(server, terms)
             }
-            ToServer::Data { session, clock, frame } => {
+            ToServer::Data { session, patches, clock, frame } => {
                 let Some(terms) = self.terms.filter(|_| session == self.session) else { return Ok(()) };
-                Terms::agree(server, terms)?;
+                self.accept(server, terms)?;
+                if patches > self.patches_sent {
+                    return Err(NetError::Malformed);
+                }
                 self.stream.receive(frame)?;
+                self.patches_taken = self.patches_taken.max(patches);
                 self.is_welcomed = true;
                 self.lead.observe(clock, now);
                 Ok(())
@@ -87,7 +117,7 @@ impl Peer {
     }
 
     pub fn admit_requests(&mut self, server: Terms, now: Num, settings: &Settings) {
-        while self.terms == Some(server)
+        while self.terms.is_some_and(|terms| self.accept(server, terms).is_ok())
             && self.inbox.has_room()
             && let Ok(Some(message)) = self.stream.pop()
         {
@@ -98,8 +128,7 @@ impl Peer {
     /// `answer` is the place of this client's request, if that raised the event.
     pub fn note(&mut self, server: Terms, event: &Event, answer: Option<u32>) {
         if let Event::CueFired { cue, entity: target, source, amount, context, .. } = *event
-            && self.is_welcomed
-            && self.terms == Some(server)
+            && self.is_in_step(server)
             && self.cues.len() < CUES_PER_UPDATE
             && self.interest.sees(target)
         {
@@ -108,29 +137,49 @@ impl Peer {
         }
     }
 
+    pub fn note_passage(&mut self, sight: &Sight, passage: &Passage) {
+        if self.is_in_step(Terms::of(sight.rules()))
+            && self.log.len() < CUES_PER_UPDATE
+            && let Some(standpoint) = self.interest.standpoint(passage.target, passage.source)
+        {
+            self.log.extend(sight.log_entry(passage, standpoint));
+        }
+    }
+
+    /// Tells a client that has other rules of the server's, if it is to stay.
+    pub fn patch(&mut self, rules: &Rules, content: Option<&[u8]>) {
+        let server = Terms::of(rules);
+        if self.takes_patches && self.is_welcomed && self.terms != Some(server) && self.stream.has_room() {
+            let (layers, content) = (LayerList::of(rules), content.map(<[u8]>::to_vec));
+            let patch = Patch { fingerprint: server.fingerprint, layers, content };
+            self.stream.push(&wire::encode(&Message::Patch(patch)));
+            (self.terms, self.patches_sent, self.is_after_patch) =
+                (Some(server), self.patches_sent + 1, true);
+            (self.cues, self.log) = Default::default();
+        }
+    }
+
     /// Queues what has changed, unless the client is too far behind. Then changes merge until it has caught up.
     pub fn update(&mut self, server: Terms, now: Num, captures: &mut Captures<'_>, settings: &Settings) {
-        if !self.is_welcomed || self.terms != Some(server) || !self.stream.has_room() {
+        if !self.is_in_step(server) || !self.stream.has_room() {
             return;
         }
+        let is_after_patch = std::mem::take(&mut self.is_after_patch);
         let update = Update {
             now,
             offset: self.lead.take_news(settings.margin),
             answers: std::mem::take(&mut self.inbox.answers),
-            entities: self.interest.take_changes(captures),
+            entities: self.interest.take_changes(captures, is_after_patch),
             cues: std::mem::take(&mut self.cues),
+            log: std::mem::take(&mut self.log),
         };
-        if update.offset.is_some()
-            || !update.answers.is_empty()
-            || !update.entities.is_empty()
-            || !update.cues.is_empty()
-        {
-            self.stream.push(&wire::encode(&update));
+        if is_after_patch || !update.is_empty() {
+            self.stream.push(&wire::encode(&Message::Update(update)));
         }
     }
 
     pub fn layer_differences(&self, rules: &Rules) -> Vec<LayerDifference> {
-        match self.terms.map(|terms| Terms::agree(Terms::of(rules), terms)) {
+        match self.terms.map(|terms| self.accept(Terms::of(rules), terms)) {
             Some(Err(NetError::Rules { .. })) => LayerList::differences(&LayerList::of(rules), &self.layers),
             _ => Vec::new(),
         }
@@ -152,7 +201,7 @@ impl Peer {
         let server = Terms::of(rules);
         let (has_heard, session) = (std::mem::take(&mut self.packets) > 0, self.session);
         match (self.terms, self.hello.take()) {
-            (Some(terms), _) if terms != server => {
+            (Some(terms), _) if self.accept(server, terms).is_err() => {
                 if has_heard {
                     self.refuse(terms, rules)
                 } else {

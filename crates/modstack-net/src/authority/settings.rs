@@ -11,6 +11,8 @@ pub struct Settings {
     pub(super) margin: Num,
     pub(super) patience: Num,
     pub(super) timer_limit: u64,
+    pub(super) target_limit: u32,
+    pub(super) patches_clients: bool,
 }
 
 impl Default for Settings {
@@ -21,6 +23,8 @@ impl Default for Settings {
             margin: num!(0.05),
             patience: num!(0.5),
             timer_limit: crate::TIMER_LIMIT,
+            target_limit: 1,
+            patches_clients: false,
         }
     }
 }
@@ -46,5 +50,17 @@ impl Settings {
     /// The most timers that one [`advance`](crate::Authority::advance) fires. The default is 1,000,000.
     pub fn timer_limit(self, timer_limit: u64) -> Settings {
         Settings { timer_limit, ..self }
+    }
+
+    /// The most targets that a client may name in one order, up to [`MAX_TARGETS`](crate::MAX_TARGETS). The default is 1.
+    /// Content does not limit them, so with more the game's closure has to say which abilities take several.
+    pub fn target_limit(self, target_limit: u32) -> Settings {
+        Settings { target_limit, ..self }
+    }
+
+    /// Whether a client whose rules are not the server's, on joining or after a reload, stays connected and is told
+    /// which it [needs](crate::Replica::needed_rules). By default it is refused.
+    pub fn patch_clients(self, patches_clients: bool) -> Settings {
+        Settings { patches_clients, ..self }
     }
 }

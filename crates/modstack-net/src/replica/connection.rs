@@ -8,7 +8,7 @@ use modstack::{Num, Rules};
 use crate::NetError;
 use crate::layers::{LayerList, TRIES_WITH_LAYERS};
 use crate::stream::{Manner, Stream};
-use crate::wire::{self, Terms, Timed, ToClient, ToServer, Update};
+use crate::wire::{self, Message, Terms, Timed, ToClient, ToServer};
 
 /// Requests are small and late ones are mispredicted, so they are repeated even on a clean link.
 const MANNER: Manner = Manner { copies: [3, 4], longest_incoming: 1 << 24 };
@@ -26,6 +26,10 @@ pub(super) struct Connection {
     nonce: [u8; 4],
     session: Option<u32>,
     pub has_update: bool,
+    patches_heard: u32,
+    patches_taken: u32,
+    /// Whether the server may be waiting to hear from it.
+    is_awaited: bool,
     silence: Duration,
     stream: Stream,
 }
@@ -42,6 +46,9 @@ impl Connection {
             nonce,
             session: None,
             has_update: false,
+            patches_heard: 0,
+            patches_taken: 0,
+            is_awaited: true,
             silence: Duration::MAX,
             stream: Stream::new(MANNER),
         }
@@ -65,10 +72,20 @@ impl Connection {
         Ok(())
     }
 
-    pub fn next_update(&mut self) -> Result<Option<Update>, NetError> {
-        let message = self.stream.pop()?;
-        self.has_update |= message.is_some();
-        message.map(|message| wire::decode(&message)).transpose()
+    pub fn next_message(&mut self) -> Result<Option<Message>, NetError> {
+        let message = self.stream.pop()?.map(|message| wire::decode(&message)).transpose()?;
+        match message {
+            Some(Message::Update(_)) => (self.has_update, self.is_awaited) = (true, false),
+            Some(Message::Patch(_)) => self.patches_heard = self.patches_heard.wrapping_add(1),
+            None => {}
+        }
+        Ok(message)
+    }
+
+    /// Tells the server that it has the rules of the latest patch.
+    pub fn take_patch(&mut self, rules: &Rules) {
+        (self.terms, self.layers) = (Terms::of(rules), LayerList::of(rules));
+        (self.patches_taken, self.is_awaited, self.silence) = (self.patches_heard, true, Duration::MAX);
     }
 
     pub fn request(&mut self, timed: &Timed) {
@@ -87,13 +104,13 @@ impl Connection {
 
     pub fn packets(&mut self, elapsed: Duration, clock: Num) -> Vec<ToServer> {
         self.silence = self.silence.saturating_add(elapsed);
-        let must_speak = self.silence >= if self.has_update { BETWEEN_HEARTBEATS } else { BETWEEN_GREETINGS };
+        let must_speak = self.silence >= if self.is_awaited { BETWEEN_GREETINGS } else { BETWEEN_HEARTBEATS };
         let packets: Vec<_> = match self.session {
             None if must_speak => self.greet(),
             None => Vec::new(),
             Some(session) => {
-                let frames = self.stream.frames(elapsed, must_speak);
-                frames.into_iter().map(|frame| ToServer::Data { session, clock, frame }).collect()
+                let (frames, patches) = (self.stream.frames(elapsed, must_speak), self.patches_taken);
+                frames.into_iter().map(|frame| ToServer::Data { session, patches, clock, frame }).collect()
             }
         };
         if !packets.is_empty() {

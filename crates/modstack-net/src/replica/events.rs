@@ -40,10 +40,10 @@ pub enum ReplicaEvent {
     /// The worn title changed.
     #[non_exhaustive]
     TitleChanged { entity: Entity, after: Option<TitleId> },
-    /// A controlled entity put an item on.
+    /// An entity put on an item that this client is told of.
     #[non_exhaustive]
     Equipped { entity: Entity, item: ItemHandle, position: u32 },
-    /// A controlled entity took an item off.
+    /// An entity took such an item off.
     #[non_exhaustive]
     Unequipped { entity: Entity, item: ItemHandle, position: u32 },
     /// The server carried out a request.
@@ -59,16 +59,36 @@ pub enum ReplicaEvent {
     /// The buffer was full, and this many later events were lost.
     #[non_exhaustive]
     Dropped { count: u64 },
+    /// The server has other rules, and sends nothing more until [`reload`](crate::Replica::reload) is given them.
+    #[non_exhaustive]
+    RulesNeeded { fingerprint: u64 },
+    /// New rules are in force. If `ids_changed`, look every id up again and read each entity anew: the events before
+    /// this one have old ids, and none tells how values, tags and titles differ across it.
+    #[non_exhaustive]
+    RulesReloaded { ids_changed: bool },
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Events {
     buffer: Vec<ReplicaEvent>,
     dropped: u64,
+    /// Set while old and new views have different ids, so that their differences mean nothing.
+    pub is_between_ids: bool,
 }
 
 impl Events {
     pub fn push(&mut self, event: ReplicaEvent) {
+        use ReplicaEvent::*;
+        if let ValueChanged { .. }
+        | TagGained { .. }
+        | TagLost { .. }
+        | CueShown { .. }
+        | CueHidden { .. }
+        | TitleChanged { .. } = event
+            && self.is_between_ids
+        {
+            return;
+        }
         if self.buffer.len() < LIMIT {
             self.buffer.push(event);
         } else {
@@ -107,6 +127,10 @@ impl Events {
                 (Some(Fact::Title(_)), None) => Some(TitleChanged { entity, after: None }),
                 _ => None,
             };
+            if worn(old) == worn(new) {
+                event.into_iter().for_each(|event| self.push(event));
+                continue;
+            }
             let unequipped = worn(old).map(|(item, position)| Unequipped { entity, item, position });
             let equipped = worn(new).map(|(item, position)| Equipped { entity, item, position });
             [event, unequipped, equipped].into_iter().flatten().for_each(|event| self.push(event));

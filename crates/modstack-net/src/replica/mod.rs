@@ -3,6 +3,8 @@
 mod clock;
 mod connection;
 mod events;
+mod log;
+mod patches;
 mod reads;
 mod updates;
 
@@ -11,16 +13,18 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use modstack::replica::{Fact, Key, Mirror, PredictionRules, id_at};
-use modstack::{AttributeRole, Entity, Num, Rules, TagId};
+use modstack::{AttributeRole, Entity, ErrorKind, Num, Rules, TagId};
 
 use self::clock::Clock;
 use self::connection::Connection;
 use self::events::Events;
 pub use self::events::ReplicaEvent;
+pub use self::log::LoggedHit;
+pub use self::patches::NeededRules;
 pub use self::reads::ReplicaEffect;
 use crate::layers::{LayerDifference, LayerList};
 use crate::wire::{self, OPEN_REQUESTS, Timed};
-use crate::{NetError, Refusal, Request, RequestId, delta};
+use crate::{MAX_TARGETS, NetError, Order, Refusal, Request, RequestId, delta};
 
 /// The default for one entity. A replica may play the same stretch of time again with each update.
 const TIMER_LIMIT: u64 = 10_000;
@@ -71,10 +75,15 @@ pub struct Replica {
     mispredictions: u64,
     timer_limit: u64,
     events: Events,
+    log: VecDeque<LoggedHit>,
+    needed: Option<NeededRules>,
+    /// The rules of the next update, if they are new.
+    coming: Option<Rules>,
 }
 
 impl Replica {
-    /// A replica that knows nothing yet. `rules` must be the server's; their natives need no code here.
+    /// A replica that knows nothing yet. `rules` must be the server's, unless it
+    /// [patches clients](crate::Settings::patch_clients). Their natives need no code here.
     pub fn new(rules: &Rules) -> Replica {
         Replica {
             rules: rules.clone(),
@@ -89,6 +98,9 @@ impl Replica {
             mispredictions: 0,
             timer_limit: TIMER_LIMIT,
             events: Events::default(),
+            log: VecDeque::new(),
+            needed: None,
+            coming: None,
         }
     }
 
@@ -114,15 +126,13 @@ impl Replica {
         self.failure
     }
 
-    /// After a [`failure`](Self::failure) of [`NetError::Rules`], how the two sides' layers differ. Otherwise, and if
-    /// neither has more than its first, nothing.
+    /// After a [`failure`](Self::failure) of [`NetError::Rules`], or while it [needs](Self::needed_rules) rules, how
+    /// the two sides' layers differ. Otherwise, and if neither has more than its first, nothing.
     pub fn layer_differences(&self) -> Vec<LayerDifference> {
-        match self.failure {
-            Some(NetError::Rules { .. }) => {
-                LayerList::differences(&self.connection.server_layers, &self.connection.layers)
-            }
-            _ => Vec::new(),
+        if self.needed.is_none() && !matches!(self.failure, Some(NetError::Rules { .. })) {
+            return Vec::new();
         }
+        LayerList::differences(&self.connection.server_layers, &self.connection.layers)
     }
 
     /// Whether the server has accepted this client and begun to send it entities.
@@ -150,17 +160,24 @@ impl Replica {
     /// refused, as far as this client knows, is refused here and not sent. Otherwise a
     /// [`Confirmed`](ReplicaEvent::Confirmed) or [`Refused`](ReplicaEvent::Refused) event follows.
     pub fn request(&mut self, request: Request) -> Result<RequestId, Refusal> {
-        let entity = request.entity();
+        self.submit(request.into())
+    }
+
+    /// The same for a request with several targets or a payload. It is predicted as a use on its first target.
+    pub fn submit(&mut self, order: Order) -> Result<RequestId, Refusal> {
+        order.check(MAX_TARGETS)?;
+        let entity = order.request().entity();
         let owned =
             self.owned.get_mut(&entity).filter(|_| self.failure.is_none()).ok_or(Refusal::NotControlled)?;
         if self.open.len() == OPEN_REQUESTS {
             return Err(Refusal::RateLimited);
         }
-        let target =
-            facts_of(&self.known, request.target().unwrap_or(entity)).ok_or(Refusal::UnknownTarget)?;
+        if order.targets().any(|target| facts_of(&self.known, target).is_none()) {
+            return Err(Refusal::UnknownTarget);
+        }
         let (mut cues, mut timers) = (Vec::new(), self.timer_limit);
         owned.mirror.advance_to(self.clock.predicted, &mut timers);
-        let outcome = owned.mirror.predict(&request.command(), target, |cue, target, amount| {
+        let outcome = predict(&mut owned.mirror, &self.known, &order, |cue, target, amount| {
             cues.push((cue, target));
             self.events.push(ReplicaEvent::CueFired {
                 cue,
@@ -180,7 +197,7 @@ impl Replica {
         };
         let touched = delta::differences(&old, &owned.view).map(|(key, ..)| key);
         let touched = touched.filter(|&key| !matches!(key, Key::Value(index) if is_pool(index))).collect();
-        let (id, timed) = (RequestId(self.requests), Timed { at: self.clock.predicted, request });
+        let (id, timed) = (RequestId(self.requests), Timed { at: self.clock.predicted, order });
         self.requests += 1;
         self.connection.request(&timed);
         self.open.push_back(Open { id, timed, is_predicted, touched, cues });
@@ -211,6 +228,34 @@ impl Replica {
     /// or title than was shown. Pools are not compared, since regeneration and damage move them meanwhile.
     pub fn mispredictions(&self) -> u64 {
         self.mispredictions
+    }
+}
+
+/// Tries an order on its entity's mirror. Returns whether the outcome could be foreseen.
+fn predict(
+    mirror: &mut Mirror,
+    known: &BTreeMap<u32, Known>,
+    order: &Order,
+    mut cue: impl FnMut(TagId, Entity, Num),
+) -> Result<bool, Refusal> {
+    let (request, entity) = (order.request(), order.request().entity());
+    if !order.has_open_targets() {
+        let target = facts_of(known, request.target().unwrap_or(entity)).ok_or(Refusal::UnknownTarget)?;
+        return Ok(request.command().map_or(Ok(false), |command| mirror.predict(&command, target, cue))?);
+    }
+    // An entity of which nothing is known stands in for whoever the server chooses.
+    let Some(command) = request.aimed_at(Some(Entity::GLOBAL)).and_then(|it| it.command()) else {
+        return Ok(false);
+    };
+    let outcome = mirror.predict(&command, &[], |tag, target, amount| {
+        if target == entity {
+            cue(tag, target, amount);
+        }
+    });
+    match outcome {
+        // Requirements and costs may be otherwise for the real target.
+        Err(error) if matches!(error.kind(), ErrorKind::Requirement | ErrorKind::Cost) => Ok(false),
+        outcome => Ok(outcome?),
     }
 }
 

@@ -1,22 +1,25 @@
 //! What a client's game draws from. What the client may not see reads as `None` or as nothing, never as 0.
 
+use std::ops::RangeInclusive;
+
 use modstack::replica::{Fact, Key, id_at};
 use modstack::{
-    AbilityId, AbilityStatus, ActiveCast, AttributeId, EffectId, Entity, Explanation, Id, ItemCopy,
-    ItemHandle, KindId, Num, Rules, TagId, TitleId,
+    AbilityId, AbilityStatus, ActiveCast, AttributeId, EffectId, Entity, Explanation, Hit, Id, ItemCopy,
+    ItemHandle, KindId, Num, Rules, TagId, TitleId, ValueChange,
 };
 
 use super::updates::view_of;
 use super::{Replica, events, facts_of};
 use crate::delta;
 
-/// An effect on a controlled entity, as a buff bar shows it. It has no handle, since it may be only predicted.
+/// An effect, as a buff bar shows it. It has no handle, since it may be only predicted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ReplicaEffect {
     /// Its definition.
     pub effect: EffectId,
-    /// The source of its latest application, which the client may not know.
+    /// The source of its latest application, which the client may not know. On an entity that the client does not
+    /// control, `None` unless it does.
     pub source: Option<Entity>,
     /// Its level.
     pub level: Num,
@@ -30,12 +33,12 @@ pub struct ReplicaEffect {
     pub inhibited: bool,
     /// Whether a kind, an item, a set bonus or a title holds it.
     pub held: bool,
-    /// What its absorb has left, if it has one.
+    /// What its absorb has left, if it has one and the client controls its target.
     pub absorb: Option<Num>,
 }
 
 impl Replica {
-    /// The rules that it was made with.
+    /// The rules in force.
     pub fn rules(&self) -> &Rules {
         &self.rules
     }
@@ -89,6 +92,31 @@ impl Replica {
         if let Fact::Value(_, value) = *fact { Some(value) } else { None }
     }
 
+    /// A pool's min and max, for drawing its bar. `None` if this client may not see the pool, or what they read.
+    pub fn pool_bounds(&self, entity: Entity, pool: AttributeId) -> Option<RangeInclusive<Num>> {
+        let fact = delta::find(self.view(entity), Key::Bounds(self.checked(pool)?.index()))?;
+        if let Fact::Bounds(_, min, max) = *fact { Some(min..=max) } else { None }
+    }
+
+    /// A controlled entity's attribute during `hit`, with those of its own hit-gated modifiers that this client can
+    /// evaluate. `None` if the hit names an unknown entity, or the attribute has a hidden modifier or bound.
+    pub fn value_for_hit(&self, entity: Entity, attribute: AttributeId, hit: &Hit) -> Option<Num> {
+        self.value(entity, attribute)?;
+        self.owned.get(&entity)?.mirror.value_for_hit(attribute, hit, |other| facts_of(&self.known, other))
+    }
+
+    /// The values of a controlled entity that would change if it wore an item of `holder`: itself, or an entity whose
+    /// items are public. Attributes that have a hidden modifier or bound are left out.
+    pub fn compare_item(&self, wearer: Entity, holder: Entity, item: ItemHandle) -> Option<Vec<ValueChange>> {
+        let mut facts = self.owned.get(&wearer).and(facts_of(&self.known, wearer))?.to_vec();
+        let Fact::Item(mut copy) = self.told(holder, Key::Item(item))?.clone() else { return None };
+        if holder != wearer {
+            copy.position = None;
+            delta::apply(&mut facts, vec![Fact::Item(copy)]);
+        }
+        self.mirror_of(wearer, &facts).ok()?.compare_item(item).ok()
+    }
+
     /// Whether an entity holds this tag or one beneath it.
     pub fn has_tag(&self, entity: Entity, tag: TagId) -> bool {
         self.tag_count(entity, tag) > 0
@@ -129,20 +157,43 @@ impl Replica {
         self.checked(title).is_some_and(|title| self.told(entity, Key::Unlocked(title.index())).is_some())
     }
 
-    /// A controlled entity's items.
+    /// A controlled entity's items, or the `public_items` of another.
     pub fn items(&self, entity: Entity) -> impl Iterator<Item = ItemCopy> + '_ {
-        self.owned.get(&entity).into_iter().flat_map(|owned| owned.mirror.items())
+        let public = self.public_facts(entity).iter().filter_map(move |fact| match fact {
+            Fact::Item(item) => Some(item.describe(&self.rules, entity)),
+            _ => None,
+        });
+        self.owned.get(&entity).into_iter().flat_map(|owned| owned.mirror.items()).chain(public)
     }
 
-    /// The rolls of a controlled entity's item, with `None` for each that goes to a hidden attribute.
+    /// Nothing for a controlled entity.
+    fn public_facts(&self, entity: Entity) -> &[Fact] {
+        facts_of(&self.known, entity).filter(|_| !self.owned.contains_key(&entity)).unwrap_or_default()
+    }
+
+    /// The rolls of one of an entity's [`items`](Self::items), with `None` for each that goes to a hidden attribute.
     pub fn item_rolls(&self, entity: Entity, item: ItemHandle) -> Option<&[Option<Num>]> {
         if let Fact::Item(copy) = self.told(entity, Key::Item(item))? { Some(&copy.rolls) } else { None }
     }
 
-    /// A controlled entity's effects, oldest first.
+    /// The effects on an entity whose `replicate` includes this client, oldest first.
     pub fn effects(&self, entity: Entity) -> impl Iterator<Item = ReplicaEffect> + '_ {
         let effects = self.owned.get(&entity).into_iter().flat_map(|owned| owned.mirror.effects());
-        effects.map(
+        let public = self.public_facts(entity).iter().filter_map(|fact| match fact {
+            Fact::Outward(it) => Some(ReplicaEffect {
+                effect: id_at(&self.rules, it.effect)?,
+                source: it.source,
+                level: it.level,
+                stacks: it.stacks,
+                remaining: it.remaining(self.now()),
+                duration: it.duration(),
+                inhibited: it.inhibited,
+                held: it.held,
+                absorb: None,
+            }),
+            _ => None,
+        });
+        let own = effects.map(
             |modstack::ActiveEffect {
                  effect,
                  source,
@@ -157,7 +208,8 @@ impl Replica {
              }| {
                 ReplicaEffect { effect, source, level, stacks, remaining, duration, inhibited, held, absorb }
             },
-        )
+        );
+        own.chain(public)
     }
 
     /// Whether a controlled entity can use an ability with no target now, with its charges, cooldown and cast. Of an

@@ -8,26 +8,36 @@ use std::collections::{BTreeMap, BTreeSet};
 use modstack::Entity;
 use modstack::replica::{Fact, Mirror, id_at};
 
-use super::{Known, Open, Owned, Replica, ReplicaEvent, facts_of};
-use crate::wire::{Cue, Update};
+use super::{Known, Open, Owned, Replica, ReplicaEvent, facts_of, log, predict};
+use crate::wire::{Cue, Message, Update};
 use crate::{NetError, delta};
 
 impl Replica {
     pub(super) fn take_updates(&mut self) -> Result<(), NetError> {
-        while let Some(update) = self.connection.next_update()? {
-            self.take_update(update)?;
+        while let Some(message) = self.connection.next_message()? {
+            match message {
+                Message::Patch(patch) => self.hear_patch(patch),
+                Message::Update(_) if self.needed.is_some() => return Err(NetError::Malformed),
+                Message::Update(update) => match self.coming.take() {
+                    Some(rules) => self.switch_to(rules, update)?,
+                    None => self.take_update(update, false)?,
+                },
+            }
         }
         Ok(())
     }
 
-    fn take_update(
+    pub(super) fn take_update(
         &mut self,
-        Update { now, offset, answers, entities, cues }: Update,
+        Update { now, offset, answers, entities, cues, log }: Update,
+        has_new_rules: bool,
     ) -> Result<(), NetError> {
         let fits = entities.iter().flat_map(|(_, changes)| changes).all(|fact| fact.fits(&self.rules));
         if !fits || answers.len() > self.open.len() {
             return Err(NetError::Malformed);
         }
+        let hits = log.iter().map(|entry| self.read_entry(entry)).collect::<Option<_>>();
+        log::append(&mut self.log, hits.ok_or(NetError::Malformed)?);
         let has_gone_back = self.clock.hear(now, offset);
         let mut answered: Vec<Open> = self.open.drain(..answers.len()).collect();
         // A killing blow's cue comes before its target leaves, and a newcomer's after it has entered.
@@ -35,14 +45,21 @@ impl Replica {
         early.iter().for_each(|cue| self.fire(cue, &mut answered));
 
         let mut outdated: BTreeSet<Entity> =
-            answered.iter().map(|open| open.timed.request.entity()).collect();
-        if has_gone_back || entities.first().is_some_and(|&(index, _)| index == Entity::GLOBAL.index()) {
+            answered.iter().map(|open| open.timed.order.request().entity()).collect();
+        if has_gone_back
+            || has_new_rules
+            || entities.first().is_some_and(|&(index, _)| index == Entity::GLOBAL.index())
+        {
             outdated.extend(self.owned.keys());
         }
         let (mut index, mut views) = (0u32, BTreeMap::new());
         for (step, changes) in entities {
             index = index.checked_add(step).ok_or(NetError::Malformed)?;
             self.change(index, changes, &mut outdated, &mut views)?;
+        }
+        // Under new rules, the facts that the update has left as they were must fit too.
+        if has_new_rules && !self.known.values().flat_map(|it| &it.facts).all(|it| it.fits(&self.rules)) {
+            return Err(NetError::Malformed);
         }
         for entity in outdated {
             self.rebuild(entity, &mut views)?;
@@ -57,7 +74,7 @@ impl Replica {
         late.iter().for_each(|cue| self.fire(cue, &mut answered));
 
         for (open, refusal) in answered.iter().zip(answers) {
-            let entity = open.timed.request.entity();
+            let entity = open.timed.order.request().entity();
             let old = views.get(&entity).and_then(Option::as_deref).unwrap_or_default();
             let new = view_of(&self.known, &self.owned, entity).unwrap_or_default();
             let differs = open.touched.iter().any(|&key| delta::find(old, key) != delta::find(new, key));
@@ -124,18 +141,7 @@ impl Replica {
         let Some(facts @ [Fact::Is { is_owned: true, .. }, ..]) = facts_of(&self.known, entity) else {
             return Ok(());
         };
-        let global = facts_of(&self.known, Entity::GLOBAL).unwrap_or_default();
-        let mut mirror = Mirror::new(&self.prediction_rules, self.clock.confirmed, entity, facts, global)
-            .map_err(|_| NetError::Malformed)?;
-        let mut timers = self.timer_limit;
-        for open in self.open.iter().filter(|open| open.timed.request.entity() == entity) {
-            mirror.advance_to(open.timed.at, &mut timers);
-            if let Some(target) = facts_of(&self.known, open.timed.request.target().unwrap_or(entity)) {
-                // If it no longer succeeds here, the server's answer will say why.
-                _ = mirror.predict(&open.timed.request.command(), target, |_, _, _| {});
-            }
-        }
-        mirror.advance_to(self.clock.predicted, &mut timers);
+        let mirror = self.mirror_of(entity, facts)?;
         if mirror.is_behind(self.clock.predicted) {
             self.events.push(ReplicaEvent::TimerLimitReached { entity });
         }
@@ -143,6 +149,21 @@ impl Replica {
             views.insert(entity, Some(former.view));
         }
         Ok(())
+    }
+
+    /// An owned entity as of now, with its open requests played.
+    pub(super) fn mirror_of(&self, entity: Entity, facts: &[Fact]) -> Result<Mirror, NetError> {
+        let global = facts_of(&self.known, Entity::GLOBAL).unwrap_or_default();
+        let mut mirror = Mirror::new(&self.prediction_rules, self.clock.confirmed, entity, facts, global)
+            .map_err(|_| NetError::Malformed)?;
+        let mut timers = self.timer_limit;
+        for open in self.open.iter().filter(|open| open.timed.order.request().entity() == entity) {
+            mirror.advance_to(open.timed.at, &mut timers);
+            // If it no longer succeeds here, the server's answer will say why.
+            _ = predict(&mut mirror, &self.known, &open.timed.order, |_, _, _| {});
+        }
+        mirror.advance_to(self.clock.predicted, &mut timers);
+        Ok(mirror)
     }
 }
 

@@ -41,22 +41,36 @@ pub(crate) struct MetaDef {
     /// Whether the amount is added to `pools` rather than taken from them.
     pub fills: bool,
     pub cue: Option<TagIx>,
+    /// Which clients are told of each amount.
+    pub log: Replicate,
 }
 
-/// Who may see an attribute over the network: its `replicate` key.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// Who may see an attribute or an effect over the network: its `replicate` key.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Replicate {
     /// Every client to which the entity is relevant.
     All,
     /// Only the client that controls the entity.
+    #[default]
     Owner,
     /// No client.
     None,
+    /// The client that controls an effect's target, and the one that controls its source.
+    Involved,
+}
+
+/// Which of an entity's items are told to clients that do not control it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum PublicItems {
+    #[default]
+    None,
+    Worn,
+    All,
 }
 
 /// A kind, with all that it extends merged in.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct KindDef {
     /// Sorted, with all that the listed ones read on the same entity, drain or fill.
     pub attributes: Vec<AttributeIx>,
@@ -64,6 +78,7 @@ pub(crate) struct KindDef {
     pub bases: Vec<(AttributeIx, Num)>,
     pub tags: Vec<TagIx>,
     pub effects: Vec<EffectIx>,
+    pub public_items: PublicItems,
 }
 
 impl AttributeDef {

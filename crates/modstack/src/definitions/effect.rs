@@ -43,6 +43,7 @@ pub(crate) struct EffectDef {
     pub pauses: bool,
     /// `export = false`.
     pub stays_behind: bool,
+    pub replicate: crate::Replicate,
     /// Whether any of its executions has an [`Act`](crate::formula::Act).
     pub has_acts: bool,
 }
@@ -298,7 +299,7 @@ impl EffectDef {
             duration, periodic, executed, lasting, requires, active_while, until, chance, scoped, triggers, absorbs,
             generated_for: _, tags: _, grants: _, immune_to: _, removes: _, on_apply: _, on_expire: _, on_remove: _,
             cues: _, executions: _, ignores_stacks: _, stacking: _, args: _, variables: _, clock: _, pauses: _,
-            stays_behind: _, has_acts: _,
+            stays_behind: _, replicate: _, has_acts: _,
         } = self;
         [requires, active_while, until, chance]
             .into_iter()
@@ -323,7 +324,7 @@ impl EffectDef {
             on_apply, on_expire, on_remove, stacking, triggers,
             generated_for: _, tags: _, duration: _, periodic: _, executed: _, lasting: _, grants: _, requires: _,
             active_while: _, until: _, chance: _, immune_to: _, removes: _, cues: _, executions: _, scoped: _,
-            ignores_stacks: _, absorbs: _, args: _, variables: _, clock: _, pauses: _, stays_behind: _,
+            ignores_stacks: _, absorbs: _, args: _, variables: _, clock: _, pauses: _, stays_behind: _, replicate: _,
             has_acts: _,
         } = self;
         let lists =

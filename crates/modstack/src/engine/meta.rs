@@ -64,6 +64,10 @@ impl Engine<'_> {
         {
             *moved = passed - left;
         }
+        #[cfg(feature = "replica")]
+        if meta.log != crate::Replicate::None {
+            self.log_passage(entity, attribute, [amount, absorbed, passed - left], cause);
+        }
         if let Some(cue) = meta.cue {
             self.emit(Event::CueFired { cue: self.plan.id(cue), entity: target, source, amount, context });
         }
@@ -80,6 +84,29 @@ impl Engine<'_> {
             moved.clear();
             self.work.lists.moved = moved;
         }
+    }
+
+    #[cfg(feature = "replica")]
+    #[inline(never)]
+    fn log_passage(
+        &mut self,
+        entity: EntityIx,
+        attribute: AttributeIx,
+        amounts: [Num; 3],
+        cause: &Cause<'_>,
+    ) {
+        let (state, plan, [amount, absorbed, moved]) = (&*self.state, self.plan, amounts);
+        self.work.events.tell_of_passage(|| crate::replica::Passage {
+            target: state.entities.handle(entity),
+            source: state.entities.optional_handle(cause.source()),
+            attribute: plan.id(attribute),
+            amount,
+            absorbed,
+            moved,
+            effect: cause.hit.and_then(|hit| hit.effect),
+            added_tags: cause.hit.iter().flat_map(|hit| state.captures.tags(hit.captures)).collect(),
+            context: cause.context,
+        });
     }
 
     #[inline(always)]

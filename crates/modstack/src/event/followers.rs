@@ -3,8 +3,9 @@
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use super::{Event, Events};
-use crate::World;
+use crate::index::{EffectIx, TagIx};
 use crate::read::lock;
+use crate::{AttributeId, Entity, Num, World};
 
 /// Bounds the memory of a cursor that is never read.
 const CUES: usize = 1 << 20;
@@ -18,6 +19,45 @@ struct Follower {
     /// The number of the first event that it has not looked at.
     next: u64,
     cues: Vec<Event>,
+    passages: Vec<Passage>,
+}
+
+/// An amount through a meta attribute that has a `log`. Unlike its event, it has the tags of its hit.
+#[derive(Clone, Debug)]
+pub struct Passage {
+    /// Who got it.
+    pub target: Entity,
+    /// Who sent it.
+    pub source: Option<Entity>,
+    pub(crate) attribute: AttributeId,
+    pub(crate) amount: Num,
+    pub(crate) absorbed: Num,
+    pub(crate) moved: Num,
+    pub(crate) effect: Option<EffectIx>,
+    pub(crate) added_tags: Vec<TagIx>,
+    pub(crate) context: u64,
+}
+
+impl Events {
+    /// Hands each cursor a passage. In a world that has none, `passage` is not called and nothing is allocated.
+    pub fn tell_of_passage(&mut self, passage: impl Fn() -> Passage) {
+        self.for_each_follower(|follower| {
+            if follower.passages.len() < CUES {
+                follower.passages.push(passage());
+            }
+        });
+    }
+
+    pub(super) fn forget_passages(&mut self) {
+        self.for_each_follower(|follower| follower.passages.clear());
+    }
+
+    fn for_each_follower(&mut self, visit: impl Fn(&mut Follower)) {
+        if let Some(followers) = &mut self.followers {
+            let all = followers.0.get_mut().unwrap_or_else(PoisonError::into_inner);
+            all.iter().filter_map(Weak::upgrade).for_each(|follower| visit(&mut lock(&follower)));
+        }
+    }
 }
 
 impl Followers {
@@ -65,6 +105,11 @@ impl CueCursor {
         let mut follower = lock(&self.0);
         follower.catch_up((events.read, &events.buffer), None);
         std::mem::take(&mut follower.cues)
+    }
+
+    /// The logged amounts since the last call.
+    pub fn take_passages(&mut self) -> Vec<Passage> {
+        std::mem::take(&mut lock(&self.0).passages)
     }
 }
 

@@ -102,6 +102,8 @@ impl Events {
 
     /// Forgets the unread events, since what they tell of has been undone.
     pub fn discard(&mut self) {
+        #[cfg(feature = "replica")]
+        self.forget_passages();
         (self.read, self.dropped) = (self.end(), 0);
         self.buffer.clear();
         self.moments.clear();

@@ -1,5 +1,7 @@
 //! From an entity on the server to the facts that a client may have.
 
+use std::collections::BTreeMap;
+
 use super::fact::{BatchFact, EffectFact, Fact, ItemFact, KeeperFact, LineFact, Note, cooldown_facts};
 use super::prediction::Supplied;
 use super::sight::{Sight, Viewer};
@@ -20,6 +22,9 @@ impl Sight {
             self.add_private(world, index, &mut facts);
         } else {
             self.add_outward(world, index, |audience| audience == Replicate::All, &mut facts);
+            self.add_bounds(world, index, |pool| self.shows_bounds(pool, Viewer::STRANGER), &mut facts);
+            self.add_public_effects(world, index, &mut facts);
+            self.add_public_items(world, index, &mut facts);
         }
         facts.extend(world.gear.title(index).map(|title| Fact::Title(title.get())));
         facts.sort_unstable_by_key(Fact::key);
@@ -47,6 +52,41 @@ impl Sight {
         }
     }
 
+    pub(super) fn add_bounds(
+        &self,
+        world: &World,
+        entity: EntityIx,
+        wants: impl Fn(AttributeIx) -> bool,
+        facts: &mut Vec<Fact>,
+    ) {
+        let (plan, state) = (world.rules.plan(), &world.state);
+        for attribute in self.attributes(world, entity) {
+            if let Some(pool) = plan.cell(attribute).pool().filter(|_| wants(attribute))
+                && let Some(address) = state.address(entity, attribute)
+            {
+                let bounds = state.cells.bounds(pool, address);
+                facts.push(Fact::Bounds(attribute.get(), bounds.min, bounds.max));
+            }
+        }
+    }
+
+    /// An entity's loose tags, and all that is public of the effects that are hidden from its owner: tags and cues.
+    fn add_loose(&self, world: &World, entity: EntityIx, facts: &mut Vec<Fact>) {
+        let state = &world.state;
+        let direct = state.counters.tags(entity).map(|(tag, count)| (tag, count.direct));
+        let mut loose: BTreeMap<_, _> = direct.filter(|&(_, count)| count > 0).collect();
+        let active = state.instances_on(entity).filter(|(_, it)| !it.is_inhibited());
+        for (_, instance) in active.filter(|(_, it)| self.hides_effect(it.effect)) {
+            let def = &self.rules.defs().effects[instance.effect];
+            facts.extend(def.cues.iter().map(|cue| Fact::Showing(cue.get())));
+            for grant in &def.grants {
+                let count = loose.entry(grant.tag).or_default();
+                *count = count.saturating_add(state.granted_count(instance, grant) as u32);
+            }
+        }
+        facts.extend(loose.into_iter().map(|(tag, count)| Fact::Loose(tag.get(), count)));
+    }
+
     fn attributes<'a>(&self, world: &'a World, entity: EntityIx) -> impl Iterator<Item = AttributeIx> + 'a {
         world.state.attribute_cells(world.rules.plan(), entity).map(|(attribute, _)| attribute)
     }
@@ -65,10 +105,12 @@ impl Sight {
                 facts.push(Fact::Value(attribute.get(), evaluator.value(entity, attribute)));
             }
         }
-        let loose = state.counters.tags(entity).filter(|(_, count)| count.direct > 0);
-        facts.extend(loose.map(|(tag, count)| Fact::Loose(tag.get(), count.direct)));
+        let is_told = |pool| !self.knows_limits(pool) && self.shows_bounds(pool, Viewer::BOTH);
+        self.add_bounds(world, entity, is_told, facts);
+        self.add_loose(world, entity, facts);
         facts.extend(cooldown_facts(world, entity));
         let casts = state.abilities.casts.iter(entity);
+        let casts = casts.filter(|&(index, _)| !self.hides_effect(state.instances[index].effect));
         facts.extend(casts.map(|(index, cast)| Fact::Casting {
             age: state.instances[index].age,
             ability: cast.ability.get(),
@@ -76,8 +118,8 @@ impl Sight {
         facts.extend(gear.titles(entity).map(|title| Fact::Unlocked(title.get())));
         facts.extend(gear.choice(entity).map(|choice| Fact::TitleChosen(choice.at)));
         facts.extend(gear.owned(entity).map(|(index, _)| Fact::Item(Box::new(self.item(world, index)))));
-        facts
-            .extend(state.instances_on(entity).map(|(_, it)| Fact::Effect(Box::new(self.effect(world, it)))));
+        let shown = state.instances_on(entity).filter(|(_, it)| !self.hides_effect(it.effect));
+        facts.extend(shown.map(|(_, it)| Fact::Effect(Box::new(self.effect(world, it)))));
     }
 
     pub(super) fn item(&self, world: &World, index: CopyIx) -> ItemFact {
@@ -108,6 +150,7 @@ impl Sight {
                 let def = &plan.defs.effects[instance.effect].lasting[usize::from(position)];
                 let is_hidden = self
                     .hides_modifier(def, Viewer { is_holder, is_source: instance.source == Some(entity) });
+                let is_hidden = is_hidden || self.hides_effect(instance.effect);
                 has_hidden |= is_hidden;
                 if is_hidden || is_holder {
                     continue;

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::public::OutwardFact;
 use crate::definitions::Duration;
 use crate::index::*;
 use crate::state::{OriginKey, Recharge};
@@ -24,6 +25,8 @@ pub enum Key {
     Item(ItemHandle),
     Modifying { age: u64, position: u16 },
     Casting(u64),
+    Bounds(u32),
+    Outward(u64),
 }
 
 /// One thing that is true of an entity. Ids are places in their tables.
@@ -38,11 +41,11 @@ pub enum Fact {
     Value(u32, Num),
     /// A tag's count, with the tags beneath it.
     Tag(u32, u32),
-    /// A cue that a lasting effect shows.
+    /// A cue that a lasting effect shows. An owner is told only those of effects that are hidden from it.
     Showing(u32),
     /// The worn title.
     Title(u32),
-    /// An attribute's base. This and all that follow are for owners alone.
+    /// An attribute's base. This and what follows is for owners alone, unless it says otherwise.
     Base(u32, Num),
     /// How often code or the kind gave a tag.
     Loose(u32, u32),
@@ -52,7 +55,7 @@ pub enum Fact {
     Unlocked(u32),
     /// When it last chose a title.
     TitleChosen(Num),
-    /// An item that it has.
+    /// An item that it has. Others are told of those that its kind makes public.
     Item(Box<ItemFact>),
     /// An instance on it.
     Effect(Box<EffectFact>),
@@ -63,6 +66,10 @@ pub enum Fact {
     Charges { ability: u32, end: Num, missing: u32, each: Num },
     /// The instance of this age is a cast of this ability.
     Casting { age: u64, ability: u32 },
+    /// A pool's min and max. An owner is told only those that it cannot work out.
+    Bounds(u32, Num, Num),
+    /// An instance on it, for a client that is not its owner.
+    Outward(Box<OutwardFact>),
 }
 
 /// An item copy.
@@ -162,6 +169,8 @@ impl Fact {
             Fact::Loose(tag, _) => Key::Loose(tag),
             Fact::Cooldown(ability, _) | Fact::Charges { ability, .. } => Key::Cooldown(ability),
             Fact::Casting { age, .. } => Key::Casting(age),
+            Fact::Bounds(pool, ..) => Key::Bounds(pool),
+            Fact::Outward(ref effect) => Key::Outward(effect.age),
             Fact::Unlocked(title) => Key::Unlocked(title),
             Fact::TitleChosen(_) => Key::TitleChosen,
             Fact::Item(ref item) => Key::Item(item.handle),
@@ -190,6 +199,8 @@ impl Fact {
                     && copy.position.is_none_or(|at| at < defs.slots[def.slot])
             }),
             Fact::Effect(ref effect) => effect.fits(rules),
+            Fact::Bounds(pool, ..) => has(Table::Attributes, pool),
+            Fact::Outward(ref outward) => has(Table::Effects, outward.effect),
             Fact::Line(ref line) => {
                 has(Table::Attributes, line.attribute)
                     && line.group.is_none_or(|group| has(Table::Groups, group.into()))

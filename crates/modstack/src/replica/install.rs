@@ -22,6 +22,8 @@ pub(super) struct Originals {
     pub lines: Vec<(Option<AddedIx>, LineFact)>,
     /// The attributes whose values are the server's.
     pub pinned: Vec<AttributeIx>,
+    /// The facts that a view has just as the server told them.
+    pub told: Vec<Fact>,
     /// The instances here that are casts, oldest first. Their going through is left to the server.
     pub casts: Vec<(EffectHandle, AbilityIx)>,
 }
@@ -162,7 +164,8 @@ impl PredictionRules {
                     let index = line.counts.then(|| engine.add_modifier(entity, &modifier)).transpose()?;
                     originals.lines.push((index, (**line).clone()));
                 }
-                Fact::Gone(_) | Fact::Is { .. } | Fact::Tag(..) | Fact::Showing(_) => {}
+                Fact::Gone(_) | Fact::Is { .. } | Fact::Tag(..) | Fact::Outward(_) => {}
+                Fact::Showing(_) | Fact::Bounds(..) => originals.told.push(fact.clone()),
             }
         }
         let engine = &mut outfitter.engine;

@@ -163,6 +163,11 @@ impl Mirror {
             |audience| audience != Replicate::None,
             &mut facts,
         );
+        let sight = &self.prediction_rules.sight;
+        sight.add_bounds(world, entity, |pool| sight.shows(pool) && sight.knows_limits(pool), &mut facts);
+        let is_news = |told: &&Fact| facts.iter().all(|fact| fact.key() != told.key());
+        let told: Vec<_> = self.originals.told.iter().filter(is_news).cloned().collect();
+        facts.extend(told);
         facts.extend(world.title(self.local).ok().flatten().map(|title| Fact::Title(title.index)));
         facts.extend(cooldown_facts(world, entity));
         facts.extend(world.gear.owned(entity).map(|(index, item)| {
@@ -184,14 +189,17 @@ impl Mirror {
 
     /// Its effects, oldest first. Their handles mean nothing outside this mirror.
     pub fn effects(&self) -> impl Iterator<Item = ActiveEffect> {
-        self.world.effects(self.local).into_iter().flatten().map(|effect| {
-            let foreign = self
-                .originals
-                .sources
-                .get(&self.world.state.instances[InstanceIx::new(effect.handle.index)].age);
-            let source = effect.source.map(|_| self.original).or(foreign.copied());
-            ActiveEffect { target: self.original, source, ..effect }
-        })
+        let all = self.world.effects(self.local).into_iter().flatten();
+        all.filter(|it| !self.prediction_rules.sight.hides_effect(EffectIx::new(it.effect.index))).map(
+            |effect| {
+                let foreign = self
+                    .originals
+                    .sources
+                    .get(&self.world.state.instances[InstanceIx::new(effect.handle.index)].age);
+                let source = effect.source.map(|_| self.original).or(foreign.copied());
+                ActiveEffect { target: self.original, source, ..effect }
+            },
+        )
     }
 
     /// As [`World::ability_status`]. A target comes with its public facts, or with `None` if it is the entity itself.
@@ -227,6 +235,34 @@ impl Mirror {
         let mut world = self.world.clone();
         let stand_in = stand_in(&self.prediction_rules, &mut world, facts)?;
         question(&world, Some(stand_in))
+    }
+
+    /// As [`World::value_for_hit`], given the public facts of other entities. `None` if one of them is not known, or
+    /// the attribute's value is the server's, which it works out for no hit.
+    pub fn value_for_hit<'a>(
+        &self,
+        attribute: AttributeId,
+        hit: &Hit,
+        facts_of: impl Fn(Entity) -> Option<&'a [Fact]>,
+    ) -> Option<Num> {
+        if self.originals.pinned.contains(&self.world.index(attribute).ok()?) {
+            return None;
+        }
+        let (mut world, mut hit) = (self.world.clone(), hit.clone());
+        for entity in [&mut hit.source, &mut hit.target].into_iter().flatten() {
+            *entity = match *entity {
+                own if own == self.original => self.local,
+                other => stand_in(&self.prediction_rules, &mut world, facts_of(other)?).ok()?,
+            };
+        }
+        world.value_for_hit(self.local, attribute, &hit).ok()
+    }
+
+    /// As [`World::compare_item`], for one of its own items and the attributes that it can work out.
+    pub fn compare_item(&mut self, item: ItemHandle) -> Result<Vec<ValueChange>> {
+        let mut changes = self.world.compare_item(self.local, self.local_item(item)?)?;
+        changes.retain(|change| self.prediction_rules.sight.shows(AttributeIx::new(change.attribute.index)));
+        Ok(changes)
     }
 
     /// As [`World::explain`], with one last line for all that is hidden. `None` if the attribute itself is.

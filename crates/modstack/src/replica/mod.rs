@@ -8,17 +8,21 @@ mod capture;
 mod changes;
 mod fact;
 mod install;
+mod log;
 mod mirror;
 mod prediction;
+mod public;
 mod sight;
 
 pub use changes::Tracker;
 pub use fact::{EffectFact, Fact, ItemFact, Key, LineFact};
+pub use log::{LogEntry, Standpoint};
 pub use mirror::Mirror;
 pub use prediction::PredictionRules;
+pub use public::OutwardFact;
 pub use sight::Sight;
 
-pub use crate::event::followers::{CueCursor, Detour};
+pub use crate::event::followers::{CueCursor, Detour, Passage};
 pub use crate::event::retraction::{Retraction, Subject};
 use crate::{Id, Rules};
 

@@ -8,7 +8,7 @@ use crate::dense::Dense;
 use crate::formula::{Expr, Formula, Read, What, Who};
 use crate::index::*;
 use crate::rules::graph::Graph;
-use crate::{Num, Rules};
+use crate::{Num, Replicate, Rules};
 
 /// A formula of an instance whose result the server supplies. Mirrors keep it as a roll that no item has.
 #[derive(Clone, Copy, Debug)]
@@ -129,6 +129,7 @@ impl Sight {
         // Joining an instance would wipe what the server has told of its modifiers.
         let is_known = |it: &ModifierDef| !self.shows(it.attribute) || self.knows_modifier(it, true);
         def.chance.is_none()
+            && def.replicate != Replicate::None
             && def.variables.is_empty()
             && def.stacking.iter().all(|stacking| stacking.limit_formula.is_none())
             && conditions.chain(duration).chain(absorb).all(|formula| self.knows(formula, true))
@@ -137,13 +138,17 @@ impl Sight {
 
     fn reduce_effect(&self, def: &mut EffectDef) {
         let can_admit = self.can_admit(def);
+        if def.replicate == Replicate::None {
+            // Gear may still hold it in a mirror, where it must do nothing.
+            (def.lasting, def.grants, def.cues) = Default::default();
+        }
         #[rustfmt::skip]
         let EffectDef {
             duration, periodic, executed, lasting, requires, active_while, until, chance, executions, scoped, triggers,
             absorbs, on_apply, on_expire, on_remove, stacking, variables, has_acts,
             // A client plays these as the server does.
             generated_for: _, tags: _, grants: _, immune_to: _, removes: _, cues: _, ignores_stacks: _, args: _,
-            clock: _, pauses: _, stays_behind: _,
+            clock: _, pauses: _, stays_behind: _, replicate: _,
         } = def;
         if !can_admit {
             *requires = Some(never());

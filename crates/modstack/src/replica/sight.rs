@@ -24,13 +24,18 @@ pub struct Sight {
     pub(super) rules: Rules,
     /// An arg is as secret as the most secret formula that sets it. Its owner is the effect's source.
     args: Dense<ArgIx, Replicate>,
+    /// The cues of the effects that no mirror holds.
+    cues_of_hidden: Vec<TagIx>,
 }
 
 impl Sight {
     /// Works it out for `rules`.
     pub fn new(rules: &Rules) -> Sight {
         let (defs, count) = (rules.defs(), rules.defs().names.table(Table::Args).count());
-        let cautious = Sight { rules: rules.clone(), args: Dense::filled(Replicate::None, count) };
+        let hidden = defs.effects.iter().filter(|def| def.replicate == Replicate::None);
+        let cues_of_hidden = hidden.flat_map(|def| def.cues.iter().copied()).collect();
+        let cautious =
+            Sight { rules: rules.clone(), args: Dense::filled(Replicate::None, count), cues_of_hidden };
         let mut args = Dense::filled(Replicate::All, count);
         let triggers = defs.effects.iter().flat_map(|def| &def.triggers).map(|trigger| &trigger.args);
         // A trigger's `source.` is not the source of what it applies.
@@ -79,6 +84,17 @@ impl Sight {
         self.audience(attribute) != Replicate::None
     }
 
+    /// Whether not even its target's owner is told of it.
+    pub(super) fn hides_effect(&self, effect: EffectIx) -> bool {
+        self.rules.defs().effects[effect].replicate == Replicate::None
+    }
+
+    pub(super) fn shows_bounds(&self, pool: AttributeIx, viewer: Viewer) -> bool {
+        let def = &self.rules.defs().attributes[pool];
+        !is_beyond(def.replicate, viewer.is_holder)
+            && def.min.iter().chain(&def.max).all(|bound| !self.hides(&bound.expr, viewer))
+    }
+
     pub(super) fn hides_arg(&self, arg: ArgIx, is_source: bool) -> bool {
         is_beyond(self.args[arg], is_source)
     }
@@ -92,7 +108,8 @@ impl Sight {
         match read.what {
             What::Value(it) | What::Base(it) | What::Bonus(it) => is_beyond(self.audience(it), is_own),
             What::Sum(_, attribute) => is_beyond(self.audience(attribute), false),
-            What::Stacks(_) | What::WearsItem(_) | What::AbsorbLeft(_) | What::Remaining(_) => !is_own,
+            What::Stacks(it) | What::AbsorbLeft(it) | What::Remaining(it) => !is_own || self.hides_effect(it),
+            What::WearsItem(_) => !is_own,
             What::Cooldown(_) => !is_own,
             What::Charges(ability) => {
                 let mut formulas = self.rules.defs().abilities[ability].charge_formulas();
@@ -124,6 +141,9 @@ impl Sight {
             Who::Source if !is_source => false,
             Who::Target | Who::Source | Who::Heir => match read.what {
                 What::Linked(_) | What::Sum(..) | What::Children(_) => false,
+                What::Showing(tag) => {
+                    !self.cues_of_hidden.iter().any(|&cue| self.rules.defs().tag_is_within(cue, tag))
+                }
                 What::Charges(it) => {
                     self.rules.defs().abilities[it].charge_formulas().all(|it| self.knows(it, true))
                 }
@@ -182,6 +202,6 @@ impl Sight {
     }
 }
 
-fn is_beyond(audience: Replicate, is_own: bool) -> bool {
+pub(super) fn is_beyond(audience: Replicate, is_own: bool) -> bool {
     audience == Replicate::None || (audience == Replicate::Owner && !is_own)
 }

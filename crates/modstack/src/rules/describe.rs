@@ -63,6 +63,11 @@ impl Rules {
         Ok(self.defs().attributes[self.index_of(attribute)?].replicate)
     }
 
+    /// Who may see `effect` over the network.
+    pub fn effect_replication(&self, effect: crate::EffectId) -> Result<Replicate> {
+        Ok(self.defs().effects[self.index_of(effect)?].replicate)
+    }
+
     /// The attributes that an entity of `kind` has, in the order of their names.
     pub fn kind_attributes(&self, kind: KindId) -> Result<impl ExactSizeIterator<Item = AttributeId> + '_> {
         Ok(self.defs().kinds[self.index_of(kind)?].attributes.iter().map(|&index| self.id_at(index)))

@@ -147,7 +147,7 @@ fn plan_effect(plan: &Plan, effect: EffectIx, script_needs: &Dense<ExecutionIx, 
     let EffectDef {
         generated_for, tags, duration, lasting, grants, requires, active_while, until, chance, immune_to, removes,
         cues, stacking, triggers, absorbs, args, variables, clock, pauses,
-        executions: _, stays_behind: _, has_acts: _,
+        executions: _, stays_behind: _, replicate: _, has_acts: _,
         periodic: _, executed: _, on_apply: _, on_expire: _, on_remove: _, scoped: _, ignores_stacks: _,
     } = def;
     let mut needs = Needs::default();

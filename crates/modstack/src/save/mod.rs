@@ -12,14 +12,18 @@ mod replay;
 mod report;
 mod restore;
 mod sections;
+mod tape;
 mod validate;
 
-pub use replay::{Divergence, Recorder, Replay};
+pub use replay::{Divergence, Replay};
 pub use report::{LoadReport, Misfit, Misfits};
+pub use tape::Recorder;
+pub(crate) use tape::Tape;
 
 use self::capture::{Defaults, Imager};
 use self::envelope::Sort;
 use self::format::Image;
+use self::replay::Start;
 use self::restore::Findings;
 use crate::error::Result;
 use crate::index::EntityIx;
@@ -39,6 +43,7 @@ impl World {
         let (world, report) = self.rebuilt(&self.rules, &Image::open(Sort::World, save)?, misfits)?;
         self.work.events.discard();
         self.replace_with(world);
+        self.record_jump();
         Ok(report)
     }
 
@@ -53,6 +58,7 @@ impl World {
         let reloaded = Event::RulesReloaded { ids_changed: rules.names_hash() != self.rules.names_hash() };
         self.work.events.push_past_limit(reloaded);
         self.replace_with(world);
+        self.on_tape(|tape, world| tape.begin_chapter(world, &Start::Reload));
         Ok(report)
     }
 
@@ -83,7 +89,7 @@ impl World {
         parents: &[(RelationId, Entity)],
         misfits: Misfits,
     ) -> Result<(Entity, LoadReport)> {
-        let (parents, image) = (self.parents(parents)?, Image::open(Sort::Entity, exported)?);
+        let (given, parents, image) = (parents, self.parents(parents)?, Image::open(Sort::Entity, exported)?);
         validate::entity(&image)?;
         let mut findings = Findings::default();
         let mut import = |world: &mut World| -> Result<_> {
@@ -94,7 +100,12 @@ impl World {
         };
         // A rehearsal finds any refusal while it can still be undone.
         while self.on_trial(&mut import)?.is_none() {}
-        Ok(import(self)?.expect("an import goes as its rehearsal did"))
+        self.end_recorded_step();
+        let imported = import(self)?.expect("an import goes as its rehearsal did");
+        self.on_tape(|tape, world| {
+            tape.begin_chapter(world, &Start::Import { exported: exported.to_vec(), parents: given.to_vec() })
+        });
+        Ok(imported)
     }
 
     fn rebuilt(&self, rules: &Rules, image: &Image, misfits: Misfits) -> Result<(World, LoadReport)> {
@@ -109,6 +120,8 @@ impl World {
     }
 
     fn replace_with(&mut self, mut world: World) {
+        self.end_recorded_step();
+        world.tape = self.tape.take();
         world.work.events.succeed(&mut self.work.events);
         world.work.journal.copy_from(&self.work.journal);
         world.work.timers_fired = self.work.timers_fired;

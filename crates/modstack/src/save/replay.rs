@@ -1,151 +1,166 @@
-//! Recording commands, and running them again.
+//! Running a recording again.
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
 use super::envelope::{self, Sort};
-use super::sections::Sections;
+use super::sections::whole;
 use crate::error::Result;
-use crate::{Command, Error, ErrorKind, Misfits, Outcome, World};
+use crate::{Command, Entity, Error, ErrorKind, Misfits, RelationId, Rules, World};
 
-/// A starting save, and commands with the state hash that each led to.
+/// A starting save, and what was done to it, with the state hashes that it led to.
 #[derive(Clone, Debug)]
-pub struct Replay(Recording);
+pub struct Replay(Vec<(Start, Chapter)>);
 
+/// Commands, from the start of a recording or from a change that is no command.
 /// Stored by position, like the [records](super::format) of a save.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct Recording {
-    names_hash: u32,
-    fingerprint: u64,
-    save: Vec<u8>,
-    first_hash: u64,
-    steps: Vec<Step>,
+pub(super) struct Chapter<Steps = Vec<Step>> {
+    pub names_hash: u32,
+    pub fingerprint: u64,
+    /// Empty unless it starts with a load.
+    pub save: Vec<u8>,
+    pub first_hash: u64,
+    pub steps: Steps,
+}
+
+/// What leads to a chapter's first state.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) enum Start {
+    Load,
+    Reload,
+    Import { exported: Vec<u8>, parents: Vec<(RelationId, Entity)> },
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct Step {
-    command: Command,
-    timers_fired: u64,
-    hash: Option<u64>,
-}
-
-/// Carries out commands and writes them down. A change that goes past it shows as a divergence on replay.
-#[derive(Clone, Debug)]
-pub struct Recorder {
-    recording: Recording,
-    hash_interval: usize,
+pub(super) struct Step {
+    pub command: Command,
+    pub timers_fired: u64,
+    pub hash: Option<u64>,
 }
 
 /// The first step of a replay that did not lead where it had.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Divergence {
-    /// The step, counted from 1; 0 if the starting states differ.
+    /// The step, counted from 1; 0 if the starting states differ. For a load, a reload or an import, the step before it.
     pub step: usize,
     /// Its command.
     pub command: Option<Command>,
-    in_words: Option<String>,
+    in_words: String,
     /// The state hash that was recorded, if one was at this step.
     pub recorded: Option<u64>,
     /// The one that it led to now.
     pub replayed: u64,
 }
 
-impl Recorder {
-    /// Starts from the world as it is now.
-    pub fn new(world: &World) -> Recorder {
-        let (names_hash, fingerprint) = (world.rules.names_hash(), world.rules.fingerprint());
-        let recording = Recording {
-            names_hash,
-            fingerprint,
-            save: world.save(),
+impl<Steps: Default> Chapter<Steps> {
+    pub fn at(world: &World) -> Self {
+        Chapter {
+            names_hash: world.rules.names_hash(),
+            fingerprint: world.rules.fingerprint(),
+            save: Vec::new(),
             first_hash: world.state_hash(),
-            steps: Vec::new(),
+            steps: Steps::default(),
+        }
+    }
+}
+
+impl Step {
+    /// Returns whether it leads where it had.
+    fn run(&self, world: &mut World) -> bool {
+        let timers_before = world.timers_fired();
+        // Other numbers could make time take far longer to pass; one timer too many is enough to tell.
+        let limit = self.timers_fired.saturating_add(1);
+        _ = match self.command {
+            Command::Advance { time } => world.advance_until(world.now() + time, limit).is_ok(),
+            Command::AdvanceUntil { time, timer_limit } => {
+                world.advance_until(time, timer_limit.min(limit)).is_ok()
+            }
+            _ => world.execute(&self.command).is_ok(),
         };
-        Recorder { recording, hash_interval: 1 }
-    }
-
-    /// Hashes the world only after every so many commands, since a hash visits all of it.
-    #[must_use]
-    pub fn hash_every(self, commands: u32) -> Recorder {
-        Recorder { hash_interval: commands.max(1) as usize, ..self }
-    }
-
-    /// Calls [`World::execute`], and records the command even if it is refused.
-    pub fn execute(&mut self, world: &mut World, command: &Command) -> Result<Outcome> {
-        let (steps, timers_before) = (&mut self.recording.steps, world.timers_fired());
-        let outcome = world.execute(command);
-        let hash = (steps.len() + 1).is_multiple_of(self.hash_interval).then(|| world.state_hash());
-        steps.push(Step {
-            command: command.clone(),
-            timers_fired: world.timers_fired() - timers_before,
-            hash,
-        });
-        outcome
-    }
-
-    /// What has been recorded so far, for [`Replay::from_bytes`] and `modstack replay`.
-    pub fn to_bytes(&self) -> Vec<u8> {
-        envelope::seal(Sort::Replay, &self.recording, &Sections::default())
+        world.work.events.drain();
+        world.timers_fired() - timers_before == self.timers_fired
+            && self.hash.is_none_or(|hash| hash == world.state_hash())
     }
 }
 
 impl Replay {
-    /// Reads what a [`Recorder`] wrote.
+    /// Reads what a [`Recorder`](crate::Recorder) or a [recording world](World::start_recording) wrote.
     pub fn from_bytes(bytes: &[u8]) -> Result<Replay> {
-        envelope::open(Sort::Replay, bytes).map(|(recording, _)| Replay(recording))
+        let (first, sections) = envelope::open(Sort::Replay, bytes)?;
+        let damaged = |_| Error::new(ErrorKind::Corrupt, "a replay is damaged: its records cannot be read");
+        let later = sections.chapters.iter().map(|bytes| whole(bytes).map_err(damaged));
+        std::iter::once(Ok((Start::Load, first))).chain(later).collect::<Result<_>>().map(Replay)
     }
 
-    /// The [fingerprint](crate::Rules::fingerprint) of the rules that it was recorded under.
+    /// The [fingerprint](crate::Rules::fingerprint) of the rules that its recording began under.
     pub fn fingerprint(&self) -> u64 {
-        self.0.fingerprint
+        self.0[0].1.fingerprint
     }
 
     /// Its commands, in order.
     pub fn commands(&self) -> impl ExactSizeIterator<Item = &Command> {
-        self.0.steps.iter().map(|step| &step.command)
+        let steps = self.0.iter().flat_map(|(_, chapter)| &chapter.steps);
+        steps.map(|step| &step.command).collect::<Vec<_>>().into_iter()
     }
 
     /// Loads the starting save into `world` and runs the commands, dropping their events. It stops at the first
     /// step that differs and leaves the world there. The rules may have other numbers, but not other names.
     pub fn run(&self, world: &mut World) -> Result<Option<Divergence>> {
-        if world.rules.names_hash() != self.0.names_hash {
+        self.run_with_reloads(world, &[])
+    }
+
+    /// The same for a recording in which the rules were [reloaded](World::reload). Each reload takes the rules of its
+    /// fingerprint, from `reloaded` or else those that `world` starts with. If one has none, nothing is run.
+    pub fn run_with_reloads(&self, world: &mut World, reloaded: &[Rules]) -> Result<Option<Divergence>> {
+        if world.rules.names_hash() != self.0[0].1.names_hash {
             let message = "the replay was recorded under content with other names; run it with that content";
             return Err(Error::new(ErrorKind::Incompatible, message));
         }
-        world.load(&self.0.save, Misfits::Refuse)?;
-        if world.state_hash() != self.0.first_hash {
-            return Ok(Some(Divergence {
-                step: 0,
-                command: None,
-                in_words: None,
-                recorded: Some(self.0.first_hash),
-                replayed: world.state_hash(),
-            }));
-        }
-        for (step, Step { command, timers_fired, hash }) in (1..).zip(&self.0.steps) {
-            let timers_before = world.timers_fired();
-            // Other numbers could make time take far longer to pass; one timer too many is enough to tell.
-            let limit = timers_fired.saturating_add(1);
-            _ = match *command {
-                Command::Advance { time } => world.advance_until(world.now() + time, limit).is_ok(),
-                Command::AdvanceUntil { time, timer_limit } => {
-                    world.advance_until(time, timer_limit.min(limit)).is_ok()
+        let first_rules = world.rules.clone();
+        let rules_of = |&Chapter { fingerprint, .. }: &Chapter| {
+            reloaded.iter().chain([&first_rules]).find(|it| it.fingerprint() == fingerprint).ok_or_else(|| {
+                let message = format!(
+                    "the recording reloads to content with the fingerprint {fingerprint:016x}; give that content too"
+                );
+                Error::text(ErrorKind::Incompatible, message)
+            })
+        };
+        let mut reloads = self.0.iter().filter(|(start, _)| matches!(start, Start::Reload));
+        reloads.try_for_each(|(_, chapter)| rules_of(chapter).map(drop))?;
+
+        let mut step = 0;
+        for (place, (start, chapter)) in self.0.iter().enumerate() {
+            // What was recorded succeeded, so dropping misfits does whatever was done.
+            let noun = match start {
+                Start::Load => world.load(&chapter.save, Misfits::Refuse).map(|_| "load"),
+                Start::Reload => world.reload(rules_of(chapter)?, Misfits::Drop).map(|_| "reload"),
+                Start::Import { exported, parents } => {
+                    world.import_linked(exported, parents, Misfits::Drop).map(|_| "import")
                 }
-                _ => world.execute(command).is_ok(),
-            };
-            world.work.events.drain();
-            if world.timers_fired() - timers_before != *timers_fired
-                || hash.is_some_and(|hash| hash != world.state_hash())
-            {
-                return Ok(Some(Divergence {
-                    step,
-                    command: Some(command.clone()),
-                    in_words: Some(super::narration::narrate(command, &world.rules)),
-                    recorded: *hash,
-                    replayed: world.state_hash(),
-                }));
+            }?;
+            if world.state_hash() != chapter.first_hash {
+                let in_words = match place {
+                    0 => "the starting state differs from the recording".to_owned(),
+                    _ => format!("the {noun} after step {step} differs from the recording"),
+                };
+                let (recorded, replayed) = (Some(chapter.first_hash), world.state_hash());
+                return Ok(Some(Divergence { step, command: None, in_words, recorded, replayed }));
+            }
+            for recorded in &chapter.steps {
+                step += 1;
+                if !recorded.run(world) {
+                    let told = super::narration::narrate(&recorded.command, &world.rules);
+                    return Ok(Some(Divergence {
+                        step,
+                        command: Some(recorded.command.clone()),
+                        in_words: format!("step {step} differs from the recording: {told}"),
+                        recorded: recorded.hash,
+                        replayed: world.state_hash(),
+                    }));
+                }
             }
         }
         Ok(None)
@@ -154,9 +169,6 @@ impl Replay {
 
 impl fmt::Display for Divergence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.in_words {
-            Some(command) => write!(f, "step {} differs from the recording: {command}", self.step),
-            None => f.write_str("the starting state differs from the recording"),
-        }
+        f.write_str(&self.in_words)
     }
 }

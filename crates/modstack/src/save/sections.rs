@@ -69,6 +69,8 @@ sections! {
     11 => casts: BTreeMap<u32, CastRecord>,
     /// When each prepared effect that has a lifetime is released.
     12 => lifetimes: BTreeMap<u32, Num>,
+    /// A replay's chapters after its first, each a `Start` and a `Chapter`.
+    30 => chapters: Vec<Vec<u8>>,
 }
 
 /// What tells an entry of a list from its neighbours, as texts, the most telling first.
@@ -109,7 +111,7 @@ impl Sections {
     }
 }
 
-fn whole<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, Unreadable> {
+pub(super) fn whole<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, Unreadable> {
     match postcard::take_from_bytes(bytes) {
         Ok((value, [])) => Ok(value),
         _ => Err(Unreadable::Damaged),

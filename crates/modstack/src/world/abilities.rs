@@ -1,6 +1,6 @@
 //! Using abilities, their casts, and what a button shows of them.
 
-use super::World;
+use super::{Command, World};
 use crate::definitions::AbilityDef;
 use crate::engine::{Assessor, Order, no_room};
 use crate::error::Result;
@@ -53,6 +53,7 @@ impl World {
     /// Uses an ability: pays, spends a charge, fires its cues on the user, and starts its cast or else applies its
     /// effects. With no target, the user gets those of `target`.
     pub fn use_ability(&mut self, user: Entity, ability: AbilityId, target: Option<Entity>) -> Result<()> {
+        self.record(|| Command::UseAbility { user, ability, target });
         let Use { user, ability, target } = self.checked_use(user, ability, target)?;
         let targets = target.map(Some);
         let order = Order { user, ability, targets: targets.as_slice(), context: 0 };
@@ -69,6 +70,7 @@ impl World {
         targets: &[Entity],
         context: u64,
     ) -> Result<()> {
+        self.record(|| Command::UseAbilityOn { user, ability, targets: targets.to_vec(), context });
         let Use { user, ability, .. } = self.checked_use(user, ability, None)?;
         if targets.len() > limits::TARGETS {
             return Err(no_room("a use takes at most `limits::TARGETS` targets"));
@@ -84,6 +86,7 @@ impl World {
 
     /// Interrupts an entity's casts of `ability`, or all of them. Returns how many. What was paid stays paid.
     pub fn cancel_cast(&mut self, user: Entity, ability: Option<AbilityId>) -> Result<u32> {
+        self.record(|| Command::CancelCast { user, ability });
         let (user, ability) = (self.living(user)?, self.index_or_none(ability)?);
         Ok(self.command(|engine| engine.cancel_casts(user, ability)))
     }
@@ -200,7 +203,9 @@ impl World {
     /// Sets the time until an ability's next charge is back. With 0 that one is back at once. If none is missing, a
     /// time above 0 spends one.
     pub fn set_cooldown(&mut self, user: Entity, ability: AbilityId, time: impl Into<Num>) -> Result<()> {
-        let (user, ability, time) = (self.living(user)?, self.index(ability)?, time.into());
+        let time = time.into();
+        self.record(|| Command::SetCooldown { user, ability, time });
+        let (user, ability) = (self.living(user)?, self.index(ability)?);
         if time < Num::ZERO {
             return Err(Error::new(ErrorKind::Invalid, "a cooldown cannot be negative"));
         }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{World, stale};
+use super::{Command, World, stale};
 use crate::engine::no_room;
 use crate::error::Result;
 use crate::index::*;
@@ -62,7 +62,9 @@ impl World {
     /// Sets a stored base or a pool's amount, or passes an amount through a meta attribute.
     #[inline]
     pub fn set_base(&mut self, entity: Entity, attribute: AttributeId, base: impl Into<Num>) -> Result<()> {
-        let (entity, attribute, base) = (self.living(entity)?, self.attribute(attribute)?, base.into());
+        let base = base.into();
+        self.record(|| Command::SetBase { entity, attribute, base });
+        let (entity, attribute) = (self.living(entity)?, self.attribute(attribute)?);
         self.try_command(|engine| engine.set_base(entity, attribute, base))
     }
 
@@ -149,6 +151,7 @@ impl World {
     /// Adds a lasting modifier that belongs to no effect.
     #[inline]
     pub fn add_modifier(&mut self, entity: Entity, modifier: Modifier) -> Result<ModifierHandle> {
+        self.record(|| Command::AddModifier { entity, modifier });
         let entity = self.living(entity)?;
         let Modifier { op, magnitude, priority, inherit, duration, .. } = modifier;
         let modifier = NewModifier {
@@ -171,6 +174,7 @@ impl World {
     /// Removes a modifier that [`add_modifier`](Self::add_modifier) added.
     #[inline]
     pub fn remove_modifier(&mut self, modifier: ModifierHandle) -> Result<()> {
+        self.record(|| Command::RemoveModifier { modifier });
         let index = self.state.added.find(modifier).ok_or_else(|| stale("the modifier has ended"))?;
         self.command(|engine| engine.remove_modifier(index));
         Ok(())
@@ -179,12 +183,14 @@ impl World {
     /// Raises [`Event::ValueChanged`](crate::Event::ValueChanged) after each write that changes this value. Watching twice
     /// is watching once. Snapshots and saves keep watches; the state hash leaves them out.
     pub fn watch(&mut self, entity: Entity, attribute: AttributeId) -> Result<()> {
+        self.record(|| Command::Watch { entity, attribute });
         let (entity, attribute) = (self.living(entity)?, self.attribute(attribute)?);
         self.command(|engine| engine.watch(entity, attribute))
     }
 
     /// Ends a watch. Having none is no error.
     pub fn unwatch(&mut self, entity: Entity, attribute: AttributeId) -> Result<()> {
+        self.record(|| Command::Unwatch { entity, attribute });
         let (entity, attribute) = (self.living(entity)?, self.attribute(attribute)?);
         self.command(|engine| engine.unwatch(entity, attribute));
         Ok(())

@@ -79,6 +79,8 @@ impl World {
             work,
             services: Box::new(Services::new(extensions, sizes)),
             setup,
+            #[cfg(feature = "save")]
+            tape: None,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Borrow;
 
-use super::{World, stale};
+use super::{Command, World, stale};
 use crate::engine::{NO_DETAILS, no_room};
 use crate::error::Result;
 use crate::index::*;
@@ -54,6 +54,7 @@ impl World {
         application: impl Borrow<Application>,
         target: Entity,
     ) -> Result<Option<EffectHandle>> {
+        self.record(|| Command::Apply { application: application.borrow().clone(), target });
         let target = self.living(target)?;
         let mut request = self.request(application.borrow())?;
         self.apply_request(&mut request, target)
@@ -69,6 +70,7 @@ impl World {
     /// Takes an effect's `source.` snapshots now, for a projectile or a trap. [`release`](Self::release) it
     /// when it can hit nothing more.
     pub fn prepare(&mut self, application: impl Borrow<Application>) -> Result<PreparedHandle> {
+        self.record(|| Command::Prepare { application: application.borrow().clone() });
         let request = self.request(application.borrow())?;
         self.command(|engine| engine.prepare(request))
     }
@@ -76,6 +78,7 @@ impl World {
     /// Applies a prepared effect, which stays prepared.
     #[inline]
     pub fn launch(&mut self, prepared: PreparedHandle, target: Entity) -> Result<Option<EffectHandle>> {
+        self.record(|| Command::Launch { prepared, target });
         let (request, target) = (self.prepared(prepared)?, self.living(target)?);
         self.try_command(|engine| engine.launch(&request, target))
     }
@@ -89,6 +92,10 @@ impl World {
         mut outcome: impl FnMut(Entity, Result<Option<EffectHandle>>),
     ) -> Result<()> {
         let request = self.prepared(prepared)?;
+        if self.is_recording() {
+            targets.iter().for_each(|&target| outcome(target, self.launch(prepared, target)));
+            return Ok(());
+        }
         self.command(|engine| {
             for &target in targets {
                 let index = engine.state.entities.find(target).ok_or_else(|| stale(super::GONE));
@@ -102,6 +109,7 @@ impl World {
 
     /// Frees a prepared effect.
     pub fn release(&mut self, prepared: PreparedHandle) -> Result<()> {
+        self.record(|| Command::Release { prepared });
         self.prepared(prepared)?;
         self.command(|engine| engine.release(PreparedIx::new(prepared.index)));
         Ok(())
@@ -170,6 +178,7 @@ impl World {
 
     /// Drops an instance's oldest stacks, or its independent ones nearest their end. Dropping the last ends it.
     pub fn remove_stacks(&mut self, effect: EffectHandle, stacks: u32) -> Result<()> {
+        self.record(|| Command::RemoveStacks { effect, stacks });
         let index = self.applied(effect)?;
         self.command(|engine| engine.drop_stacks(index, stacks, EndReason::Removed));
         Ok(())
@@ -177,8 +186,10 @@ impl World {
 
     /// Changes an instance's level. Its timers stay as they are.
     pub fn set_level(&mut self, effect: EffectHandle, level: impl Into<Num>) -> Result<()> {
+        let level = level.into();
+        self.record(|| Command::SetLevel { effect, level });
         let index = self.applied(effect)?;
-        self.command(|engine| engine.set_level(index, level.into()));
+        self.command(|engine| engine.set_level(index, level));
         Ok(())
     }
 
@@ -202,6 +213,7 @@ impl World {
 
     /// Ends every instance of `effect` on an entity, but for held ones. Returns how many.
     pub fn dispel(&mut self, entity: Entity, effect: EffectId) -> Result<u32> {
+        self.record(|| Command::Dispel { entity, effect });
         let (entity, effect) = (self.living(entity)?, self.index(effect)?);
         Ok(self.command(|engine| {
             engine.end_applied(entity, EndReason::Dispelled, |_, _, instance| instance.effect == effect)
@@ -211,12 +223,14 @@ impl World {
     /// Removes every modifier and stack that carries `origin`, at the cost of those alone. Returns how many
     /// modifiers and instances that touched.
     pub fn remove_origin(&mut self, origin: Origin) -> Result<u32> {
+        self.record(|| Command::RemoveOrigin { origin });
         let origin = self.origin_key(origin)?;
         Ok(self.command(|engine| engine.remove_origin(origin, None)))
     }
 
     /// The same on one entity.
     pub fn remove_origin_from(&mut self, entity: Entity, origin: Origin) -> Result<u32> {
+        self.record(|| Command::RemoveOriginFrom { entity, origin });
         let (entity, origin) = (self.living(entity)?, self.origin_key(origin)?);
         Ok(self.command(|engine| engine.remove_origin(origin, Some(entity))))
     }

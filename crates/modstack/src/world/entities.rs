@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::World;
+use super::{Command, World};
 use crate::engine::{Parents, no_room};
 use crate::error::Result;
 use crate::index::*;
@@ -42,6 +42,15 @@ impl World {
     }
 
     pub(super) fn spawn_from(&mut self, spawn: &Spawn, parents: &Parents) -> Result<Entity> {
+        self.record_with(|world| {
+            let handles = |&(relation, parent)| {
+                (world.rules.id_at::<RelationIx>(relation), world.state.entities.handle(parent))
+            };
+            Command::SpawnLinked {
+                spawn: Box::new(spawn.clone()),
+                parents: parents.iter().map(handles).collect(),
+            }
+        });
         let kind = self.index_or_none(spawn.kind)?;
         spawn.bases.iter().try_for_each(|&(attribute, _)| self.index(attribute).map(drop))?;
         if spawn.is_overfull {
@@ -56,6 +65,7 @@ impl World {
     /// Removes an entity with its effects and items, and unlinks its children. Effects that name it as their
     /// source go on, with the values and tags that it has now.
     pub fn despawn(&mut self, entity: Entity) -> Result<()> {
+        self.record(|| Command::Despawn { entity });
         let entity = self.living(entity)?;
         if entity == EntityIx::GLOBAL {
             return Err(Error::new(ErrorKind::Invalid, "`global` always exists and cannot be despawned"));
@@ -92,12 +102,14 @@ impl World {
 
     /// Makes `parent` the child's parent by `relation`, in place of any other.
     pub fn link(&mut self, child: Entity, relation: RelationId, parent: Entity) -> Result<()> {
+        self.record(|| Command::Link { child, relation, parent });
         let (child, relation, parent) = (self.living(child)?, self.index(relation)?, self.living(parent)?);
         self.command(|engine| engine.link(child, relation, parent))
     }
 
     /// Leaves the child with no parent by `relation`. Having none already is no error.
     pub fn unlink(&mut self, child: Entity, relation: RelationId) -> Result<()> {
+        self.record(|| Command::Unlink { child, relation });
         let (child, relation) = (self.living(child)?, self.index(relation)?);
         self.command(|engine| {
             engine.relink(child, relation, None);
@@ -125,6 +137,7 @@ impl World {
 
     /// Gives an entity a tag `count` times.
     pub fn add_tag(&mut self, entity: Entity, tag: TagId, count: u32) -> Result<()> {
+        self.record(|| Command::AddTag { entity, tag, count });
         let (entity, tag) = (self.living(entity)?, self.index(tag)?);
         self.command(|engine| engine.add_tag(entity, tag, count).map(|()| engine.settle()))
     }
@@ -132,6 +145,7 @@ impl World {
     /// Takes a tag away `count` times, but no more often than [`add_tag`](Self::add_tag) gave it. What the
     /// entity's kind, effects and items give stays.
     pub fn remove_tag(&mut self, entity: Entity, tag: TagId, count: u32) -> Result<()> {
+        self.record(|| Command::RemoveTag { entity, tag, count });
         let (entity, tag) = (self.living(entity)?, self.index(tag)?);
         self.command(|engine| {
             engine.remove_tag(entity, tag, count);

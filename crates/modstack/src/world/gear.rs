@@ -1,6 +1,6 @@
 //! Items, sets and titles.
 
-use super::{World, stale};
+use super::{Command, World, stale};
 use crate::error::Result;
 
 use crate::index::*;
@@ -24,6 +24,7 @@ pub struct ItemCopy {
 impl World {
     /// Gives `owner` a new copy of an item, rolled with the owner's next draws.
     pub fn roll_item(&mut self, item: ItemId, owner: Entity) -> Result<ItemHandle> {
+        self.record(|| Command::RollItem { item, owner });
         let (item, owner) = (self.index(item)?, self.living(owner)?);
         self.outfit(|outfitter| outfitter.make_item(item, owner, None))
     }
@@ -31,6 +32,7 @@ impl World {
     /// Gives `owner` a copy with these rolls, one for each rolled stat in order, as
     /// [`item_rolls`](Self::item_rolls) gives them. A roll out of range is an error.
     pub fn make_item(&mut self, item: ItemId, owner: Entity, rolls: &[Num]) -> Result<ItemHandle> {
+        self.record(|| Command::MakeItem { item, owner, rolls: rolls.to_vec() });
         let (item, owner) = (self.index(item)?, self.living(owner)?);
         self.outfit(|outfitter| outfitter.make_item(item, owner, Some(rolls)))
     }
@@ -70,11 +72,13 @@ impl World {
     /// Has its owner wear an item in the first free position of its slot, or else in place of the first.
     /// Returns the item that it replaced. A swap is one write, so pools never see the moment between.
     pub fn equip(&mut self, item: ItemHandle) -> Result<Option<ItemHandle>> {
+        self.record(|| Command::Equip { item });
         self.equip_into(item, None)
     }
 
     /// The same for a position of the caller's choice, counted from 0.
     pub fn equip_at(&mut self, item: ItemHandle, position: u32) -> Result<Option<ItemHandle>> {
+        self.record(|| Command::EquipAt { item, position });
         self.equip_into(item, Some(position))
     }
 
@@ -104,18 +108,21 @@ impl World {
 
     /// Takes an item off. Its owner keeps it.
     pub fn unequip(&mut self, item: ItemHandle) -> Result<()> {
+        self.record(|| Command::Unequip { item });
         let index = self.copy(item)?;
         self.outfit(|outfitter| outfitter.unequip(index))
     }
 
     /// Gives an item to another entity, taking it off first if it is worn.
     pub fn hand_item(&mut self, item: ItemHandle, to: Entity) -> Result<()> {
+        self.record(|| Command::HandItem { item, to });
         let (index, to) = (self.copy(item)?, self.living(to)?);
         self.outfit(|outfitter| outfitter.hand(index, to))
     }
 
     /// Destroys an item, taking it off first if it is worn.
     pub fn discard_item(&mut self, item: ItemHandle) -> Result<()> {
+        self.record(|| Command::DiscardItem { item });
         let index = self.copy(item)?;
         self.outfit(|outfitter| outfitter.discard(index))
     }
@@ -127,6 +134,7 @@ impl World {
 
     /// Lets an entity choose a title or a knowledge. Unlocking it again is no error.
     pub fn unlock_title(&mut self, entity: Entity, title: TitleId) -> Result<()> {
+        self.record(|| Command::UnlockTitle { entity, title });
         let (entity, title) = (self.living(entity)?, self.index(title)?);
         self.outfit(|outfitter| outfitter.unlock_title(entity, title))
     }
@@ -147,6 +155,7 @@ impl World {
     /// Has an entity wear this title or knowledge in place of any other, or none. Choosing the one that it wears
     /// does not restart its effects.
     pub fn choose_title(&mut self, entity: Entity, title: Option<TitleId>) -> Result<()> {
+        self.record(|| Command::ChooseTitle { entity, title });
         let (entity, title) = (self.living(entity)?, self.index_or_none(title)?);
         self.outfit(|outfitter| outfitter.choose_title(entity, title))
     }

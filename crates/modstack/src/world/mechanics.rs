@@ -1,6 +1,6 @@
 //! Raising events, reading variables, and setting the time that an effect has left.
 
-use super::World;
+use super::{Command, World};
 use crate::error::Result;
 use crate::state::{Capture, Countdown};
 use crate::{EffectHandle, Entity, Error, ErrorKind, Num, TagId};
@@ -9,6 +9,7 @@ impl World {
     /// Says that something has happened to `entity`, such as the start of its turn. The clocks that count `tag`, or a
     /// tag above it, move on by 1, and its `event` triggers fire with `source` as whoever raised it.
     pub fn raise(&mut self, entity: Entity, tag: TagId, source: Option<Entity>) -> Result<()> {
+        self.record(|| Command::Raise { entity, tag, source });
         let (entity, tag, source) = (self.living(entity)?, self.index(tag)?, self.living_or_none(source)?);
         self.command(|engine| engine.raise(entity, tag, source));
         Ok(())
@@ -16,7 +17,9 @@ impl World {
 
     /// Sets what a timed instance has left, or each of its independent stacks. With 0 it expires at once.
     pub fn set_remaining(&mut self, effect: EffectHandle, remaining: impl Into<Num>) -> Result<()> {
-        let (index, remaining) = (self.applied(effect)?, remaining.into());
+        let remaining = remaining.into();
+        self.record(|| Command::SetRemaining { effect, remaining });
+        let index = self.applied(effect)?;
         if remaining < Num::ZERO {
             return Err(Error::new(ErrorKind::Invalid, "the time left cannot be negative"));
         }

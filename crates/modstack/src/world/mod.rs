@@ -62,6 +62,8 @@ pub struct World {
     /// Boxed so that `World` holds no lock itself, which lets the compiler keep its fields in registers.
     pub(crate) services: Box<Services>,
     pub(crate) setup: Setup,
+    #[cfg(feature = "save")]
+    pub(crate) tape: Option<Box<crate::save::Tape>>,
     /// The bits of the first attribute's id, and how many there are.
     attribute_ids: (u64, u64),
 }
@@ -97,7 +99,31 @@ impl World {
 
     /// Reseeds the random generator. The numbers of draws that entities have had stay as they are.
     pub fn set_seed(&mut self, seed: u64) {
+        self.record(|| Command::SetSeed { seed });
         self.state.clock.seed = seed;
+    }
+
+    /// Whether it [records](Self::start_recording) what is done to it.
+    #[inline(always)]
+    pub fn is_recording(&self) -> bool {
+        #[cfg(feature = "save")]
+        return self.tape.is_some();
+        #[cfg(not(feature = "save"))]
+        false
+    }
+
+    /// Every call that changes a world starts with this, or hands over to one that does.
+    #[inline(always)]
+    fn record(&mut self, command: impl FnOnce() -> Command) {
+        self.record_with(|_| command());
+    }
+
+    #[inline(always)]
+    fn record_with(&mut self, _command: impl FnOnce(&World) -> Command) {
+        #[cfg(feature = "save")]
+        if self.tape.is_some() {
+            self.on_tape(|tape, world| tape.begin_step(world, _command(world)));
+        }
     }
 
     /// Runs a command, then all that waits for its end.

@@ -49,6 +49,8 @@ struct Trial<'w> {
     events: Events,
     keeps_journal: bool,
     timers_fired: u64,
+    #[cfg(feature = "save")]
+    tape: Option<Box<crate::save::Tape>>,
 }
 
 impl Drop for Trial<'_> {
@@ -60,6 +62,8 @@ impl Drop for Trial<'_> {
         lock(&services.filled).drain(..).for_each(|address| state.cells.forget_value(address));
         work.events = std::mem::take(&mut self.events);
         (work.journal.is_kept, work.timers_fired) = (self.keeps_journal, self.timers_fired);
+        #[cfg(feature = "save")]
+        std::mem::swap(&mut self.world.tape, &mut self.tape);
     }
 }
 
@@ -91,10 +95,14 @@ impl World {
                 "the snapshot was taken under other rules or another capacity; use a save to cross those",
             ));
         }
+        #[cfg(feature = "save")]
+        self.end_recorded_step();
         self.state.copy_from(&copied.state);
         self.gear.copy_from(&copied.gear);
         self.work.events.discard();
         self.touch_all();
+        #[cfg(feature = "save")]
+        self.record_jump();
         Ok(())
     }
 
@@ -134,6 +142,8 @@ impl World {
             events: std::mem::take(&mut self.work.events),
             keeps_journal: std::mem::take(&mut self.work.journal.is_kept),
             timers_fired: self.work.timers_fired,
+            #[cfg(feature = "save")]
+            tape: self.tape.take(),
             world: self,
         };
         run(trial.world)

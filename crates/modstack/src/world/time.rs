@@ -1,6 +1,6 @@
 //! The world's clock.
 
-use super::World;
+use super::{Command, World};
 use crate::Num;
 use crate::error::Result;
 
@@ -21,7 +21,9 @@ impl World {
     /// last of those, keeps what they did, and returns [`ErrorKind::Capacity`](crate::ErrorKind::Capacity);
     /// calling again carries on.
     pub fn advance_until(&mut self, time: impl Into<Num>, timer_limit: u64) -> Result<()> {
-        self.command(|engine| engine.advance_until(time.into(), timer_limit))
+        let time = time.into();
+        self.record(|| Command::AdvanceUntil { time, timer_limit });
+        self.command(|engine| engine.advance_until(time, timer_limit))
     }
 
     /// When the next timer is due.

@@ -21,6 +21,16 @@ pub(super) fn storage(attribute: &Node) -> Option<Storage> {
     }
 }
 
+/// The clients that a key names.
+pub(super) fn audience(node: &Node, key: &str) -> Option<Replicate> {
+    Some(match node.word(key)? {
+        "all" => Replicate::All,
+        "involved" => Replicate::Involved,
+        "none" => Replicate::None,
+        _ => Replicate::Owner,
+    })
+}
+
 impl Builder<'_> {
     /// Returns whether they had no errors.
     pub(super) fn attributes(&mut self) -> bool {
@@ -51,7 +61,7 @@ impl Builder<'_> {
             },
         };
         if storage.is_some() {
-            self.forbid(node, &["cue"], format_args!("`{name}`, which is not a meta attribute"));
+            self.forbid(node, &["cue", "log"], format_args!("`{name}`, which is not a meta attribute"));
         } else if let Some(pool) = node.get("pool").filter(|pool| pool.text().is_some()) {
             self.report.at_key(pool, format!("`{name}` cannot be both a pool and a meta attribute"));
         }
@@ -61,11 +71,7 @@ impl Builder<'_> {
             max: self.formula_at(node, "max", Place::Attribute),
             shape: self.formula_at(node, "shape", Place::Shape),
             absent: node.get("absent").and_then(Node::number).unwrap_or_default(),
-            replicate: match node.word("replicate") {
-                Some("all") => Replicate::All,
-                Some("none") => Replicate::None,
-                _ => Replicate::Owner,
-            },
+            replicate: audience(node, "replicate").unwrap_or_default(),
         }
     }
 
@@ -85,7 +91,8 @@ impl Builder<'_> {
         }
         let listed = list.flatten().map_or(&[][..], Node::children);
         let pools = listed.iter().filter_map(|pool| self.attribute_stored_as(Storage::Pool, pool)).collect();
-        let role = Role::Meta(MetaDef { pools, fills, cue: self.id_at(node, "cue") });
+        let log = audience(node, "log").unwrap_or(Replicate::None);
+        let role = Role::Meta(MetaDef { pools, fills, cue: self.id_at(node, "cue"), log });
         AttributeDef {
             role,
             min: None,

@@ -1,7 +1,9 @@
 //! Effects, and which keys each sort of effect may have.
 
 use super::Builder;
+use super::attributes::audience;
 use super::formulas::ExecutionReads;
+use crate::Replicate;
 use crate::content::document::Node;
 use crate::definitions::*;
 use crate::formula::{Host, Place};
@@ -152,6 +154,12 @@ impl Builder<'_> {
             }),
             pauses: node.flag("pause") == Some(true),
             stays_behind: node.flag("export") == Some(false),
+            // Only the combat log can name an instant effect, and content has to ask for that log.
+            replicate: audience(node, "replicate").unwrap_or(if node.has("duration") {
+                Replicate::Owner
+            } else {
+                Replicate::All
+            }),
             has_acts: executions.iter().flatten().any(|&it| !self.defs.executions[it].acts.is_empty()),
             tags: self.ids_at(node, "tags"),
             duration,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::Builder;
 use super::kind_edits::is_edited;
 use crate::content::document::Node;
-use crate::definitions::{AttributeDef, KindDef, Role};
+use crate::definitions::{AttributeDef, KindDef, PublicItems, Role};
 use crate::formula::{Read, Storage, What, Who};
 use crate::index::*;
 use crate::{Num, Table, limits};
@@ -18,8 +18,7 @@ impl Builder<'_> {
         let mut parents: Vec<Option<KindIx>> = nodes.iter().map(|node| self.id_at(node, "extends")).collect();
         let order = self.parents_first(nodes, &mut parents);
         let needs: Vec<_> = self.defs.attributes.iter().map(needs).collect();
-        let empty =
-            KindDef { attributes: Vec::new(), bases: Vec::new(), tags: Vec::new(), effects: Vec::new() };
+        let empty = KindDef::default();
         let mut kinds = vec![empty.clone(); nodes.len()];
         let mut held = 0;
         for &index in &order {
@@ -34,6 +33,12 @@ impl Builder<'_> {
             };
             kind.tags.extend(self.ids_at::<TagIx>(node, "tags"));
             kind.effects.extend(self.held_effects(node));
+            kind.public_items = match node.word("public_items") {
+                None => kind.public_items,
+                Some("worn") => PublicItems::Worn,
+                Some("all") => PublicItems::All,
+                Some(_) => PublicItems::None,
+            };
             held += kind.tags.len() + kind.effects.len();
             if held > limits::KIND_ATTRIBUTE_PAIRS {
                 let limit = limits::KIND_ATTRIBUTE_PAIRS;

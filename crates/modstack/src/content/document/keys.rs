@@ -64,6 +64,8 @@ const SETTINGS: Record = Record::new("the settings", &[&[
     key("title_cooldown", Number, "The time between two choices of title. The default is 1."),
 ]]);
 
+const AUDIENCE: Shape = Word(&["owner", "involved", "all", "none"]);
+
 #[rustfmt::skip]
 const ATTRIBUTE: Record = Record::new("an attribute", &[&[
     key("base", Formula, "A stored number, or a formula that the base follows. On a pool, the starting amount."),
@@ -77,6 +79,7 @@ const ATTRIBUTE: Record = Record::new("an attribute", &[&[
     key("cue", Name, "The tag that a meta attribute fires with each amount."),
     key("absent", Number, "What it reads as on an entity that lacks it. The default is 0."),
     key("replicate", Word(&["owner", "all", "none"]), "Which clients are sent its value."),
+    key("log", AUDIENCE, "Which clients are told of each amount through a meta attribute. The default is none."),
 ], DISPLAYED]);
 
 #[rustfmt::skip]
@@ -86,6 +89,7 @@ const KIND: Record = Record::new("a kind", &[&[
     key("base", Map(&Number), "Stored bases, and pools' starting amounts."),
     key("tags", NAMES, "Tags held from spawn on."),
     key("effects", NAMES, "Infinite effects held from spawn on."),
+    key("public_items", Word(&["none", "worn", "all"]), "Which of its items every client that sees it is told of."),
 ], DISPLAYED]);
 
 #[rustfmt::skip]
@@ -135,6 +139,7 @@ const EFFECT: Record = Record::new("an effect", &[&[
     key("clock", Shorthand(&CLOCK, "tag"), "A tag whose raisings its duration, period and cooldowns count in place of time."),
     key("pause", Bool, "Whether its duration and period stand still while it is inhibited."),
     key("export", Bool, "Whether it goes along with an exported entity. The default is true."),
+    key("replicate", AUDIENCE, "Which clients are told of it. The default is owner, or all if it is instant."),
 ], DISPLAYED]);
 
 #[rustfmt::skip]
