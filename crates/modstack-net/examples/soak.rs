@@ -1,4 +1,5 @@
-//! Plays the action RPG with many clients over a bad network, in simulated time, and checks what each ends up seeing.
+//! Plays the action RPG with many clients over a bad network, in simulated time, and checks what each ends up seeing,
+//! and that the server's recording replays.
 
 mod support;
 
@@ -28,17 +29,30 @@ struct Options {
     seconds: u32,
     #[arg(long, default_value_t = 0)]
     seed: u64,
+    /// Reload the server with changed content after this many seconds, with the clients connected
+    #[arg(long, value_name = "SECONDS")]
+    patch_at: Option<u32>,
 }
 
 fn share(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|share| (0.0..1.0).contains(share)).ok_or("expected a number from 0 to below 1")
 }
 
-fn soak(Options { clients, loss, latency_ms, seconds, seed }: Options) -> Result<(), Box<dyn Error>> {
+fn soak(
+    Options { clients, loss, latency_ms, seconds, seed, patch_at }: Options,
+) -> Result<(), Box<dyn Error>> {
+    if patch_at.is_some_and(|at| at >= seconds) {
+        return Err("--patch-at must be less than --seconds".into());
+    }
     let latency = Duration::from_millis(latency_ms.into());
     let mut brawl =
         Brawl::new(clients.into(), Weather { latency, jitter: latency / 5, loss, duplication: 0.02 }, seed)?;
-    (0..seconds * 50).try_for_each(|_| brawl.play())?;
+    for tick in 0..seconds * 50 {
+        if patch_at.is_some_and(|at| at * 50 == tick) {
+            brawl.patch()?;
+        }
+        brawl.play()?;
+    }
     let (down, up) =
         brawl.session.clients.iter().fold((0, 0), |(down, up), it| (down + it.down.bytes, up + it.up.bytes));
     let [down, up] = [down, up].map(|bytes| bytes / u64::from(clients) / u64::from(seconds));
@@ -56,7 +70,17 @@ fn soak(Options { clients, loss, latency_ms, seconds, seed }: Options) -> Result
         "{clients} clients played for {seconds} s: {confirmed} requests confirmed, {rejected} rejected, {} deaths",
         brawl.deaths
     );
+    let hits: u64 = brawl.tallies.iter().map(|it| it.hits_logged).sum();
+    println!(
+        "{} casts went through, {} items were picked up, {hits} lines were logged",
+        brawl.casts, brawl.pickups
+    );
+    if let Some(at) = patch_at {
+        println!("every client followed the patch at {at} s");
+    }
     println!("every client's view equals the server's");
+    let (steps, bytes) = brawl.replay()?;
+    println!("the server's recording replays: {steps} steps in {bytes} bytes");
     println!("mispredictions: {mispredictions}; bytes per client per second: {down} down, {up} up");
     Ok(())
 }

@@ -36,3 +36,16 @@ fn what_cannot_be_replayed_or_recorded_is_bad_input() {
     folder.run("replay . fight.replay").exits(2).says(&["other names"]);
     folder.run("run . --record both.replay").exits(2).says(&["one scenario"]);
 }
+
+#[test]
+fn a_recording_that_reloads_needs_that_content_too() {
+    let (folder, patched) = (recorded(), Folder::with_scenario(FIGHT));
+    patched.write("rules.toml", RULES.replace("add = 10", "add = 11"));
+    let mut world = modstack::World::new(&modstack::Rules::load(folder.path()).unwrap()).unwrap();
+    world.start_recording(1);
+    world.reload(&modstack::Rules::load(patched.path()).unwrap(), modstack::Misfits::Refuse).unwrap();
+    world.advance(1).unwrap();
+    folder.write("server.replay", world.recording().unwrap());
+    folder.run("replay . server.replay").exits(2).says(&["give that content too"]);
+    folder.run(&format!("replay . server.replay --reloaded {}", patched.path().display())).exits(0);
+}

@@ -1,19 +1,33 @@
-//! Many clients playing the action RPG at random, while the dead are replaced and an aura and the fog come and go.
+//! Many clients playing the action RPG at random, while the dead drop loot and are replaced, and an aura and the fog
+//! come and go. The server records it all.
 
 use std::error::Error;
 
 use fastrand::Rng;
-use modstack::{Application, Entity, World};
-use modstack_net::{ReplicaEvent, Settings};
+use modstack::{Application, Entity, Event, Misfits, Replay, Rules, World};
+use modstack_net::{Replica, ReplicaEvent, Settings};
 
+use super::arpg;
+use super::compare::{compare, compare_items};
 use super::link::Weather;
-use super::session::Session;
-use super::{arpg, compare::compare};
+use super::session::{STEP, Session};
 
 type Fallible<T = ()> = Result<T, Box<dyn Error>>;
 
+/// It changes numbers, what is public, and with a new name every id.
+const PATCH: &str = "
+    attributes.Acumen = { base = 3, replicate = 'all' }
+    patch.attributes.MoveSpeed.base = { plus = 1 }
+    patch.attributes.Stamina.replicate = 'all'
+    patch.abilities.Smash.cooldown = 2
+    patch.effects.Ablaze.replicate = 'all'
+";
+const HOARD_SIZE: usize = 20;
+const COMMANDS_BETWEEN_HASHES: u32 = 200;
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tally {
+    pub hits_logged: u64,
     pub confirmed: u64,
     pub rejected: u64,
     /// The most ticks in a row without a confirmed request.
@@ -25,6 +39,12 @@ pub struct Brawl {
     pub session: Session,
     pub tallies: Vec<Tally>,
     pub deaths: u64,
+    pub casts: u64,
+    pub pickups: u64,
+    /// The first, and each that the server has reloaded to.
+    rules: Vec<Rules>,
+    hoard: Entity,
+    hoard_size: usize,
     fighters: Vec<Entity>,
     /// For each client, the one fighter that it cannot see.
     fogged: Vec<usize>,
@@ -36,28 +56,47 @@ impl Brawl {
     pub fn new(clients: usize, weather: Weather, seed: u64) -> Fallible<Brawl> {
         let rules = arpg::rules()?;
         let mut world = World::builder(&rules).seed(seed).track_changes(true).build()?;
+        world.start_recording(COMMANDS_BETWEEN_HASHES);
+        let hoard = world.spawn(rules.kind("hoard")?)?;
         let (warband, mut dice) = (world.spawn(rules.kind("warband")?)?, Rng::with_seed(seed));
         let fighters = (0..clients)
             .map(|_| arpg::spawn_fighter(&mut world, &mut dice))
             .collect::<Result<Vec<_>, _>>()?;
-        let mut session = Session::new(world, Settings::default());
-        session.seed = seed;
+        let mut session =
+            Session::new(world, Settings::default().target_limit(arpg::CROWD as u32).patch_clients(true));
+        (session.seed, session.decide) = (seed, Some(arpg::decide));
         for &fighter in &fighters {
             let client = session.join(fighter, weather);
             fighters.iter().for_each(|&other| session.show(client, other, other != fighter));
+            session.show(client, hoard, true);
         }
         let (tallies, fogged) = (vec![Tally::default(); clients], (0..clients).collect());
-        Ok(Brawl { session, tallies, deaths: 0, fighters, fogged, warband, dice })
+        Ok(Brawl {
+            session,
+            tallies,
+            deaths: 0,
+            casts: 0,
+            pickups: 0,
+            rules: vec![rules],
+            hoard,
+            hoard_size: 0,
+            fighters,
+            fogged,
+            warband,
+            dice,
+        })
     }
 
     /// One tick, in which each client tries something one time in ten.
     pub fn play(&mut self) -> Fallible {
         for (client, tally) in self.session.clients.iter_mut().zip(&mut self.tallies) {
             if self.dice.u32(..10) == 0
-                && let Some(request) = arpg::whim(&client.replica, &mut self.dice)
+                && let Some(order) = arpg::rich_whim(&client.replica, &mut self.dice)
             {
-                _ = client.replica.request(request);
+                _ = client.replica.submit(order);
             }
+            follow_patch(&mut client.replica)?;
+            tally.hits_logged += client.replica.drain_hits().len() as u64;
             tally.lull += 1;
             tally.longest_lull = tally.longest_lull.max(tally.lull);
             for event in client.events.drain(..) {
@@ -74,7 +113,37 @@ impl Brawl {
             self.stir()?;
         }
         self.session.tick();
-        self.replace_the_dead()
+        self.casts +=
+            self.session.events.iter().filter(|it| matches!(it, Event::CastFinished { .. })).count() as u64;
+        self.pickups += (self.hoard_size - self.session.world.items(self.hoard)?.count()) as u64;
+        self.replace_the_dead()?;
+        self.hoard_size = self.session.world.items(self.hoard)?.count();
+        Ok(())
+    }
+
+    /// Reloads the server, and has it send its clients what they need to follow.
+    pub fn patch(&mut self) -> Fallible {
+        let rules = arpg::patched_rules(PATCH.as_bytes())?;
+        self.session.authority.offer_content(&rules, PATCH)?;
+        self.session.world.reload(&rules, Misfits::Refuse)?;
+        self.rules.push(rules);
+        Ok(())
+    }
+
+    /// Hands the hoard a few of a fighter's items, for which its oldest make room.
+    fn drop_loot(&mut self, fighter: Entity) -> Fallible {
+        let world = &mut self.session.world;
+        for item in self.dice.choose_multiple(world.items(fighter)?, 4) {
+            // A socketed one may have gone with its host.
+            if world.item(item.handle)?.owner == fighter {
+                world.hand_item(item.handle, self.hoard)?;
+            }
+        }
+        while world.items(self.hoard)?.count() > HOARD_SIZE {
+            let oldest = world.items(self.hoard)?.next().ok_or("the hoard is empty")?;
+            world.discard_item(oldest.handle)?;
+        }
+        Ok(())
     }
 
     fn stir(&mut self) -> Fallible {
@@ -99,6 +168,7 @@ impl Brawl {
         let dead = self.session.world.rules().tag("State.Dead")?;
         for place in 0..self.fighters.len() {
             if self.session.world.has_tag(self.fighters[place], dead)? {
+                self.drop_loot(self.fighters[place])?;
                 self.session.world.despawn(self.fighters[place])?;
                 self.fighters[place] = arpg::spawn_fighter(&mut self.session.world, &mut self.dice)?;
                 self.session.control(place, self.fighters[place], true);
@@ -111,20 +181,65 @@ impl Brawl {
         Ok(())
     }
 
-    /// Lets every effect and cooldown run out, stops the clock until all packets are through, and compares views.
+    /// Compares views twice: in the thick of it, and when every effect and cooldown has run out.
     pub fn settle(&mut self) -> Fallible {
-        self.session.run(20);
-        self.session.step = 0.into();
-        self.session.run(20);
-        for (place, client) in self.session.clients.iter().enumerate() {
-            let mut others = self.fighters.clone();
-            others.remove(self.fogged[place]);
-            compare(&self.session.world, &client.replica, &[self.fighters[place]], &others)
-                .map_err(|difference| format!("client {place}: {difference}"))?;
-            if client.replica.open_requests() > 0 {
-                return Err(format!("client {place} has requests that were never answered").into());
+        for seconds in [2, 20] {
+            self.session.step = STEP;
+            self.run(seconds)?;
+            // With the clock stopped, all packets get through.
+            self.session.step = 0.into();
+            self.run(20)?;
+            for place in 0..self.fighters.len() {
+                self.compare(place).map_err(|difference| format!("client {place}: {difference}"))?;
             }
         }
         Ok(())
     }
+
+    fn run(&mut self, seconds: u32) -> Fallible {
+        (0..seconds).try_for_each(|_| {
+            self.session.run(1);
+            self.session.clients.iter_mut().try_for_each(|client| follow_patch(&mut client.replica))
+        })
+    }
+
+    fn compare(&self, place: usize) -> Fallible {
+        let (world, replica) = (&self.session.world, &self.session.clients[place].replica);
+        let is_other = |&(other, _): &(usize, _)| other != place && other != self.fogged[place];
+        let mut others: Vec<_> =
+            self.fighters.iter().copied().enumerate().filter(is_other).map(|it| it.1).collect();
+        others
+            .iter()
+            .try_for_each(|&other| compare_items(world, replica, other, |it| it.position.is_some()))?;
+        if replica.rules().fingerprint() != world.rules().fingerprint() {
+            return Err("it has not followed the patch".into());
+        }
+        compare_items(world, replica, self.hoard, |_| true)?;
+        others.push(self.hoard);
+        compare(world, replica, &[self.fighters[place]], &others)?;
+        if replica.open_requests() > 0 {
+            Err("it has requests that were never answered".into())
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Plays the server's recording in a new world, which must end as the server's has. Returns its steps and bytes.
+    pub fn replay(&mut self) -> Fallible<(usize, usize)> {
+        let bytes = self.session.world.recording().ok_or("the server has not recorded")?;
+        let (replay, mut world) = (Replay::from_bytes(&bytes)?, World::new(&self.rules[0])?);
+        if let Some(divergence) = replay.run_with_reloads(&mut world, &self.rules)? {
+            return Err(divergence.to_string().into());
+        }
+        if world.state_hash() != self.session.world.state_hash() {
+            return Err("the replay ends in another state than the server has".into());
+        }
+        Ok((replay.commands().len(), bytes.len()))
+    }
+}
+
+fn follow_patch(replica: &mut Replica) -> Fallible {
+    let Some(needed) = replica.needed_rules() else { return Ok(()) };
+    let patch = needed.content.as_deref().ok_or("the server sent no content")?;
+    Ok(replica.reload(&arpg::patched_rules(patch)?)?)
 }

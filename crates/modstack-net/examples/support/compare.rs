@@ -5,7 +5,8 @@ use std::error::Error;
 use std::fmt::Debug;
 
 use modstack::{
-    AbilityId, AttributeId, Entity, Explanation, ExplanationLine, LineKind, Num, Replicate, TitleId, World,
+    AbilityId, ActiveEffect, AttributeId, Entity, Explanation, ExplanationLine, ItemCopy, LineKind, Num,
+    Replicate, TitleId, World,
 };
 use modstack_net::Replica;
 
@@ -27,6 +28,7 @@ pub fn compare(world: &World, replica: &Replica, owned: &[Entity], others: &[Ent
     for entity in all.into_iter().chain([Entity::GLOBAL]) {
         compare_outside(world, replica, entity, owned.contains(&entity))?;
     }
+    others.iter().try_for_each(|&entity| compare_public_effects(world, replica, entity))?;
     owned.iter().try_for_each(|&entity| compare_inside(world, replica, entity))
 }
 
@@ -41,6 +43,9 @@ fn compare_outside(world: &World, replica: &Replica, entity: Entity, is_owned: b
         };
         let value = Some(world.value(entity, attribute)?).filter(|_| is_seen && present.contains(&attribute));
         same((entity, rules.name(attribute)?), value, replica.value(entity, attribute))?;
+        if let Some(bounds) = replica.pool_bounds(entity, attribute) {
+            same((entity, "bounds", rules.name(attribute)?), world.pool_bounds(entity, attribute)?, bounds)?;
+        }
         same(
             (entity, "has an explanation"),
             value.is_some() && is_owned,
@@ -52,12 +57,40 @@ fn compare_outside(world: &World, replica: &Replica, entity: Entity, is_owned: b
     same((entity, "title"), world.title(entity)?, replica.title(entity))
 }
 
+fn compare_public_effects(world: &World, replica: &Replica, entity: Entity) -> Verdict {
+    let is_told = |it: &ActiveEffect| match world.rules().effect_replication(it.effect) {
+        Ok(Replicate::All) => true,
+        Ok(Replicate::Involved) => replica.controlled().any(|own| Some(own) == it.source),
+        _ => false,
+    };
+    let server = world.effects(entity)?.filter(is_told).map(|it| {
+        let left = it.remaining.map(|left| (world.now() + left - replica.now()).max(Num::ZERO));
+        (it.effect, it.source.filter(|&it| replica.contains(it)), it.level, it.stacks, left, it.inhibited)
+    });
+    let client = replica
+        .effects(entity)
+        .map(|it| (it.effect, it.source, it.level, it.stacks, it.remaining, it.inhibited));
+    same((entity, "public effects"), server.collect::<Vec<_>>(), client.collect())
+}
+
+/// The first difference, for a client that should be told of just those of an entity's items that `is_told` picks.
+pub fn compare_items(
+    world: &World,
+    replica: &Replica,
+    entity: Entity,
+    is_told: fn(&ItemCopy) -> bool,
+) -> Verdict {
+    let sorted = |mut items: Vec<ItemCopy>| {
+        items.sort_by_key(|it| it.handle);
+        items
+    };
+    let server = sorted(world.items(entity)?.filter(is_told).collect());
+    same((entity, "items"), server, sorted(replica.items(entity).collect()))
+}
+
 fn compare_inside(world: &World, replica: &Replica, entity: Entity) -> Verdict {
     let rules = world.rules();
-    let items = |items: &mut dyn Iterator<Item = modstack::ItemCopy>| {
-        items.map(|it| (it.handle, it.item, it.position)).collect::<BTreeSet<_>>()
-    };
-    same((entity, "items"), items(&mut world.items(entity)?), items(&mut replica.items(entity)))?;
+    compare_items(world, replica, entity, |_| true)?;
     for title in rules.ids::<TitleId>() {
         same(
             (entity, rules.name(title)?),
@@ -66,7 +99,8 @@ fn compare_inside(world: &World, replica: &Replica, entity: Entity) -> Verdict {
         )?;
     }
     // The client's clock runs ahead, so ends are compared and not what is left.
-    let server = world.effects(entity)?.map(|it| {
+    let is_told = |it: &ActiveEffect| !matches!(rules.effect_replication(it.effect), Ok(Replicate::None));
+    let server = world.effects(entity)?.filter(is_told).map(|it| {
         (
             it.effect,
             it.source,

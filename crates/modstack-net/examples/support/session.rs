@@ -3,12 +3,14 @@
 use std::time::Duration;
 
 use modstack::{Entity, Event, Num, World, num};
-use modstack_net::{Authority, ClientId, Replica, ReplicaEvent, Request, Settings};
+use modstack_net::{Authority, ClientId, Order, Replica, ReplicaEvent, Request, Settings};
 
 use super::link::{Link, Weather};
 
 pub const TICK: Duration = Duration::from_millis(20);
 pub const STEP: Num = num!(0.02);
+
+pub type Decide = fn(&mut World, ClientId, &mut Order) -> Result<(), u32>;
 
 pub struct Client {
     pub replica: Replica,
@@ -26,6 +28,8 @@ pub struct Session {
     /// The world's events of the latest tick.
     pub events: Vec<Event>,
     pub veto: fn(&World, ClientId, &Request) -> Result<(), u32>,
+    /// Takes the place of `veto`.
+    pub decide: Option<Decide>,
     /// The game time of a tick. With 0, only the network moves.
     pub step: Num,
     pub seed: u64,
@@ -40,6 +44,7 @@ impl Session {
             clients: Vec::new(),
             events: Vec::new(),
             veto: |_, _, _| Ok(()),
+            decide: None,
             step: STEP,
             seed: 0,
             now: Duration::ZERO,
@@ -76,7 +81,11 @@ impl Session {
                 _ = self.authority.receive(id, &packet);
             }
         }
-        self.authority.advance(&mut self.world, self.step, self.veto).expect("time goes forwards");
+        let outcome = match self.decide {
+            Some(decide) => self.authority.advance_with(&mut self.world, self.step, decide),
+            None => self.authority.advance(&mut self.world, self.step, self.veto),
+        };
+        outcome.expect("time goes forwards");
         self.events = self.authority.drain_events(&mut self.world).collect();
         self.now += TICK;
         let send = |client: ClientId, packet| self.clients[client as usize].down.send(self.now, packet);

@@ -94,23 +94,23 @@ fn another_version_is_refused_with_a_message() {
     let mut game = Game::new(RULES, delay(0));
     let mut replica = Replica::new(&game.rules);
     let mut hello = packets_of(&mut replica).remove(0);
-    assert_eq!((PROTOCOL_VERSION, &hello[..2]), (1, &[0, 1][..]));
-    hello[1] = 2;
+    assert_eq!((PROTOCOL_VERSION, &hello[..2]), (2, &[0, 2][..]));
+    hello[1] = 1;
     let Session { authority, world, .. } = &mut game.session;
     authority.connect(0);
-    assert_eq!(authority.receive(0, &hello), Err(NetError::Version { server: 1, client: 2 }));
+    assert_eq!(authority.receive(0, &hello), Err(NetError::Version { server: 2, client: 1 }));
 
     let mut refusal = Vec::new();
     authority.send(world, TICK, |_, packet| refusal = packet).unwrap();
-    assert_eq!(refusal[..2], [0, 1]);
+    assert_eq!(refusal[..2], [0, 2]);
     refusal[1] = 3;
     let error = replica.receive(&refusal).unwrap_err();
-    assert_eq!(error.to_string(), "the server speaks protocol version 3 and the client 1; update the older");
+    assert_eq!(error.to_string(), "the server speaks protocol version 3 and the client 2; update the older");
 }
 
 /// If these bytes change, so must `PROTOCOL_VERSION`.
 #[test]
-fn the_wire_format_is_that_of_version_1() {
+fn the_wire_format_is_that_of_version_2() {
     let mut game = Game::new(RULES, delay(0));
     let client = &mut game.session.clients[0];
     (client.up.tap, client.down.tap) = (Some(Vec::new()), Some(Vec::new()));
@@ -214,7 +214,9 @@ fn damaged_updates_never_panic_a_client() {
     let (rules, mut dice) = (arpg::rules().unwrap(), fastrand::Rng::with_seed(2));
     let mut world = World::builder(&rules).track_changes(true).build().unwrap();
     let hero = arpg::spawn_fighter(&mut world, &mut dice).unwrap();
-    let items: Vec<_> = world.items(hero).unwrap().collect();
+    let foe = arpg::spawn_fighter(&mut world, &mut dice).unwrap();
+    let items: Vec<_> = world.items(hero).unwrap().chain(world.items(foe).unwrap().take(1)).collect();
+    world.apply(Application::of(rules.effect("Poison").unwrap()).source(hero), foe).unwrap();
     items.iter().for_each(|item| _ = world.equip(item.handle));
     for effect in ["Poison", "Poison", "Emboldened", "DevotionAura"] {
         world.apply(Application::of(rules.effect(effect).unwrap()).source(hero), hero).unwrap();
@@ -224,6 +226,7 @@ fn damaged_updates_never_panic_a_client() {
         let mut replica = Replica::new(&rules);
         authority.connect(0);
         authority.set_controlled(&world, 0, hero, true).unwrap();
+        authority.set_relevant(&world, 0, foe, true).unwrap();
         for is_update in [false, true] {
             packets_of(&mut replica).iter().for_each(|packet| authority.receive(0, packet).unwrap());
             let deliver = |_, mut packet| {
@@ -235,10 +238,14 @@ fn damaged_updates_never_panic_a_client() {
             authority.send(&world, TICK, deliver).unwrap();
         }
         for _ in 0..4 {
-            arpg::whim(&replica, &mut dice).into_iter().for_each(|request| _ = replica.request(request));
+            arpg::rich_whim(&replica, &mut dice).into_iter().for_each(|order| _ = replica.submit(order));
             replica.advance(3);
         }
         rules.ids().for_each(|attribute| _ = replica.explain(hero, attribute));
+        for entity in replica.entities() {
+            replica.effects(entity).for_each(drop);
+            replica.items(entity).for_each(|item| _ = replica.compare_item(hero, entity, item.handle));
+        }
         failures += usize::from(replica.failure().is_some());
     }
     assert!((20..280).contains(&failures), "{failures}");

@@ -1,6 +1,7 @@
 //! Tests over a seeded in-memory link, and over UDP on loopback.
 
 mod abilities;
+mod combat_log;
 mod guards;
 mod hosting;
 #[cfg(feature = "ggrs")]
@@ -9,7 +10,11 @@ mod layers;
 mod mechanics;
 #[path = "../../../modstack/tests/melee/mod.rs"]
 mod melee;
+mod orders;
+mod others;
+mod patches;
 mod prediction;
+mod reads;
 #[cfg(feature = "ggrs")]
 mod rollback;
 mod secrecy;

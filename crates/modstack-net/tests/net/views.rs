@@ -28,11 +28,16 @@ Pop = { cues = ["Cue.Pop"] }
 "#;
 
 #[test]
-fn a_brawl_in_a_storm_ends_with_equal_views() {
-    let mut brawl = Brawl::new(4, storm(), 5).unwrap();
+fn a_brawl_in_a_storm_with_a_patch_ends_with_equal_views_and_replays() {
+    let mut brawl =
+        Brawl::new(6, Weather { loss: 0.3, latency: Duration::from_millis(250), ..storm() }, 5).unwrap();
+    (0..1500).for_each(|_| brawl.play().unwrap());
+    brawl.patch().unwrap();
     (0..1500).for_each(|_| brawl.play().unwrap());
     brawl.settle().unwrap();
-    assert!(brawl.tallies.iter().all(|tally| tally.confirmed > 20), "{:?}", brawl.tallies);
+    assert!(brawl.tallies.iter().all(|it| it.confirmed > 20 && it.hits_logged > 20), "{:?}", brawl.tallies);
+    assert!(brawl.casts > 0 && brawl.pickups > 0, "{} casts, {} pickups", brawl.casts, brawl.pickups);
+    assert!(brawl.replay().unwrap().0 > 3000);
 }
 
 #[test]

@@ -65,7 +65,7 @@ impl Engine<'_> {
             *moved = passed - left;
         }
         #[cfg(feature = "replica")]
-        if meta.log != crate::Replicate::None {
+        if meta.log != crate::Replicate::None && self.work.events.has_followers() {
             self.log_passage(entity, attribute, [amount, absorbed, passed - left], cause);
         }
         if let Some(cue) = meta.cue {

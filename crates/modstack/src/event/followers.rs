@@ -39,7 +39,12 @@ pub struct Passage {
 }
 
 impl Events {
-    /// Hands each cursor a passage. In a world that has none, `passage` is not called and nothing is allocated.
+    #[inline(always)]
+    pub fn has_followers(&self) -> bool {
+        self.followers.is_some()
+    }
+
+    /// Hands each cursor a passage.
     pub fn tell_of_passage(&mut self, passage: impl Fn() -> Passage) {
         self.for_each_follower(|follower| {
             if follower.passages.len() < CUES {

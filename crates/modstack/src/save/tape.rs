@@ -47,7 +47,7 @@ impl Tape {
         Tape { chapters: vec![(Vec::new(), first)], open: None, steps: 0, bytes, hash_interval }
     }
 
-    fn has_room(&self) -> bool {
+    pub fn has_room(&self) -> bool {
         self.bytes < limits::RECORDING_BYTES
     }
 

@@ -103,11 +103,11 @@ impl World {
         self.state.clock.seed = seed;
     }
 
-    /// Whether it [records](Self::start_recording) what is done to it.
+    /// Whether it [records](Self::start_recording) what is done to it. A recording that is full no longer does.
     #[inline(always)]
     pub fn is_recording(&self) -> bool {
         #[cfg(feature = "save")]
-        return self.tape.is_some();
+        return self.tape.as_ref().is_some_and(|tape| tape.has_room());
         #[cfg(not(feature = "save"))]
         false
     }

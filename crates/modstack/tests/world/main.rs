@@ -21,6 +21,7 @@ mod melee;
 #[path = "../melee/golden.rs"]
 mod melee_golden;
 mod natives;
+mod recording;
 mod regressions;
 mod rewind;
 mod runaways;
