@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 pub enum Request {
     /// Wear `item`, at `position` of its slot or else where [`World::equip`](modstack::World::equip) puts it.
     Equip { entity: Entity, item: ItemHandle, position: Option<u32> },
-    /// Take `item` off.
+    /// Take `item` off, or out of its socket.
     Unequip { entity: Entity, item: ItemHandle },
     /// Wear `title`, or none.
     ChooseTitle { entity: Entity, title: Option<TitleId> },
@@ -25,6 +25,8 @@ pub enum Request {
     /// [`Authority::advance_with`](crate::Authority::advance_with) carries out. `action` is the game's number for it.
     /// `item` is the entity's own, or a public one of `target`.
     Game { entity: Entity, action: u32, target: Option<Entity>, item: Option<ItemHandle> },
+    /// Put `item` into `host`, at `position` or else where [`World::socket`](modstack::World::socket) puts it.
+    Socket { entity: Entity, item: ItemHandle, host: ItemHandle, position: Option<u32> },
 }
 
 impl Request {
@@ -35,6 +37,7 @@ impl Request {
         | Request::ChooseTitle { entity, .. }
         | Request::UseAbility { entity, .. }
         | Request::CancelCast { entity, .. }
+        | Request::Socket { entity, .. }
         | Request::Game { entity, .. }) = *self;
         entity
     }
@@ -55,12 +58,14 @@ impl Request {
         Some(self)
     }
 
-    pub(crate) fn item(&self) -> Option<ItemHandle> {
-        match *self {
-            Request::Equip { item, .. } | Request::Unequip { item, .. } => Some(item),
-            Request::Game { item, .. } => item,
-            _ => None,
-        }
+    pub(crate) fn items(&self) -> impl Iterator<Item = ItemHandle> {
+        let items = match *self {
+            Request::Equip { item, .. } | Request::Unequip { item, .. } => [Some(item), None],
+            Request::Socket { item, host, .. } => [Some(item), Some(host)],
+            Request::Game { item, .. } => [item, None],
+            _ => [None; 2],
+        };
+        items.into_iter().flatten()
     }
 
     /// `None` for the game's own.
@@ -69,6 +74,10 @@ impl Request {
             Request::Game { .. } => return None,
             Request::Equip { item, position: None, .. } => Command::Equip { item },
             Request::Equip { item, position: Some(position), .. } => Command::EquipAt { item, position },
+            Request::Socket { item, host, position: None, .. } => Command::Socket { item, host },
+            Request::Socket { item, host, position: Some(position), .. } => {
+                Command::SocketAt { item, host, position }
+            }
             Request::CancelCast { entity, ability } => Command::CancelCast { user: entity, ability },
             Request::Unequip { item, .. } => Command::Unequip { item },
             Request::ChooseTitle { entity, title } => Command::ChooseTitle { entity, title },

@@ -4,7 +4,7 @@
 use std::error::Error;
 
 use fastrand::Rng;
-use modstack::{AbilityId, Content, Entity, ItemId, Rules, TitleId, World};
+use modstack::{AbilityId, Content, Entity, ItemCopy, ItemId, NewItem, Rules, TitleId, World};
 use modstack_net::{ClientId, Order, Replica, Request};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../games/arpg");
@@ -28,7 +28,7 @@ pub fn spawn_fighter(world: &mut World, dice: &mut Rng) -> Result<Entity, modsta
     let rules = world.rules().clone();
     let fighter = world.spawn(rules.kind(["warrior", "mage", "ranger"][dice.usize(..3)])?)?;
     for item in dice.choose_multiple(rules.ids::<ItemId>(), 12) {
-        world.roll_item(item, fighter)?;
+        world.give_item(NewItem::of(item).level(dice.u32(1..=30)), fighter)?;
     }
     rules.ids::<TitleId>().try_for_each(|title| world.unlock_title(fighter, title))?;
     Ok(fighter)
@@ -65,6 +65,16 @@ pub fn rich_whim(replica: &Replica, dice: &mut Rng) -> Option<Order> {
         1 => nova.with_open_targets().with_payload([dice.u8(..)]),
         2 => nova.with_targets(&dice.choose_multiple(replica.entities().filter(|it| !is_hoard(it)), CROWD)),
         3 => Request::CancelCast { entity, ability: Some(replica.casts(entity).next()?.ability) }.into(),
+        4..7 => {
+            let items: Vec<_> = replica.items(entity).collect();
+            let fits = |(item, host): &(&ItemCopy, &ItemCopy)| {
+                let slot = rules.slot_of(item.item).ok();
+                rules.item_sockets(host.item).is_ok_and(|mut all| all.any(|it| Some(it.0) == slot))
+            };
+            let pairs = items.iter().flat_map(|item| items.iter().map(move |host| (item, host)));
+            let (item, host) = dice.choice(pairs.filter(fits).collect::<Vec<_>>())?;
+            Request::Socket { entity, item: item.handle, host: host.handle, position: None }.into()
+        }
         _ => whim(replica, dice)?.into(),
     })
 }

@@ -8,7 +8,7 @@ use modstack::{Application, Entity, Event, Misfits, Replay, Rules, World};
 use modstack_net::{Replica, ReplicaEvent, Settings};
 
 use super::arpg;
-use super::compare::{compare, compare_items};
+use super::compare::{compare, compare_items, is_worn};
 use super::link::Weather;
 use super::session::{STEP, Session};
 
@@ -64,7 +64,8 @@ impl Brawl {
             .collect::<Result<Vec<_>, _>>()?;
         let mut session =
             Session::new(world, Settings::default().target_limit(arpg::CROWD as u32).patch_clients(true));
-        (session.seed, session.decide) = (seed, Some(arpg::decide));
+        session.seed = seed;
+        session.decide = Some(arpg::decide);
         for &fighter in &fighters {
             let client = session.join(fighter, weather);
             fighters.iter().for_each(|&other| session.show(client, other, other != fighter));
@@ -133,7 +134,8 @@ impl Brawl {
     /// Hands the hoard a few of a fighter's items, for which its oldest make room.
     fn drop_loot(&mut self, fighter: Entity) -> Fallible {
         let world = &mut self.session.world;
-        for item in self.dice.choose_multiple(world.items(fighter)?, 4) {
+        let dropped = self.dice.choose_multiple(world.items(fighter)?, 4);
+        for item in dropped {
             // A socketed one may have gone with its host.
             if world.item(item.handle)?.owner == fighter {
                 world.hand_item(item.handle, self.hoard)?;
@@ -208,9 +210,7 @@ impl Brawl {
         let is_other = |&(other, _): &(usize, _)| other != place && other != self.fogged[place];
         let mut others: Vec<_> =
             self.fighters.iter().copied().enumerate().filter(is_other).map(|it| it.1).collect();
-        others
-            .iter()
-            .try_for_each(|&other| compare_items(world, replica, other, |it| it.position.is_some()))?;
+        others.iter().try_for_each(|&other| compare_items(world, replica, other, |it| is_worn(world, it)))?;
         if replica.rules().fingerprint() != world.rules().fingerprint() {
             return Err("it has not followed the patch".into());
         }

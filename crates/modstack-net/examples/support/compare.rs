@@ -78,14 +78,24 @@ pub fn compare_items(
     world: &World,
     replica: &Replica,
     entity: Entity,
-    is_told: fn(&ItemCopy) -> bool,
+    is_told: impl Fn(&ItemCopy) -> bool,
 ) -> Verdict {
     let sorted = |mut items: Vec<ItemCopy>| {
         items.sort_by_key(|it| it.handle);
         items
     };
     let server = sorted(world.items(entity)?.filter(is_told).collect());
-    same((entity, "items"), server, sorted(replica.items(entity).collect()))
+    same((entity, "items"), &server, &sorted(replica.items(entity).collect()))?;
+    server.iter().try_for_each(|&ItemCopy { handle, .. }| {
+        let affixes: Vec<_> = world.item_affixes(handle)?.collect();
+        same((handle, "affixes"), affixes, replica.item_affixes(entity, handle).collect())
+    })
+}
+
+/// Whether it is worn, or socketed in what is.
+pub fn is_worn(world: &World, item: &ItemCopy) -> bool {
+    item.position.is_some()
+        || item.socket.is_some_and(|(host, _)| world.item(host).is_ok_and(|it| is_worn(world, &it)))
 }
 
 fn compare_inside(world: &World, replica: &Replica, entity: Entity) -> Verdict {

@@ -122,5 +122,5 @@ fn check_rights(world: &World, interest: &Interest, order: &Order) -> Result<(),
                 || Some(copy.owner) == request.target() && interest.has_told(copy.owner, item)
         })
     };
-    if request.item().into_iter().all(is_at_hand) { Ok(()) } else { Err(Refusal::Rules(ErrorKind::NotOwned)) }
+    if request.items().all(is_at_hand) { Ok(()) } else { Err(Refusal::Rules(ErrorKind::NotOwned)) }
 }

@@ -3,6 +3,7 @@
 mod clock;
 mod connection;
 mod events;
+mod items;
 mod log;
 mod patches;
 mod reads;

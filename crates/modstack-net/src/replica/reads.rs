@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use modstack::replica::{Fact, Key, id_at};
 use modstack::{
-    AbilityId, AbilityStatus, ActiveCast, AttributeId, EffectId, Entity, Explanation, Hit, Id, ItemCopy,
-    ItemHandle, KindId, Num, Rules, TagId, TitleId, ValueChange,
+    AbilityId, AbilityStatus, ActiveCast, AttributeId, EffectId, Entity, Explanation, Hit, Id, KindId, Num,
+    Rules, TagId, TitleId,
 };
 
 use super::updates::view_of;
@@ -68,12 +68,12 @@ impl Replica {
         view_of(&self.known, &self.owned, entity).unwrap_or_default()
     }
 
-    fn told(&self, entity: Entity, key: Key) -> Option<&Fact> {
+    pub(super) fn told(&self, entity: Entity, key: Key) -> Option<&Fact> {
         delta::find(facts_of(&self.known, entity)?, key)
     }
 
     /// `id`, unless it comes from other rules.
-    fn checked<I: Id>(&self, id: I) -> Option<I> {
+    pub(super) fn checked<I: Id>(&self, id: I) -> Option<I> {
         self.rules.name(id).ok().map(|_| id)
     }
 
@@ -103,18 +103,6 @@ impl Replica {
     pub fn value_for_hit(&self, entity: Entity, attribute: AttributeId, hit: &Hit) -> Option<Num> {
         self.value(entity, attribute)?;
         self.owned.get(&entity)?.mirror.value_for_hit(attribute, hit, |other| facts_of(&self.known, other))
-    }
-
-    /// The values of a controlled entity that would change if it wore an item of `holder`: itself, or an entity whose
-    /// items are public. Attributes that have a hidden modifier or bound are left out.
-    pub fn compare_item(&self, wearer: Entity, holder: Entity, item: ItemHandle) -> Option<Vec<ValueChange>> {
-        let mut facts = self.owned.get(&wearer).and(facts_of(&self.known, wearer))?.to_vec();
-        let Fact::Item(mut copy) = self.told(holder, Key::Item(item))?.clone() else { return None };
-        if holder != wearer {
-            copy.position = None;
-            delta::apply(&mut facts, vec![Fact::Item(copy)]);
-        }
-        self.mirror_of(wearer, &facts).ok()?.compare_item(item).ok()
     }
 
     /// Whether an entity holds this tag or one beneath it.
@@ -157,23 +145,9 @@ impl Replica {
         self.checked(title).is_some_and(|title| self.told(entity, Key::Unlocked(title.index())).is_some())
     }
 
-    /// A controlled entity's items, or the `public_items` of another.
-    pub fn items(&self, entity: Entity) -> impl Iterator<Item = ItemCopy> + '_ {
-        let public = self.public_facts(entity).iter().filter_map(move |fact| match fact {
-            Fact::Item(item) => Some(item.describe(&self.rules, entity)),
-            _ => None,
-        });
-        self.owned.get(&entity).into_iter().flat_map(|owned| owned.mirror.items()).chain(public)
-    }
-
     /// Nothing for a controlled entity.
-    fn public_facts(&self, entity: Entity) -> &[Fact] {
+    pub(super) fn public_facts(&self, entity: Entity) -> &[Fact] {
         facts_of(&self.known, entity).filter(|_| !self.owned.contains_key(&entity)).unwrap_or_default()
-    }
-
-    /// The rolls of one of an entity's [`items`](Self::items), with `None` for each that goes to a hidden attribute.
-    pub fn item_rolls(&self, entity: Entity, item: ItemHandle) -> Option<&[Option<Num>]> {
-        if let Fact::Item(copy) = self.told(entity, Key::Item(item))? { Some(&copy.rolls) } else { None }
     }
 
     /// The effects on an entity whose `replicate` includes this client, oldest first.

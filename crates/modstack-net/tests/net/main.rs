@@ -7,6 +7,7 @@ mod hosting;
 #[cfg(feature = "ggrs")]
 mod late_inputs;
 mod layers;
+mod loot;
 mod mechanics;
 #[path = "../../../modstack/tests/melee/mod.rs"]
 mod melee;

@@ -54,8 +54,8 @@ impl OutwardFact {
 impl ItemFact {
     /// As [`World::item`] gives it. It must [fit](Fact::fits).
     pub fn describe(&self, rules: &Rules, owner: Entity) -> ItemCopy {
-        let ItemFact { handle, item, position, .. } = *self;
-        ItemCopy { handle, item: rules.id_at(ItemIx::new(item)), owner, position }
+        let ItemFact { handle, item, position, level, socket, .. } = *self;
+        ItemCopy { handle, item: rules.id_at(ItemIx::new(item)), owner, position, level, socket }
     }
 }
 
@@ -90,7 +90,7 @@ impl Sight {
         let public = kind.map_or(PublicItems::None, |kind| self.rules.defs().kinds[kind].public_items);
         if public != PublicItems::None {
             let items = world.gear.owned(entity);
-            let shown = items.filter(|(_, item)| public == PublicItems::All || item.position.is_some());
+            let shown = items.filter(|&(index, _)| public == PublicItems::All || world.gear.counts(index));
             facts.extend(shown.map(|(index, _)| Fact::Item(Box::new(self.item(world, index)))));
         }
     }

@@ -1,4 +1,4 @@
-//! Saves, exported entities, hot reload and replays.
+//! Saves, exported entities and items, hot reload and replays.
 //!
 //! All go through an [`Image`](format::Image): the state as plain records that name their definitions. A world
 //! is captured into one, and restored from one under whatever rules are in force.
@@ -27,7 +27,7 @@ use self::replay::Start;
 use self::restore::Findings;
 use crate::error::Result;
 use crate::index::EntityIx;
-use crate::{Entity, Error, ErrorKind, Event, RelationId, Rules, World};
+use crate::{Entity, Error, ErrorKind, Event, ItemHandle, RelationId, Rules, World};
 
 impl World {
     /// The whole state as bytes: versioned, checksummed, and keyed by names. Every later release opens them.
@@ -104,6 +104,38 @@ impl World {
         let imported = import(self)?.expect("an import goes as its rehearsal did");
         self.on_tape(|tape, world| {
             tape.begin_chapter(world, &Start::Import { exported: exported.to_vec(), parents: given.to_vec() })
+        });
+        Ok(imported)
+    }
+
+    /// One copy with its level, its affixes and what is in its sockets, as bytes for
+    /// [`import_item`](Self::import_item). The copy stays; [discard](Self::discard_item) it to complete a move.
+    pub fn export_item(&self, item: ItemHandle) -> Result<Vec<u8>> {
+        Ok(Imager::new(self, Defaults::Kept).lone_item(self.copy(item)?).seal(Sort::Item))
+    }
+
+    /// Gives `owner` an exported copy to carry, under a new handle. If its item is no longer defined, that is
+    /// [`Incompatible`](ErrorKind::Incompatible) whatever `misfits` says.
+    pub fn import_item(
+        &mut self,
+        exported: &[u8],
+        owner: Entity,
+        misfits: Misfits,
+    ) -> Result<(ItemHandle, LoadReport)> {
+        let (index, image) = (self.living(owner)?, Image::open(Sort::Item, exported)?);
+        validate::item(&image)?;
+        let import = |world: &mut World| {
+            let (copy, report) = world.outfit(|outfitter| restore::item(outfitter, &image, index))?;
+            let gone =
+                || Error::text(ErrorKind::Incompatible, format!("the item cannot be imported: {report}"));
+            Ok((world.gear.handle(copy.ok_or_else(gone)?), report.accepted(misfits)?))
+        };
+        // A rehearsal finds any refusal while it can still be undone.
+        self.on_trial(import)?;
+        self.end_recorded_step();
+        let imported = import(self)?;
+        self.on_tape(|tape, world| {
+            tape.begin_chapter(world, &Start::ImportItem { exported: exported.to_vec(), owner })
         });
         Ok(imported)
     }

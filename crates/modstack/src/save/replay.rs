@@ -31,6 +31,7 @@ pub(super) enum Start {
     Load,
     Reload,
     Import { exported: Vec<u8>, parents: Vec<(RelationId, Entity)> },
+    ImportItem { exported: Vec<u8>, owner: Entity },
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -139,6 +140,9 @@ impl Replay {
                 Start::Reload => world.reload(rules_of(chapter)?, Misfits::Drop).map(|_| "reload"),
                 Start::Import { exported, parents } => {
                     world.import_linked(exported, parents, Misfits::Drop).map(|_| "import")
+                }
+                Start::ImportItem { exported, owner } => {
+                    world.import_item(exported, *owner, Misfits::Drop).map(|_| "import")
                 }
             }?;
             if world.state_hash() != chapter.first_hash {

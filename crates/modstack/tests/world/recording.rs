@@ -55,3 +55,40 @@ fn loads_restores_imports_and_reloads_are_recorded_and_previews_and_clones_are_n
     assert!(error.to_string().contains(&format!("{:016x}", patched.fingerprint())), "{error}");
     assert!(world.stop_recording().is_some() && world.recording().is_none());
 }
+
+#[test]
+fn crafting_and_imported_items_are_recorded() {
+    let rules = Rules::parse(
+        "slots = { Hand = 1, Gem = 0 }
+        attributes.Might = 1
+        affixes.Keen = { pool = 'Prefix', stats = [{ attribute = 'Might', add = [1, 900] }] }
+        items.Axe = { slot = 'Hand', affixes.Prefix = [1, 1], sockets = { Gem = 2 } }
+        items.Ruby.slot = 'Gem'",
+    )
+    .unwrap();
+    let (keen, prefix) = (rules.affix("Keen").unwrap(), rules.affix_pool("Prefix").unwrap());
+    let mut world = World::new(&rules).unwrap();
+    world.start_recording(1);
+    let owner = world.spawn(Spawn::any()).unwrap();
+    let [item, ruby] =
+        ["Axe", "Ruby"].map(|it| world.give_item(NewItem::of(rules.item(it).unwrap()), owner).unwrap());
+    let remove = Command::RemoveAffix { item, affix: keen };
+    let commands = [
+        Command::UpgradeItem { item, level: num!(9) },
+        remove.clone(),
+        Command::AddAffix { item, affix: keen },
+        remove.clone(),
+        Command::AddAffixWithRolls { item, affix: keen, rolls: vec![num!(5)] },
+        remove,
+        Command::AddRandomAffix { item, pool: prefix },
+        Command::RerollStats { item },
+        Command::RerollItem { item, counts: vec![(prefix, 1)] },
+        Command::Socket { item: ruby, host: item },
+        Command::Unequip { item: ruby },
+        Command::SocketAt { item: ruby, host: item, position: 1 },
+    ];
+    commands.iter().for_each(|command| _ = world.execute(command).unwrap());
+    world.import_item(&world.export_item(item).unwrap(), owner, Misfits::Refuse).unwrap();
+    let replay = replayed(&mut world, World::new(&rules).unwrap(), &[]);
+    assert!(replay.commands().skip(3).eq(&commands));
+}
