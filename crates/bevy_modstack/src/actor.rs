@@ -55,7 +55,9 @@ impl Actor {
         Actor { start, bases: Vec::new() }
     }
 
-    fn realize(&self, world: &mut modstack::World) -> Result<modstack::Entity, StatsError> {
+    fn realize(&self, stats: &mut Modstack) -> Result<modstack::Entity, StatsError> {
+        stats.refuse_on_client()?;
+        let world = stats.world_mut();
         let mut spawn = match self.start {
             Start::Named(ref kind) => Spawn::of(world.rules().kind(kind)?),
             Start::Kind(kind) => Spawn::of(kind),
@@ -81,8 +83,7 @@ fn tie(mut world: DeferredWorld, context @ HookContext { entity, .. }: HookConte
         // An actor that was replaced while the content loaded is in the backlog twice.
         Some(stats) if stats.handle(entity).is_ok() => {}
         Some(mut stats) => {
-            if let Err(error) = actor.realize(stats.world_mut()).and_then(|handle| stats.tie(entity, handle))
-            {
+            if let Err(error) = actor.realize(&mut stats).and_then(|handle| stats.tie(entity, handle)) {
                 world.commands().queue(move |world: &mut World| report(world, entity, error));
             }
         }

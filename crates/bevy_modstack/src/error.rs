@@ -4,6 +4,7 @@ use std::fmt;
 
 use bevy_ecs::entity::Entity;
 use modstack::ErrorKind;
+use modstack_net::{NetError, Refusal};
 
 /// A refused call.
 #[derive(Clone, Debug)]
@@ -15,15 +16,30 @@ pub enum StatsError {
     Taken(Entity),
     /// The engine refused.
     Engine(modstack::Error),
+    /// A client asked for what only the server can do or read.
+    OnlyOnServer,
+    /// A call about clients was made on no server, or while it decides on an order.
+    NoAuthority,
+    /// Only a client makes requests.
+    OnlyOnClient,
+    /// This client is not told of that.
+    NotTold,
+    /// A client's request was refused, by the server or ahead of it.
+    Request(Refusal),
+    /// The authority refused.
+    Net(NetError),
 }
 
 impl StatsError {
     /// The reason, to match on. An entity that is no actor is [`Stale`](ErrorKind::Stale).
     pub fn kind(&self) -> ErrorKind {
         match self {
-            StatsError::NotAnActor(_) => ErrorKind::Stale,
-            StatsError::Taken(_) => ErrorKind::Invalid,
+            StatsError::NotAnActor(_) | StatsError::Request(Refusal::UnknownTarget) => ErrorKind::Stale,
             StatsError::Engine(error) => error.kind(),
+            StatsError::Request(Refusal::Rules(kind)) => *kind,
+            StatsError::Request(Refusal::Vetoed(_)) => ErrorKind::Requirement,
+            StatsError::Request(Refusal::RateLimited) => ErrorKind::Capacity,
+            _ => ErrorKind::Invalid,
         }
     }
 
@@ -49,6 +65,16 @@ impl fmt::Display for StatsError {
                 write!(f, "the modstack entity is the actor of entity {entity} already")
             }
             StatsError::Engine(error) => error.fmt(f),
+            StatsError::OnlyOnServer => f.write_str("only the server can do that"),
+            StatsError::NoAuthority => {
+                f.write_str("that needs `ModstackServerPlugin`, and cannot be done in its `decide`")
+            }
+            StatsError::OnlyOnClient => f.write_str("only a client can do that; add `ModstackClientPlugin`"),
+            StatsError::NotTold => {
+                f.write_str("this client is not told of that; see `replicate` and who controls the entity")
+            }
+            StatsError::Request(refusal) => refusal.fmt(f),
+            StatsError::Net(error) => error.fmt(f),
         }
     }
 }

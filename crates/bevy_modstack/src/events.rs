@@ -150,7 +150,7 @@ pub struct TagLost {
     pub tag: TagId,
 }
 
-/// A [watched](Modstack::watch) value changed.
+/// A [watched](Modstack::watch) value changed, or on a client any value.
 #[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ValueChanged {
@@ -240,6 +240,7 @@ pub(crate) fn announce<E: Message + Clone + for<'a> Event<Trigger<'a>: Default>>
 /// Sends the events that wait now. Those that observers cause wait for the next run, so a run always ends.
 pub(crate) fn send_events(world: &mut World, mut buffer: Local<Vec<ModstackEvent>>) {
     send_with(world, &mut buffer);
+    crate::client::send_events(world);
 }
 
 pub(crate) fn send_with(world: &mut World, buffer: &mut Vec<ModstackEvent>) {
@@ -271,11 +272,14 @@ pub(crate) fn send_with(world: &mut World, buffer: &mut Vec<ModstackEvent>) {
     }
 }
 
+pub(crate) fn announce_cue(world: &mut World, cue: Cue) {
+    announce(world, cue);
+    run_cue_handlers(world, cue);
+}
+
 fn announce_typed(world: &mut World, entity: Entity, ModstackEvent { source, event, .. }: ModstackEvent) {
     let mut cue_with = |cue, phase, amount, context| {
-        let cue = Cue { entity, cue, phase, source, amount, context };
-        announce(world, cue);
-        run_cue_handlers(world, cue);
+        announce_cue(world, Cue { entity, cue, phase, source, amount, context })
     };
     match event {
         Raw::CueFired { cue, amount, context, .. } => cue_with(cue, CuePhase::Fired, amount, context),

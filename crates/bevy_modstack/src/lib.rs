@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod actor;
+mod client;
 mod commands;
 mod error;
 mod events;
@@ -11,21 +12,26 @@ mod params;
 mod plugin;
 mod polled;
 mod registration;
+mod server;
+mod side;
 mod stats;
 mod time;
 
 pub use actor::Actor;
+pub use client::{ClientEvent, ConnectionFailed, ContentNeeded, FromServer, ModstackClientPlugin, ToServer};
 pub use commands::ModstackCommandsExt;
 pub use error::StatsError;
 pub use events::{
     AmountPassed, Cast, CastPhase, Cue, CuePhase, Depleted, EffectApplied, EffectEnded, EffectPrepared,
     ModstackEvent, Refused, TagGained, TagLost, ValueChanged,
 };
-pub use loading::{ContentLoaded, ContentRejected, content_is_loaded};
+pub use loading::{ContentLoaded, ContentRejected, ReplaceContent, content_is_loaded};
 pub use modstack;
+pub use modstack_net;
 pub use params::{Stats, StatsMut};
 pub use plugin::{ModstackPlugin, ModstackSystems};
 pub use registration::ModstackAppExt;
+pub use server::{FromClient, ModstackServerPlugin, PacketRefused, ToClient};
 pub use stats::Modstack;
 pub use time::TickCutShort;
 

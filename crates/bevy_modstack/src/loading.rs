@@ -6,6 +6,7 @@ use modstack::{LoadReport, Rules};
 use crate::commands::Backlog;
 use crate::events::{announce, send_with};
 use crate::registration::Registered;
+use crate::side::Role;
 use crate::{Modstack, ModstackPlugin};
 
 /// Content is in force, and every registered id has been looked up in it.
@@ -31,6 +32,20 @@ pub struct ContentRejected {
 /// A run condition for systems that take a [resource of ids](crate::ModstackAppExt::add_content_ids).
 pub fn content_is_loaded(stats: Option<Res<Modstack>>) -> bool {
     stats.is_some()
+}
+
+/// A command that puts these rules in force, as saving a content file would. On a client they wait until the server has
+/// them too.
+#[derive(Clone, Debug)]
+pub struct ReplaceContent(pub Rules);
+
+impl Command for ReplaceContent {
+    type Out = ();
+
+    fn apply(self, world: &mut World) {
+        world.insert_resource(Incoming(Some(Ok(self.0))));
+        install_incoming(world);
+    }
 }
 
 /// Rules that wait to be put in force, or why there are none.
@@ -66,7 +81,7 @@ pub(crate) fn install_incoming(world: &mut World) {
     }
 }
 
-/// Gives `None` if the same rules are in force already.
+/// Gives `None` if the same rules are in force already, or these have to wait for the server.
 fn install(world: &mut World, rules: &Rules) -> Result<Option<ContentLoaded>, modstack::Error> {
     let options = world.resource::<Installer>().options.clone();
     let earlier = world.get_resource::<Modstack>().map(|stats| stats.rules().clone());
@@ -78,11 +93,16 @@ fn install(world: &mut World, rules: &Rules) -> Result<Option<ContentLoaded>, mo
     // Waiting events hold the old ids, so they go out while those mean something.
     send_with(world, &mut Vec::new());
     let report = match world.get_resource_mut::<Modstack>() {
-        Some(mut stats) => stats.world_mut().reload(rules, options.misfits)?,
+        Some(mut stats) => match stats.client_mut() {
+            Some(client) => {
+                client.next_rules = Some(rules.clone());
+                return Ok(None);
+            }
+            None => stats.world_mut().reload(rules, options.misfits)?,
+        },
         None => {
-            world.insert_resource(Modstack::new(
-                (options.configure)(modstack::World::builder(rules)).build()?,
-            ));
+            let role = world.get_resource::<Role>().copied().unwrap_or_default();
+            world.insert_resource(role.start(rules, &options)?);
             LoadReport::default()
         }
     };

@@ -26,6 +26,10 @@ pub enum ModstackSystems {
     Events,
     /// In `FixedUpdate` and `PostUpdate`: copies attributes into components.
     Mirror,
+    /// In `PreUpdate`: takes in the packets that the transport has written as messages.
+    Receive,
+    /// In `PostUpdate`: writes the packets that the transport is to send.
+    Send,
 }
 
 /// Loads content, keeps the [`Modstack`](crate::Modstack) resource, moves its clock and sends its events.
@@ -36,7 +40,7 @@ pub struct ModstackPlugin {
     paths: Vec<Vec<AssetPath<'static>>>,
     rules: Option<Rules>,
     units_per_second: Num,
-    timer_limit: u64,
+    pub(crate) timer_limit: u64,
     pub(crate) configure: Arc<dyn Fn(WorldBuilder) -> WorldBuilder + Send + Sync>,
     pub(crate) misfits: Misfits,
     pub(crate) names_hash: Option<u32>,
@@ -118,13 +122,12 @@ impl Plugin for ModstackPlugin {
             .insert_resource(Incoming(self.rules.clone().map(Ok)))
             .insert_resource(Installer { options: self.clone(), last_rejection: None })
             .configure_sets(FixedUpdate, (Advance, Events, Mirror).chain())
-            .configure_sets(PostUpdate, (Events, Mirror).chain())
+            .configure_sets(PreUpdate, (Load, Receive).chain())
+            .configure_sets(PostUpdate, (Events, Mirror, Send).chain())
+            .add_systems(FixedUpdate, advance(self.units_per_second, self.timer_limit).in_set(Advance))
             .add_systems(PreStartup, install_incoming.in_set(Load))
             .add_systems(FixedUpdate, send_events.in_set(Events))
             .add_systems(PostUpdate, send_events.in_set(Events));
-        if self.units_per_second != Num::ZERO {
-            app.add_systems(FixedUpdate, advance(self.units_per_second, self.timer_limit).in_set(Advance));
-        }
         if !self.paths.is_empty() {
             assert!(
                 app.world().contains_resource::<AssetServer>(),

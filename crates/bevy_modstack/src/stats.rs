@@ -2,12 +2,16 @@
 
 use std::borrow::Borrow;
 use std::collections::HashMap;
+use std::ops::RangeInclusive;
 
 use bevy_ecs::entity::{Entity, EntityHashMap};
 use bevy_ecs::resource::Resource;
 use modstack::*;
 
+use modstack_net::{Order, Refusal, Request};
+
 use crate::StatsError;
+use crate::side::Side;
 
 type Result<T> = std::result::Result<T, StatsError>;
 
@@ -15,9 +19,13 @@ type Result<T> = std::result::Result<T, StatsError>;
 ///
 /// The common calls are here with Bevy entities. For the others, use [`world`](Self::world) and
 /// [`handle`](Self::handle).
+///
+/// On a [client](crate::ModstackClientPlugin), reads give what it is told and predicts. Using an ability, cancelling a cast,
+/// equipping and choosing a title are requests, and other changes are refused.
 #[derive(Resource, Debug)]
 pub struct Modstack {
-    world: World,
+    pub(crate) world: World,
+    pub(crate) side: Side,
     handles: EntityHashMap<modstack::Entity>,
     actors: HashMap<modstack::Entity, Entity>,
     /// These stay in `actors` until the events of their despawning have gone out.
@@ -27,9 +35,10 @@ pub struct Modstack {
 }
 
 impl Modstack {
-    pub(crate) fn new(world: World) -> Modstack {
+    pub(crate) fn new(world: World, side: Side) -> Modstack {
         Modstack {
             world,
+            side,
             handles: EntityHashMap::default(),
             actors: HashMap::new(),
             departed: Vec::new(),
@@ -37,7 +46,7 @@ impl Modstack {
         }
     }
 
-    /// The engine's world.
+    /// The engine's world. A client's is empty; see [`replica`](Self::replica).
     pub fn world(&self) -> &World {
         &self.world
     }
@@ -49,13 +58,15 @@ impl Modstack {
 
     /// The rules in force.
     pub fn rules(&self) -> &Rules {
-        self.world.rules()
+        self.replica().map_or(self.world.rules(), |replica| replica.rules())
     }
 
     /// Replaces the world's state with a save; see [`World::load`]. No Bevy entity is an actor afterwards, so the old
     /// ones can be despawned at any time, and [`Actor::existing`](crate::Actor::existing) takes over the loaded ones.
     pub fn load(&mut self, save: &[u8], misfits: Misfits) -> Result<LoadReport> {
+        self.refuse_on_client()?;
         let report = self.world.load(save, misfits)?;
+        self.authority_mut().into_iter().for_each(|authority| authority.revoke_all());
         self.handles.clear();
         self.actors.clear();
         self.departed.clear();
@@ -66,6 +77,17 @@ impl Modstack {
     #[inline]
     pub fn handle(&self, entity: Entity) -> Result<modstack::Entity> {
         self.handles.get(&entity).copied().ok_or(StatsError::NotAnActor(entity))
+    }
+
+    /// The same for a call that needs the entity to be in this side's own world.
+    #[inline]
+    fn held(&self, entity: Entity) -> Result<modstack::Entity> {
+        self.refuse_on_client()?;
+        self.handle(entity)
+    }
+
+    pub(crate) fn tied(&self) -> impl Iterator<Item = modstack::Entity> + '_ {
+        self.handles.values().copied()
     }
 
     /// The Bevy entity whose actor this is.
@@ -109,32 +131,49 @@ impl Modstack {
 
     /// See [`World::value`].
     pub fn value(&self, entity: Entity, attribute: AttributeId) -> Result<Num> {
-        Ok(self.world.value(self.handle(entity)?, attribute)?)
+        let entity = self.handle(entity)?;
+        self.read(|world| world.value(entity, attribute), |replica| replica.value(entity, attribute))
     }
 
     /// See [`World::base`].
     pub fn base(&self, entity: Entity, attribute: AttributeId) -> Result<Num> {
-        Ok(self.world.base(self.handle(entity)?, attribute)?)
+        Ok(self.world.base(self.held(entity)?, attribute)?)
+    }
+
+    /// See [`World::pool_bounds`].
+    pub fn pool_bounds(&self, entity: Entity, pool: AttributeId) -> Result<RangeInclusive<Num>> {
+        let entity = self.handle(entity)?;
+        self.read(|world| world.pool_bounds(entity, pool), |replica| replica.pool_bounds(entity, pool))
     }
 
     /// See [`World::explain`].
     pub fn explain(&self, entity: Entity, attribute: AttributeId) -> Result<Explanation> {
-        Ok(self.world.explain(self.handle(entity)?, attribute)?)
+        let entity = self.handle(entity)?;
+        self.read(|world| world.explain(entity, attribute), |replica| replica.explain(entity, attribute))
     }
 
     /// See [`World::has_tag`].
     pub fn has_tag(&self, entity: Entity, tag: TagId) -> Result<bool> {
-        Ok(self.world.has_tag(self.handle(entity)?, tag)?)
+        let entity = self.handle(entity)?;
+        self.read(|world| world.has_tag(entity, tag), |replica| Some(replica.has_tag(entity, tag)))
+    }
+
+    /// See [`World::kind_of`].
+    pub fn kind_of(&self, entity: Entity) -> Result<Option<KindId>> {
+        let entity = self.handle(entity)?;
+        self.read(|world| world.kind_of(entity), |replica| Some(replica.kind_of(entity)))
     }
 
     /// See [`World::effects`].
     pub fn effects(&self, entity: Entity) -> Result<impl Iterator<Item = ActiveEffect> + '_> {
-        Ok(self.world.effects(self.handle(entity)?)?)
+        let entity = self.handle(entity)?;
+        self.list(|world| world.effects(entity), |replica| Some(replica.active_effects(entity)))
     }
 
     /// See [`World::items`].
     pub fn items(&self, entity: Entity) -> Result<impl Iterator<Item = ItemCopy> + '_> {
-        Ok(self.world.items(self.handle(entity)?)?)
+        let entity = self.handle(entity)?;
+        self.list(|world| world.items(entity), |replica| Some(replica.items(entity)))
     }
 
     /// See [`World::ability_status`].
@@ -144,7 +183,14 @@ impl Modstack {
         ability: AbilityId,
         target: Option<Entity>,
     ) -> Result<AbilityStatus> {
-        Ok(self.world.ability_status(self.handle(user)?, ability, self.optional(target)?)?)
+        let (user, target) = (self.handle(user)?, self.optional(target)?);
+        self.read(
+            |world| world.ability_status(user, ability, target),
+            |replica| match target {
+                Some(target) => replica.ability_status_on(user, ability, target),
+                None => replica.ability_status(user, ability),
+            },
+        )
     }
 
     /// See [`World::ability_costs`].
@@ -153,13 +199,18 @@ impl Modstack {
         user: Entity,
         ability: AbilityId,
         target: Option<Entity>,
-    ) -> Result<impl ExactSizeIterator<Item = (AttributeId, Num)> + '_> {
-        Ok(self.world.ability_costs(self.handle(user)?, ability, self.optional(target)?)?)
+    ) -> Result<impl Iterator<Item = (AttributeId, Num)> + '_> {
+        let (user, target) = (self.handle(user)?, self.optional(target)?);
+        self.list(
+            |world| world.ability_costs(user, ability, target),
+            |replica| replica.ability_costs(user, ability, target),
+        )
     }
 
     /// See [`World::casts`].
     pub fn casts(&self, user: Entity) -> Result<impl Iterator<Item = ActiveCast> + '_> {
-        Ok(self.world.casts(self.handle(user)?)?)
+        let user = self.handle(user)?;
+        self.list(|world| world.casts(user), |replica| Some(replica.casts(user)))
     }
 
     /// Applies an effect that comes from `source`.
@@ -169,7 +220,7 @@ impl Modstack {
         application: Application,
         target: Entity,
     ) -> Result<Option<EffectHandle>> {
-        self.apply(application.source(self.handle(source)?), target)
+        self.apply(application.source(self.held(source)?), target)
     }
 
     /// See [`World::apply`].
@@ -178,27 +229,31 @@ impl Modstack {
         application: impl Borrow<Application>,
         target: Entity,
     ) -> Result<Option<EffectHandle>> {
-        Ok(self.world.apply(application, self.handle(target)?)?)
+        Ok(self.world.apply(application, self.held(target)?)?)
     }
 
     /// See [`World::launch`].
     pub fn launch(&mut self, prepared: PreparedHandle, target: Entity) -> Result<Option<EffectHandle>> {
-        Ok(self.world.launch(prepared, self.handle(target)?)?)
+        Ok(self.world.launch(prepared, self.held(target)?)?)
     }
 
     /// See [`World::dispel`].
     pub fn dispel(&mut self, entity: Entity, effect: EffectId) -> Result<u32> {
-        Ok(self.world.dispel(self.handle(entity)?, effect)?)
+        Ok(self.world.dispel(self.held(entity)?, effect)?)
     }
 
     /// See [`World::raise`].
     pub fn raise(&mut self, entity: Entity, tag: TagId, source: Option<Entity>) -> Result<()> {
-        Ok(self.world.raise(self.handle(entity)?, tag, self.optional(source)?)?)
+        Ok(self.world.raise(self.held(entity)?, tag, self.optional(source)?)?)
     }
 
     /// See [`World::use_ability`].
     pub fn use_ability(&mut self, user: Entity, ability: AbilityId, target: Option<Entity>) -> Result<()> {
-        Ok(self.world.use_ability(self.handle(user)?, ability, self.optional(target)?)?)
+        let (entity, target) = (self.handle(user)?, self.optional(target)?);
+        if self.replica().is_some() {
+            return self.request(Request::UseAbility { entity, ability, target }).map(drop);
+        }
+        Ok(self.world.use_ability(entity, ability, target)?)
     }
 
     /// See [`World::use_ability_on`].
@@ -215,71 +270,97 @@ impl Modstack {
             targets.iter().try_for_each(|&target| self.handle(target).map(|handle| handles.push(handle)));
         self.targets = handles;
         listed?;
-        Ok(self.world.use_ability_on(self.handle(user)?, ability, &self.targets, context)?)
+        let entity = self.handle(user)?;
+        if self.replica().is_some() {
+            let order = Order::from(Request::UseAbility { entity, ability, target: None });
+            return self.request(order.with_targets(&self.targets)).map(drop);
+        }
+        Ok(self.world.use_ability_on(entity, ability, &self.targets, context)?)
     }
 
     /// See [`World::cancel_cast`].
     pub fn cancel_cast(&mut self, user: Entity, ability: Option<AbilityId>) -> Result<u32> {
-        Ok(self.world.cancel_cast(self.handle(user)?, ability)?)
+        let entity = self.handle(user)?;
+        if let Some(replica) = self.replica() {
+            let count =
+                replica.casts(entity).filter(|cast| ability.is_none_or(|it| it == cast.ability)).count();
+            return self.request(Request::CancelCast { entity, ability }).map(|_| count as u32);
+        }
+        Ok(self.world.cancel_cast(entity, ability)?)
     }
 
     /// See [`World::set_base`].
     pub fn set_base(&mut self, entity: Entity, attribute: AttributeId, base: impl Into<Num>) -> Result<()> {
-        Ok(self.world.set_base(self.handle(entity)?, attribute, base)?)
+        Ok(self.world.set_base(self.held(entity)?, attribute, base)?)
     }
 
     /// See [`World::add_base`].
     pub fn add_base(&mut self, entity: Entity, attribute: AttributeId, amount: impl Into<Num>) -> Result<()> {
-        Ok(self.world.add_base(self.handle(entity)?, attribute, amount)?)
+        Ok(self.world.add_base(self.held(entity)?, attribute, amount)?)
     }
 
     /// See [`World::add_modifier`].
     pub fn add_modifier(&mut self, entity: Entity, modifier: Modifier) -> Result<ModifierHandle> {
-        Ok(self.world.add_modifier(self.handle(entity)?, modifier)?)
+        Ok(self.world.add_modifier(self.held(entity)?, modifier)?)
     }
 
     /// See [`World::add_tag`].
     pub fn add_tag(&mut self, entity: Entity, tag: TagId, count: u32) -> Result<()> {
-        Ok(self.world.add_tag(self.handle(entity)?, tag, count)?)
+        Ok(self.world.add_tag(self.held(entity)?, tag, count)?)
     }
 
     /// See [`World::remove_tag`].
     pub fn remove_tag(&mut self, entity: Entity, tag: TagId, count: u32) -> Result<()> {
-        Ok(self.world.remove_tag(self.handle(entity)?, tag, count)?)
+        Ok(self.world.remove_tag(self.held(entity)?, tag, count)?)
     }
 
     /// See [`World::link`].
     pub fn link(&mut self, child: Entity, relation: RelationId, parent: Entity) -> Result<()> {
-        Ok(self.world.link(self.handle(child)?, relation, self.handle(parent)?)?)
+        Ok(self.world.link(self.held(child)?, relation, self.held(parent)?)?)
     }
 
     /// See [`World::unlink`].
     pub fn unlink(&mut self, child: Entity, relation: RelationId) -> Result<()> {
-        Ok(self.world.unlink(self.handle(child)?, relation)?)
+        Ok(self.world.unlink(self.held(child)?, relation)?)
     }
 
     /// See [`World::watch`].
     pub fn watch(&mut self, entity: Entity, attribute: AttributeId) -> Result<()> {
-        Ok(self.world.watch(self.handle(entity)?, attribute)?)
+        Ok(self.world.watch(self.held(entity)?, attribute)?)
     }
 
     /// See [`World::roll_item`].
     pub fn roll_item(&mut self, item: ItemId, owner: Entity) -> Result<ItemHandle> {
-        Ok(self.world.roll_item(item, self.handle(owner)?)?)
+        Ok(self.world.roll_item(item, self.held(owner)?)?)
     }
 
     /// See [`World::equip`].
     pub fn equip(&mut self, item: ItemHandle) -> Result<Option<ItemHandle>> {
-        Ok(self.world.equip(item)?)
+        let Some(replica) = self.replica() else { return Ok(self.world.equip(item)?) };
+        let owns = |&entity: &_| replica.items(entity).any(|copy| copy.handle == item);
+        let entity = replica
+            .controlled()
+            .find(owns)
+            .ok_or(StatsError::Request(Refusal::Rules(ErrorKind::NotOwned)))?;
+        let worn: Vec<_> = replica.items(entity).filter(|copy| copy.position.is_some()).collect();
+        self.request(Request::Equip { entity, item, position: None })?;
+        let mut items = self.replica().into_iter().flat_map(|replica| replica.items(entity));
+        let replaced =
+            items.find(|copy| copy.position.is_none() && worn.iter().any(|it| it.handle == copy.handle));
+        Ok(replaced.map(|copy| copy.handle))
     }
 
     /// See [`World::unlock_title`].
     pub fn unlock_title(&mut self, entity: Entity, title: TitleId) -> Result<()> {
-        Ok(self.world.unlock_title(self.handle(entity)?, title)?)
+        Ok(self.world.unlock_title(self.held(entity)?, title)?)
     }
 
     /// See [`World::choose_title`].
     pub fn choose_title(&mut self, entity: Entity, title: Option<TitleId>) -> Result<()> {
-        Ok(self.world.choose_title(self.handle(entity)?, title)?)
+        let entity = self.handle(entity)?;
+        if self.replica().is_some() {
+            return self.request(Request::ChooseTitle { entity, title }).map(drop);
+        }
+        Ok(self.world.choose_title(entity, title)?)
     }
 }

@@ -51,6 +51,20 @@ namespace Modstack
             Interop.Check(status);
             GC.KeepAlive(this);
         }
+
+        // Online, whatever is refused may be the other side's doing, and so is no mistake of the caller's.
+        private protected Status Tolerate(Status status)
+        {
+            Check(status >= Status.Stale ? Status.Ok : status);
+            return status;
+        }
+
+        private protected int Copy(in RawPacket packet, Span<byte> buffer)
+        {
+            new ReadOnlySpan<byte>(packet.bytes, (int)packet.length).CopyTo(buffer);
+            GC.KeepAlive(this);
+            return (int)packet.length;
+        }
     }
 
     internal static unsafe class Interop
@@ -71,6 +85,8 @@ namespace Modstack
         }
 
         internal static string LastError => Read(modstack_last_error());
+
+        internal static ulong Microseconds(TimeSpan time) => (ulong)Math.Max(time.Ticks / 10, 0);
 
         internal static byte[] Utf8(string text)
         {

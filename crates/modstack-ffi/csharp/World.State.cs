@@ -70,6 +70,18 @@ namespace Modstack
             return Interop.Take(dropped);
         }
 
+        /// <summary>From now on, writes down all that is done to this world, with its hash after every so many commands.</summary>
+        public void StartRecording(int hashEvery = 1) => Check(modstack_world_start_recording(Raw, checked((uint)hashEvery)));
+
+        /// <summary>What has been recorded so far, for <c>modstack replay</c>.</summary>
+        public byte[] Recording(bool stop = false)
+        {
+            byte* bytes;
+            nuint length;
+            Check(modstack_world_recording(Raw, stop, &bytes, &length));
+            return Interop.Take(bytes, length);
+        }
+
         /// <summary>One entity as bytes, for another world.</summary>
         public byte[] Export(Entity entity)
         {

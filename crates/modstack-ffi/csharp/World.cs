@@ -24,7 +24,9 @@ namespace Modstack
                 fixed (RawNative* first = described)
                 {
                     var rawOptions = options.ToRaw(first, described.Length);
-                    Check(modstack_world_new(rules.Raw, &rawOptions, &raw));
+                    Check(options.TrackChanges
+                        ? modstack_world_new_tracking_changes(rules.Raw, &rawOptions, &raw)
+                        : modstack_world_new(rules.Raw, &rawOptions, &raw));
                 }
                 GC.KeepAlive(rules);
                 Pointer = raw;
@@ -36,7 +38,7 @@ namespace Modstack
             }
         }
 
-        RawWorld* Raw => (RawWorld*)Pointer;
+        internal RawWorld* Raw => (RawWorld*)Pointer;
 
         private protected override Status Free(void* pointer)
         {

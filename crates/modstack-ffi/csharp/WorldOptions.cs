@@ -9,6 +9,8 @@ namespace Modstack
         public ulong Seed { get; set; }
         /// <summary>Whether to raise <c>EffectExecuted</c> and <c>BaseWritten</c> events too, for a combat log.</summary>
         public bool Trace { get; set; }
+        /// <summary>Whether to keep track of what changes, as an <see cref="Authority"/> needs.</summary>
+        public bool TrackChanges { get; set; }
         /// <summary>How many events wait to be read before later ones are dropped.</summary>
         public int EventLimit { get; set; }
         /// <summary>Any number but 0 makes a world of fixed capacity. The other maxima need it.</summary>

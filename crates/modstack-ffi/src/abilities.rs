@@ -57,6 +57,22 @@ pub struct AbilityButton {
     pub reserved: u64,
 }
 
+impl From<modstack::AbilityStatus> for AbilityButton {
+    fn from(status: modstack::AbilityStatus) -> Self {
+        Self {
+            cooldown: status.cooldown.into(),
+            cooldown_total: status.cooldown_total.into(),
+            level: status.level.into(),
+            cast: status.cast.map(ActiveCast::from).unwrap_or_default(),
+            refusal: status.refusal.map_or(Status::Ok, Status::from),
+            charges: status.charges,
+            max_charges: status.max_charges,
+            padding: 0,
+            reserved: 0,
+        }
+    }
+}
+
 /// What a use takes from one pool.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
@@ -160,17 +176,7 @@ pub unsafe extern "C" fn modstack_world_ability_button(
 ) -> Status {
     reading(world, |world| {
         let status = world.ability_status(user.get(), ability.get(), target.optional())?;
-        required(button, "button")?.set(AbilityButton {
-            cooldown: status.cooldown.into(),
-            cooldown_total: status.cooldown_total.into(),
-            level: status.level.into(),
-            cast: status.cast.map(ActiveCast::from).unwrap_or_default(),
-            refusal: status.refusal.map_or(Status::Ok, Status::from),
-            charges: status.charges,
-            max_charges: status.max_charges,
-            padding: 0,
-            reserved: 0,
-        })
+        required(button, "button")?.set(status)
     })
 }
 

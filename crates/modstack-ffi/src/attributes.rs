@@ -118,7 +118,7 @@ pub struct Hit {
 }
 
 impl Hit {
-    unsafe fn get(self) -> Result<modstack::Hit> {
+    pub(crate) unsafe fn get(self) -> Result<modstack::Hit> {
         if self.reserved != 0 {
             return Err(Failure::newer("hit"));
         }

@@ -54,7 +54,7 @@ struct Owner {
     lines: Vec<ExplanationLine>,
 }
 
-fn owned(explanation: &modstack::Explanation) -> *mut Explanation {
+pub(crate) fn owned_explanation(explanation: &modstack::Explanation) -> *mut Explanation {
     let labels = explanation.lines.iter().map(|line| c_string(&line.label));
     let strings: Vec<_> = [c_string(explanation)].into_iter().chain(labels).collect();
     let line = |(line, label): (&modstack::ExplanationLine, &CString)| ExplanationLine {
@@ -92,7 +92,8 @@ pub unsafe extern "C" fn modstack_world_explain(
     explanation: *mut *mut Explanation,
 ) -> Status {
     reading(world, |world| {
-        required(explanation, "explanation")?.set(owned(&world.explain(entity.get(), attribute.get())?))
+        required(explanation, "explanation")?
+            .set(owned_explanation(&world.explain(entity.get(), attribute.get())?))
     })
 }
 

@@ -5,8 +5,8 @@
 //! # Safety
 //!
 //! One contract covers every function. A pointer is null, or valid for its type and its count for the whole
-//! call; a string ends with a zero byte; an object is not used after it is freed; and a call that takes a world
-//! or a snapshot by a pointer that is not `const` overlaps no other call on it.
+//! call; a string ends with a zero byte; an object is not used after it is freed; and a call that takes an
+//! object by a pointer that is not `const` overlaps no other call on it.
 #![allow(
     unsafe_op_in_unsafe_fn,
     clippy::missing_safety_doc,
@@ -15,6 +15,7 @@
 
 mod abilities;
 mod attributes;
+mod authority;
 mod effects;
 mod entities;
 mod enums;
@@ -25,6 +26,11 @@ mod handles;
 mod memory;
 mod natives;
 mod numbers;
+mod packets;
+mod replica;
+mod replica_events;
+mod replica_reads;
+mod requests;
 mod rules;
 mod state;
 mod status;
@@ -32,6 +38,7 @@ mod world;
 
 pub use abilities::*;
 pub use attributes::*;
+pub use authority::*;
 pub use effects::*;
 pub use entities::*;
 pub use enums::*;
@@ -42,6 +49,11 @@ pub use handles::*;
 pub use memory::*;
 pub use natives::*;
 pub use numbers::*;
+pub use packets::*;
+pub use replica::*;
+pub use replica_events::*;
+pub use replica_reads::*;
+pub use requests::*;
 pub use rules::*;
 pub use state::*;
 pub use status::*;

@@ -13,7 +13,7 @@ unsafe fn tell(dropped: *mut *mut c_char, report: &modstack::LoadReport) -> Resu
     if dropped.is_null() { Ok(()) } else { optional(dropped).set(owned_string(report)) }
 }
 
-unsafe fn hand_over(
+pub(crate) unsafe fn hand_over(
     bytes: *mut *mut u8,
     length: *mut usize,
     make: impl FnOnce() -> Result<Vec<u8>>,
@@ -142,5 +142,31 @@ pub unsafe extern "C" fn modstack_world_import_linked(
             world.import_linked(array(bytes, length, "bytes")?, &parents, Misfits::read(misfits)?)?;
         entity.set(imported)?;
         tell(dropped, &report)
+    })
+}
+
+/// From now on, writes down all that is done to the world, with its hash after every `hash_every` commands.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn modstack_world_start_recording(world: *mut World, hash_every: u32) -> Status {
+    writing(world, |world| {
+        world.start_recording(hash_every);
+        Ok(())
+    })
+}
+
+/// What has been recorded so far, for `modstack replay`. Free the bytes with `modstack_bytes_free`. The recording goes
+/// on unless `stops` is true.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn modstack_world_recording(
+    world: *mut World,
+    stops: bool,
+    bytes: *mut *mut u8,
+    length: *mut usize,
+) -> Status {
+    writing(world, |world| {
+        hand_over(bytes, length, || {
+            let recording = if stops { world.stop_recording() } else { world.recording() };
+            recording.ok_or(Failure::Argument(Status::Invalid, "world", "is not recording"))
+        })
     })
 }

@@ -6,6 +6,7 @@ use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use modstack::ErrorKind;
+use modstack_net::{NetError, Refusal};
 
 use crate::c_string;
 
@@ -23,7 +24,7 @@ pub enum Status {
     Version = 3,
     /// The content cannot be read, or has errors.
     Content = 4,
-    /// A native's callback tried to use a world or to free an object.
+    /// A native's callback tried to use a world or to free an object, or `decide` to use an authority or free a world.
     InCallback = 5,
     /// A fault in modstack itself. A world that was being changed can then only be freed.
     Internal = 6,
@@ -75,6 +76,26 @@ pub enum Status {
     Incompatible = 122,
     /// The ability needs a target, and was given none.
     MissingTarget = 123,
+    /// The client does not control the entity.
+    NotControlled = 200,
+    /// The target is not relevant to the client, or has despawned.
+    UnknownTarget = 201,
+    /// The client has made too many requests.
+    RateLimited = 202,
+    /// The server's `decide` refused the request.
+    Vetoed = 203,
+    /// The client is not told of that.
+    NotTold = 204,
+    /// The two sides speak different versions of the protocol.
+    OtherProtocol = 210,
+    /// The two sides have different rules.
+    OtherRules = 211,
+    /// The packet is damaged or too long.
+    BadPacket = 212,
+    /// The client has sent more packets since the last send than any real one does.
+    Flooding = 213,
+    /// No client of that number is connected.
+    UnknownClient = 214,
 }
 
 impl From<ErrorKind> for Status {
@@ -109,6 +130,33 @@ impl From<ErrorKind> for Status {
     }
 }
 
+impl From<Refusal> for Status {
+    fn from(refusal: Refusal) -> Status {
+        match refusal {
+            Refusal::NotControlled => Status::NotControlled,
+            Refusal::UnknownTarget => Status::UnknownTarget,
+            Refusal::RateLimited => Status::RateLimited,
+            Refusal::Vetoed(_) => Status::Vetoed,
+            Refusal::Rules(kind) => kind.into(),
+            _ => Status::Internal,
+        }
+    }
+}
+
+impl From<NetError> for Status {
+    fn from(error: NetError) -> Status {
+        match error {
+            NetError::Version { .. } => Status::OtherProtocol,
+            NetError::Rules { .. } => Status::OtherRules,
+            NetError::Malformed | NetError::Oversized => Status::BadPacket,
+            NetError::Flooding => Status::Flooding,
+            NetError::UnknownClient => Status::UnknownClient,
+            NetError::ContentTooLong => Status::Capacity,
+            _ => Status::Internal,
+        }
+    }
+}
+
 /// Whether a `ModstackStatus` is the game's rules saying no, as with immunity or a cooldown, rather than a mistake.
 #[unsafe(no_mangle)]
 pub extern "C" fn modstack_status_is_by_the_rules(status: u32) -> bool {
@@ -118,6 +166,8 @@ pub extern "C" fn modstack_status_is_by_the_rules(status: u32) -> bool {
 /// Kept as data, so that a refusal in play allocates nothing unless its message is asked for.
 pub(crate) enum Failure {
     Engine(modstack::Error),
+    Net(NetError),
+    Request(Refusal),
     /// A parameter's name, and what is wrong with it.
     Argument(Status, &'static str, &'static str),
     Text(Status, String),
@@ -145,6 +195,8 @@ impl Failure {
     fn status(&self) -> Status {
         match self {
             Failure::Engine(error) => error.kind().into(),
+            Failure::Net(error) => (*error).into(),
+            Failure::Request(refusal) => (*refusal).into(),
             Failure::Argument(status, ..) | Failure::Text(status, _) => *status,
         }
     }
@@ -153,6 +205,12 @@ impl Failure {
 impl From<modstack::Error> for Failure {
     fn from(error: modstack::Error) -> Failure {
         Failure::Engine(error)
+    }
+}
+
+impl From<NetError> for Failure {
+    fn from(error: NetError) -> Failure {
+        Failure::Net(error)
     }
 }
 
@@ -166,6 +224,8 @@ impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Failure::Engine(error) => error.fmt(f),
+            Failure::Net(error) => error.fmt(f),
+            Failure::Request(refusal) => refusal.fmt(f),
             Failure::Argument(_, name, problem) => write!(f, "`{name}` {problem}"),
             Failure::Text(_, message) => f.write_str(message),
         }

@@ -15,7 +15,7 @@ pub struct World {
     pub(crate) unread: VecDeque<(modstack::Num, modstack::Event)>,
     pub(crate) fault: CString,
     /// Set during each write, so that it stays set after a panic.
-    is_broken: bool,
+    pub(crate) is_broken: bool,
 }
 
 /// A world's options. Start from `modstack_world_options`; 0 is the default of each.
@@ -73,8 +73,11 @@ impl WorldOptions {
         }
     }
 
-    unsafe fn build(&self, rules: &modstack::Rules) -> Result<World> {
-        let mut builder = modstack::World::builder(rules).seed(self.seed).trace(self.trace != 0);
+    unsafe fn build(&self, rules: &modstack::Rules, tracks_changes: bool) -> Result<World> {
+        let mut builder = modstack::World::builder(rules)
+            .seed(self.seed)
+            .trace(self.trace != 0)
+            .track_changes(tracks_changes);
         let mut event_limit = (self.event_limit != 0).then_some(self.event_limit);
         let mut reserved = 0;
         if let Some(capacity) = self.capacity()? {
@@ -99,7 +102,7 @@ impl WorldOptions {
 }
 
 #[inline]
-unsafe fn usable<'a>(world: *const World) -> Result<&'a World> {
+pub(crate) unsafe fn usable<'a>(world: *const World) -> Result<&'a World> {
     refuse_in_callback()?;
     match object(world, "world")? {
         World { is_broken: true, .. } => Err(Failure::Argument(
@@ -146,16 +149,35 @@ pub unsafe extern "C" fn modstack_world_new(
     options: *const WorldOptions,
     world: *mut *mut World,
 ) -> Status {
+    new_world(rules, options, false, world)
+}
+
+/// The same for a world that keeps track of what changes in it, as an authority needs.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn modstack_world_new_tracking_changes(
+    rules: *const Rules,
+    options: *const WorldOptions,
+    world: *mut *mut World,
+) -> Status {
+    new_world(rules, options, true, world)
+}
+
+unsafe fn new_world(
+    rules: *const Rules,
+    options: *const WorldOptions,
+    tracks_changes: bool,
+    world: *mut *mut World,
+) -> Status {
     guard(|| {
         let options = if options.is_null() { std::mem::zeroed() } else { growable(options, "options")? };
-        required(world, "world")?.set(boxed(options.build(&object(rules, "rules")?.0)?))
+        required(world, "world")?.set(boxed(options.build(&object(rules, "rules")?.0, tracks_changes)?))
     })
 }
 
 /// Frees a world. Null is no error.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn modstack_world_free(world: *mut World) -> Status {
-    free(world)
+    free_outside_decision(world)
 }
 
 /// Reseeds the random generator.

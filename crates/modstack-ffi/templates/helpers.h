@@ -50,4 +50,20 @@ static inline ModstackHit modstack_hit(void) {
   return hit;
 }
 
+// The default options of an authority.
+static inline ModstackAuthorityOptions modstack_authority_options(void) {
+  ModstackAuthorityOptions options = MODSTACK_ZEROED;
+  options.size = sizeof options;
+  return options;
+}
+
+// A request for `entity`, with nothing else set.
+static inline ModstackRequest modstack_request(ModstackRequestKind kind, ModstackEntity entity) {
+  ModstackRequest request = MODSTACK_ZEROED;
+  request.size = sizeof request;
+  request.kind = kind;
+  request.entity = entity;
+  return request;
+}
+
 #undef MODSTACK_ZEROED

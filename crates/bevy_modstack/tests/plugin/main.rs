@@ -1,5 +1,6 @@
 //! The plugin in headless apps.
 
+mod online;
 mod play;
 mod reload;
 

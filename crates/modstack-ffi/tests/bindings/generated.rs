@@ -49,6 +49,7 @@ fn the_header_is_current() {
 /// The structs that the C# layer wraps in public ones of its own.
 fn raw_name(name: String) -> String {
     let wrapped = "ActiveEffect Application ContentFile ContentLayer Event Explanation ExplanationLine Hit ItemCopy Modifier \
+                   Authority AuthorityOptions Decision LoggedHit Packet Replica ReplicaEvent Request \
                    Native NativeInputs NativeOutputs Rules Snapshot World WorldOptions";
     if wrapped.split(' ').any(|it| it == name) { format!("Raw{name}") } else { name }
 }
@@ -68,7 +69,7 @@ fn the_imports_are_current() {
         .csharp_use_function_pointer(false)
         .csharp_type_rename(raw_name)
         .csharp_generate_const_filter(|name| name == "ABI_VERSION")
-        .always_included_types(["Op", "EffectSide", "Misfits", "Table"])
+        .always_included_types(["Op", "EffectSide", "Misfits", "RequestKind", "Table"])
         .generate_csharp_file(&written)
         .unwrap();
     // Enums are used as they are. Structs with no `Raw` name are declared with the layout and the members that

@@ -9,6 +9,7 @@ static class Fight
         Brawl();
         Shootout();
         Layer.Run();
+        Online.Run();
     }
 
     static int LogEvents(World world)

@@ -32,12 +32,12 @@ static class Layer
         Check(!world.TryGetVariable(debt, "Owed", out _));
     }
 
-    static void Check(bool condition, [CallerLineNumber] int line = 0)
+    public static void Check(bool condition, [CallerLineNumber] int line = 0, [CallerMemberName] string test = "")
     {
-        if (!condition) throw new Exception($"the check on line {line} failed");
+        if (!condition) throw new Exception($"the check on line {line}, in {test}, failed");
     }
 
-    static T Thrown<T>(Action action) where T : Exception
+    public static T Thrown<T>(Action action) where T : Exception
     {
         try { action(); }
         catch (T exception) { return exception; }

@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use modstack::replica::{Fact, Key, id_at};
 use modstack::{
-    AbilityId, AbilityStatus, ActiveCast, AttributeId, EffectId, Entity, Explanation, Hit, Id, KindId, Num,
-    Rules, TagId, TitleId,
+    AbilityId, AbilityStatus, ActiveCast, ActiveEffect, AttributeId, EffectId, Entity, Explanation, Hit, Id,
+    KindId, Num, Rules, TagId, TitleId,
 };
 
 use super::updates::view_of;
@@ -152,23 +152,8 @@ impl Replica {
 
     /// The effects on an entity whose `replicate` includes this client, oldest first.
     pub fn effects(&self, entity: Entity) -> impl Iterator<Item = ReplicaEffect> + '_ {
-        let effects = self.owned.get(&entity).into_iter().flat_map(|owned| owned.mirror.effects());
-        let public = self.public_facts(entity).iter().filter_map(|fact| match fact {
-            Fact::Outward(it) => Some(ReplicaEffect {
-                effect: id_at(&self.rules, it.effect)?,
-                source: it.source,
-                level: it.level,
-                stacks: it.stacks,
-                remaining: it.remaining(self.now()),
-                duration: it.duration(),
-                inhibited: it.inhibited,
-                held: it.held,
-                absorb: None,
-            }),
-            _ => None,
-        });
-        let own = effects.map(
-            |modstack::ActiveEffect {
+        self.active_effects(entity).map(
+            |ActiveEffect {
                  effect,
                  source,
                  level,
@@ -182,8 +167,17 @@ impl Replica {
              }| {
                 ReplicaEffect { effect, source, level, stacks, remaining, duration, inhibited, held, absorb }
             },
-        );
-        own.chain(public)
+        )
+    }
+
+    /// The same as [`World::effects`](modstack::World::effects) gives them, for code that serves both sides. Their
+    /// handles name nothing.
+    pub fn active_effects(&self, entity: Entity) -> impl Iterator<Item = ActiveEffect> + '_ {
+        let public = self.public_facts(entity).iter().filter_map(move |fact| match fact {
+            Fact::Outward(effect) => Some(effect.describe(&self.rules, entity, self.now())),
+            _ => None,
+        });
+        self.owned.get(&entity).into_iter().flat_map(|owned| owned.mirror.effects()).chain(public)
     }
 
     /// Whether a controlled entity can use an ability with no target now, with its charges, cooldown and cast. Of an

@@ -67,7 +67,7 @@ fn new_names_keep_entities_and_refuse_requests_with_old_ids() {
     let events = game.events();
     let is_right = matches!(
         events[..],
-        [.., CueHidden { .. }, RulesReloaded { ids_changed: true, .. }, Refused { refusal, .. }, CueShown { .. }]
+        [.., CueHidden { .. }, RulesReloaded { ids_changed: true, .. }, CueShown { .. }, Refused { refusal, .. }]
             if refusal == Refusal::Rules(ErrorKind::ForeignId)
     );
     assert!(is_right, "{events:?}");

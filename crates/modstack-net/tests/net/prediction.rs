@@ -243,7 +243,10 @@ fn nothing_is_mispredicted_when_nothing_is_lost_and_nobody_interferes() {
                 }
                 other => other,
             });
+            // Its application tables wait for the server.
+            let is_toggle = |it: &Request| matches!(*it, Request::UseAbility { ability, .. } if rules.name(ability).unwrap() == "Immolation");
             asked += request
+                .filter(|it| !is_toggle(it))
                 .filter(|_| dice.u32(..4) == 0)
                 .map_or(0, |it| usize::from(replica.request(it).is_ok()));
             let values = || {

@@ -206,7 +206,7 @@ impl Mirror {
         })
     }
 
-    /// Its effects, oldest first. Their handles mean nothing outside this mirror.
+    /// Its effects, oldest first, with handles that name nothing.
     pub fn effects(&self) -> impl Iterator<Item = ActiveEffect> {
         let all = self.world.effects(self.local).into_iter().flatten();
         all.filter(|it| !self.prediction_rules.sight.hides_effect(EffectIx::new(it.effect.index))).map(
@@ -216,7 +216,7 @@ impl Mirror {
                     .sources
                     .get(&self.world.state.instances[InstanceIx::new(effect.handle.index)].age);
                 let source = effect.source.map(|_| self.original).or(foreign.copied());
-                ActiveEffect { target: self.original, source, ..effect }
+                ActiveEffect { handle: EffectHandle::from_bits(0), target: self.original, source, ..effect }
             },
         )
     }

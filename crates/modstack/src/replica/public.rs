@@ -6,7 +6,7 @@ use super::fact::{Fact, ItemFact};
 use super::sight::Sight;
 use crate::definitions::PublicItems;
 use crate::index::*;
-use crate::{Entity, ItemCopy, Num, Replicate, Rules, World};
+use crate::{ActiveEffect, EffectHandle, Entity, ItemCopy, Num, Replicate, Rules, World};
 
 /// An instance as a buff bar shows it. It has nothing of its args, variables, absorb or magnitudes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,17 +32,28 @@ enum Ending {
 }
 
 impl OutwardFact {
-    /// What it has left at `now`.
-    pub fn remaining(&self, now: Num) -> Option<Num> {
-        self.timing.map(|(ending, _)| match ending {
+    /// As [`World::effects`] gives it at `now`, with a handle that names nothing. It must [fit](Fact::fits).
+    pub fn describe(&self, rules: &Rules, target: Entity, now: Num) -> ActiveEffect {
+        let OutwardFact { effect, source, level, stacks, timing, inhibited, held, age: _ } = *self;
+        let remaining = timing.map(|(ending, _)| match ending {
             Ending::At(end) => (end - now).max(Num::ZERO),
             Ending::After(left) => left,
-        })
-    }
-
-    /// The duration of its latest application.
-    pub fn duration(&self) -> Option<Num> {
-        self.timing.map(|(_, duration)| duration)
+        });
+        ActiveEffect {
+            handle: EffectHandle::from_bits(0),
+            effect: rules.id_at(EffectIx::new(effect)),
+            target,
+            source,
+            level,
+            stacks,
+            remaining,
+            duration: timing.map(|(_, duration)| duration),
+            inhibited,
+            held,
+            absorb: None,
+            total_duration: remaining.max(timing.map(|(_, duration)| duration)),
+            origin: None,
+        }
     }
 
     /// Whether it is for the owner of its source alone.
