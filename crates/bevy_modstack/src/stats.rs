@@ -167,13 +167,13 @@ impl Modstack {
     /// See [`World::effects`].
     pub fn effects(&self, entity: Entity) -> Result<impl Iterator<Item = ActiveEffect> + '_> {
         let entity = self.handle(entity)?;
-        self.list(|world| world.effects(entity), |replica| Some(replica.active_effects(entity)))
+        self.list(move |world| world.effects(entity), move |replica| Some(replica.active_effects(entity)))
     }
 
     /// See [`World::items`].
     pub fn items(&self, entity: Entity) -> Result<impl Iterator<Item = ItemCopy> + '_> {
         let entity = self.handle(entity)?;
-        self.list(|world| world.items(entity), |replica| Some(replica.items(entity)))
+        self.list(move |world| world.items(entity), move |replica| Some(replica.items(entity)))
     }
 
     /// See [`World::ability_status`].
@@ -202,15 +202,15 @@ impl Modstack {
     ) -> Result<impl Iterator<Item = (AttributeId, Num)> + '_> {
         let (user, target) = (self.handle(user)?, self.optional(target)?);
         self.list(
-            |world| world.ability_costs(user, ability, target),
-            |replica| replica.ability_costs(user, ability, target),
+            move |world| world.ability_costs(user, ability, target),
+            move |replica| replica.ability_costs(user, ability, target),
         )
     }
 
     /// See [`World::casts`].
     pub fn casts(&self, user: Entity) -> Result<impl Iterator<Item = ActiveCast> + '_> {
         let user = self.handle(user)?;
-        self.list(|world| world.casts(user), |replica| Some(replica.casts(user)))
+        self.list(move |world| world.casts(user), move |replica| Some(replica.casts(user)))
     }
 
     /// Applies an effect that comes from `source`.

@@ -5,11 +5,13 @@ use modstack::{EffectHandle, LoadReport, Num};
 use modstack_net::{LoggedHit, ReplicaEvent};
 
 use super::Client;
+use super::effects::Change;
 use crate::commands::report;
 use crate::events::{announce, announce_cue};
 use crate::registration::Registered;
 use crate::{
-    Actor, AmountPassed, ContentLoaded, Cue, CuePhase, Modstack, StatsError, TagGained, TagLost, ValueChanged,
+    Actor, AmountPassed, ContentLoaded, Cue, CuePhase, EffectApplied, EffectEnded, Modstack, StatsError,
+    TagGained, TagLost, ValueChanged,
 };
 
 /// Any event of a client's replica, in the order they happened. The common ones follow this with the type that they have
@@ -64,6 +66,7 @@ pub(crate) fn send_events(world: &mut World) {
         announce_typed(world, event);
     }
     hits.iter().for_each(|hit| announce_hit(world, hit));
+    announce_effects(world);
     despawn_leavers(world);
 }
 
@@ -96,6 +99,20 @@ fn despawn_leavers(world: &mut World) {
     for handle in with_client(world, |client| std::mem::take(&mut client.leaving)).unwrap_or_default() {
         if let Some(entity) = actor(world, handle) {
             world.despawn(entity);
+        }
+    }
+}
+
+fn announce_effects(world: &mut World) {
+    let changes = with_client(world, |client| client.effects.changes(&client.replica));
+    for (handle, effect, change) in changes.unwrap_or_default() {
+        let (Some(entity), handle) = (actor(world, handle), EffectHandle::from_bits(0)) else { continue };
+        match change {
+            Change::Began { source } => {
+                let source = source.and_then(|it| actor(world, it));
+                announce(world, EffectApplied { entity, effect, handle: Some(handle), source });
+            }
+            Change::Ended(reason) => announce(world, EffectEnded { entity, effect, handle, reason }),
         }
     }
 }

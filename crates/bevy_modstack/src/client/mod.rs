@@ -1,5 +1,6 @@
 //! The client's plugin.
 
+mod effects;
 mod events;
 
 use std::collections::BTreeMap;
@@ -52,12 +53,20 @@ pub(crate) struct Client {
     leaving: Vec<modstack::Entity>,
     /// The names of the rules that the game's ids are from, if the replica has been given others at its start.
     former_names: Option<u32>,
+    effects: effects::Seen,
 }
 
 impl Client {
     pub fn new(rules: &Rules) -> Client {
         let replica = Replica::new(rules);
-        Client { replica, next_rules: None, open: BTreeMap::new(), leaving: Vec::new(), former_names: None }
+        Client {
+            replica,
+            next_rules: None,
+            open: BTreeMap::new(),
+            leaving: Vec::new(),
+            former_names: None,
+            effects: Default::default(),
+        }
     }
 
     pub fn submit(&mut self, order: Order) -> Result<RequestId, Refusal> {

@@ -11,7 +11,7 @@ const CONTENT: &str = "
     attributes.Mana = { pool = true, max = 50 }
     attributes.Health = { pool = true, max = 100, replicate = 'all' }
     attributes.Damage = { drains = ['Health'], cue = 'Cue.Hit', log = 'all' }
-    effects.Haste = { duration = 90, replicate = 'all', grants = ['Hasted'], modifiers = [{ attribute = 'Speed', percent = 10 }] }
+    effects.Haste = { duration = 2, replicate = 'all', grants = ['Hasted'], modifiers = [{ attribute = 'Speed', percent = 10 }] }
     effects.Hit.modifiers = [{ attribute = 'Damage', add = 30 }]
     abilities = { Sprint.self = ['Haste'], Strike = { cost = { Mana = 10 }, target = ['Hit'] } }
 ";
@@ -52,6 +52,8 @@ impl Pair {
                 .register_required_components::<Actor, Health>()
                 .mirror_attribute("Health", |health: &mut Health, value| health.0 = value);
             record::<Cue>(&mut app);
+            record::<EffectApplied>(&mut app);
+            record::<EffectEnded>(&mut app);
             record::<AmountPassed>(&mut app);
             record::<TagGained>(&mut app);
             record::<Refused>(&mut app);
@@ -194,4 +196,23 @@ fn a_client_that_is_refused_for_its_content_reconnects_with_the_new() {
     pair.run();
     assert!(old.iter().all(|&it| pair.client.world().get_entity(it).is_err()));
     assert_eq!(pair.client.world().get(pair.copies()[1]), Some(&Health(num!(100))));
+}
+
+#[test]
+fn lasting_effects_begin_and_end_once_on_both_sides() {
+    let mut pair = Pair::new(Settings::default());
+    let (copies, haste) = (pair.copies(), stats(&pair.client).rules().effect("Haste").unwrap());
+    pair.use_ability("Sprint", None);
+    apply(&mut pair.server, "Haste", pair.actors[1]);
+    pair.run();
+    stats_mut(&mut pair.server).dispel(pair.actors[1], haste).unwrap();
+    pair.run();
+    for (app, [hero, foe]) in [(&pair.server, pair.actors), (&pair.client, copies)] {
+        let ended =
+            seen::<EffectEnded>(app).iter().map(|it| (it.entity, it.reason == modstack::EndReason::Expired));
+        assert_eq!(
+            (seen::<EffectApplied>(app).len(), ended.collect()),
+            (2, vec![(foe, false), (hero, true)])
+        );
+    }
 }
