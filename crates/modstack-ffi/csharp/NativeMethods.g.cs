@@ -28,6 +28,61 @@ namespace Modstack
 
 
         /// <summary>
+        ///  Pays for an ability, starts its cooldown and applies its effects. If `target` is none, it is the user.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_use_ability", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_use_ability(RawWorld* world, Entity user, AbilityId ability, Entity target);
+
+        /// <summary>
+        ///  The status that using an ability would give, and what is left of its cooldown. Either output may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_ability_status", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_ability_status(RawWorld* world, Entity user, AbilityId ability, Entity target, Status* refusal, Num* cooldown);
+
+        /// <summary>
+        ///  Sets the time until an ability's next charge is back. With 0, it is back at once.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_set_cooldown", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_set_cooldown(RawWorld* world, Entity user, AbilityId ability, Num time);
+
+        /// <summary>
+        ///  Uses an ability on any number of targets, for one payment. Its events and its effects' events carry `context`, and
+        ///  `ABILITY_TARGET` and `ABILITY_ARG` events tell its targets and args.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_use_ability_on", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_use_ability_on(RawWorld* world, Entity user, AbilityId ability, Entity* targets, nuint target_count, ulong context);
+
+        /// <summary>
+        ///  Interrupts an entity's casts of `ability`, or all of them if that is none. `cancelled` may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_cancel_cast", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_cancel_cast(RawWorld* world, Entity user, AbilityId ability, uint* cancelled);
+
+        /// <summary>
+        ///  Lists an entity's casts and channels that are under way, oldest first.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_casts", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_casts(RawWorld* world, Entity user, ActiveCast* casts, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  What a button shows of an ability. `target` may be none.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_ability_button", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_ability_button(RawWorld* world, Entity user, AbilityId ability, Entity target, AbilityButton* button);
+
+        /// <summary>
+        ///  Lists what a use would take from each pool now. `target` may be none.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_ability_costs", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_ability_costs(RawWorld* world, Entity user, AbilityId ability, Entity target, AbilityCost* costs, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  Lists the args that a use would give its effects now. `target` may be none.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_ability_args", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_ability_args(RawWorld* world, Entity user, AbilityId ability, Entity target, ArgValue* args, nuint capacity, nuint* count);
+
+        /// <summary>
         ///  An attribute's value, or a pool's amount.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_world_value", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -107,6 +162,93 @@ namespace Modstack
         internal static extern Status modstack_world_unwatch(RawWorld* world, Entity entity, AttributeId attribute);
 
         /// <summary>
+        ///  Makes an authority for a world from `modstack_world_new_tracking_changes`. `options` may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_authority_new", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_authority_new(RawWorld* world, RawAuthorityOptions* options, RawAuthority** authority);
+
+        /// <summary>
+        ///  Frees an authority. Null is no error.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_authority_free", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_authority_free(RawAuthority* authority);
+
+        /// <summary>
+        ///  Expects a new replica under the game's number for a client. One that is connected already keeps what it sees and
+        ///  controls.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_authority_connect", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_authority_connect(RawAuthority* authority, ulong client);
+
+        /// <summary>
+        ///  Forgets a client. Its entities stay in the world.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_authority_disconnect", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_authority_disconnect(RawAuthority* authority, ulong client);
+
+        /// <summary>
+        ///  Says whether a client is told what is public of an entity, and may target it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_authority_set_relevant", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_authority_set_relevant(RawAuthority* authority, RawWorld* world, ulong client, Entity entity, [MarshalAs(UnmanagedType.U1)] bool is_relevant);
+
+        /// <summary>
+        ///  Says whether a client owns an entity, and may make requests for it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_authority_set_controlled", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_authority_set_controlled(RawAuthority* authority, RawWorld* world, ulong client, Entity entity, [MarshalAs(UnmanagedType.U1)] bool is_controlled);
+
+        /// <summary>
+        ///  Takes from every client all that it sees and controls, as is needed after loading another game's save.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_authority_revoke_all", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_authority_revoke_all(RawAuthority* authority);
+
+        /// <summary>
+        ///  Has `content`, of at most 8 MiB, sent to each client that needs `rules`. Offer it before the first send under them.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_authority_offer_content", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_authority_offer_content(RawAuthority* authority, RawRules* rules, byte* content, nuint length);
+
+        /// <summary>
+        ///  Takes one packet from a client. One that is refused has done no harm.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_authority_receive", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_authority_receive(RawAuthority* authority, ulong client, byte* bytes, nuint length);
+
+        /// <summary>
+        ///  Takes the place of `modstack_world_advance`, and carries out each request at its moment. If more timers are due than
+        ///  the limit, it returns `CAPACITY`, and the next call carries on.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_authority_advance", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_authority_advance(RawAuthority* authority, RawWorld* world, Num time);
+
+        /// <summary>
+        ///  In `decide`, replaces the request's targets. They need not be relevant to the client.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_decision_set_targets", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_decision_set_targets(RawDecision* decision, Entity* targets, nuint target_count);
+
+        /// <summary>
+        ///  In `decide`, gives a use of an ability the context that its events and cues carry.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_decision_set_context", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_decision_set_context(RawDecision* decision, ulong context);
+
+        /// <summary>
+        ///  Makes the packets that should go out now, in place of any that were not taken. `elapsed_microseconds` is the real time
+        ///  since the last call.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_authority_send", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_authority_send(RawAuthority* authority, RawWorld* world, ulong elapsed_microseconds);
+
+        /// <summary>
+        ///  Takes the next of those packets.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_authority_next_packet", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_authority_next_packet(RawAuthority* authority, RawPacket* packet);
+
+        /// <summary>
         ///  Applies an effect, and gives the instance that it started or joined, or none if it is instant.
         ///  `handle` may be null.
         /// </summary>
@@ -151,6 +293,24 @@ namespace Modstack
         internal static extern Status modstack_world_set_level(RawWorld* world, EffectHandle effect, Num level);
 
         /// <summary>
+        ///  Sets what a timed instance has left. With 0 it expires at once.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_set_remaining", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_set_remaining(RawWorld* world, EffectHandle effect, Num remaining);
+
+        /// <summary>
+        ///  One of an instance's `vars`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_variable", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_variable(RawWorld* world, EffectHandle effect, byte* name, Num* value);
+
+        /// <summary>
+        ///  Raises an event on an entity, such as the start of its turn. `source` may be none.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_raise", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_raise(RawWorld* world, Entity entity, TagId tag, Entity source);
+
+        /// <summary>
         ///  Ends every instance of `effect` on an entity, but for held ones.
         ///  `removed` may be null.
         /// </summary>
@@ -168,6 +328,18 @@ namespace Modstack
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_world_effects", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status modstack_world_effects(RawWorld* world, Entity entity, RawActiveEffect* effects, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  Lists the args of an instance's latest application, in the order of their names.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_effect_args", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_effect_args(RawWorld* world, EffectHandle handle, ArgValue* args, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  The origin of the stack that an instance would drop last. Without one, its tag is none.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_effect_origin", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_effect_origin(RawWorld* world, EffectHandle handle, Origin* origin);
 
         /// <summary>
         ///  Makes an entity. One whose kind is none has every attribute.
@@ -377,24 +549,6 @@ namespace Modstack
         internal static extern Status modstack_world_title(RawWorld* world, Entity entity, TitleId* title);
 
         /// <summary>
-        ///  Pays for an ability, starts its cooldown and applies its effects. If `target` is none, it is the user.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "modstack_world_use_ability", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status modstack_world_use_ability(RawWorld* world, Entity user, AbilityId ability, Entity target);
-
-        /// <summary>
-        ///  The status that using an ability would give, and what is left of its cooldown. Either output may be null.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "modstack_world_ability_status", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status modstack_world_ability_status(RawWorld* world, Entity user, AbilityId ability, Entity target, Status* refusal, Num* cooldown);
-
-        /// <summary>
-        ///  Sets what is left of a cooldown. With 0, the ability is ready.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "modstack_world_set_cooldown", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status modstack_world_set_cooldown(RawWorld* world, Entity user, AbilityId ability, Num time);
-
-        /// <summary>
         ///  Frees a string that the library handed over, which must not have been changed. Null is no error.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_string_free", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -495,6 +649,172 @@ namespace Modstack
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_num_parse", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status modstack_num_parse(byte* @decimal, Num* number);
+
+        /// <summary>
+        ///  Makes a replica that knows nothing yet. The natives of `rules` need no code here.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_replica_new", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_replica_new(RawRules* rules, RawReplica** replica);
+
+        /// <summary>
+        ///  Frees a replica. Null is no error.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_replica_free", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_replica_free(RawReplica* replica);
+
+        /// <summary>
+        ///  Takes one packet from the server. One that is refused is ignored, unless it ends the connection.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_replica_receive", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_replica_receive(RawReplica* replica, byte* bytes, nuint length);
+
+        /// <summary>
+        ///  Whether the server has begun to send entities. If the connection has ended, this fails with the reason.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_replica_is_connected", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_replica_is_connected(RawReplica* replica, bool* is_connected);
+
+        /// <summary>
+        ///  Lets game time pass, at the server's pace.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_replica_advance", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_replica_advance(RawReplica* replica, Num time);
+
+        /// <summary>
+        ///  Asks the server for something, and shows at once what can be foreseen of it. What is sure to be refused is refused
+        ///  here. Otherwise a `CONFIRMED` or `REFUSED` event follows, with the number that `id` gets unless it is null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_replica_request", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_replica_request(RawReplica* replica, RawRequest* request, ulong* id);
+
+        /// <summary>
+        ///  Makes the packets that should go out now, in place of any that were not taken. `elapsed_microseconds` is the real time
+        ///  since the last call.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_replica_send", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_replica_send(RawReplica* replica, ulong elapsed_microseconds);
+
+        /// <summary>
+        ///  Takes the next of those packets.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_replica_next_packet", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_replica_next_packet(RawReplica* replica, RawPacket* packet);
+
+        /// <summary>
+        ///  After `RULES_NEEDED`, what the server offers to make its rules from, or `NOT_TOLD`. Free the bytes with
+        ///  `modstack_bytes_free`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_replica_offered_content", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_replica_offered_content(RawReplica* replica, byte** bytes, nuint* length);
+
+        /// <summary>
+        ///  Takes the rules that the server has asked for; `RULES_RELOADED` follows. Any others are refused, and the connection
+        ///  stays.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_replica_reload", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_replica_reload(RawReplica* replica, RawRules* rules);
+
+        /// <summary>
+        ///  Takes the oldest unread event. When there is none, its kind is `NONE`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_replica_next_event", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_replica_next_event(RawReplica* replica, RawReplicaEvent* @event);
+
+        /// <summary>
+        ///  Takes the oldest unread line of the combat log. When there is none, its entity is none.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_replica_next_hit", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_replica_next_hit(RawReplica* replica, RawLoggedHit* hit);
+
+        /// <summary>
+        ///  The server's time at which a request made now is expected to happen.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_replica_now", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_replica_now(RawReplica* replica, Num* time);
+
+        /// <summary>
+        ///  Lists every known entity but the global one.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_replica_entities", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_replica_entities(RawReplica* replica, Entity* entities, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  Lists the entities that this client controls.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_replica_controlled", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_replica_controlled(RawReplica* replica, Entity* entities, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  The kind that an entity was spawned as, or none.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_replica_kind_of", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_replica_kind_of(RawReplica* replica, Entity entity, KindId* kind);
+
+        /// <summary>
+        ///  An attribute's value, or a pool's amount.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_replica_value", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_replica_value(RawReplica* replica, Entity entity, AttributeId attribute, Num* value);
+
+        /// <summary>
+        ///  A controlled entity's attribute during `hit`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_replica_value_for_hit", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_replica_value_for_hit(RawReplica* replica, Entity entity, AttributeId attribute, RawHit* hit, Num* value);
+
+        /// <summary>
+        ///  A pool's min and max. Either output may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_replica_pool_bounds", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_replica_pool_bounds(RawReplica* replica, Entity entity, AttributeId pool, Num* min, Num* max);
+
+        /// <summary>
+        ///  Explains a controlled entity's value. Free the result with `modstack_explanation_free`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_replica_explain", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_replica_explain(RawReplica* replica, Entity entity, AttributeId attribute, RawExplanation** explanation);
+
+        /// <summary>
+        ///  How often an entity holds this tag and those beneath it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_replica_tag_count", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_replica_tag_count(RawReplica* replica, Entity entity, TagId tag, uint* count);
+
+        /// <summary>
+        ///  The title or knowledge that an entity wears, or none.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_replica_title", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_replica_title(RawReplica* replica, Entity entity, TitleId* title);
+
+        /// <summary>
+        ///  Lists the effects on an entity whose `replicate` includes this client, oldest first. Their handles are none.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_replica_effects", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_replica_effects(RawReplica* replica, Entity entity, RawActiveEffect* effects, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  Lists a controlled entity's items, or the public ones of another.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_replica_items", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_replica_items(RawReplica* replica, Entity entity, RawItemCopy* items, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  Lists the values of a controlled entity that would change if it wore one of the items of `holder`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_replica_compare_item", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_replica_compare_item(RawReplica* replica, Entity wearer, Entity holder, ItemHandle item, ValueChange* changes, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  What a button shows of a controlled entity's ability. `target` may be none.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_replica_ability_button", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_replica_ability_button(RawReplica* replica, Entity user, AbilityId ability, Entity target, AbilityButton* button);
+
+        /// <summary>
+        ///  Lists a controlled entity's casts, oldest first. Their handles and contexts are not the server's.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_replica_casts", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_replica_casts(RawReplica* replica, Entity user, ActiveCast* casts, nuint capacity, nuint* count);
 
         /// <summary>
         ///  Reads and compiles a content file, a folder of them, or a pack. The error's message lists all that is wrong.
@@ -738,6 +1058,19 @@ namespace Modstack
         internal static extern Status modstack_world_import_linked(RawWorld* world, byte* bytes, nuint length, ParentLink* parents, nuint parent_count, uint misfits, Entity* entity, byte** dropped);
 
         /// <summary>
+        ///  From now on, writes down all that is done to the world, with its hash after every `hash_every` commands.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_start_recording", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_start_recording(RawWorld* world, uint hash_every);
+
+        /// <summary>
+        ///  What has been recorded so far, for `modstack replay`. Free the bytes with `modstack_bytes_free`. The recording goes
+        ///  on unless `stops` is true.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_recording", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_recording(RawWorld* world, [MarshalAs(UnmanagedType.U1)] bool stops, byte** bytes, nuint* length);
+
+        /// <summary>
         ///  Whether a `ModstackStatus` is the game's rules saying no, as with immunity or a cooldown, rather than a mistake.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_status_is_by_the_rules", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -761,6 +1094,12 @@ namespace Modstack
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_world_new", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status modstack_world_new(RawRules* rules, RawWorldOptions* options, RawWorld** world);
+
+        /// <summary>
+        ///  The same for a world that keeps track of what changes in it, as an authority needs.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_new_tracking_changes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_new_tracking_changes(RawRules* rules, RawWorldOptions* options, RawWorld** world);
 
         /// <summary>
         ///  Frees a world. Null is no error.
@@ -885,6 +1224,75 @@ namespace Modstack
     }
 
     /// <summary>
+    ///  Stands beside the server's world: carries out clients' requests on it, and tells each what it may see.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct RawAuthority
+    {
+    }
+
+    /// <summary>
+    ///  What `decide` can change of a request.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct RawDecision
+    {
+    }
+
+    /// <summary>
+    ///  An authority's options. Start from `modstack_authority_options`; 0 is the default of each.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct RawAuthorityOptions
+    {
+        /// <summary>
+        ///  The size of this struct, as the caller was compiled.
+        /// </summary>
+        public uint size;
+        /// <summary>
+        ///  1 to keep clients that have other rules connected, and tell them which they need.
+        /// </summary>
+        public uint patch_clients;
+        /// <summary>
+        ///  How many requests a client may make each real second. The default is 30.
+        /// </summary>
+        public uint requests_per_second;
+        /// <summary>
+        ///  How many of those at once. The default is as many.
+        /// </summary>
+        public uint burst;
+        /// <summary>
+        ///  The most targets that a client may name in a request, up to 32. The default is 1.
+        /// </summary>
+        public uint target_limit;
+        /// <summary>
+        ///  1 for a game whose clock stands still, in which no request waits.
+        /// </summary>
+        public uint is_turn_based;
+        /// <summary>
+        ///  How much earlier than it is due a request should arrive, in game time. The default is 0.05.
+        /// </summary>
+        public Num margin;
+        /// <summary>
+        ///  The longest that a request waits for its moment, and then for a cooldown. The default is 0.5.
+        /// </summary>
+        public Num patience;
+        /// <summary>
+        ///  The most timers that one tick fires. The default is 1,000,000.
+        /// </summary>
+        public ulong timer_limit;
+        /// <summary>
+        ///  Null, or asked about each request that its client has the right to make, before the rules are. It returns 0, or
+        ///  the game's number for a veto. It may use the world, but not free it or use an authority.
+        /// </summary>
+        public void* decide;
+        /// <summary>
+        ///  Passed to `decide`. It must outlive the authority.
+        /// </summary>
+        public void* user_data;
+    }
+
+    /// <summary>
     ///  An effect to apply or prepare. Start from `modstack_application`.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -997,7 +1405,7 @@ namespace Modstack
     }
 
     /// <summary>
-    ///  Something that happened. Fields that its `kind` does not name are 0.
+    ///  Something that happened. It has its `time`, and other fields that its `kind` does not name are 0.
     ///  `message` is valid until the world's next event is taken.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -1031,7 +1439,10 @@ namespace Modstack
         public uint ids_changed;
         public Status refusal;
         public uint padding;
-        public fixed ulong reserved[4];
+        public Num time;
+        public ArgId arg;
+        public PreparedHandle prepared;
+        public fixed ulong reserved[1];
         public byte* message;
     }
 
@@ -1209,6 +1620,160 @@ namespace Modstack
         ///  Room for later versions. Must be 0.
         /// </summary>
         public fixed ulong reserved[2];
+    }
+
+    /// <summary>
+    ///  A packet for the game's transport, of at most 1,150 bytes. It may be lost, repeated or reordered.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct RawPacket
+    {
+        /// <summary>
+        ///  From an authority, who is to get it.
+        /// </summary>
+        public ulong client;
+        /// <summary>
+        ///  Valid until the next packet is taken from the same object.
+        /// </summary>
+        public byte* bytes;
+        /// <summary>
+        ///  0 if there are no more.
+        /// </summary>
+        public nuint length;
+    }
+
+    /// <summary>
+    ///  What one client knows of the server's world, with its own requests predicted. To reconnect, make another.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct RawReplica
+    {
+    }
+
+    /// <summary>
+    ///  A change in what a replica shows. Fields that its `kind` does not name are 0.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct RawReplicaEvent
+    {
+        public ReplicaEventKind kind;
+        public Status refusal;
+        public Entity entity;
+        public Entity source;
+        public AttributeId attribute;
+        public TagId tag;
+        public TitleId title;
+        public ItemHandle item;
+        public Num amount;
+        public Num before;
+        public Num after;
+        public ulong context;
+        public ulong request;
+        public ulong dropped;
+        public ulong fingerprint;
+        public uint position;
+        public uint veto;
+        public uint ids_changed;
+        public uint padding;
+        public fixed ulong reserved[4];
+    }
+
+    /// <summary>
+    ///  An amount through a meta attribute whose `log` includes this client.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct RawLoggedHit
+    {
+        /// <summary>
+        ///  Who got it. None if there are no more hits.
+        /// </summary>
+        public Entity entity;
+        /// <summary>
+        ///  Who sent it, if this client sees that entity.
+        /// </summary>
+        public Entity source;
+        /// <summary>
+        ///  The meta attribute.
+        /// </summary>
+        public AttributeId attribute;
+        /// <summary>
+        ///  The effect that sent it, if this client may know.
+        /// </summary>
+        public EffectId effect;
+        /// <summary>
+        ///  How much.
+        /// </summary>
+        public Num amount;
+        /// <summary>
+        ///  How much of that absorbs took.
+        /// </summary>
+        public Num absorbed;
+        /// <summary>
+        ///  How far pools moved, if `has_moved` is 1.
+        /// </summary>
+        public Num moved;
+        /// <summary>
+        ///  The context of the application behind it.
+        /// </summary>
+        public ulong context;
+        /// <summary>
+        ///  1 if this client may see all the pools.
+        /// </summary>
+        public uint has_moved;
+        /// <summary>
+        ///  Room for later versions.
+        /// </summary>
+        public uint padding;
+        /// <summary>
+        ///  Room for later versions.
+        /// </summary>
+        public fixed ulong reserved[2];
+        /// <summary>
+        ///  The hit's tags, valid until the next hit is taken.
+        /// </summary>
+        public TagId* tags;
+        /// <summary>
+        ///  How many tags there are.
+        /// </summary>
+        public nuint tag_count;
+    }
+
+    /// <summary>
+    ///  A client's request. Start from `modstack_request`.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct RawRequest
+    {
+        /// <summary>
+        ///  The size of this struct, as the caller was compiled.
+        /// </summary>
+        public uint size;
+        /// <summary>
+        ///  A `ModstackRequestKind`.
+        /// </summary>
+        public uint kind;
+        public Entity entity;
+        public AbilityId ability;
+        public TitleId title;
+        public ItemHandle item;
+        public ItemHandle host;
+        public uint position;
+        public uint has_position;
+        public uint action;
+        /// <summary>
+        ///  1 to leave it to the server to choose the targets.
+        /// </summary>
+        public uint has_open_targets;
+        /// <summary>
+        ///  At most 32, and the server's `target_limit`.
+        /// </summary>
+        public Entity* targets;
+        public nuint target_count;
+        /// <summary>
+        ///  At most 64 bytes of the game's own, such as an aim point, for `decide`.
+        /// </summary>
+        public byte* payload;
+        public nuint payload_length;
     }
 
     /// <summary>
@@ -1693,6 +2258,153 @@ namespace Modstack
         ///  The follow-up `effect` from `source` was not applied to `entity`, for `refusal`, with `context`.
         /// </summary>
         EffectRefused = 24,
+        /// <summary>
+        ///  The use of `ability` by `entity` with `context` is aimed at `target`, among any others.
+        /// </summary>
+        AbilityTarget = 40,
+        /// <summary>
+        ///  The use of `ability` by `entity` with `context` has evaluated `arg` as `amount`.
+        /// </summary>
+        AbilityArg = 41,
+        /// <summary>
+        ///  `entity` began to cast `ability`, as the instance `handle` that lasts for `amount`, with `context`.
+        /// </summary>
+        CastStarted = 42,
+        /// <summary>
+        ///  The cast `handle` of `ability` by `entity` goes through, with `context`.
+        /// </summary>
+        CastFinished = 43,
+        /// <summary>
+        ///  The cast `handle` of `ability` by `entity` ended for `reason` without going through, with `context`.
+        /// </summary>
+        CastInterrupted = 44,
+        /// <summary>
+        ///  A charge of `ability` came back to `entity`, which now has `stacks` of them.
+        /// </summary>
+        ChargeRegained = 45,
+        /// <summary>
+        ///  The use of `ability` by `entity` on `target` has made `prepared` of `effect`, with `context`.
+        /// </summary>
+        EffectPrepared = 46,
+        /// <summary>
+        ///  `prepared`, of `effect` from `entity`, was released at the end of its lifetime, with `context`.
+        /// </summary>
+        PreparedExpired = 47,
+    }
+
+    /// <summary>
+    ///  What a replica's event tells, and which of its fields it sets. Skip kinds that you do not know.
+    /// </summary>
+    public enum ReplicaEventKind : uint
+    {
+        /// <summary>
+        ///  There are no more events.
+        /// </summary>
+        None = 0,
+        /// <summary>
+        ///  `entity` has become known. Read its state: only its lasting cues get events.
+        /// </summary>
+        Entered = 1,
+        /// <summary>
+        ///  `entity` has despawned, or is no longer relevant.
+        /// </summary>
+        Left = 2,
+        /// <summary>
+        ///  `attribute` of `entity` went from `before` to `after`.
+        /// </summary>
+        ValueChanged = 3,
+        /// <summary>
+        ///  `entity` now has `tag`.
+        /// </summary>
+        TagGained = 4,
+        /// <summary>
+        ///  `entity` no longer has `tag`.
+        /// </summary>
+        TagLost = 5,
+        /// <summary>
+        ///  The cue `tag` fired on `entity`, with `source`, `amount` and `context`.
+        /// </summary>
+        CueFired = 6,
+        /// <summary>
+        ///  `entity` began to show the cue `tag`.
+        /// </summary>
+        CueShown = 7,
+        /// <summary>
+        ///  `entity` stopped showing the cue `tag`.
+        /// </summary>
+        CueHidden = 8,
+        /// <summary>
+        ///  `entity` wears `title`.
+        /// </summary>
+        TitleChanged = 9,
+        /// <summary>
+        ///  `entity` put `item` on at `position`.
+        /// </summary>
+        Equipped = 10,
+        /// <summary>
+        ///  `entity` took `item` off from `position`.
+        /// </summary>
+        Unequipped = 11,
+        /// <summary>
+        ///  The server carried out `request`.
+        /// </summary>
+        Confirmed = 12,
+        /// <summary>
+        ///  The server refused `request` for `refusal`, with `veto` if that is `VETOED`. Its prediction has been undone.
+        /// </summary>
+        Refused = 13,
+        /// <summary>
+        ///  `entity` had too many timers due, and is shown as of an earlier moment.
+        /// </summary>
+        TimerLimitReached = 14,
+        /// <summary>
+        ///  The buffer was full, and `dropped` later events were lost.
+        /// </summary>
+        Dropped = 15,
+        /// <summary>
+        ///  The server has rules with `fingerprint`, and sends nothing more until `modstack_replica_reload` is given them.
+        /// </summary>
+        RulesNeeded = 16,
+        /// <summary>
+        ///  New rules are in force. If `ids_changed` is 1, look every id up again and read each entity anew.
+        /// </summary>
+        RulesReloaded = 17,
+    }
+
+    /// <summary>
+    ///  What a request asks for `entity`, and which of its fields it reads.
+    /// </summary>
+    public enum RequestKind : uint
+    {
+        /// <summary>
+        ///  Use `ability` on `targets`, or else on itself.
+        /// </summary>
+        UseAbility = 0,
+        /// <summary>
+        ///  Interrupt its casts of `ability`, or all of them if that is none.
+        /// </summary>
+        CancelCast = 1,
+        /// <summary>
+        ///  Wear `item`, at `position` if `has_position` is 1.
+        /// </summary>
+        Equip = 2,
+        /// <summary>
+        ///  Take `item` off, or out of its socket.
+        /// </summary>
+        Unequip = 3,
+        /// <summary>
+        ///  Put `item` into `host`, at `position` if `has_position` is 1.
+        /// </summary>
+        Socket = 4,
+        /// <summary>
+        ///  Wear `title`, or none.
+        /// </summary>
+        ChooseTitle = 5,
+        /// <summary>
+        ///  The game's own `action` on `targets`, which `decide` carries out. `item` is none, the entity's own, or a public
+        ///  one of the first target.
+        /// </summary>
+        Game = 6,
     }
 
     /// <summary>
@@ -1721,7 +2433,7 @@ namespace Modstack
         /// </summary>
         Content = 4,
         /// <summary>
-        ///  A native's callback tried to use a world or to free an object.
+        ///  A native's callback tried to use a world or to free an object, or `decide` to use an authority or free a world.
         /// </summary>
         InCallback = 5,
         /// <summary>
@@ -1820,6 +2532,50 @@ namespace Modstack
         ///  Part of a save does not fit the rules, and dropping it was not allowed.
         /// </summary>
         Incompatible = 122,
+        /// <summary>
+        ///  The ability needs a target, and was given none.
+        /// </summary>
+        MissingTarget = 123,
+        /// <summary>
+        ///  The client does not control the entity.
+        /// </summary>
+        NotControlled = 200,
+        /// <summary>
+        ///  The target is not relevant to the client, or has despawned.
+        /// </summary>
+        UnknownTarget = 201,
+        /// <summary>
+        ///  The client has made too many requests.
+        /// </summary>
+        RateLimited = 202,
+        /// <summary>
+        ///  The server's `decide` refused the request.
+        /// </summary>
+        Vetoed = 203,
+        /// <summary>
+        ///  The client is not told of that.
+        /// </summary>
+        NotTold = 204,
+        /// <summary>
+        ///  The two sides speak different versions of the protocol.
+        /// </summary>
+        OtherProtocol = 210,
+        /// <summary>
+        ///  The two sides have different rules.
+        /// </summary>
+        OtherRules = 211,
+        /// <summary>
+        ///  The packet is damaged or too long.
+        /// </summary>
+        BadPacket = 212,
+        /// <summary>
+        ///  The client has sent more packets since the last send than any real one does.
+        /// </summary>
+        Flooding = 213,
+        /// <summary>
+        ///  No client of that number is connected.
+        /// </summary>
+        UnknownClient = 214,
     }
 
 

@@ -5,7 +5,7 @@
 // - A function that lists things writes at most `capacity` of them and sets `count` to how many there are.
 //   An array may be null when its count or capacity is 0.
 // - Any number of threads may use a const world at once. A call that changes it must overlap no other.
-// - The library keeps no pointer that it is given, except a native's callback and user data.
+// - The library keeps no pointer that it is given, except callbacks and their user data.
 
 #ifndef MODSTACK_H
 #define MODSTACK_H
@@ -30,7 +30,7 @@ enum ModstackStatus
   MODSTACK_STATUS_VERSION = 3,
   // The content cannot be read, or has errors.
   MODSTACK_STATUS_CONTENT = 4,
-  // A native's callback tried to use a world or to free an object.
+  // A native's callback tried to use a world or to free an object, or `decide` to use an authority or free a world.
   MODSTACK_STATUS_IN_CALLBACK = 5,
   // A fault in modstack itself. A world that was being changed can then only be freed.
   MODSTACK_STATUS_INTERNAL = 6,
@@ -80,6 +80,28 @@ enum ModstackStatus
   MODSTACK_STATUS_CORRUPT = 121,
   // Part of a save does not fit the rules, and dropping it was not allowed.
   MODSTACK_STATUS_INCOMPATIBLE = 122,
+  // The ability needs a target, and was given none.
+  MODSTACK_STATUS_MISSING_TARGET = 123,
+  // The client does not control the entity.
+  MODSTACK_STATUS_NOT_CONTROLLED = 200,
+  // The target is not relevant to the client, or has despawned.
+  MODSTACK_STATUS_UNKNOWN_TARGET = 201,
+  // The client has made too many requests.
+  MODSTACK_STATUS_RATE_LIMITED = 202,
+  // The server's `decide` refused the request.
+  MODSTACK_STATUS_VETOED = 203,
+  // The client is not told of that.
+  MODSTACK_STATUS_NOT_TOLD = 204,
+  // The two sides speak different versions of the protocol.
+  MODSTACK_STATUS_OTHER_PROTOCOL = 210,
+  // The two sides have different rules.
+  MODSTACK_STATUS_OTHER_RULES = 211,
+  // The packet is damaged or too long.
+  MODSTACK_STATUS_BAD_PACKET = 212,
+  // The client has sent more packets since the last send than any real one does.
+  MODSTACK_STATUS_FLOODING = 213,
+  // No client of that number is connected.
+  MODSTACK_STATUS_UNKNOWN_CLIENT = 214,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -146,6 +168,22 @@ enum ModstackEventKind
   MODSTACK_EVENT_KIND_DROPPED = 23,
   // The follow-up `effect` from `source` was not applied to `entity`, for `refusal`, with `context`.
   MODSTACK_EVENT_KIND_EFFECT_REFUSED = 24,
+  // The use of `ability` by `entity` with `context` is aimed at `target`, among any others.
+  MODSTACK_EVENT_KIND_ABILITY_TARGET = 40,
+  // The use of `ability` by `entity` with `context` has evaluated `arg` as `amount`.
+  MODSTACK_EVENT_KIND_ABILITY_ARG = 41,
+  // `entity` began to cast `ability`, as the instance `handle` that lasts for `amount`, with `context`.
+  MODSTACK_EVENT_KIND_CAST_STARTED = 42,
+  // The cast `handle` of `ability` by `entity` goes through, with `context`.
+  MODSTACK_EVENT_KIND_CAST_FINISHED = 43,
+  // The cast `handle` of `ability` by `entity` ended for `reason` without going through, with `context`.
+  MODSTACK_EVENT_KIND_CAST_INTERRUPTED = 44,
+  // A charge of `ability` came back to `entity`, which now has `stacks` of them.
+  MODSTACK_EVENT_KIND_CHARGE_REGAINED = 45,
+  // The use of `ability` by `entity` on `target` has made `prepared` of `effect`, with `context`.
+  MODSTACK_EVENT_KIND_EFFECT_PREPARED = 46,
+  // `prepared`, of `effect` from `entity`, was released at the end of its lifetime, with `context`.
+  MODSTACK_EVENT_KIND_PREPARED_EXPIRED = 47,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -254,6 +292,57 @@ typedef uint32_t ModstackLineStatus;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// What a replica's event tells, and which of its fields it sets. Skip kinds that you do not know.
+enum ModstackReplicaEventKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // There are no more events.
+  MODSTACK_REPLICA_EVENT_KIND_NONE = 0,
+  // `entity` has become known. Read its state: only its lasting cues get events.
+  MODSTACK_REPLICA_EVENT_KIND_ENTERED = 1,
+  // `entity` has despawned, or is no longer relevant.
+  MODSTACK_REPLICA_EVENT_KIND_LEFT = 2,
+  // `attribute` of `entity` went from `before` to `after`.
+  MODSTACK_REPLICA_EVENT_KIND_VALUE_CHANGED = 3,
+  // `entity` now has `tag`.
+  MODSTACK_REPLICA_EVENT_KIND_TAG_GAINED = 4,
+  // `entity` no longer has `tag`.
+  MODSTACK_REPLICA_EVENT_KIND_TAG_LOST = 5,
+  // The cue `tag` fired on `entity`, with `source`, `amount` and `context`.
+  MODSTACK_REPLICA_EVENT_KIND_CUE_FIRED = 6,
+  // `entity` began to show the cue `tag`.
+  MODSTACK_REPLICA_EVENT_KIND_CUE_SHOWN = 7,
+  // `entity` stopped showing the cue `tag`.
+  MODSTACK_REPLICA_EVENT_KIND_CUE_HIDDEN = 8,
+  // `entity` wears `title`.
+  MODSTACK_REPLICA_EVENT_KIND_TITLE_CHANGED = 9,
+  // `entity` put `item` on at `position`.
+  MODSTACK_REPLICA_EVENT_KIND_EQUIPPED = 10,
+  // `entity` took `item` off from `position`.
+  MODSTACK_REPLICA_EVENT_KIND_UNEQUIPPED = 11,
+  // The server carried out `request`.
+  MODSTACK_REPLICA_EVENT_KIND_CONFIRMED = 12,
+  // The server refused `request` for `refusal`, with `veto` if that is `VETOED`. Its prediction has been undone.
+  MODSTACK_REPLICA_EVENT_KIND_REFUSED = 13,
+  // `entity` had too many timers due, and is shown as of an earlier moment.
+  MODSTACK_REPLICA_EVENT_KIND_TIMER_LIMIT_REACHED = 14,
+  // The buffer was full, and `dropped` later events were lost.
+  MODSTACK_REPLICA_EVENT_KIND_DROPPED = 15,
+  // The server has rules with `fingerprint`, and sends nothing more until `modstack_replica_reload` is given them.
+  MODSTACK_REPLICA_EVENT_KIND_RULES_NEEDED = 16,
+  // New rules are in force. If `ids_changed` is 1, look every id up again and read each entity anew.
+  MODSTACK_REPLICA_EVENT_KIND_RULES_RELOADED = 17,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ModstackReplicaEventKind ModstackReplicaEventKind;
+#else
+typedef uint32_t ModstackReplicaEventKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // How a modifier acts on an attribute.
 enum ModstackOp
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -319,6 +408,36 @@ typedef uint32_t ModstackMisfits;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// What a request asks for `entity`, and which of its fields it reads.
+enum ModstackRequestKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Use `ability` on `targets`, or else on itself.
+  MODSTACK_REQUEST_KIND_USE_ABILITY = 0,
+  // Interrupt its casts of `ability`, or all of them if that is none.
+  MODSTACK_REQUEST_KIND_CANCEL_CAST = 1,
+  // Wear `item`, at `position` if `has_position` is 1.
+  MODSTACK_REQUEST_KIND_EQUIP = 2,
+  // Take `item` off, or out of its socket.
+  MODSTACK_REQUEST_KIND_UNEQUIP = 3,
+  // Put `item` into `host`, at `position` if `has_position` is 1.
+  MODSTACK_REQUEST_KIND_SOCKET = 4,
+  // Wear `title`, or none.
+  MODSTACK_REQUEST_KIND_CHOOSE_TITLE = 5,
+  // The game's own `action` on `targets`, which `decide` carries out. `item` is none, the entity's own, or a public
+  // one of the first target.
+  MODSTACK_REQUEST_KIND_GAME = 6,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ModstackRequestKind ModstackRequestKind;
+#else
+typedef uint32_t ModstackRequestKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // A namespace of definitions.
 enum ModstackTable
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -360,9 +479,18 @@ typedef uint32_t ModstackTable;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// Stands beside the server's world: carries out clients' requests on it, and tells each what it may see.
+typedef struct ModstackAuthority ModstackAuthority;
+
+// What `decide` can change of a request.
+typedef struct ModstackDecision ModstackDecision;
+
 // What a native execution can do. It lasts until the callback returns, and then its outputs happen in order.
 // An output that the rules do not allow is dropped, and raises a `FAULT` event.
 typedef struct ModstackNativeOutputs ModstackNativeOutputs;
+
+// What one client knows of the server's world, with its own requests predicted. To reconnect, make another.
+typedef struct ModstackReplica ModstackReplica;
 
 // Content, checked and compiled. It never changes, so any thread may use it.
 typedef struct ModstackRules ModstackRules;
@@ -378,16 +506,85 @@ typedef struct ModstackEntity {
   uint64_t bits;
 } ModstackEntity;
 
-// An attribute.
-typedef struct ModstackAttributeId {
+// An ability.
+typedef struct ModstackAbilityId {
   uint64_t bits;
-} ModstackAttributeId;
+} ModstackAbilityId;
 
 // An exact decimal with six places. It is a struct so that a plain 5 cannot pass for five millionths.
 typedef struct ModstackNum {
   // The number, times 1,000,000.
   int64_t millionths;
 } ModstackNum;
+
+// An instance of an effect that is not instant.
+typedef struct ModstackEffectHandle {
+  uint64_t bits;
+} ModstackEffectHandle;
+
+// A cast or a channel that is under way.
+typedef struct ModstackActiveCast {
+  // The ability that is being used.
+  struct ModstackAbilityId ability;
+  // The instance of its `cast` on the user.
+  struct ModstackEffectHandle handle;
+  // The time until it goes through.
+  struct ModstackNum remaining;
+  // The time that it started with.
+  struct ModstackNum duration;
+  // That of its use.
+  uint64_t context;
+  // Room for later versions.
+  uint64_t reserved;
+} ModstackActiveCast;
+
+// What a button shows of an ability.
+typedef struct ModstackAbilityButton {
+  // The time until its next charge is back.
+  struct ModstackNum cooldown;
+  // What that runs down from.
+  struct ModstackNum cooldown_total;
+  // The level that a use would have.
+  struct ModstackNum level;
+  // Its oldest cast that is under way. Without one, the handle is none.
+  struct ModstackActiveCast cast;
+  // The status that using it would give.
+  ModstackStatus refusal;
+  // How many charges it has.
+  uint32_t charges;
+  // How many it has when none is missing.
+  uint32_t max_charges;
+  // Room for later versions.
+  uint32_t padding;
+  // Room for later versions.
+  uint64_t reserved;
+} ModstackAbilityButton;
+
+// An attribute.
+typedef struct ModstackAttributeId {
+  uint64_t bits;
+} ModstackAttributeId;
+
+// What a use takes from one pool.
+typedef struct ModstackAbilityCost {
+  // The pool.
+  struct ModstackAttributeId pool;
+  // How much.
+  struct ModstackNum amount;
+} ModstackAbilityCost;
+
+// A number that the caller sets for an application.
+typedef struct ModstackArgId {
+  uint64_t bits;
+} ModstackArgId;
+
+// A number that an effect's formulas read with `arg(…)`.
+typedef struct ModstackArgValue {
+  // Which one.
+  struct ModstackArgId arg;
+  // Its value.
+  struct ModstackNum value;
+} ModstackArgValue;
 
 // An effect's definition.
 typedef struct ModstackEffectId {
@@ -461,18 +658,79 @@ typedef struct ModstackModifierHandle {
   uint64_t bits;
 } ModstackModifierHandle;
 
-// A number that the caller sets for an application.
-typedef struct ModstackArgId {
+// A title or a knowledge.
+typedef struct ModstackTitleId {
   uint64_t bits;
-} ModstackArgId;
+} ModstackTitleId;
 
-// A number that an effect's formulas read with `arg(…)`.
-typedef struct ModstackArgValue {
-  // Which one.
-  struct ModstackArgId arg;
-  // Its value.
-  struct ModstackNum value;
-} ModstackArgValue;
+// A copy of an item, with its own rolls.
+typedef struct ModstackItemHandle {
+  uint64_t bits;
+} ModstackItemHandle;
+
+// A client's request. Start from `modstack_request`.
+typedef struct ModstackRequest {
+  // The size of this struct, as the caller was compiled.
+  uint32_t size;
+  // A `ModstackRequestKind`.
+  uint32_t kind;
+  struct ModstackEntity entity;
+  struct ModstackAbilityId ability;
+  struct ModstackTitleId title;
+  struct ModstackItemHandle item;
+  struct ModstackItemHandle host;
+  uint32_t position;
+  uint32_t has_position;
+  uint32_t action;
+  // 1 to leave it to the server to choose the targets.
+  uint32_t has_open_targets;
+  // At most 32, and the server's `target_limit`.
+  const struct ModstackEntity *targets;
+  size_t target_count;
+  // At most 64 bytes of the game's own, such as an aim point, for `decide`.
+  const uint8_t *payload;
+  size_t payload_length;
+} ModstackRequest;
+
+// An authority's options. Start from `modstack_authority_options`; 0 is the default of each.
+typedef struct ModstackAuthorityOptions {
+  // The size of this struct, as the caller was compiled.
+  uint32_t size;
+  // 1 to keep clients that have other rules connected, and tell them which they need.
+  uint32_t patch_clients;
+  // How many requests a client may make each real second. The default is 30.
+  uint32_t requests_per_second;
+  // How many of those at once. The default is as many.
+  uint32_t burst;
+  // The most targets that a client may name in a request, up to 32. The default is 1.
+  uint32_t target_limit;
+  // 1 for a game whose clock stands still, in which no request waits.
+  uint32_t is_turn_based;
+  // How much earlier than it is due a request should arrive, in game time. The default is 0.05.
+  struct ModstackNum margin;
+  // The longest that a request waits for its moment, and then for a cooldown. The default is 0.5.
+  struct ModstackNum patience;
+  // The most timers that one tick fires. The default is 1,000,000.
+  uint64_t timer_limit;
+  // Null, or asked about each request that its client has the right to make, before the rules are. It returns 0, or
+  // the game's number for a veto. It may use the world, but not free it or use an authority.
+  uint32_t (*decide)(void *user_data,
+                     uint64_t client,
+                     const struct ModstackRequest *request,
+                     struct ModstackDecision *decision);
+  // Passed to `decide`. It must outlive the authority.
+  void *user_data;
+} ModstackAuthorityOptions;
+
+// A packet for the game's transport, of at most 1,150 bytes. It may be lost, repeated or reordered.
+typedef struct ModstackPacket {
+  // From an authority, who is to get it.
+  uint64_t client;
+  // Valid until the next packet is taken from the same object.
+  const uint8_t *bytes;
+  // 0 if there are no more.
+  size_t length;
+} ModstackPacket;
 
 // An effect to apply or prepare. Start from `modstack_application`.
 typedef struct ModstackApplication {
@@ -499,11 +757,6 @@ typedef struct ModstackApplication {
   // How many args there are.
   size_t arg_count;
 } ModstackApplication;
-
-// An instance of an effect that is not instant.
-typedef struct ModstackEffectHandle {
-  uint64_t bits;
-} ModstackEffectHandle;
 
 // An effect that has taken its snapshots and waits for targets.
 typedef struct ModstackPreparedHandle {
@@ -566,22 +819,7 @@ typedef struct ModstackParentLink {
   struct ModstackEntity parent;
 } ModstackParentLink;
 
-// A copy of an item, with its own rolls.
-typedef struct ModstackItemHandle {
-  uint64_t bits;
-} ModstackItemHandle;
-
-// An ability.
-typedef struct ModstackAbilityId {
-  uint64_t bits;
-} ModstackAbilityId;
-
-// A title or a knowledge.
-typedef struct ModstackTitleId {
-  uint64_t bits;
-} ModstackTitleId;
-
-// Something that happened. Fields that its `kind` does not name are 0.
+// Something that happened. It has its `time`, and other fields that its `kind` does not name are 0.
 // `message` is valid until the world's next event is taken.
 typedef struct ModstackEvent {
   ModstackEventKind kind;
@@ -612,7 +850,10 @@ typedef struct ModstackEvent {
   uint32_t ids_changed;
   ModstackStatus refusal;
   uint32_t padding;
-  uint64_t reserved[4];
+  struct ModstackNum time;
+  struct ModstackArgId arg;
+  struct ModstackPreparedHandle prepared;
+  uint64_t reserved[1];
   const char *message;
 } ModstackEvent;
 
@@ -706,6 +947,60 @@ typedef struct ModstackNativeInputs {
   uint32_t stacks;
 } ModstackNativeInputs;
 
+// A change in what a replica shows. Fields that its `kind` does not name are 0.
+typedef struct ModstackReplicaEvent {
+  ModstackReplicaEventKind kind;
+  ModstackStatus refusal;
+  struct ModstackEntity entity;
+  struct ModstackEntity source;
+  struct ModstackAttributeId attribute;
+  struct ModstackTagId tag;
+  struct ModstackTitleId title;
+  struct ModstackItemHandle item;
+  struct ModstackNum amount;
+  struct ModstackNum before;
+  struct ModstackNum after;
+  uint64_t context;
+  uint64_t request;
+  uint64_t dropped;
+  uint64_t fingerprint;
+  uint32_t position;
+  uint32_t veto;
+  uint32_t ids_changed;
+  uint32_t padding;
+  uint64_t reserved[4];
+} ModstackReplicaEvent;
+
+// An amount through a meta attribute whose `log` includes this client.
+typedef struct ModstackLoggedHit {
+  // Who got it. None if there are no more hits.
+  struct ModstackEntity entity;
+  // Who sent it, if this client sees that entity.
+  struct ModstackEntity source;
+  // The meta attribute.
+  struct ModstackAttributeId attribute;
+  // The effect that sent it, if this client may know.
+  struct ModstackEffectId effect;
+  // How much.
+  struct ModstackNum amount;
+  // How much of that absorbs took.
+  struct ModstackNum absorbed;
+  // How far pools moved, if `has_moved` is 1.
+  struct ModstackNum moved;
+  // The context of the application behind it.
+  uint64_t context;
+  // 1 if this client may see all the pools.
+  uint32_t has_moved;
+  // Room for later versions.
+  uint32_t padding;
+  // Room for later versions.
+  uint64_t reserved[2];
+  // The hit's tags, valid until the next hit is taken.
+  const struct ModstackTagId *tags;
+  // How many tags there are.
+  size_t tag_count;
+} ModstackLoggedHit;
+
 // A file that the game has read itself.
 typedef struct ModstackContentFile {
   // Its path, with `/` between the parts. One that ends in `.toml` is content, a pack stands for its files,
@@ -791,6 +1086,73 @@ typedef struct ModstackWorldOptions {
 extern "C" {
 #endif // __cplusplus
 
+// Pays for an ability, starts its cooldown and applies its effects. If `target` is none, it is the user.
+ModstackStatus modstack_world_use_ability(struct ModstackWorld *world,
+                                          struct ModstackEntity user,
+                                          struct ModstackAbilityId ability,
+                                          struct ModstackEntity target);
+
+// The status that using an ability would give, and what is left of its cooldown. Either output may be null.
+ModstackStatus modstack_world_ability_status(const struct ModstackWorld *world,
+                                             struct ModstackEntity user,
+                                             struct ModstackAbilityId ability,
+                                             struct ModstackEntity target,
+                                             ModstackStatus *refusal,
+                                             struct ModstackNum *cooldown);
+
+// Sets the time until an ability's next charge is back. With 0, it is back at once.
+ModstackStatus modstack_world_set_cooldown(struct ModstackWorld *world,
+                                           struct ModstackEntity user,
+                                           struct ModstackAbilityId ability,
+                                           struct ModstackNum time);
+
+// Uses an ability on any number of targets, for one payment. Its events and its effects' events carry `context`, and
+// `ABILITY_TARGET` and `ABILITY_ARG` events tell its targets and args.
+ModstackStatus modstack_world_use_ability_on(struct ModstackWorld *world,
+                                             struct ModstackEntity user,
+                                             struct ModstackAbilityId ability,
+                                             const struct ModstackEntity *targets,
+                                             size_t target_count,
+                                             uint64_t context);
+
+// Interrupts an entity's casts of `ability`, or all of them if that is none. `cancelled` may be null.
+ModstackStatus modstack_world_cancel_cast(struct ModstackWorld *world,
+                                          struct ModstackEntity user,
+                                          struct ModstackAbilityId ability,
+                                          uint32_t *cancelled);
+
+// Lists an entity's casts and channels that are under way, oldest first.
+ModstackStatus modstack_world_casts(const struct ModstackWorld *world,
+                                    struct ModstackEntity user,
+                                    struct ModstackActiveCast *casts,
+                                    size_t capacity,
+                                    size_t *count);
+
+// What a button shows of an ability. `target` may be none.
+ModstackStatus modstack_world_ability_button(const struct ModstackWorld *world,
+                                             struct ModstackEntity user,
+                                             struct ModstackAbilityId ability,
+                                             struct ModstackEntity target,
+                                             struct ModstackAbilityButton *button);
+
+// Lists what a use would take from each pool now. `target` may be none.
+ModstackStatus modstack_world_ability_costs(const struct ModstackWorld *world,
+                                            struct ModstackEntity user,
+                                            struct ModstackAbilityId ability,
+                                            struct ModstackEntity target,
+                                            struct ModstackAbilityCost *costs,
+                                            size_t capacity,
+                                            size_t *count);
+
+// Lists the args that a use would give its effects now. `target` may be none.
+ModstackStatus modstack_world_ability_args(const struct ModstackWorld *world,
+                                           struct ModstackEntity user,
+                                           struct ModstackAbilityId ability,
+                                           struct ModstackEntity target,
+                                           struct ModstackArgValue *args,
+                                           size_t capacity,
+                                           size_t *count);
+
 // An attribute's value, or a pool's amount.
 ModstackStatus modstack_world_value(const struct ModstackWorld *world,
                                     struct ModstackEntity entity,
@@ -868,6 +1230,75 @@ ModstackStatus modstack_world_unwatch(struct ModstackWorld *world,
                                       struct ModstackEntity entity,
                                       struct ModstackAttributeId attribute);
 
+// Makes an authority for a world from `modstack_world_new_tracking_changes`. `options` may be null.
+ModstackStatus modstack_authority_new(const struct ModstackWorld *world,
+                                      const struct ModstackAuthorityOptions *options,
+                                      struct ModstackAuthority **authority);
+
+// Frees an authority. Null is no error.
+ModstackStatus modstack_authority_free(struct ModstackAuthority *authority);
+
+// Expects a new replica under the game's number for a client. One that is connected already keeps what it sees and
+// controls.
+ModstackStatus modstack_authority_connect(struct ModstackAuthority *authority,
+                                          uint64_t client);
+
+// Forgets a client. Its entities stay in the world.
+ModstackStatus modstack_authority_disconnect(struct ModstackAuthority *authority, uint64_t client);
+
+// Says whether a client is told what is public of an entity, and may target it.
+ModstackStatus modstack_authority_set_relevant(struct ModstackAuthority *authority,
+                                               const struct ModstackWorld *world,
+                                               uint64_t client,
+                                               struct ModstackEntity entity,
+                                               bool is_relevant);
+
+// Says whether a client owns an entity, and may make requests for it.
+ModstackStatus modstack_authority_set_controlled(struct ModstackAuthority *authority,
+                                                 const struct ModstackWorld *world,
+                                                 uint64_t client,
+                                                 struct ModstackEntity entity,
+                                                 bool is_controlled);
+
+// Takes from every client all that it sees and controls, as is needed after loading another game's save.
+ModstackStatus modstack_authority_revoke_all(struct ModstackAuthority *authority);
+
+// Has `content`, of at most 8 MiB, sent to each client that needs `rules`. Offer it before the first send under them.
+ModstackStatus modstack_authority_offer_content(struct ModstackAuthority *authority,
+                                                const struct ModstackRules *rules,
+                                                const uint8_t *content,
+                                                size_t length);
+
+// Takes one packet from a client. One that is refused has done no harm.
+ModstackStatus modstack_authority_receive(struct ModstackAuthority *authority,
+                                          uint64_t client,
+                                          const uint8_t *bytes,
+                                          size_t length);
+
+// Takes the place of `modstack_world_advance`, and carries out each request at its moment. If more timers are due than
+// the limit, it returns `CAPACITY`, and the next call carries on.
+ModstackStatus modstack_authority_advance(struct ModstackAuthority *authority,
+                                          struct ModstackWorld *world,
+                                          struct ModstackNum time);
+
+// In `decide`, replaces the request's targets. They need not be relevant to the client.
+ModstackStatus modstack_decision_set_targets(struct ModstackDecision *decision,
+                                             const struct ModstackEntity *targets,
+                                             size_t target_count);
+
+// In `decide`, gives a use of an ability the context that its events and cues carry.
+ModstackStatus modstack_decision_set_context(struct ModstackDecision *decision, uint64_t context);
+
+// Makes the packets that should go out now, in place of any that were not taken. `elapsed_microseconds` is the real time
+// since the last call.
+ModstackStatus modstack_authority_send(struct ModstackAuthority *authority,
+                                       const struct ModstackWorld *world,
+                                       uint64_t elapsed_microseconds);
+
+// Takes the next of those packets.
+ModstackStatus modstack_authority_next_packet(struct ModstackAuthority *authority,
+                                              struct ModstackPacket *packet);
+
 // Applies an effect, and gives the instance that it started or joined, or none if it is instant.
 // `handle` may be null.
 ModstackStatus modstack_world_apply(struct ModstackWorld *world,
@@ -903,6 +1334,23 @@ ModstackStatus modstack_world_set_level(struct ModstackWorld *world,
                                         struct ModstackEffectHandle effect,
                                         struct ModstackNum level);
 
+// Sets what a timed instance has left. With 0 it expires at once.
+ModstackStatus modstack_world_set_remaining(struct ModstackWorld *world,
+                                            struct ModstackEffectHandle effect,
+                                            struct ModstackNum remaining);
+
+// One of an instance's `vars`.
+ModstackStatus modstack_world_variable(const struct ModstackWorld *world,
+                                       struct ModstackEffectHandle effect,
+                                       const char *name,
+                                       struct ModstackNum *value);
+
+// Raises an event on an entity, such as the start of its turn. `source` may be none.
+ModstackStatus modstack_world_raise(struct ModstackWorld *world,
+                                    struct ModstackEntity entity,
+                                    struct ModstackTagId tag,
+                                    struct ModstackEntity source);
+
 // Ends every instance of `effect` on an entity, but for held ones.
 // `removed` may be null.
 ModstackStatus modstack_world_dispel(struct ModstackWorld *world,
@@ -921,6 +1369,18 @@ ModstackStatus modstack_world_effects(const struct ModstackWorld *world,
                                       struct ModstackActiveEffect *effects,
                                       size_t capacity,
                                       size_t *count);
+
+// Lists the args of an instance's latest application, in the order of their names.
+ModstackStatus modstack_world_effect_args(const struct ModstackWorld *world,
+                                          struct ModstackEffectHandle handle,
+                                          struct ModstackArgValue *args,
+                                          size_t capacity,
+                                          size_t *count);
+
+// The origin of the stack that an instance would drop last. Without one, its tag is none.
+ModstackStatus modstack_world_effect_origin(const struct ModstackWorld *world,
+                                            struct ModstackEffectHandle handle,
+                                            struct ModstackOrigin *origin);
 
 // Makes an entity. One whose kind is none has every attribute.
 ModstackStatus modstack_world_spawn(struct ModstackWorld *world,
@@ -1116,26 +1576,6 @@ ModstackStatus modstack_world_title(const struct ModstackWorld *world,
                                     struct ModstackEntity entity,
                                     struct ModstackTitleId *title);
 
-// Pays for an ability, starts its cooldown and applies its effects. If `target` is none, it is the user.
-ModstackStatus modstack_world_use_ability(struct ModstackWorld *world,
-                                          struct ModstackEntity user,
-                                          struct ModstackAbilityId ability,
-                                          struct ModstackEntity target);
-
-// The status that using an ability would give, and what is left of its cooldown. Either output may be null.
-ModstackStatus modstack_world_ability_status(const struct ModstackWorld *world,
-                                             struct ModstackEntity user,
-                                             struct ModstackAbilityId ability,
-                                             struct ModstackEntity target,
-                                             ModstackStatus *refusal,
-                                             struct ModstackNum *cooldown);
-
-// Sets what is left of a cooldown. With 0, the ability is ready.
-ModstackStatus modstack_world_set_cooldown(struct ModstackWorld *world,
-                                           struct ModstackEntity user,
-                                           struct ModstackAbilityId ability,
-                                           struct ModstackNum time);
-
 // Frees a string that the library handed over, which must not have been changed. Null is no error.
 void modstack_string_free(char *text);
 
@@ -1202,6 +1642,147 @@ struct ModstackNum modstack_num_div(struct ModstackNum a, struct ModstackNum b);
 
 // Reads a decimal such as `-1.25`, with no float on the way.
 ModstackStatus modstack_num_parse(const char *decimal, struct ModstackNum *number);
+
+// Makes a replica that knows nothing yet. The natives of `rules` need no code here.
+ModstackStatus modstack_replica_new(const struct ModstackRules *rules, struct ModstackReplica **replica);
+
+// Frees a replica. Null is no error.
+ModstackStatus modstack_replica_free(struct ModstackReplica *replica);
+
+// Takes one packet from the server. One that is refused is ignored, unless it ends the connection.
+ModstackStatus modstack_replica_receive(struct ModstackReplica *replica, const uint8_t *bytes, size_t length);
+
+// Whether the server has begun to send entities. If the connection has ended, this fails with the reason.
+ModstackStatus modstack_replica_is_connected(const struct ModstackReplica *replica, bool *is_connected);
+
+// Lets game time pass, at the server's pace.
+ModstackStatus modstack_replica_advance(struct ModstackReplica *replica, struct ModstackNum time);
+
+// Asks the server for something, and shows at once what can be foreseen of it. What is sure to be refused is refused
+// here. Otherwise a `CONFIRMED` or `REFUSED` event follows, with the number that `id` gets unless it is null.
+ModstackStatus modstack_replica_request(struct ModstackReplica *replica,
+                                        const struct ModstackRequest *request,
+                                        uint64_t *id);
+
+// Makes the packets that should go out now, in place of any that were not taken. `elapsed_microseconds` is the real time
+// since the last call.
+ModstackStatus modstack_replica_send(struct ModstackReplica *replica,
+                                     uint64_t elapsed_microseconds);
+
+// Takes the next of those packets.
+ModstackStatus modstack_replica_next_packet(struct ModstackReplica *replica, struct ModstackPacket *packet);
+
+// After `RULES_NEEDED`, what the server offers to make its rules from, or `NOT_TOLD`. Free the bytes with
+// `modstack_bytes_free`.
+ModstackStatus modstack_replica_offered_content(const struct ModstackReplica *replica,
+                                                uint8_t **bytes,
+                                                size_t *length);
+
+// Takes the rules that the server has asked for; `RULES_RELOADED` follows. Any others are refused, and the connection
+// stays.
+ModstackStatus modstack_replica_reload(struct ModstackReplica *replica,
+                                       const struct ModstackRules *rules);
+
+// Takes the oldest unread event. When there is none, its kind is `NONE`.
+ModstackStatus modstack_replica_next_event(struct ModstackReplica *replica,
+                                           struct ModstackReplicaEvent *event);
+
+// Takes the oldest unread line of the combat log. When there is none, its entity is none.
+ModstackStatus modstack_replica_next_hit(struct ModstackReplica *replica, struct ModstackLoggedHit *hit);
+
+// The server's time at which a request made now is expected to happen.
+ModstackStatus modstack_replica_now(const struct ModstackReplica *replica, struct ModstackNum *time);
+
+// Lists every known entity but the global one.
+ModstackStatus modstack_replica_entities(const struct ModstackReplica *replica,
+                                         struct ModstackEntity *entities,
+                                         size_t capacity,
+                                         size_t *count);
+
+// Lists the entities that this client controls.
+ModstackStatus modstack_replica_controlled(const struct ModstackReplica *replica,
+                                           struct ModstackEntity *entities,
+                                           size_t capacity,
+                                           size_t *count);
+
+// The kind that an entity was spawned as, or none.
+ModstackStatus modstack_replica_kind_of(const struct ModstackReplica *replica,
+                                        struct ModstackEntity entity,
+                                        struct ModstackKindId *kind);
+
+// An attribute's value, or a pool's amount.
+ModstackStatus modstack_replica_value(const struct ModstackReplica *replica,
+                                      struct ModstackEntity entity,
+                                      struct ModstackAttributeId attribute,
+                                      struct ModstackNum *value);
+
+// A controlled entity's attribute during `hit`.
+ModstackStatus modstack_replica_value_for_hit(const struct ModstackReplica *replica,
+                                              struct ModstackEntity entity,
+                                              struct ModstackAttributeId attribute,
+                                              const struct ModstackHit *hit,
+                                              struct ModstackNum *value);
+
+// A pool's min and max. Either output may be null.
+ModstackStatus modstack_replica_pool_bounds(const struct ModstackReplica *replica,
+                                            struct ModstackEntity entity,
+                                            struct ModstackAttributeId pool,
+                                            struct ModstackNum *min,
+                                            struct ModstackNum *max);
+
+// Explains a controlled entity's value. Free the result with `modstack_explanation_free`.
+ModstackStatus modstack_replica_explain(const struct ModstackReplica *replica,
+                                        struct ModstackEntity entity,
+                                        struct ModstackAttributeId attribute,
+                                        struct ModstackExplanation **explanation);
+
+// How often an entity holds this tag and those beneath it.
+ModstackStatus modstack_replica_tag_count(const struct ModstackReplica *replica,
+                                          struct ModstackEntity entity,
+                                          struct ModstackTagId tag,
+                                          uint32_t *count);
+
+// The title or knowledge that an entity wears, or none.
+ModstackStatus modstack_replica_title(const struct ModstackReplica *replica,
+                                      struct ModstackEntity entity,
+                                      struct ModstackTitleId *title);
+
+// Lists the effects on an entity whose `replicate` includes this client, oldest first. Their handles are none.
+ModstackStatus modstack_replica_effects(const struct ModstackReplica *replica,
+                                        struct ModstackEntity entity,
+                                        struct ModstackActiveEffect *effects,
+                                        size_t capacity,
+                                        size_t *count);
+
+// Lists a controlled entity's items, or the public ones of another.
+ModstackStatus modstack_replica_items(const struct ModstackReplica *replica,
+                                      struct ModstackEntity entity,
+                                      struct ModstackItemCopy *items,
+                                      size_t capacity,
+                                      size_t *count);
+
+// Lists the values of a controlled entity that would change if it wore one of the items of `holder`.
+ModstackStatus modstack_replica_compare_item(const struct ModstackReplica *replica,
+                                             struct ModstackEntity wearer,
+                                             struct ModstackEntity holder,
+                                             struct ModstackItemHandle item,
+                                             struct ModstackValueChange *changes,
+                                             size_t capacity,
+                                             size_t *count);
+
+// What a button shows of a controlled entity's ability. `target` may be none.
+ModstackStatus modstack_replica_ability_button(const struct ModstackReplica *replica,
+                                               struct ModstackEntity user,
+                                               struct ModstackAbilityId ability,
+                                               struct ModstackEntity target,
+                                               struct ModstackAbilityButton *button);
+
+// Lists a controlled entity's casts, oldest first. Their handles and contexts are not the server's.
+ModstackStatus modstack_replica_casts(const struct ModstackReplica *replica,
+                                      struct ModstackEntity user,
+                                      struct ModstackActiveCast *casts,
+                                      size_t capacity,
+                                      size_t *count);
 
 // Reads and compiles a content file, a folder of them, or a pack. The error's message lists all that is wrong.
 ModstackStatus modstack_rules_load(const char *path,
@@ -1401,6 +1982,16 @@ ModstackStatus modstack_world_import_linked(struct ModstackWorld *world,
                                             struct ModstackEntity *entity,
                                             char **dropped);
 
+// From now on, writes down all that is done to the world, with its hash after every `hash_every` commands.
+ModstackStatus modstack_world_start_recording(struct ModstackWorld *world, uint32_t hash_every);
+
+// What has been recorded so far, for `modstack replay`. Free the bytes with `modstack_bytes_free`. The recording goes
+// on unless `stops` is true.
+ModstackStatus modstack_world_recording(struct ModstackWorld *world,
+                                        bool stops,
+                                        uint8_t **bytes,
+                                        size_t *length);
+
 // Whether a `ModstackStatus` is the game's rules saying no, as with immunity or a cooldown, rather than a mistake.
 bool modstack_status_is_by_the_rules(uint32_t status);
 
@@ -1414,6 +2005,11 @@ ModstackStatus modstack_check_version(uint32_t version);
 ModstackStatus modstack_world_new(const struct ModstackRules *rules,
                                   const struct ModstackWorldOptions *options,
                                   struct ModstackWorld **world);
+
+// The same for a world that keeps track of what changes in it, as an authority needs.
+ModstackStatus modstack_world_new_tracking_changes(const struct ModstackRules *rules,
+                                                   const struct ModstackWorldOptions *options,
+                                                   struct ModstackWorld **world);
 
 // Frees a world. Null is no error.
 ModstackStatus modstack_world_free(struct ModstackWorld *world);
@@ -1486,6 +2082,22 @@ static inline ModstackHit modstack_hit(void) {
   ModstackHit hit = MODSTACK_ZEROED;
   hit.size = sizeof hit;
   return hit;
+}
+
+// The default options of an authority.
+static inline ModstackAuthorityOptions modstack_authority_options(void) {
+  ModstackAuthorityOptions options = MODSTACK_ZEROED;
+  options.size = sizeof options;
+  return options;
+}
+
+// A request for `entity`, with nothing else set.
+static inline ModstackRequest modstack_request(ModstackRequestKind kind, ModstackEntity entity) {
+  ModstackRequest request = MODSTACK_ZEROED;
+  request.size = sizeof request;
+  request.kind = kind;
+  request.entity = entity;
+  return request;
 }
 
 #undef MODSTACK_ZEROED
