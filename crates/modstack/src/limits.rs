@@ -109,3 +109,7 @@ pub const SPAWN_BASES: usize = 64;
 pub const RECORDING_BYTES: usize = 1 << 28;
 /// Bytes in a save, an exported entity or a replay.
 pub const SAVE_BYTES: usize = (1 << 31) - 1;
+/// Lines in the trace of one hit.
+pub const TRACE_LINES: usize = 1_000;
+/// Children that are listed beneath a `sum`, in a trace or among the parts of a formula.
+pub const TRACE_CHILDREN: usize = 100;

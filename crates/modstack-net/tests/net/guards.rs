@@ -188,7 +188,7 @@ fn a_flood_of_damaged_packets_from_a_deaf_client_harms_nobody_and_takes_bounded_
     let request =
         Request::UseAbility { entity: game.foe, ability: game.rules.ability("Count").unwrap(), target: None };
     let (mut sizes, mut seen) = (Vec::new(), Vec::new());
-    for tick in 0..600 {
+    for tick in 0..900 {
         let replica = &mut game.session.clients[rogue].replica;
         _ = replica.request(request);
         seen.extend(packets_of(replica).into_iter().filter(|_| tick < 20));
@@ -201,10 +201,10 @@ fn a_flood_of_damaged_packets_from_a_deaf_client_harms_nobody_and_takes_bounded_
             game.cast("Count", None).unwrap();
         }
         game.session.tick();
-        sizes.extend((tick % 300 == 299).then(|| size(&game.session.authority)));
+        sizes.extend((tick == 599 || tick == 899).then(|| size(&game.session.authority)));
     }
     assert_eq!(game.refusals(), []);
-    assert_eq!(game.real(game.hero, "Uses"), num!(120));
+    assert_eq!(game.real(game.hero, "Uses"), num!(180));
     game.assert_in_step();
     assert!(sizes[1] < sizes[0] * 5 / 4 && sizes[1] < 100_000, "{sizes:?}");
 }

@@ -276,7 +276,12 @@ fn nothing_is_mispredicted_when_nothing_is_lost_and_nobody_interferes() {
         let confirmed =
             client.events.iter().filter(|it| matches!(it, ReplicaEvent::Confirmed { .. })).count();
         assert!(asked > 50, "{asked}");
-        assert_eq!((confirmed, client.replica.mispredictions()), (asked, 0), "seed {seed}");
+        assert_eq!(
+            (confirmed, client.replica.mispredictions()),
+            (asked, 0),
+            "seed {seed}: {:?}",
+            client.events.iter().find(|it| matches!(it, ReplicaEvent::Refused { .. }))
+        );
         session.run(15);
         session.step = Num::ZERO;
         session.run(1);

@@ -156,6 +156,7 @@ impl World {
         world.tape = self.tape.take();
         world.work.events.succeed(&mut self.work.events);
         world.work.journal.copy_from(&self.work.journal);
+        world.work.replace_hits(std::mem::take(&mut self.work.hits));
         world.work.timers_fired = self.work.timers_fired;
         world.touch_all();
         *self = world;

@@ -26,6 +26,7 @@ mod regressions;
 mod rewind;
 mod runaways;
 mod shortcuts;
+mod traces;
 mod watches;
 mod work;
 

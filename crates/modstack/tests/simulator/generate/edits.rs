@@ -3,13 +3,16 @@
 use std::rc::Rc;
 
 use super::formulas::{amount, whole};
-use crate::content::formula::{Formula, call};
+use crate::content::formula::{Formula, Read, What, Who, call};
 use crate::content::*;
 use crate::dice::Dice;
 
 /// The result need not compile.
 pub fn edited(dice: &mut Dice, content: &Content, donor: &Content) -> Content {
     let mut new = if dice.percent(30) { reordered(dice, content) } else { content.clone() };
+    if dice.percent(15) {
+        entangle(&mut new);
+    }
     for _ in 0..dice.pick(&[1, 3, 6, 12]) {
         edit(dice, &mut new, donor);
     }
@@ -39,6 +42,23 @@ pub fn reordered(dice: &mut Dice, content: &Content) -> Content {
     new
 }
 
+/// Makes the first two attributes feed each other on whoever has both an item and a timed effect or a title.
+fn entangle(content: &mut Content) {
+    let feeding = |attribute: usize| Modifier {
+        attribute,
+        op: Op::Add,
+        magnitude: Formula::Read(Read(Who::Own, What::Value(1 - attribute))),
+        when: None,
+        priority: 0,
+        group: None,
+        inherit: true,
+    };
+    content.items.iter_mut().for_each(|item| item.gift.stats.push(Stat::Attribute(feeding(0), None)));
+    content.titles.iter_mut().for_each(|title| title.stats.push(Stat::Attribute(feeding(1), None)));
+    let timed = content.effects.iter_mut().filter(|effect| matches!(effect.duration, Duration::Timed(_)));
+    timed.for_each(|effect| Rc::make_mut(effect).lasting.push(feeding(1)));
+}
+
 fn gifts(content: &mut Content) -> Vec<&mut Gift> {
     let bonuses = content.sets.iter_mut().flat_map(|set| &mut set.bonuses).map(|(_, gift)| gift);
     content.items.iter_mut().map(|item| &mut item.gift).chain(&mut content.titles).chain(bonuses).collect()
@@ -64,7 +84,12 @@ fn edit_list<T: Clone>(dice: &mut Dice, list: &mut Vec<T>, donor: &[T]) {
 }
 
 fn edit(dice: &mut Dice, content: &mut Content, donor: &Content) {
-    match dice.below(20) {
+    match dice.below(24) {
+        20.. if !content.abilities.is_empty() => {
+            let from = one(dice, &donor.abilities);
+            let ability = one_mut(dice, &mut content.abilities);
+            edit_ability(dice, ability, from);
+        }
         0..9 => {
             let index = dice.below(content.effects.len());
             edit_effect(dice, Rc::make_mut(&mut content.effects[index]), &donor.effects[index]);
@@ -128,6 +153,18 @@ fn edit_effect(dice: &mut Dice, effect: &mut Effect, donor: &Effect) {
                 if dice.percent(70) { turn_snapshots(formula) } else { rebalance(dice, formula) }
             }
         }
+    }
+}
+
+fn edit_ability(dice: &mut Dice, ability: &mut Ability, donor: &Ability) {
+    match dice.below(7) {
+        0 => *ability = donor.clone(),
+        1 => ability.charges = donor.charges.clone(),
+        2 => ability.clock = donor.clock,
+        3 => ability.pay = Some(if ability.pay == Some("end") { "start" } else { "end" }),
+        4 => ability.args = donor.args.clone(),
+        5 => ability.cost = donor.cost.clone(),
+        _ => (ability.prepare, ability.lifetime) = (donor.prepare.clone(), donor.lifetime.clone()),
     }
 }
 
