@@ -243,10 +243,13 @@ fn nothing_is_mispredicted_when_nothing_is_lost_and_nobody_interferes() {
                 }
                 other => other,
             });
-            // Its application tables wait for the server.
-            let is_toggle = |it: &Request| matches!(*it, Request::UseAbility { ability, .. } if rules.name(ability).unwrap() == "Immolation");
+            // Application tables, a channel's upkeep and a payment at a cast's end wait for the server.
+            let waits = |it: &Request| {
+                let Request::UseAbility { ability, .. } = *it else { return false };
+                ["Immolation", "DrainLife", "Pyroblast"].contains(&rules.name(ability).unwrap())
+            };
             asked += request
-                .filter(|it| !is_toggle(it))
+                .filter(|it| !waits(it))
                 .filter(|_| dice.u32(..4) == 0)
                 .map_or(0, |it| usize::from(replica.request(it).is_ok()));
             let values = || {
