@@ -8,7 +8,7 @@ use bevy_ecs::entity::{Entity, EntityHashMap};
 use bevy_ecs::resource::Resource;
 use modstack::*;
 
-use modstack_net::{Order, Refusal, Request};
+use modstack_net::{Order, Request};
 
 use crate::StatsError;
 use crate::side::Side;
@@ -21,7 +21,7 @@ type Result<T> = std::result::Result<T, StatsError>;
 /// [`handle`](Self::handle).
 ///
 /// On a [client](crate::ModstackClientPlugin), reads give what it is told and predicts. Using an ability, cancelling a cast,
-/// equipping and choosing a title are requests, and other changes are refused.
+/// equipping, unequipping, socketing and choosing a title are requests, and other changes are refused.
 #[derive(Resource, Debug)]
 pub struct Modstack {
     pub(crate) world: World,
@@ -56,6 +56,11 @@ impl Modstack {
         &mut self.world
     }
 
+    #[cfg(feature = "studio")]
+    pub(crate) fn world_and_actors(&mut self) -> (&mut World, &HashMap<modstack::Entity, Entity>) {
+        (&mut self.world, &self.actors)
+    }
+
     /// The rules in force.
     pub fn rules(&self) -> &Rules {
         self.replica().map_or(self.world.rules(), |replica| replica.rules())
@@ -81,7 +86,7 @@ impl Modstack {
 
     /// The same for a call that needs the entity to be in this side's own world.
     #[inline]
-    fn held(&self, entity: Entity) -> Result<modstack::Entity> {
+    pub(crate) fn held(&self, entity: Entity) -> Result<modstack::Entity> {
         self.refuse_on_client()?;
         self.handle(entity)
     }
@@ -168,12 +173,6 @@ impl Modstack {
     pub fn effects(&self, entity: Entity) -> Result<impl Iterator<Item = ActiveEffect> + '_> {
         let entity = self.handle(entity)?;
         self.list(move |world| world.effects(entity), move |replica| Some(replica.active_effects(entity)))
-    }
-
-    /// See [`World::items`].
-    pub fn items(&self, entity: Entity) -> Result<impl Iterator<Item = ItemCopy> + '_> {
-        let entity = self.handle(entity)?;
-        self.list(move |world| world.items(entity), move |replica| Some(replica.items(entity)))
     }
 
     /// See [`World::ability_status`].
@@ -327,40 +326,5 @@ impl Modstack {
     /// See [`World::watch`].
     pub fn watch(&mut self, entity: Entity, attribute: AttributeId) -> Result<()> {
         Ok(self.world.watch(self.held(entity)?, attribute)?)
-    }
-
-    /// See [`World::roll_item`].
-    pub fn roll_item(&mut self, item: ItemId, owner: Entity) -> Result<ItemHandle> {
-        Ok(self.world.roll_item(item, self.held(owner)?)?)
-    }
-
-    /// See [`World::equip`].
-    pub fn equip(&mut self, item: ItemHandle) -> Result<Option<ItemHandle>> {
-        let Some(replica) = self.replica() else { return Ok(self.world.equip(item)?) };
-        let owns = |&entity: &_| replica.items(entity).any(|copy| copy.handle == item);
-        let entity = replica
-            .controlled()
-            .find(owns)
-            .ok_or(StatsError::Request(Refusal::Rules(ErrorKind::NotOwned)))?;
-        let worn: Vec<_> = replica.items(entity).filter(|copy| copy.position.is_some()).collect();
-        self.request(Request::Equip { entity, item, position: None })?;
-        let mut items = self.replica().into_iter().flat_map(|replica| replica.items(entity));
-        let replaced =
-            items.find(|copy| copy.position.is_none() && worn.iter().any(|it| it.handle == copy.handle));
-        Ok(replaced.map(|copy| copy.handle))
-    }
-
-    /// See [`World::unlock_title`].
-    pub fn unlock_title(&mut self, entity: Entity, title: TitleId) -> Result<()> {
-        Ok(self.world.unlock_title(self.held(entity)?, title)?)
-    }
-
-    /// See [`World::choose_title`].
-    pub fn choose_title(&mut self, entity: Entity, title: Option<TitleId>) -> Result<()> {
-        let entity = self.handle(entity)?;
-        if self.replica().is_some() {
-            return self.request(Request::ChooseTitle { entity, title }).map(drop);
-        }
-        Ok(self.world.choose_title(entity, title)?)
     }
 }

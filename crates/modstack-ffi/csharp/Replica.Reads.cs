@@ -114,6 +114,14 @@ namespace Modstack
             return (int)count;
         }
 
+        /// <summary>Lists the affixes of one of those items, in the order in which it got them.</summary>
+        public int GetItemAffixes(Entity entity, ItemHandle item, Span<AffixId> into)
+        {
+            nuint count;
+            fixed (AffixId* first = into) Check(modstack_replica_item_affixes(Raw, entity, item, first, (nuint)into.Length, &count));
+            return (int)count;
+        }
+
         /// <summary>Lists the values of a controlled entity that would change if it wore one of a holder's items.</summary>
         public int? CompareItem(Entity wearer, Entity holder, ItemHandle item, Span<ValueChange> into)
         {

@@ -16,6 +16,7 @@
 mod abilities;
 mod attributes;
 mod authority;
+mod crafting;
 mod effects;
 mod entities;
 mod enums;
@@ -34,11 +35,13 @@ mod requests;
 mod rules;
 mod state;
 mod status;
+mod studio;
 mod world;
 
 pub use abilities::*;
 pub use attributes::*;
 pub use authority::*;
+pub use crafting::*;
 pub use effects::*;
 pub use entities::*;
 pub use enums::*;
@@ -57,4 +60,5 @@ pub use requests::*;
 pub use rules::*;
 pub use state::*;
 pub use status::*;
+pub use studio::*;
 pub use world::*;

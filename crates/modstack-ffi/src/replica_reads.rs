@@ -158,6 +158,19 @@ pub unsafe extern "C" fn modstack_replica_items(
     asking(replica, |replica| fill(items, capacity, count, replica.items(entity.get())))
 }
 
+/// Lists the affixes of one of those items, in the order in which it got them.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn modstack_replica_item_affixes(
+    replica: *const Replica,
+    entity: Entity,
+    item: ItemHandle,
+    affixes: *mut AffixId,
+    capacity: usize,
+    count: *mut usize,
+) -> Status {
+    asking(replica, |replica| fill(affixes, capacity, count, replica.item_affixes(entity.get(), item.get())))
+}
+
 /// Lists the values of a controlled entity that would change if it wore one of the items of `holder`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn modstack_replica_compare_item(

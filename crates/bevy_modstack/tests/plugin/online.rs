@@ -7,6 +7,8 @@ use super::*;
 
 const CONTENT: &str = "
     tags = ['Cue.Hit', 'Hasted']
+    slots.Hand = 1
+    items.Axe.slot = 'Hand'
     attributes.Speed = { base = 100, replicate = 'all' }
     attributes.Mana = { pool = true, max = 50 }
     attributes.Health = { pool = true, max = 100, replicate = 'all' }
@@ -215,4 +217,17 @@ fn lasting_effects_begin_and_end_once_on_both_sides() {
             (2, vec![(foe, false), (hero, true)])
         );
     }
+}
+
+#[test]
+fn a_clients_swap_of_gear_is_predicted_and_reaches_the_server() {
+    let mut pair = Pair::new(Settings::default());
+    let (hero, axe) = (pair.actors[0], stats(&pair.server).rules().item("Axe").unwrap());
+    let axes = [(); 2].map(|()| stats_mut(&mut pair.server).roll_item(axe, hero).unwrap());
+    pair.run();
+    assert_eq!(axes.map(|it| stats_mut(&mut pair.client).equip(it).unwrap()), [None, Some(axes[0])]);
+    assert!(matches!(stats_mut(&mut pair.client).upgrade_item(axes[0], 9), Err(StatsError::OnlyOnServer)));
+    pair.run();
+    let worn = stats(&pair.server).items(hero).unwrap().find(|it| it.position.is_some());
+    assert_eq!(worn.map(|it| it.handle), Some(axes[1]));
 }

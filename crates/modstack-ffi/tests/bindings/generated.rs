@@ -50,7 +50,7 @@ fn the_header_is_current() {
 fn raw_name(name: String) -> String {
     let wrapped = "ActiveEffect Application ContentFile ContentLayer Event Explanation ExplanationLine Hit ItemCopy Modifier \
                    Authority AuthorityOptions Decision LoggedHit Packet Replica ReplicaEvent Request \
-                   Native NativeInputs NativeOutputs Rules Snapshot World WorldOptions";
+                   Native NativeInputs NativeOutputs Rules Snapshot Studio World WorldOptions";
     if wrapped.split(' ').any(|it| it == name) { format!("Raw{name}") } else { name }
 }
 
@@ -90,7 +90,7 @@ fn the_handles_are_current() {
         let name = item.split("pub struct ").nth(1).unwrap().split(' ').next().unwrap();
         let (interface, extra) = match name.strip_suffix("Id") {
             Some(noun) => {
-                let table = format!("{noun}s").replace("ys", "ies");
+                let table = format!("{noun}s").replace("ys", "ies").replace("xs", "xes");
                 ("IId", format!("\n        Table IId<{name}>.Table => Table.{table};\n"))
             }
             None if name == "Entity" => (

@@ -108,6 +108,11 @@ sealed class Online : IDisposable
         Check(replica.Value(foe, Ids.Attributes.Health) == 0 && replica.Value(foe, Ids.Attributes.Mana) == null);
         Check(replica.Explain(hero, Ids.Attributes.AttackPower).Value == world.Value(hero, Ids.Attributes.AttackPower));
         Check(replica.GetEntities(default) == 2 && replica.GetItems(hero, default) == 1 && world.Recording().Length > 0);
+        var hoard = world.Spawn(Ids.Kinds.Hoard);
+        var axe = world.RollItem(Ids.Items.WarAxe, hoard);
+        game.authority.SetRelevant(Player, hoard);
+        game.Play(10);
+        Check(replica.KindOf(hoard) == Ids.Kinds.Hoard && replica.GetItemAffixes(hoard, axe, default) > 0);
         Check(game.authority.Receive(Player, new byte[] { 9 }) == Status.BadPacket);
     }
 

@@ -101,6 +101,16 @@ impl Replay {
         self.0[0].1.fingerprint
     }
 
+    /// Whether these bytes start as a replay's do, and not as a save's.
+    pub fn is_one(bytes: &[u8]) -> bool {
+        envelope::starts_as(Sort::Replay, bytes)
+    }
+
+    /// The save that it starts from.
+    pub fn save(&self) -> &[u8] {
+        &self.0[0].1.save
+    }
+
     /// Its commands, in order.
     pub fn commands(&self) -> impl ExactSizeIterator<Item = &Command> {
         let steps = self.0.iter().flat_map(|(_, chapter)| &chapter.steps);
@@ -156,7 +166,7 @@ impl Replay {
             for recorded in &chapter.steps {
                 step += 1;
                 if !recorded.run(world) {
-                    let told = super::narration::narrate(&recorded.command, &world.rules);
+                    let told = recorded.command.in_words(&world.rules, super::narration::by_number);
                     return Ok(Some(Divergence {
                         step,
                         command: Some(recorded.command.clone()),
