@@ -60,7 +60,11 @@ impl Opened {
         let mut steps =
             vec![(format!("open {file}"), Recorded { save: Some(save.to_vec()), commands: Vec::new() })];
         let (mut timers_left, mut is_quiet) = (settings.limits.max_timers, false);
-        for command in replay.iter().flat_map(Replay::commands) {
+        let first_break = replay.as_ref().and_then(Replay::first_break);
+        warnings.extend(first_break.map(|step| {
+            format!("{file}: the game loads, imports or reloads after step {step}, and the rest is left out")
+        }));
+        for command in replay.iter().flat_map(Replay::commands).take(first_break.unwrap_or(usize::MAX)) {
             let (command, fired) = (limited(command, &world, timers_left), world.timers_fired());
             let mut text = command.in_words(rules, |entity| numbered_name(&world, entity, None));
             if let Ok(Outcome::Entity(entity)) = world.execute(&command) {

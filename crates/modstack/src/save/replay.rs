@@ -117,6 +117,11 @@ impl Replay {
         steps.map(|step| &step.command).collect::<Vec<_>>().into_iter()
     }
 
+    /// How many of its commands come before its first load, import or reload. `None` if it has none of those.
+    pub fn first_break(&self) -> Option<usize> {
+        (self.0.len() > 1).then(|| self.0[0].1.steps.len())
+    }
+
     /// Loads the starting save into `world` and runs the commands, dropping their events. It stops at the first
     /// step that differs and leaves the world there. The rules may have other numbers, but not other names.
     pub fn run(&self, world: &mut World) -> Result<Option<Divergence>> {

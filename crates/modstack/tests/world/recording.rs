@@ -50,7 +50,7 @@ fn loads_restores_imports_and_reloads_are_recorded_and_previews_and_clones_are_n
     world.add_base(imported, patched.attribute("Age").unwrap(), 4).unwrap();
 
     let replay = replayed(&mut world, World::new(&rules).unwrap(), std::slice::from_ref(&patched));
-    assert_eq!(replay.commands().len(), 3);
+    assert_eq!((replay.commands().len(), replay.first_break()), (3, Some(1)));
     let error = replay.run(&mut World::new(&rules).unwrap()).unwrap_err();
     assert!(error.to_string().contains(&format!("{:016x}", patched.fingerprint())), "{error}");
     assert!(world.stop_recording().is_some() && world.recording().is_none());
