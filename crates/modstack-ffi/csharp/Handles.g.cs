@@ -367,6 +367,62 @@ namespace Modstack
         public static bool operator !=(AbilityId a, AbilityId b) => a.Bits != b.Bits;
     }
 
+    /// <summary>Stats and effects that a copy of an item can roll or be given. The default value is none.</summary>
+    public readonly struct AffixId : IId<AffixId>
+    {
+        /// <summary>The one that these bits stand for. Any other bits are refused when used.</summary>
+        public AffixId(ulong bits) => Bits = bits;
+
+        /// <summary>One integer that stands for it.</summary>
+        public ulong Bits { get; }
+
+        /// <summary>Whether it stands for nothing.</summary>
+        public bool IsNone => Bits == 0;
+
+        Table IId<AffixId>.Table => Table.Affixes;
+
+        /// <inheritdoc/>
+        public bool Equals(AffixId other) => Bits == other.Bits;
+        /// <inheritdoc/>
+        public override bool Equals(object other) => other is AffixId same && Equals(same);
+        /// <inheritdoc/>
+        public override int GetHashCode() => Bits.GetHashCode();
+        /// <inheritdoc/>
+        public override string ToString() => $"AffixId({(uint)Bits}:{Bits >> 32:x})";
+        /// <summary>Whether they are the same.</summary>
+        public static bool operator ==(AffixId a, AffixId b) => a.Bits == b.Bits;
+        /// <summary>Whether they differ.</summary>
+        public static bool operator !=(AffixId a, AffixId b) => a.Bits != b.Bits;
+    }
+
+    /// <summary>A pool that affixes are drawn from. The default value is none.</summary>
+    public readonly struct AffixPoolId : IId<AffixPoolId>
+    {
+        /// <summary>The one that these bits stand for. Any other bits are refused when used.</summary>
+        public AffixPoolId(ulong bits) => Bits = bits;
+
+        /// <summary>One integer that stands for it.</summary>
+        public ulong Bits { get; }
+
+        /// <summary>Whether it stands for nothing.</summary>
+        public bool IsNone => Bits == 0;
+
+        Table IId<AffixPoolId>.Table => Table.AffixPools;
+
+        /// <inheritdoc/>
+        public bool Equals(AffixPoolId other) => Bits == other.Bits;
+        /// <inheritdoc/>
+        public override bool Equals(object other) => other is AffixPoolId same && Equals(same);
+        /// <inheritdoc/>
+        public override int GetHashCode() => Bits.GetHashCode();
+        /// <inheritdoc/>
+        public override string ToString() => $"AffixPoolId({(uint)Bits}:{Bits >> 32:x})";
+        /// <summary>Whether they are the same.</summary>
+        public static bool operator ==(AffixPoolId a, AffixPoolId b) => a.Bits == b.Bits;
+        /// <summary>Whether they differ.</summary>
+        public static bool operator !=(AffixPoolId a, AffixPoolId b) => a.Bits != b.Bits;
+    }
+
     /// <summary>Something that has attributes, tags and effects. The default value is none.</summary>
     public readonly struct Entity : IEquatable<Entity>
     {

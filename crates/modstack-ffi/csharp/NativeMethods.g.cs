@@ -249,6 +249,79 @@ namespace Modstack
         internal static extern Status modstack_authority_next_packet(RawAuthority* authority, RawPacket* packet);
 
         /// <summary>
+        ///  Gives `owner` a new copy of this level. With a `roll_count` of 0, its own stats are rolled too.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_give_item", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_give_item(RawWorld* world, ItemId item, Entity owner, Num level, Num* rolls, nuint roll_count, AffixCount* counts, nuint pool_count, ItemHandle* handle);
+
+        /// <summary>
+        ///  Sets a copy's level.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_upgrade_item", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_upgrade_item(RawWorld* world, ItemHandle item, Num level);
+
+        /// <summary>
+        ///  Adds an affix whatever its weight, with these rolls. With a `roll_count` of 0, they are drawn.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_add_affix", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_add_affix(RawWorld* world, ItemHandle item, AffixId affix, Num* rolls, nuint roll_count);
+
+        /// <summary>
+        ///  Draws an affix from a pool by weight, and adds it. `affix` may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_add_random_affix", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_add_random_affix(RawWorld* world, ItemHandle item, AffixPoolId pool, AffixId* affix);
+
+        /// <summary>
+        ///  Takes an affix off a copy.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_remove_affix", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_remove_affix(RawWorld* world, ItemHandle item, AffixId affix);
+
+        /// <summary>
+        ///  Rolls a copy's stats and affixes anew. It keeps its handle, its level, its place and its socketed items.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_reroll_item", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_reroll_item(RawWorld* world, ItemHandle item, AffixCount* counts, nuint pool_count);
+
+        /// <summary>
+        ///  Rolls the numbers of a copy's stats and of its affixes' anew. It keeps the affixes themselves.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_reroll_stats", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_reroll_stats(RawWorld* world, ItemHandle item);
+
+        /// <summary>
+        ///  Puts an item into the first empty socket that `host` has for its slot, or else in place of the first.
+        ///  `replaced` may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_socket", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_socket(RawWorld* world, ItemHandle item, ItemHandle host, ItemHandle* replaced);
+
+        /// <summary>
+        ///  The same for this position, counted from 0.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_socket_at", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_socket_at(RawWorld* world, ItemHandle item, ItemHandle host, uint position, ItemHandle* replaced);
+
+        /// <summary>
+        ///  Lists a copy's affixes, in the order in which it got them.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_item_affixes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_item_affixes(RawWorld* world, ItemHandle item, AffixId* affixes, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  Lists the rolls of one of a copy's affixes.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_affix_rolls", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_affix_rolls(RawWorld* world, ItemHandle item, AffixId affix, Num* rolls, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  Lists a copy's sockets, empty or not, by the names of their slots and then by position.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_item_sockets", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_item_sockets(RawWorld* world, ItemHandle item, ItemSocket* sockets, nuint capacity, nuint* count);
+
+        /// <summary>
         ///  Applies an effect, and gives the instance that it started or joined, or none if it is instant.
         ///  `handle` may be null.
         /// </summary>
@@ -501,7 +574,7 @@ namespace Modstack
         internal static extern Status modstack_world_compare_item(RawWorld* world, Entity wearer, ItemHandle item, ValueChange* changes, nuint capacity, nuint* count);
 
         /// <summary>
-        ///  Takes an item off. Its owner keeps it.
+        ///  Takes an item off, or out of its socket. Its owner keeps it.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_world_unequip", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status modstack_world_unequip(RawWorld* world, ItemHandle item);
@@ -799,6 +872,12 @@ namespace Modstack
         internal static extern Status modstack_replica_items(RawReplica* replica, Entity entity, RawItemCopy* items, nuint capacity, nuint* count);
 
         /// <summary>
+        ///  Lists the affixes of one of those items, in the order in which it got them.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_replica_item_affixes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_replica_item_affixes(RawReplica* replica, Entity entity, ItemHandle item, AffixId* affixes, nuint capacity, nuint* count);
+
+        /// <summary>
         ///  Lists the values of a controlled entity that would change if it wore one of the items of `holder`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_replica_compare_item", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -943,6 +1022,18 @@ namespace Modstack
         internal static extern Status modstack_rules_ability(RawRules* rules, byte* name, AbilityId* id);
 
         /// <summary>
+        ///  The affix called `name`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_rules_affix", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_rules_affix(RawRules* rules, byte* name, AffixId* id);
+
+        /// <summary>
+        ///  The pool of affixes called `name`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_rules_affix_pool", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_rules_affix_pool(RawRules* rules, byte* name, AffixPoolId* id);
+
+        /// <summary>
         ///  Lists the bits of every id of a `ModstackTable`, in the order of their names.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_rules_ids", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -967,7 +1058,7 @@ namespace Modstack
         internal static extern Status modstack_rules_layer_of(RawRules* rules, uint table, ulong bits, byte** name);
 
         /// <summary>
-        ///  The tooltip of an effect, an item, a set, a title or an ability. Free it with `modstack_string_free`.
+        ///  The tooltip of an effect, an item, an affix, a set, a title or an ability. Free it with `modstack_string_free`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_rules_tooltip", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status modstack_rules_tooltip(RawRules* rules, uint table, ulong bits, byte** text);
@@ -1058,6 +1149,18 @@ namespace Modstack
         internal static extern Status modstack_world_import_linked(RawWorld* world, byte* bytes, nuint length, ParentLink* parents, nuint parent_count, uint misfits, Entity* entity, byte** dropped);
 
         /// <summary>
+        ///  Writes one copy with its affixes and socketed items as bytes. Free them with `modstack_bytes_free`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_export_item", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_export_item(RawWorld* world, ItemHandle item, byte** bytes, nuint* length);
+
+        /// <summary>
+        ///  Gives `owner` an exported copy to carry. `misfits` and `dropped` are as in `modstack_world_load`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_import_item", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_import_item(RawWorld* world, byte* bytes, nuint length, Entity owner, uint misfits, ItemHandle* item, byte** dropped);
+
+        /// <summary>
         ///  From now on, writes down all that is done to the world, with its hash after every `hash_every` commands.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_world_start_recording", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1088,6 +1191,25 @@ namespace Modstack
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_check_version", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status modstack_check_version(uint version);
+
+        /// <summary>
+        ///  Serves the studio's page on this port of 127.0.0.1, or with 0 on any that is free. `chosen_port` may be null.
+        ///  Returns `VERSION` if the library was built without the feature `studio`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_studio_attach", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_studio_attach(ushort port, [MarshalAs(UnmanagedType.U1)] bool allows_commands, RawStudio** studio, ushort* chosen_port);
+
+        /// <summary>
+        ///  Answers the page. Call it once in each frame; it never waits.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_studio_answer", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_studio_answer(RawStudio* studio, RawWorld* world);
+
+        /// <summary>
+        ///  Frees a studio. Null is no error. Its port and its threads stay for the next one, so the library must stay loaded.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_studio_free", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_studio_free(RawStudio* studio);
 
         /// <summary>
         ///  Makes a world. `options` may be null.
@@ -1442,7 +1564,7 @@ namespace Modstack
         public Num time;
         public ArgId arg;
         public PreparedHandle prepared;
-        public fixed ulong reserved[1];
+        public AffixId affix;
         public byte* message;
     }
 
@@ -1541,17 +1663,21 @@ namespace Modstack
         /// </summary>
         public Entity owner;
         /// <summary>
-        ///  1 if it is worn.
+        ///  1 if it is worn, and not in a socket.
         /// </summary>
         public uint is_equipped;
         /// <summary>
-        ///  Where in its slot it is worn, counted from 0.
+        ///  Where it is in its slot or among its host's sockets for that slot, counted from 0.
         /// </summary>
         public uint position;
         /// <summary>
-        ///  Room for later versions.
+        ///  Its level.
         /// </summary>
-        public fixed ulong reserved[2];
+        public Num level;
+        /// <summary>
+        ///  The copy that it is socketed in, or none.
+        /// </summary>
+        public ItemHandle host;
     }
 
     /// <summary>
@@ -1834,6 +1960,14 @@ namespace Modstack
     }
 
     /// <summary>
+    ///  The studio, attached to a game.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct RawStudio
+    {
+    }
+
+    /// <summary>
     ///  All the state of one game.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -2021,6 +2155,14 @@ namespace Modstack
         ///  Abilities.
         /// </summary>
         Abilities = 12,
+        /// <summary>
+        ///  Affixes.
+        /// </summary>
+        Affixes = 13,
+        /// <summary>
+        ///  Pools of affixes.
+        /// </summary>
+        AffixPools = 14,
     }
 
     /// <summary>
@@ -2061,7 +2203,7 @@ namespace Modstack
         /// </summary>
         Origin = 7,
         /// <summary>
-        ///  The item, set bonus or title that held it came off.
+        ///  The item, affix, set bonus or title that held it came off.
         /// </summary>
         Unequipped = 8,
         /// <summary>
@@ -2290,6 +2432,30 @@ namespace Modstack
         ///  `prepared`, of `effect` from `entity`, was released at the end of its lifetime, with `context`.
         /// </summary>
         PreparedExpired = 47,
+        /// <summary>
+        ///  `entity` put `item` into a socket at `position`. `context` has the bits of its host's handle.
+        /// </summary>
+        Socketed = 60,
+        /// <summary>
+        ///  `entity` took `item` out of a socket at `position`. `context` has the bits of its host's handle.
+        /// </summary>
+        Unsocketed = 61,
+        /// <summary>
+        ///  `item` of `entity` rolled `affix` or was given it.
+        /// </summary>
+        AffixAdded = 62,
+        /// <summary>
+        ///  `item` of `entity` lost `affix`.
+        /// </summary>
+        AffixRemoved = 63,
+        /// <summary>
+        ///  The level of `item` of `entity` went from `before` to `after`.
+        /// </summary>
+        ItemUpgraded = 64,
+        /// <summary>
+        ///  The rolls of `item` of `entity` were drawn anew.
+        /// </summary>
+        ItemRerolled = 65,
     }
 
     /// <summary>

@@ -184,6 +184,18 @@ enum ModstackEventKind
   MODSTACK_EVENT_KIND_EFFECT_PREPARED = 46,
   // `prepared`, of `effect` from `entity`, was released at the end of its lifetime, with `context`.
   MODSTACK_EVENT_KIND_PREPARED_EXPIRED = 47,
+  // `entity` put `item` into a socket at `position`. `context` has the bits of its host's handle.
+  MODSTACK_EVENT_KIND_SOCKETED = 60,
+  // `entity` took `item` out of a socket at `position`. `context` has the bits of its host's handle.
+  MODSTACK_EVENT_KIND_UNSOCKETED = 61,
+  // `item` of `entity` rolled `affix` or was given it.
+  MODSTACK_EVENT_KIND_AFFIX_ADDED = 62,
+  // `item` of `entity` lost `affix`.
+  MODSTACK_EVENT_KIND_AFFIX_REMOVED = 63,
+  // The level of `item` of `entity` went from `before` to `after`.
+  MODSTACK_EVENT_KIND_ITEM_UPGRADED = 64,
+  // The rolls of `item` of `entity` were drawn anew.
+  MODSTACK_EVENT_KIND_ITEM_REROLLED = 65,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -215,7 +227,7 @@ enum ModstackEndReason
   MODSTACK_END_REASON_OVERFLOW = 6,
   // Its origin was removed.
   MODSTACK_END_REASON_ORIGIN = 7,
-  // The item, set bonus or title that held it came off.
+  // The item, affix, set bonus or title that held it came off.
   MODSTACK_END_REASON_UNEQUIPPED = 8,
   // Its target despawned.
   MODSTACK_END_REASON_DESPAWNED = 9,
@@ -470,6 +482,10 @@ enum ModstackTable
   MODSTACK_TABLE_TITLES = 11,
   // Abilities.
   MODSTACK_TABLE_ABILITIES = 12,
+  // Affixes.
+  MODSTACK_TABLE_AFFIXES = 13,
+  // Pools of affixes.
+  MODSTACK_TABLE_AFFIX_POOLS = 14,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -497,6 +513,9 @@ typedef struct ModstackRules ModstackRules;
 
 // A copy of a world's state, for rollback. Reusing one allocates nothing.
 typedef struct ModstackSnapshot ModstackSnapshot;
+
+// The studio, attached to a game.
+typedef struct ModstackStudio ModstackStudio;
 
 // All the state of one game.
 typedef struct ModstackWorld ModstackWorld;
@@ -732,6 +751,48 @@ typedef struct ModstackPacket {
   size_t length;
 } ModstackPacket;
 
+// An item's definition.
+typedef struct ModstackItemId {
+  uint64_t bits;
+} ModstackItemId;
+
+// A pool that affixes are drawn from.
+typedef struct ModstackAffixPoolId {
+  uint64_t bits;
+} ModstackAffixPoolId;
+
+// How many affixes a copy is to draw from one pool, in place of its item's `roll`.
+typedef struct ModstackAffixCount {
+  // The pool.
+  struct ModstackAffixPoolId pool;
+  // How many, at most the item's `max`.
+  uint32_t count;
+  // Not read.
+  uint32_t padding;
+} ModstackAffixCount;
+
+// Stats and effects that a copy of an item can roll or be given.
+typedef struct ModstackAffixId {
+  uint64_t bits;
+} ModstackAffixId;
+
+// An equipment slot.
+typedef struct ModstackSlotId {
+  uint64_t bits;
+} ModstackSlotId;
+
+// One socket of a copy.
+typedef struct ModstackItemSocket {
+  // The slot of the items that fit it.
+  struct ModstackSlotId slot;
+  // What is in it, or none.
+  struct ModstackItemHandle item;
+  // Which of the copy's sockets for that slot it is, counted from 0.
+  uint32_t position;
+  // Room for later versions.
+  uint32_t reserved[3];
+} ModstackItemSocket;
+
 // An effect to apply or prepare. Start from `modstack_application`.
 typedef struct ModstackApplication {
   // The size of this struct, as the caller was compiled.
@@ -853,7 +914,7 @@ typedef struct ModstackEvent {
   struct ModstackNum time;
   struct ModstackArgId arg;
   struct ModstackPreparedHandle prepared;
-  uint64_t reserved[1];
+  struct ModstackAffixId affix;
   const char *message;
 } ModstackEvent;
 
@@ -895,11 +956,6 @@ typedef struct ModstackExplanation {
   size_t line_count;
 } ModstackExplanation;
 
-// An item's definition.
-typedef struct ModstackItemId {
-  uint64_t bits;
-} ModstackItemId;
-
 // A copy of an item.
 typedef struct ModstackItemCopy {
   // Its handle.
@@ -908,12 +964,14 @@ typedef struct ModstackItemCopy {
   struct ModstackItemId item;
   // Who has it.
   struct ModstackEntity owner;
-  // 1 if it is worn.
+  // 1 if it is worn, and not in a socket.
   uint32_t is_equipped;
-  // Where in its slot it is worn, counted from 0.
+  // Where it is in its slot or among its host's sockets for that slot, counted from 0.
   uint32_t position;
-  // Room for later versions.
-  uint64_t reserved[2];
+  // Its level.
+  struct ModstackNum level;
+  // The copy that it is socketed in, or none.
+  struct ModstackItemHandle host;
 } ModstackItemCopy;
 
 // One attribute's line in a comparison tooltip.
@@ -1026,11 +1084,6 @@ typedef struct ModstackContentLayer {
 typedef struct ModstackCurveId {
   uint64_t bits;
 } ModstackCurveId;
-
-// An equipment slot.
-typedef struct ModstackSlotId {
-  uint64_t bits;
-} ModstackSlotId;
 
 // The code for a calculation or an execution that is declared `native`. Set just one of the two callbacks.
 //
@@ -1299,6 +1352,85 @@ ModstackStatus modstack_authority_send(struct ModstackAuthority *authority,
 ModstackStatus modstack_authority_next_packet(struct ModstackAuthority *authority,
                                               struct ModstackPacket *packet);
 
+// Gives `owner` a new copy of this level. With a `roll_count` of 0, its own stats are rolled too.
+ModstackStatus modstack_world_give_item(struct ModstackWorld *world,
+                                        struct ModstackItemId item,
+                                        struct ModstackEntity owner,
+                                        struct ModstackNum level,
+                                        const struct ModstackNum *rolls,
+                                        size_t roll_count,
+                                        const struct ModstackAffixCount *counts,
+                                        size_t pool_count,
+                                        struct ModstackItemHandle *handle);
+
+// Sets a copy's level.
+ModstackStatus modstack_world_upgrade_item(struct ModstackWorld *world,
+                                           struct ModstackItemHandle item,
+                                           struct ModstackNum level);
+
+// Adds an affix whatever its weight, with these rolls. With a `roll_count` of 0, they are drawn.
+ModstackStatus modstack_world_add_affix(struct ModstackWorld *world,
+                                        struct ModstackItemHandle item,
+                                        struct ModstackAffixId affix,
+                                        const struct ModstackNum *rolls,
+                                        size_t roll_count);
+
+// Draws an affix from a pool by weight, and adds it. `affix` may be null.
+ModstackStatus modstack_world_add_random_affix(struct ModstackWorld *world,
+                                               struct ModstackItemHandle item,
+                                               struct ModstackAffixPoolId pool,
+                                               struct ModstackAffixId *affix);
+
+// Takes an affix off a copy.
+ModstackStatus modstack_world_remove_affix(struct ModstackWorld *world,
+                                           struct ModstackItemHandle item,
+                                           struct ModstackAffixId affix);
+
+// Rolls a copy's stats and affixes anew. It keeps its handle, its level, its place and its socketed items.
+ModstackStatus modstack_world_reroll_item(struct ModstackWorld *world,
+                                          struct ModstackItemHandle item,
+                                          const struct ModstackAffixCount *counts,
+                                          size_t pool_count);
+
+// Rolls the numbers of a copy's stats and of its affixes' anew. It keeps the affixes themselves.
+ModstackStatus modstack_world_reroll_stats(struct ModstackWorld *world, struct ModstackItemHandle item);
+
+// Puts an item into the first empty socket that `host` has for its slot, or else in place of the first.
+// `replaced` may be null.
+ModstackStatus modstack_world_socket(struct ModstackWorld *world,
+                                     struct ModstackItemHandle item,
+                                     struct ModstackItemHandle host,
+                                     struct ModstackItemHandle *replaced);
+
+// The same for this position, counted from 0.
+ModstackStatus modstack_world_socket_at(struct ModstackWorld *world,
+                                        struct ModstackItemHandle item,
+                                        struct ModstackItemHandle host,
+                                        uint32_t position,
+                                        struct ModstackItemHandle *replaced);
+
+// Lists a copy's affixes, in the order in which it got them.
+ModstackStatus modstack_world_item_affixes(const struct ModstackWorld *world,
+                                           struct ModstackItemHandle item,
+                                           struct ModstackAffixId *affixes,
+                                           size_t capacity,
+                                           size_t *count);
+
+// Lists the rolls of one of a copy's affixes.
+ModstackStatus modstack_world_affix_rolls(const struct ModstackWorld *world,
+                                          struct ModstackItemHandle item,
+                                          struct ModstackAffixId affix,
+                                          struct ModstackNum *rolls,
+                                          size_t capacity,
+                                          size_t *count);
+
+// Lists a copy's sockets, empty or not, by the names of their slots and then by position.
+ModstackStatus modstack_world_item_sockets(const struct ModstackWorld *world,
+                                           struct ModstackItemHandle item,
+                                           struct ModstackItemSocket *sockets,
+                                           size_t capacity,
+                                           size_t *count);
+
 // Applies an effect, and gives the instance that it started or joined, or none if it is instant.
 // `handle` may be null.
 ModstackStatus modstack_world_apply(struct ModstackWorld *world,
@@ -1538,7 +1670,7 @@ ModstackStatus modstack_world_compare_item(struct ModstackWorld *world,
                                            size_t capacity,
                                            size_t *count);
 
-// Takes an item off. Its owner keeps it.
+// Takes an item off, or out of its socket. Its owner keeps it.
 ModstackStatus modstack_world_unequip(struct ModstackWorld *world, struct ModstackItemHandle item);
 
 // Gives an item to another entity, taking it off first.
@@ -1761,6 +1893,14 @@ ModstackStatus modstack_replica_items(const struct ModstackReplica *replica,
                                       size_t capacity,
                                       size_t *count);
 
+// Lists the affixes of one of those items, in the order in which it got them.
+ModstackStatus modstack_replica_item_affixes(const struct ModstackReplica *replica,
+                                             struct ModstackEntity entity,
+                                             struct ModstackItemHandle item,
+                                             struct ModstackAffixId *affixes,
+                                             size_t capacity,
+                                             size_t *count);
+
 // Lists the values of a controlled entity that would change if it wore one of the items of `holder`.
 ModstackStatus modstack_replica_compare_item(const struct ModstackReplica *replica,
                                              struct ModstackEntity wearer,
@@ -1878,6 +2018,16 @@ ModstackStatus modstack_rules_ability(const struct ModstackRules *rules,
                                       const char *name,
                                       struct ModstackAbilityId *id);
 
+// The affix called `name`.
+ModstackStatus modstack_rules_affix(const struct ModstackRules *rules,
+                                    const char *name,
+                                    struct ModstackAffixId *id);
+
+// The pool of affixes called `name`.
+ModstackStatus modstack_rules_affix_pool(const struct ModstackRules *rules,
+                                         const char *name,
+                                         struct ModstackAffixPoolId *id);
+
 // Lists the bits of every id of a `ModstackTable`, in the order of their names.
 ModstackStatus modstack_rules_ids(const struct ModstackRules *rules,
                                   uint32_t table,
@@ -1903,7 +2053,7 @@ ModstackStatus modstack_rules_layer_of(const struct ModstackRules *rules,
                                        uint64_t bits,
                                        char **name);
 
-// The tooltip of an effect, an item, a set, a title or an ability. Free it with `modstack_string_free`.
+// The tooltip of an effect, an item, an affix, a set, a title or an ability. Free it with `modstack_string_free`.
 ModstackStatus modstack_rules_tooltip(const struct ModstackRules *rules,
                                       uint32_t table,
                                       uint64_t bits,
@@ -1982,6 +2132,21 @@ ModstackStatus modstack_world_import_linked(struct ModstackWorld *world,
                                             struct ModstackEntity *entity,
                                             char **dropped);
 
+// Writes one copy with its affixes and socketed items as bytes. Free them with `modstack_bytes_free`.
+ModstackStatus modstack_world_export_item(const struct ModstackWorld *world,
+                                          struct ModstackItemHandle item,
+                                          uint8_t **bytes,
+                                          size_t *length);
+
+// Gives `owner` an exported copy to carry. `misfits` and `dropped` are as in `modstack_world_load`.
+ModstackStatus modstack_world_import_item(struct ModstackWorld *world,
+                                          const uint8_t *bytes,
+                                          size_t length,
+                                          struct ModstackEntity owner,
+                                          uint32_t misfits,
+                                          struct ModstackItemHandle *item,
+                                          char **dropped);
+
 // From now on, writes down all that is done to the world, with its hash after every `hash_every` commands.
 ModstackStatus modstack_world_start_recording(struct ModstackWorld *world, uint32_t hash_every);
 
@@ -2000,6 +2165,19 @@ const char *modstack_last_error(void);
 
 // Pass `MODSTACK_ABI_VERSION`. Fails unless the library has all that a caller compiled with that header needs.
 ModstackStatus modstack_check_version(uint32_t version);
+
+// Serves the studio's page on this port of 127.0.0.1, or with 0 on any that is free. `chosen_port` may be null.
+// Returns `VERSION` if the library was built without the feature `studio`.
+ModstackStatus modstack_studio_attach(uint16_t port,
+                                      bool allows_commands,
+                                      struct ModstackStudio **studio,
+                                      uint16_t *chosen_port);
+
+// Answers the page. Call it once in each frame; it never waits.
+ModstackStatus modstack_studio_answer(struct ModstackStudio *studio, struct ModstackWorld *world);
+
+// Frees a studio. Null is no error. Its port and its threads stay for the next one, so the library must stay loaded.
+ModstackStatus modstack_studio_free(struct ModstackStudio *studio);
 
 // Makes a world. `options` may be null.
 ModstackStatus modstack_world_new(const struct ModstackRules *rules,
