@@ -1,7 +1,9 @@
 //! Every workload, its implementations and its target.
 
 use crate::engine::arpg::{self, WorldArmy};
-use crate::engine::{basics, bulk, cards, cliffs, layers, load, loot, network, ordinary, strategy, studio};
+use crate::engine::{
+    basics, bulk, cards, cliffs, layers, load, loot, network, ordinary, strategy, studio, tooltips,
+};
 use crate::fight::twins::{Twins, checked};
 use crate::fight::workloads::{battle, battle_memory, buff, dot, swing};
 use crate::floor::{self, arpg::HandArmy};
@@ -180,7 +182,16 @@ pub fn groups() -> Vec<Group> {
             .map(Entry::profiled_once),
         ),
         group("turn", [Entry::new("turn", MODSTACK, cards::turn)]),
-        group("loot", [Entry::new("loot_equip", MODSTACK, loot::equip), Entry::new("loot_roll", MODSTACK, loot::roll)]),
+        group(
+            "tooltip",
+            allocating(vec![
+                Entry::new("tooltip", MODSTACK, tooltips::fireball).target(Nanoseconds(20_000.0)),
+            ]),
+        ),
+        group(
+            "loot",
+            [Entry::new("loot_equip", MODSTACK, loot::equip), Entry::new("loot_roll", MODSTACK, loot::roll)],
+        ),
         group("month", [Entry::new("month", MODSTACK, strategy::month)].map(with_samples(21))),
         group(
             "provinces",

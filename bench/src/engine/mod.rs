@@ -12,6 +12,7 @@ pub mod network;
 pub mod ordinary;
 pub mod strategy;
 pub mod studio;
+pub mod tooltips;
 mod unused;
 
 use std::hint::black_box;

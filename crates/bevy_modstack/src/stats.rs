@@ -157,6 +157,24 @@ impl Modstack {
         self.read(|world| world.explain(entity, attribute), |replica| replica.explain(entity, attribute))
     }
 
+    /// A player's tooltip of an id or a handle, for its user or wearer and its target. See [`World::describe`].
+    #[cfg(feature = "fluent")]
+    pub fn describe(
+        &self,
+        thing: impl Into<Topic>,
+        by: Option<Entity>,
+        on: Option<Entity>,
+    ) -> Result<Description> {
+        let mut topic = thing.into();
+        if let Some(by) = by {
+            topic = topic.by(self.handle(by)?);
+        }
+        if let Some(on) = on {
+            topic = topic.on(self.handle(on)?);
+        }
+        Ok(self.world.describe(topic)?)
+    }
+
     /// See [`World::has_tag`].
     pub fn has_tag(&self, entity: Entity, tag: TagId) -> Result<bool> {
         let entity = self.handle(entity)?;

@@ -3,6 +3,7 @@
 mod abilities;
 mod allocation;
 mod crafting;
+mod descriptions;
 mod fight;
 mod generated;
 mod parents;

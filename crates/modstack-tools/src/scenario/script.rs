@@ -243,6 +243,7 @@ pub enum Action {
     Recorded(Arc<Recorded>),
     Expect(Formula),
     Print(Formula),
+    Describe(Described),
     ExplainHit {
         effect: Option<EffectId>,
         target: Option<Slot>,
@@ -251,6 +252,14 @@ pub enum Action {
         entity: Slot,
         attribute: AttributeId,
     },
+}
+
+/// What a `describe` line asks about.
+#[derive(Clone, Copy)]
+pub enum Described {
+    Effect(Slot),
+    Item(Slot),
+    Ability { user: Slot, ability: AbilityId, target: Option<Slot> },
 }
 
 impl Action {

@@ -103,6 +103,10 @@ fn entry(stage: &Stage, frame: usize, note: Note, hit: Option<u64>) -> Option<En
             let text = format!("{}.{} = {value}", stage.entity_name(entity), stage.name(attribute));
             (settled, "explain", text, subject(entity, attribute))
         }
+        Note::Described(tooltip) => {
+            let text = tooltip.to_string();
+            (settled, "print", text.lines().map(str::trim).collect::<Vec<_>>().join(" · "), None)
+        }
         Note::ExplainedHit(hits) => (settled, "explain", hit_in_brief(stage, hits.first()?), None),
         Note::Settled => return None,
     };

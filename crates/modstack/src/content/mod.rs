@@ -17,6 +17,8 @@ mod report;
 mod resolved;
 mod schema;
 mod stack;
+#[cfg(feature = "fluent")]
+mod translations;
 mod warnings;
 
 use std::collections::BTreeMap;
@@ -135,6 +137,8 @@ impl Content {
             return Err(report.into_error());
         }
         let typed = self.document(&mut report);
+        #[cfg(feature = "fluent")]
+        let translations = translations::parse(self, &mut report);
         let imports = imports::read(self, &typed, &mut report);
         let mut document = imports.added_to(typed, &mut report);
         document.settle(&mut report);
@@ -147,8 +151,11 @@ impl Content {
             Some(mut built) if report.count() + in_merged.count() == 0 => {
                 build::write_out_attributes(&mut document, &built.defs);
                 built.defs.fingerprint = fingerprint::of(&document, &built.defs);
+                built.defs.wording_hash = fingerprint::of_wording(&document, self);
                 built.defs.layers = order.into_layers(&document);
                 imports.add_respelt_renames(&mut built.defs);
+                #[cfg(feature = "fluent")]
+                let merged = translations.add_to(&mut built, merged)?;
                 let seen = inspect(Loaded {
                     document: &document,
                     built: &built,

@@ -331,6 +331,7 @@ impl Mirror {
                 status: LineStatus::Active,
                 change: value - std::mem::replace(&mut explanation.value, value),
                 reads: Vec::new(),
+                giver: Default::default(),
             });
         }
         Some(explanation)
@@ -367,6 +368,7 @@ impl Mirror {
             status: fact.status,
             change: Num::ZERO,
             reads: Vec::new(),
+            giver: Default::default(),
         }
     }
 }

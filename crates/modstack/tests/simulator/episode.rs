@@ -74,7 +74,25 @@ pub fn run(mut dice: Dice, content: &Rc<Content>, seen: &Rc<Coverage>, history: 
             episode.model.take_census(&episode.first.ids.mask_bits());
         }
     }
+    #[cfg(feature = "fluent")]
+    describe_everything(&episode.first.world);
     End { world: episode.first.world, gave_up: episode.model.gave_up }
+}
+
+/// Whatever the content, a tooltip has all its words and leaves the world as it was.
+#[cfg(feature = "fluent")]
+fn describe_everything(world: &World) {
+    use modstack::{AbilityId, EffectId, Topic};
+    let (rules, hash, entities) = (world.rules(), world.state_hash(), Vec::from_iter(world.entities()));
+    let (by, on) = (entities[entities.len() / 2], entities[entities.len() - 1]);
+    let definitions = rules.ids::<EffectId>().map(Topic::of).chain(rules.ids::<AbilityId>().map(Topic::of));
+    let topics = (definitions.flat_map(|topic| [topic.clone(), topic.by(by).on(on)]))
+        .chain(world.effects(on).unwrap().map(|active| active.handle.into()))
+        .chain(world.items(on).unwrap().map(|copy| copy.handle.into()));
+    for text in topics.map(|topic| world.describe(topic).unwrap().to_string()) {
+        assert!(!text.contains(['{', '$']), "{text}");
+    }
+    assert_eq!(world.state_hash(), hash, "a tooltip changed the world");
 }
 
 impl Episode {
