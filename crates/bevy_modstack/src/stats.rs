@@ -172,7 +172,7 @@ impl Modstack {
         if let Some(on) = on {
             topic = topic.on(self.handle(on)?);
         }
-        Ok(self.world.describe(topic)?)
+        self.read(|world| world.describe(topic.clone()), |replica| replica.describe(topic.clone()))
     }
 
     /// See [`World::has_tag`].

@@ -79,6 +79,14 @@ namespace Modstack
             finally { modstack_explanation_free(raw); }
         }
 
+        /// <summary>A player's tooltip of a definition or of an item that this client is told of. What it may not see is put in words.</summary>
+        public Description Describe(Topic topic, string language = "")
+        {
+            RawDescription* raw;
+            fixed (byte* utf8 = Interop.Utf8(language))
+                return IsTold(modstack_replica_describe(Raw, &topic.Raw, utf8, &raw)) ? Description.Take(raw) : null;
+        }
+
         /// <summary>How often an entity holds this tag and those beneath it.</summary>
         public long TagCount(Entity entity, TagId tag)
         {

@@ -337,6 +337,17 @@ pub unsafe extern "C" fn modstack_world_describe_value(
     })
 }
 
+/// The same on a client, for a definition or an item that it is told of. What it may not see is put in words.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn modstack_replica_describe(
+    replica: *const Replica,
+    topic: *const Topic,
+    language: *const c_char,
+    description: *mut *mut Description,
+) -> Status {
+    asking(replica, |replica| hand_over(&told(replica.describe(topic_of(topic)?))?, language, description))
+}
+
 /// Frees a description with all that it points to. Null is no error.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn modstack_description_free(description: *mut Description) -> Status {

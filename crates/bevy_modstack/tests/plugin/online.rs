@@ -116,6 +116,12 @@ fn reads_mirrors_and_events_are_alike_on_both_sides() {
     for (app, [hero, foe]) in [(&pair.server, pair.actors), (&pair.client, copies)] {
         assert_eq!((value(app, hero, "Mana"), app.world().get(foe)), (num!(40), Some(&Health(num!(70)))));
         assert_eq!(stats(app).effects(hero).unwrap().count(), 1);
+        #[cfg(feature = "fluent")]
+        {
+            let strike =
+                stats(app).describe(stats(app).rules().ability("Strike").unwrap(), Some(hero), Some(foe));
+            assert!(strike.unwrap().to_string().contains("30 Damage"));
+        }
         let [passed] = seen::<AmountPassed>(app) else { panic!("there is not one amount") };
         assert_eq!((passed.entity, passed.source, passed.moved), (foe, Some(hero), num!(30)));
         assert!(matches!(seen::<Cue>(app), [cue] if (cue.entity, cue.amount) == (foe, num!(30))));

@@ -113,6 +113,7 @@ sealed class Online : IDisposable
         game.authority.SetRelevant(Player, hoard);
         game.Play(10);
         Check(replica.KindOf(hoard) == Ids.Kinds.Hoard && replica.GetItemAffixes(hoard, axe, default) > 0);
+        Check(replica.Describe(Topic.Of(axe)).ToString() == world.Describe(Topic.Of(axe).By(hero)).ToString());
         Check(game.authority.Receive(Player, new byte[] { 9 }) == Status.BadPacket);
     }
 

@@ -1,6 +1,6 @@
-//! The items that a client is told of: its own, and those that are public.
+//! The items that a client is told of: its own, and those that are public. Its tooltips cover those too.
 
-use modstack::replica::{Fact, ItemFact, Key, id_at};
+use modstack::replica::{Fact, ItemFact, Key, Mirror, id_at};
 use modstack::{AffixId, Entity, ItemCopy, ItemHandle, Num, ValueChange};
 
 use super::{Replica, facts_of};
@@ -40,6 +40,27 @@ impl Replica {
     /// The values of a controlled entity that would change if it wore an item of `holder`: itself, or an entity whose
     /// items are public. Attributes that have a hidden modifier or bound are left out.
     pub fn compare_item(&self, wearer: Entity, holder: Entity, item: ItemHandle) -> Option<Vec<ValueChange>> {
+        self.mirror_with(wearer, holder, item)?.compare_item(item).ok()
+    }
+
+    /// A player's tooltip, as [`World::describe`](modstack::World::describe) gives it, of a definition, an application or
+    /// an item that this client is told of. What it may not see is put in words, and a hidden roll is its range.
+    /// `None` if the topic names something unknown or an effect's handle, or the client controls no entity.
+    #[cfg(feature = "fluent")]
+    pub fn describe(&self, topic: impl Into<modstack::Topic>) -> Option<modstack::Description> {
+        let (topic, public_facts) = (topic.into(), |entity| facts_of(&self.known, entity));
+        let (user, item) = modstack::replica::user_and_item(&topic);
+        let holder = item.and_then(|item| self.entities().find(|&it| self.item(it, item).is_some()));
+        let viewer =
+            user.into_iter().chain(holder).chain(self.controlled()).find(|it| self.owned.contains_key(it))?;
+        match item.filter(|_| holder != Some(viewer)) {
+            Some(item) => self.mirror_with(viewer, holder?, item)?.describe(topic, public_facts),
+            None => self.owned[&viewer].mirror.describe(topic, public_facts),
+        }
+    }
+
+    /// A controlled entity's mirror, as if it carried an item of `holder`.
+    fn mirror_with(&self, wearer: Entity, holder: Entity, item: ItemHandle) -> Option<Mirror> {
         let mut facts = self.owned.get(&wearer).and(facts_of(&self.known, wearer))?.to_vec();
         let copy = self.item(holder, item)?;
         if holder != wearer {
@@ -49,6 +70,6 @@ impl Replica {
             lent.sort_by_key(Fact::key);
             delta::apply(&mut facts, lent);
         }
-        self.mirror_of(wearer, &facts).ok()?.compare_item(item).ok()
+        self.mirror_of(wearer, &facts).ok()
     }
 }

@@ -136,7 +136,7 @@ impl Writer<'_> {
 
     fn read(&self, read: Read, scene: &Scene, sight: Sight) -> Estimate {
         let is_known = sight < Sight::Later
-            && self.party(read.who, scene).is_known
+            && self.can_read(read, scene)
             && !scene.unsure_reads.contains(&Joins::Read(read));
         let value = is_known
             .then(|| self.evaluated(scene, &scene.hit(), sight, |it, context| it.read(read, context)));
@@ -146,7 +146,7 @@ impl Writer<'_> {
     fn snapshot(&self, read: Read, scene: &Scene, sight: Sight) -> Estimate {
         let taken = match self.world.zip(scene.instance) {
             Some((world, instance)) => world.state.captures.get(instance.captures, Capture::Snapshot(read)),
-            None if self.party(read.who, scene).is_known => {
+            None if self.can_read(read, scene) => {
                 // A source's are taken before there is a target.
                 let target = scene.target.entity.filter(|_| read.who != Who::Source);
                 let hit = Hit { effect: scene.effect, source: scene.source.entity, target, ..scene.hit() };
@@ -230,8 +230,8 @@ impl Writer<'_> {
 
     /// `same(…)`, or a measure of some instances.
     fn among_instances(&self, expr: &Expr, scene: &Scene, sight: Sight) -> Estimate {
-        let mut is_known = sight < Sight::Later;
-        expr.live_reads(|read| is_known &= self.party(read.who, scene).is_known);
+        let mut is_known = sight < Sight::Later && self.is_told.is_none();
+        expr.live_reads(|read| is_known &= self.can_read(read, scene));
         let evaluate = || {
             self.evaluated(scene, &scene.hit(), Sight::Now, |it, context| {
                 it.evaluate(&Code::of(expr), context)
@@ -265,7 +265,12 @@ impl Writer<'_> {
             let (given, mut context): (Vec<_>, _) =
                 (args.chain(tags).collect::<Option<_>>()?, scene.context());
             (context.level, context.stacks) = (scene.level.exact()?, scene.stacks.exact()?.to_count());
-            Some(self.world?.evaluator().calculate_from(call.native, &numbers, given.into_iter(), &context))
+            Some(self.world.filter(|_| self.is_told.is_none())?.evaluator().calculate_from(
+                call.native,
+                &numbers,
+                given.into_iter(),
+                &context,
+            ))
         };
         calculate().map_or_else(|| Estimate::based_on(&reads.iter().collect::<Vec<_>>()), Estimate::from)
     }

@@ -20,6 +20,8 @@ mod writer;
 use std::fmt;
 
 pub use topic::Topic;
+#[cfg(feature = "replica")]
+pub(crate) use topic::{Thing, describe};
 
 use crate::words::Phrasebook;
 use crate::{Data, DisplayName, Phrase, Rules};

@@ -6,7 +6,7 @@ use super::estimate::Estimate;
 use super::span::Span;
 use super::writer::Writer;
 use crate::definitions::Joins;
-use crate::formula::{Expr, Who};
+use crate::formula::{Expr, Read, Who};
 use crate::index::*;
 use crate::read::{Context, Hit, ScopedTerm};
 use crate::state::{Capture, CaptureList, Instance};
@@ -179,10 +179,21 @@ impl Writer<'_> {
         }
     }
 
+    pub fn can_read(&self, read: Read, scene: &Scene) -> bool {
+        let party = self.party(read.who, scene);
+        party.is_known
+            && self.is_told.is_none_or(|is_told| party.entity.is_some_and(|it| is_told(it, read.what)))
+    }
+
     pub fn parent(&self, child: Party, relation: RelationIx) -> Party {
         let entity =
             self.world.zip(child.entity).and_then(|(world, child)| world.state.links.parent(child, relation));
-        Party { entity, is_known: child.is_known, role: "relation", relation: Some(relation) }
+        Party {
+            entity,
+            is_known: child.is_known && self.is_told.is_none(),
+            role: "relation",
+            relation: Some(relation),
+        }
     }
 
     /// A phrase that speaks of `party`.

@@ -3,7 +3,7 @@
 use super::Description;
 use super::estimate::Estimate;
 use super::scene::{Party, Scene};
-use super::writer::Writer;
+use super::writer::{IsTold, Writer};
 use crate::error::Result;
 use crate::index::*;
 use crate::rules::foreign_id;
@@ -18,9 +18,9 @@ use crate::{
 /// What depends on an entity that it does not name is put in words, such as "50% of the target's Armor".
 #[derive(Clone, Debug)]
 pub struct Topic {
-    thing: Thing,
-    by: Option<Entity>,
-    on: Option<Entity>,
+    pub(crate) thing: Thing,
+    pub(crate) by: Option<Entity>,
+    pub(crate) on: Option<Entity>,
     level: Option<Num>,
     stacks: u32,
     args: Vec<(ArgId, Num)>,
@@ -28,7 +28,7 @@ pub struct Topic {
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Thing {
+pub(crate) enum Thing {
     Definition { table: Table, index: u32, brand: u32 },
     Active(EffectHandle),
     Copy(ItemHandle),
@@ -99,22 +99,28 @@ impl From<Application> for Topic {
 impl Rules {
     /// A player's tooltip of a definition, with nobody in mind. For entities and handles see [`World::describe`].
     pub fn describe(&self, topic: impl Into<Topic>) -> Result<Description> {
-        describe(self, None, topic.into())
+        describe(self, None, None, topic.into())
     }
 }
 
 impl World {
     /// A player's tooltip, with the numbers that the world as it stands would give. It draws and changes nothing.
     pub fn describe(&self, topic: impl Into<Topic>) -> Result<Description> {
-        describe(&self.rules, Some(self), topic.into())
+        describe(&self.rules, Some(self), None, topic.into())
     }
 }
 
-fn describe(rules: &Rules, world: Option<&World>, topic: Topic) -> Result<Description> {
+pub(crate) fn describe(
+    rules: &Rules,
+    world: Option<&World>,
+    is_told: Option<IsTold<'_>>,
+    topic: Topic,
+) -> Result<Description> {
     let message = "a tooltip of a handle, or for an entity, comes from `World::describe`";
     let in_world = || world.ok_or_else(|| Error::new(ErrorKind::Invalid, message));
     let living = |entity: Option<Entity>| entity.map(|entity| in_world()?.living(entity)).transpose();
     let (by, on, mut writer) = (living(topic.by)?, living(topic.on)?, Writer::new(rules, world));
+    writer.is_told = is_told;
     let owner = match topic.thing {
         Thing::Active(handle) => writer.active_effect(in_world()?, in_world()?.instance(handle)?).into(),
         Thing::Copy(handle) => {

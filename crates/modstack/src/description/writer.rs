@@ -9,10 +9,15 @@ use crate::limits::{NESTING, TOOLTIP_LINES, TOOLTIP_WORK};
 use crate::words::{Line, Meaning, Owner, Part, Style, Text};
 use crate::{DisplayName, Phrase, PhraseValue, Rules, World};
 
+/// Whether a world has the true answer to a read of this entity.
+pub(crate) type IsTold<'a> = &'a dyn Fn(EntityIx, crate::formula::What) -> bool;
+
 pub(super) struct Writer<'a> {
     pub rules: &'a Rules,
     pub defs: &'a Definitions,
     pub world: Option<&'a World>,
+    /// Set if the world is a client's, which lacks some things and has no natives.
+    pub is_told: Option<IsTold<'a>>,
     pub lines: Vec<DescriptionLine>,
     depth: u32,
     is_active: bool,
@@ -33,6 +38,7 @@ impl<'a> Writer<'a> {
             rules,
             defs: rules.defs(),
             world,
+            is_told: None,
             lines: Vec::with_capacity(8),
             depth: 0,
             is_active: true,

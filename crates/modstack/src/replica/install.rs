@@ -274,8 +274,9 @@ impl PredictionRules {
 
 fn captured_rolls(engine: &mut Engine<'_>, told: &[Option<Num>]) -> CaptureList {
     let mut rolls = CaptureList::EMPTY;
-    for (position, roll) in (0..).zip(told) {
-        engine.state.captures.push(&mut rolls, Capture::Roll(position), roll.unwrap_or_default());
+    // A hidden roll is left out, so that a tooltip gives its range.
+    for (position, roll) in (0..).zip(told).filter_map(|(position, roll)| Some((position, (*roll)?))) {
+        engine.state.captures.push(&mut rolls, Capture::Roll(position), roll);
     }
     rolls
 }

@@ -14,9 +14,9 @@ use crate::*;
 /// All handles that it takes and gives are the server's.
 #[derive(Debug)]
 pub struct Mirror {
-    prediction_rules: Arc<PredictionRules>,
-    world: World,
-    local: Entity,
+    pub(super) prediction_rules: Arc<PredictionRules>,
+    pub(super) world: World,
+    pub(super) local: Entity,
     original: Entity,
     originals: Originals,
 }
@@ -118,7 +118,7 @@ impl Mirror {
         outcome
     }
 
-    fn local_item(&self, item: ItemHandle) -> Result<ItemHandle> {
+    pub(super) fn local_item(&self, item: ItemHandle) -> Result<ItemHandle> {
         let index = self.originals.item(item);
         let not_owned = || Error::new(ErrorKind::NotOwned, "the entity has no such item");
         index.map(|index| self.world.gear.handle(index)).ok_or_else(not_owned)
@@ -267,14 +267,25 @@ impl Mirror {
         if self.originals.pinned.contains(&self.world.index(attribute).ok()?) {
             return None;
         }
-        let (mut world, mut hit) = (self.world.clone(), hit.clone());
-        for entity in [&mut hit.source, &mut hit.target].into_iter().flatten() {
+        let mut hit = hit.clone();
+        let world = self.with_stand_ins([&mut hit.source, &mut hit.target], facts_of)?;
+        world.value_for_hit(self.local, attribute, &hit).ok()
+    }
+
+    /// A copy of its world that has these entities too, whose handles become that copy's. `None` if one is not known.
+    pub(super) fn with_stand_ins<'a>(
+        &self,
+        entities: [&mut Option<Entity>; 2],
+        facts_of: impl Fn(Entity) -> Option<&'a [Fact]>,
+    ) -> Option<World> {
+        let mut world = self.world.clone();
+        for entity in entities.into_iter().flatten() {
             *entity = match *entity {
                 own if own == self.original => self.local,
                 other => stand_in(&self.prediction_rules, &mut world, facts_of(other)?).ok()?,
             };
         }
-        world.value_for_hit(self.local, attribute, &hit).ok()
+        Some(world)
     }
 
     /// As [`World::compare_item`], for one of its own items and the attributes that it can work out.

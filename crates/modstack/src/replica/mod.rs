@@ -6,6 +6,8 @@
 
 mod capture;
 mod changes;
+#[cfg(feature = "fluent")]
+mod description;
 mod fact;
 mod install;
 mod log;
@@ -15,6 +17,8 @@ mod public;
 mod sight;
 
 pub use changes::Tracker;
+#[cfg(feature = "fluent")]
+pub use description::user_and_item;
 pub use fact::{EffectFact, Fact, ItemFact, Key, LineFact};
 pub use log::{LogEntry, Standpoint};
 pub use mirror::Mirror;
