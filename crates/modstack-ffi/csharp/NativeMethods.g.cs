@@ -322,6 +322,37 @@ namespace Modstack
         internal static extern Status modstack_world_item_sockets(RawWorld* world, ItemHandle item, ItemSocket* sockets, nuint capacity, nuint* count);
 
         /// <summary>
+        ///  A player's tooltip of a definition, with nobody in mind. `language` is a tag such as `de`, or null for the content's
+        ///  own. Free the result with `modstack_description_free`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_rules_describe", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_rules_describe(RawRules* rules, RawTopic* topic, byte* language, RawDescription** description);
+
+        /// <summary>
+        ///  The same for anything, with the numbers that the world as it stands would give.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_describe", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_describe(RawWorld* world, RawTopic* topic, byte* language, RawDescription** description);
+
+        /// <summary>
+        ///  The same for how an attribute comes by its value.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_describe_value", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_describe_value(RawWorld* world, Entity entity, AttributeId attribute, byte* language, RawDescription** description);
+
+        /// <summary>
+        ///  The same on a client, for a definition or an item that it is told of. What it may not see is put in words.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_replica_describe", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_replica_describe(RawReplica* replica, RawTopic* topic, byte* language, RawDescription** description);
+
+        /// <summary>
+        ///  Frees a description with all that it points to. Null is no error.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_description_free", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_description_free(RawDescription* description);
+
+        /// <summary>
         ///  Applies an effect, and gives the instance that it started or joined, or none if it is instant.
         ///  `handle` may be null.
         /// </summary>
@@ -1415,6 +1446,198 @@ namespace Modstack
     }
 
     /// <summary>
+    ///  What to describe, and for whom. Set `size`, and one of `effect`, `item` and `id`; all else may be 0.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct RawTopic
+    {
+        /// <summary>
+        ///  The size of this struct, as the caller was compiled.
+        /// </summary>
+        public uint size;
+        /// <summary>
+        ///  The `ModstackTable` that `id` is of.
+        /// </summary>
+        public uint table;
+        /// <summary>
+        ///  The bits of a definition's id.
+        /// </summary>
+        public ulong id;
+        /// <summary>
+        ///  An active effect.
+        /// </summary>
+        public EffectHandle effect;
+        /// <summary>
+        ///  A copy of an item.
+        /// </summary>
+        public ItemHandle item;
+        /// <summary>
+        ///  The user of an ability, the source of an effect, the wearer of gear or the holder of an attribute.
+        /// </summary>
+        public Entity by;
+        /// <summary>
+        ///  The target of an ability or an effect.
+        /// </summary>
+        public Entity on;
+        /// <summary>
+        ///  The level of a definition, if `has_level` is not 0.
+        /// </summary>
+        public Num level;
+        /// <summary>
+        ///  If it is 0, the level is 1, or for an ability that of its user.
+        /// </summary>
+        public uint has_level;
+        /// <summary>
+        ///  Must be 0.
+        /// </summary>
+        public uint padding;
+    }
+
+    /// <summary>
+    ///  A variable of a phrase, or an entry of a definition's `data`.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct RawNamedValue
+    {
+        /// <summary>
+        ///  What it holds.
+        /// </summary>
+        public ValueKind kind;
+        /// <summary>
+        ///  The most decimal places to show.
+        /// </summary>
+        public uint places;
+        /// <summary>
+        ///  Whether a number has a percent sign. For 25%, it is 25.
+        /// </summary>
+        public uint is_percent;
+        /// <summary>
+        ///  Whether a number is a change, and so has a plus sign.
+        /// </summary>
+        public uint is_signed;
+        /// <summary>
+        ///  The least that a number can be.
+        /// </summary>
+        public Num min;
+        /// <summary>
+        ///  The most.
+        /// </summary>
+        public Num max;
+        /// <summary>
+        ///  Room for later versions.
+        /// </summary>
+        public fixed uint reserved[4];
+        /// <summary>
+        ///  What it is called.
+        /// </summary>
+        public byte* name;
+        /// <summary>
+        ///  Text, or null.
+        /// </summary>
+        public byte* text;
+        /// <summary>
+        ///  A phrase, or null.
+        /// </summary>
+        public RawPhrase* phrase;
+    }
+
+    /// <summary>
+    ///  A message's id with the values of its variables, for a game that has its own localisation.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct RawPhrase
+    {
+        /// <summary>
+        ///  The id, such as `cost`.
+        /// </summary>
+        public byte* key;
+        /// <summary>
+        ///  Its variables.
+        /// </summary>
+        public RawNamedValue* values;
+        /// <summary>
+        ///  How many there are.
+        /// </summary>
+        public nuint value_count;
+    }
+
+    /// <summary>
+    ///  One line of a player's tooltip.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct RawDescriptionLine
+    {
+        /// <summary>
+        ///  How far it is indented.
+        /// </summary>
+        public uint depth;
+        /// <summary>
+        ///  0 for a line to grey out.
+        /// </summary>
+        public uint is_active;
+        /// <summary>
+        ///  Whether it helps or harms.
+        /// </summary>
+        public Tone tone;
+        /// <summary>
+        ///  Room for later versions.
+        /// </summary>
+        public fixed uint reserved[5];
+        /// <summary>
+        ///  The line in the language that was asked for.
+        /// </summary>
+        public byte* text;
+        /// <summary>
+        ///  What it says, and then each remark that wraps the text so far as `$line`.
+        /// </summary>
+        public RawPhrase* phrases;
+        /// <summary>
+        ///  How many there are: at least 1.
+        /// </summary>
+        public nuint phrase_count;
+    }
+
+    /// <summary>
+    ///  A player's tooltip. Only the library makes these, so later versions may add fields.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct RawDescription
+    {
+        /// <summary>
+        ///  What it is about, in the language that was asked for.
+        /// </summary>
+        public byte* name;
+        /// <summary>
+        ///  The id of that name's message.
+        /// </summary>
+        public byte* name_key;
+        /// <summary>
+        ///  Its name and all its lines, indented.
+        /// </summary>
+        public byte* text;
+        /// <summary>
+        ///  From top to bottom.
+        /// </summary>
+        public RawDescriptionLine* lines;
+        /// <summary>
+        ///  How many lines there are.
+        /// </summary>
+        public nuint line_count;
+        /// <summary>
+        ///  The `data` of its definition, in the order of their dotted keys.
+        /// </summary>
+        public RawNamedValue* data;
+        /// <summary>
+        ///  How many values that has.
+        /// </summary>
+        public nuint data_count;
+        /// <summary>
+        ///  Whether its definition is `hidden`, so that a buff bar should leave it out.
+        /// </summary>
+        public uint is_hidden;
+    }
+
+    /// <summary>
     ///  An effect to apply or prepare. Start from `modstack_application`.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -2036,6 +2259,52 @@ namespace Modstack
         public nuint native_count;
     }
 
+
+    /// <summary>
+    ///  What a line of a tooltip means for the entity that it changes.
+    /// </summary>
+    public enum Tone : uint
+    {
+        /// <summary>
+        ///  Neither, or it cannot be told.
+        /// </summary>
+        Neutral = 0,
+        /// <summary>
+        ///  It moves an attribute the better way.
+        /// </summary>
+        Good = 1,
+        /// <summary>
+        ///  It moves one the worse way.
+        /// </summary>
+        Bad = 2,
+    }
+
+    /// <summary>
+    ///  What a named value holds.
+    /// </summary>
+    public enum ValueKind : uint
+    {
+        /// <summary>
+        ///  `min` and `max`, which differ for a range.
+        /// </summary>
+        Number = 0,
+        /// <summary>
+        ///  `text`: a string of `data`, or a word by which a message chooses among its variants.
+        /// </summary>
+        Text = 1,
+        /// <summary>
+        ///  `min` is 1 for true and 0 for false.
+        /// </summary>
+        Flag = 2,
+        /// <summary>
+        ///  A definition. `text` is its name as the content has it, and `phrase` has the id of its message.
+        /// </summary>
+        Name = 3,
+        /// <summary>
+        ///  `phrase`.
+        /// </summary>
+        Phrase = 4,
+    }
 
     /// <summary>
     ///  How a modifier acts on an attribute.

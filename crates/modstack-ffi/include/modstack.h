@@ -111,6 +111,52 @@ typedef uint32_t ModstackStatus;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// What a line of a tooltip means for the entity that it changes.
+enum ModstackTone
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Neither, or it cannot be told.
+  MODSTACK_TONE_NEUTRAL = 0,
+  // It moves an attribute the better way.
+  MODSTACK_TONE_GOOD = 1,
+  // It moves one the worse way.
+  MODSTACK_TONE_BAD = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ModstackTone ModstackTone;
+#else
+typedef uint32_t ModstackTone;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What a named value holds.
+enum ModstackValueKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // `min` and `max`, which differ for a range.
+  MODSTACK_VALUE_KIND_NUMBER = 0,
+  // `text`: a string of `data`, or a word by which a message chooses among its variants.
+  MODSTACK_VALUE_KIND_TEXT = 1,
+  // `min` is 1 for true and 0 for false.
+  MODSTACK_VALUE_KIND_FLAG = 2,
+  // A definition. `text` is its name as the content has it, and `phrase` has the id of its message.
+  MODSTACK_VALUE_KIND_NAME = 3,
+  // `phrase`.
+  MODSTACK_VALUE_KIND_PHRASE = 4,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ModstackValueKind ModstackValueKind;
+#else
+typedef uint32_t ModstackValueKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // What an event tells, and which of its fields it sets. Skip kinds that you do not know.
 enum ModstackEventKind
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -793,6 +839,102 @@ typedef struct ModstackItemSocket {
   uint32_t reserved[3];
 } ModstackItemSocket;
 
+// What to describe, and for whom. Set `size`, and one of `effect`, `item` and `id`; all else may be 0.
+typedef struct ModstackTopic {
+  // The size of this struct, as the caller was compiled.
+  uint32_t size;
+  // The `ModstackTable` that `id` is of.
+  uint32_t table;
+  // The bits of a definition's id.
+  uint64_t id;
+  // An active effect.
+  struct ModstackEffectHandle effect;
+  // A copy of an item.
+  struct ModstackItemHandle item;
+  // The user of an ability, the source of an effect, the wearer of gear or the holder of an attribute.
+  struct ModstackEntity by;
+  // The target of an ability or an effect.
+  struct ModstackEntity on;
+  // The level of a definition, if `has_level` is not 0.
+  struct ModstackNum level;
+  // If it is 0, the level is 1, or for an ability that of its user.
+  uint32_t has_level;
+  // Must be 0.
+  uint32_t padding;
+} ModstackTopic;
+
+// A variable of a phrase, or an entry of a definition's `data`.
+typedef struct ModstackNamedValue {
+  // What it holds.
+  ModstackValueKind kind;
+  // The most decimal places to show.
+  uint32_t places;
+  // Whether a number has a percent sign. For 25%, it is 25.
+  uint32_t is_percent;
+  // Whether a number is a change, and so has a plus sign.
+  uint32_t is_signed;
+  // The least that a number can be.
+  struct ModstackNum min;
+  // The most.
+  struct ModstackNum max;
+  // Room for later versions.
+  uint32_t reserved[4];
+  // What it is called.
+  const char *name;
+  // Text, or null.
+  const char *text;
+  // A phrase, or null.
+  const struct ModstackPhrase *phrase;
+} ModstackNamedValue;
+
+// A message's id with the values of its variables, for a game that has its own localisation.
+typedef struct ModstackPhrase {
+  // The id, such as `cost`.
+  const char *key;
+  // Its variables.
+  const struct ModstackNamedValue *values;
+  // How many there are.
+  size_t value_count;
+} ModstackPhrase;
+
+// One line of a player's tooltip.
+typedef struct ModstackDescriptionLine {
+  // How far it is indented.
+  uint32_t depth;
+  // 0 for a line to grey out.
+  uint32_t is_active;
+  // Whether it helps or harms.
+  ModstackTone tone;
+  // Room for later versions.
+  uint32_t reserved[5];
+  // The line in the language that was asked for.
+  const char *text;
+  // What it says, and then each remark that wraps the text so far as `$line`.
+  const struct ModstackPhrase *phrases;
+  // How many there are: at least 1.
+  size_t phrase_count;
+} ModstackDescriptionLine;
+
+// A player's tooltip. Only the library makes these, so later versions may add fields.
+typedef struct ModstackDescription {
+  // What it is about, in the language that was asked for.
+  const char *name;
+  // The id of that name's message.
+  const char *name_key;
+  // Its name and all its lines, indented.
+  const char *text;
+  // From top to bottom.
+  const struct ModstackDescriptionLine *lines;
+  // How many lines there are.
+  size_t line_count;
+  // The `data` of its definition, in the order of their dotted keys.
+  const struct ModstackNamedValue *data;
+  // How many values that has.
+  size_t data_count;
+  // Whether its definition is `hidden`, so that a buff bar should leave it out.
+  uint32_t is_hidden;
+} ModstackDescription;
+
 // An effect to apply or prepare. Start from `modstack_application`.
 typedef struct ModstackApplication {
   // The size of this struct, as the caller was compiled.
@@ -1430,6 +1572,35 @@ ModstackStatus modstack_world_item_sockets(const struct ModstackWorld *world,
                                            struct ModstackItemSocket *sockets,
                                            size_t capacity,
                                            size_t *count);
+
+// A player's tooltip of a definition, with nobody in mind. `language` is a tag such as `de`, or null for the content's
+// own. Free the result with `modstack_description_free`.
+ModstackStatus modstack_rules_describe(const struct ModstackRules *rules,
+                                       const struct ModstackTopic *topic,
+                                       const char *language,
+                                       struct ModstackDescription **description);
+
+// The same for anything, with the numbers that the world as it stands would give.
+ModstackStatus modstack_world_describe(const struct ModstackWorld *world,
+                                       const struct ModstackTopic *topic,
+                                       const char *language,
+                                       struct ModstackDescription **description);
+
+// The same for how an attribute comes by its value.
+ModstackStatus modstack_world_describe_value(const struct ModstackWorld *world,
+                                             struct ModstackEntity entity,
+                                             struct ModstackAttributeId attribute,
+                                             const char *language,
+                                             struct ModstackDescription **description);
+
+// The same on a client, for a definition or an item that it is told of. What it may not see is put in words.
+ModstackStatus modstack_replica_describe(const struct ModstackReplica *replica,
+                                         const struct ModstackTopic *topic,
+                                         const char *language,
+                                         struct ModstackDescription **description);
+
+// Frees a description with all that it points to. Null is no error.
+ModstackStatus modstack_description_free(struct ModstackDescription *description);
 
 // Applies an effect, and gives the instance that it started or joined, or none if it is instant.
 // `handle` may be null.
