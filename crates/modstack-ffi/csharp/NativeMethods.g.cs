@@ -252,7 +252,7 @@ namespace Modstack
         ///  Gives `owner` a new copy of this level. With a `roll_count` of 0, its own stats are rolled too.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_world_give_item", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status modstack_world_give_item(RawWorld* world, ItemId item, Entity owner, Num level, Num* rolls, nuint roll_count, AffixCount* counts, nuint pool_count, ItemHandle* handle);
+        internal static extern Status modstack_world_give_item(RawWorld* world, ItemId item, Entity owner, Num level, Num* rolls, nuint roll_count, RawAffixCount* counts, nuint pool_count, ItemHandle* handle);
 
         /// <summary>
         ///  Sets a copy's level.
@@ -282,7 +282,7 @@ namespace Modstack
         ///  Rolls a copy's stats and affixes anew. It keeps its handle, its level, its place and its socketed items.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_world_reroll_item", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status modstack_world_reroll_item(RawWorld* world, ItemHandle item, AffixCount* counts, nuint pool_count);
+        internal static extern Status modstack_world_reroll_item(RawWorld* world, ItemHandle item, RawAffixCount* counts, nuint pool_count);
 
         /// <summary>
         ///  Rolls the numbers of a copy's stats and of its affixes' anew. It keeps the affixes themselves.
@@ -319,7 +319,7 @@ namespace Modstack
         ///  Lists a copy's sockets, empty or not, by the names of their slots and then by position.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_world_item_sockets", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status modstack_world_item_sockets(RawWorld* world, ItemHandle item, ItemSocket* sockets, nuint capacity, nuint* count);
+        internal static extern Status modstack_world_item_sockets(RawWorld* world, ItemHandle item, RawItemSocket* sockets, nuint capacity, nuint* count);
 
         /// <summary>
         ///  Applies an effect, and gives the instance that it started or joined, or none if it is instant.
@@ -1412,6 +1412,50 @@ namespace Modstack
         ///  Passed to `decide`. It must outlive the authority.
         /// </summary>
         public void* user_data;
+    }
+
+    /// <summary>
+    ///  How many affixes a copy is to draw from one pool, in place of its item's `roll`.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct RawAffixCount
+    {
+        /// <summary>
+        ///  The pool.
+        /// </summary>
+        public AffixPoolId pool;
+        /// <summary>
+        ///  How many, at most the item's `max`.
+        /// </summary>
+        public uint count;
+        /// <summary>
+        ///  Not read.
+        /// </summary>
+        public uint padding;
+    }
+
+    /// <summary>
+    ///  One socket of a copy.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct RawItemSocket
+    {
+        /// <summary>
+        ///  The slot of the items that fit it.
+        /// </summary>
+        public SlotId slot;
+        /// <summary>
+        ///  What is in it, or none.
+        /// </summary>
+        public ItemHandle item;
+        /// <summary>
+        ///  Which of the copy's sockets for that slot it is, counted from 0.
+        /// </summary>
+        public uint position;
+        /// <summary>
+        ///  Room for later versions.
+        /// </summary>
+        public fixed uint reserved[3];
     }
 
     /// <summary>

@@ -42,6 +42,7 @@ pub(crate) struct MetaDef {
     pub fills: bool,
     pub cue: Option<TagIx>,
     /// Which clients are told of each amount.
+    #[cfg_attr(not(feature = "replica"), allow(dead_code))]
     pub log: Replicate,
 }
 
