@@ -8,7 +8,7 @@ use modstack::{Application, Entity, Event, Misfits, Replay, Rules, World};
 use modstack_net::{Replica, ReplicaEvent, Settings};
 
 use super::arpg;
-use super::compare::{compare, compare_items, is_worn};
+use super::compare::{compare, compare_items, compare_others, is_worn};
 use super::link::Weather;
 use super::session::{STEP, Session};
 
@@ -183,16 +183,17 @@ impl Brawl {
         Ok(())
     }
 
-    /// Compares views twice: in the thick of it, and when every effect and cooldown has run out.
+    /// Compares views twice: in the thick of it, and when every effect and cooldown has run out. A client shows its own
+    /// fighter ahead of the server, so that is compared only the second time.
     pub fn settle(&mut self) -> Fallible {
-        for seconds in [2, 20] {
+        for (seconds, is_calm) in [(2, false), (20, true)] {
             self.session.step = STEP;
             self.run(seconds)?;
             // With the clock stopped, all packets get through.
             self.session.step = 0.into();
             self.run(20)?;
             for place in 0..self.fighters.len() {
-                self.compare(place).map_err(|difference| format!("client {place}: {difference}"))?;
+                self.compare(place, is_calm).map_err(|difference| format!("client {place}: {difference}"))?;
             }
         }
         Ok(())
@@ -205,7 +206,7 @@ impl Brawl {
         })
     }
 
-    fn compare(&self, place: usize) -> Fallible {
+    fn compare(&self, place: usize, is_calm: bool) -> Fallible {
         let (world, replica) = (&self.session.world, &self.session.clients[place].replica);
         let is_other = |&(other, _): &(usize, _)| other != place && other != self.fogged[place];
         let mut others: Vec<_> =
@@ -216,6 +217,9 @@ impl Brawl {
         }
         compare_items(world, replica, self.hoard, |_| true)?;
         others.push(self.hoard);
+        if !is_calm {
+            return compare_others(world, replica, &others);
+        }
         compare(world, replica, &[self.fighters[place]], &others)?;
         if replica.open_requests() > 0 {
             Err("it has requests that were never answered".into())

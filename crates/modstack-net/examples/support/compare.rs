@@ -23,13 +23,21 @@ fn same<T: PartialEq + Debug>(what: impl Debug, server: T, client: T) -> Verdict
 /// The first difference, for a client that should control `owned` and see `others`.
 pub fn compare(world: &World, replica: &Replica, owned: &[Entity], others: &[Entity]) -> Verdict {
     let all: BTreeSet<_> = owned.iter().chain(others).copied().collect();
-    same("entities", all.clone(), replica.entities().collect())?;
+    same("entities", all, replica.entities().collect())?;
     same("controlled", owned.iter().copied().collect::<BTreeSet<_>>(), replica.controlled().collect())?;
-    for entity in all.into_iter().chain([Entity::GLOBAL]) {
-        compare_outside(world, replica, entity, owned.contains(&entity))?;
-    }
-    others.iter().try_for_each(|&entity| compare_public_effects(world, replica, entity))?;
-    owned.iter().try_for_each(|&entity| compare_inside(world, replica, entity))
+    compare_others(world, replica, others)?;
+    owned.iter().try_for_each(|&entity| {
+        compare_outside(world, replica, entity, true)?;
+        compare_inside(world, replica, entity)
+    })
+}
+
+/// The same for `global` and entities that the client only sees.
+pub fn compare_others(world: &World, replica: &Replica, others: &[Entity]) -> Verdict {
+    others.iter().chain([&Entity::GLOBAL]).try_for_each(|&entity| {
+        compare_outside(world, replica, entity, false)?;
+        compare_public_effects(world, replica, entity)
+    })
 }
 
 fn compare_outside(world: &World, replica: &Replica, entity: Entity, is_owned: bool) -> Verdict {
