@@ -20,6 +20,7 @@ fn the_tables_give_every_limit_with_its_value() {
         AFFIXES AFFIX_POOLS SOCKETS LOCAL_STATS TARGETS PREPARED_BY_ABILITY
         VARIABLES PARAMETERS APPLICATION_TABLES REPEATS DICE RISES
         TRACE_LINES TRACE_CHILDREN
+        DATA_VALUES FIGURES LANGUAGES MESSAGE_BYTES PLACEABLES TOOLTIP_LINES TOOLTIP_WORK
     );
     let declared = include_str!("../../src/limits.rs").matches("pub const ").count();
     assert_eq!(actual.len(), declared, "list each limit here and on the page");
