@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod actor;
+mod client;
 mod commands;
 mod error;
 mod events;
@@ -12,23 +13,28 @@ mod params;
 mod plugin;
 mod polled;
 mod registration;
+mod server;
+mod side;
 mod stats;
 #[cfg(feature = "studio")]
 mod studio;
 mod time;
 
 pub use actor::Actor;
+pub use client::{ClientEvent, ConnectionFailed, ContentNeeded, FromServer, ModstackClientPlugin, ToServer};
 pub use commands::ModstackCommandsExt;
 pub use error::StatsError;
 pub use events::{
     AmountPassed, Cast, CastPhase, Cue, CuePhase, Depleted, EffectApplied, EffectEnded, EffectPrepared,
     ModstackEvent, Refused, TagGained, TagLost, ValueChanged,
 };
-pub use loading::{ContentLoaded, ContentRejected, content_is_loaded};
+pub use loading::{ContentLoaded, ContentRejected, ReplaceContent, content_is_loaded};
 pub use modstack;
+pub use modstack_net;
 pub use params::{Stats, StatsMut};
 pub use plugin::{ModstackPlugin, ModstackSystems};
 pub use registration::ModstackAppExt;
+pub use server::{FromClient, ModstackServerPlugin, PacketRefused, ToClient};
 pub use stats::Modstack;
 #[cfg(feature = "studio")]
 pub use studio::{StudioAddress, StudioPlugin};

@@ -1,6 +1,7 @@
 //! The plugin in headless apps.
 
 mod loot;
+mod online;
 mod play;
 mod reload;
 

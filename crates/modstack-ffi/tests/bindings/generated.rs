@@ -50,7 +50,8 @@ fn the_header_is_current() {
 fn raw_name(name: String) -> String {
     let wrapped = "ActiveEffect AffixCount Application ContentFile ContentLayer Event Explanation ExplanationLine Hit \
                    ItemCopy ItemSocket Modifier Native NativeInputs NativeOutputs Rules Snapshot Studio World WorldOptions \
-                   Description DescriptionLine NamedValue Phrase Topic";
+                   Description DescriptionLine NamedValue Phrase Topic \
+                   Authority AuthorityOptions Decision LoggedHit Packet Replica ReplicaEvent Request";
     if wrapped.split(' ').any(|it| it == name) { format!("Raw{name}") } else { name }
 }
 
@@ -69,7 +70,7 @@ fn the_imports_are_current() {
         .csharp_use_function_pointer(false)
         .csharp_type_rename(raw_name)
         .csharp_generate_const_filter(|name| name == "ABI_VERSION")
-        .always_included_types(["Op", "EffectSide", "Misfits", "Table"])
+        .always_included_types(["Op", "EffectSide", "Misfits", "RequestKind", "Table"])
         .generate_csharp_file(&written)
         .unwrap();
     // Enums are used as they are. Structs with no `Raw` name are declared with the layout and the members that

@@ -1,22 +1,25 @@
 //! What a client's game draws from. What the client may not see reads as `None` or as nothing, never as 0.
 
+use std::ops::RangeInclusive;
+
 use modstack::replica::{Fact, Key, id_at};
 use modstack::{
-    AbilityId, AbilityStatus, ActiveCast, AttributeId, EffectId, Entity, Explanation, Id, ItemCopy,
-    ItemHandle, KindId, Num, Rules, TagId, TitleId,
+    AbilityId, AbilityStatus, ActiveCast, ActiveEffect, AttributeId, EffectId, Entity, Explanation, Hit, Id,
+    KindId, Num, Rules, TagId, TitleId,
 };
 
 use super::updates::view_of;
 use super::{Replica, events, facts_of};
 use crate::delta;
 
-/// An effect on a controlled entity, as a buff bar shows it. It has no handle, since it may be only predicted.
+/// An effect, as a buff bar shows it. It has no handle, since it may be only predicted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ReplicaEffect {
     /// Its definition.
     pub effect: EffectId,
-    /// The source of its latest application, which the client may not know.
+    /// The source of its latest application, which the client may not know. On an entity that the client does not
+    /// control, `None` unless it does.
     pub source: Option<Entity>,
     /// Its level.
     pub level: Num,
@@ -30,12 +33,12 @@ pub struct ReplicaEffect {
     pub inhibited: bool,
     /// Whether a kind, an item, a set bonus or a title holds it.
     pub held: bool,
-    /// What its absorb has left, if it has one.
+    /// What its absorb has left, if it has one and the client controls its target.
     pub absorb: Option<Num>,
 }
 
 impl Replica {
-    /// The rules that it was made with.
+    /// The rules in force.
     pub fn rules(&self) -> &Rules {
         &self.rules
     }
@@ -65,12 +68,12 @@ impl Replica {
         view_of(&self.known, &self.owned, entity).unwrap_or_default()
     }
 
-    fn told(&self, entity: Entity, key: Key) -> Option<&Fact> {
+    pub(super) fn told(&self, entity: Entity, key: Key) -> Option<&Fact> {
         delta::find(facts_of(&self.known, entity)?, key)
     }
 
     /// `id`, unless it comes from other rules.
-    fn checked<I: Id>(&self, id: I) -> Option<I> {
+    pub(super) fn checked<I: Id>(&self, id: I) -> Option<I> {
         self.rules.name(id).ok().map(|_| id)
     }
 
@@ -87,6 +90,19 @@ impl Replica {
     pub fn value(&self, entity: Entity, attribute: AttributeId) -> Option<Num> {
         let fact = delta::find(self.view(entity), Key::Value(self.checked(attribute)?.index()))?;
         if let Fact::Value(_, value) = *fact { Some(value) } else { None }
+    }
+
+    /// A pool's min and max, for drawing its bar. `None` if this client may not see the pool, or what they read.
+    pub fn pool_bounds(&self, entity: Entity, pool: AttributeId) -> Option<RangeInclusive<Num>> {
+        let fact = delta::find(self.view(entity), Key::Bounds(self.checked(pool)?.index()))?;
+        if let Fact::Bounds(_, min, max) = *fact { Some(min..=max) } else { None }
+    }
+
+    /// A controlled entity's attribute during `hit`, with those of its own hit-gated modifiers that this client can
+    /// evaluate. `None` if the hit names an unknown entity, or the attribute has a hidden modifier or bound.
+    pub fn value_for_hit(&self, entity: Entity, attribute: AttributeId, hit: &Hit) -> Option<Num> {
+        self.value(entity, attribute)?;
+        self.owned.get(&entity)?.mirror.value_for_hit(attribute, hit, |other| facts_of(&self.known, other))
     }
 
     /// Whether an entity holds this tag or one beneath it.
@@ -129,21 +145,15 @@ impl Replica {
         self.checked(title).is_some_and(|title| self.told(entity, Key::Unlocked(title.index())).is_some())
     }
 
-    /// A controlled entity's items.
-    pub fn items(&self, entity: Entity) -> impl Iterator<Item = ItemCopy> + '_ {
-        self.owned.get(&entity).into_iter().flat_map(|owned| owned.mirror.items())
+    /// Nothing for a controlled entity.
+    pub(super) fn public_facts(&self, entity: Entity) -> &[Fact] {
+        facts_of(&self.known, entity).filter(|_| !self.owned.contains_key(&entity)).unwrap_or_default()
     }
 
-    /// The rolls of a controlled entity's item, with `None` for each that goes to a hidden attribute.
-    pub fn item_rolls(&self, entity: Entity, item: ItemHandle) -> Option<&[Option<Num>]> {
-        if let Fact::Item(copy) = self.told(entity, Key::Item(item))? { Some(&copy.rolls) } else { None }
-    }
-
-    /// A controlled entity's effects, oldest first.
+    /// The effects on an entity whose `replicate` includes this client, oldest first.
     pub fn effects(&self, entity: Entity) -> impl Iterator<Item = ReplicaEffect> + '_ {
-        let effects = self.owned.get(&entity).into_iter().flat_map(|owned| owned.mirror.effects());
-        effects.map(
-            |modstack::ActiveEffect {
+        self.active_effects(entity).map(
+            |ActiveEffect {
                  effect,
                  source,
                  level,
@@ -158,6 +168,16 @@ impl Replica {
                 ReplicaEffect { effect, source, level, stacks, remaining, duration, inhibited, held, absorb }
             },
         )
+    }
+
+    /// The same as [`World::effects`](modstack::World::effects) gives them, for code that serves both sides. Their
+    /// handles name nothing.
+    pub fn active_effects(&self, entity: Entity) -> impl Iterator<Item = ActiveEffect> + '_ {
+        let public = self.public_facts(entity).iter().filter_map(move |fact| match fact {
+            Fact::Outward(effect) => Some(effect.describe(&self.rules, entity, self.now())),
+            _ => None,
+        });
+        self.owned.get(&entity).into_iter().flat_map(|owned| owned.mirror.effects()).chain(public)
     }
 
     /// Whether a controlled entity can use an ability with no target now, with its charges, cooldown and cast. Of an

@@ -243,7 +243,13 @@ fn nothing_is_mispredicted_when_nothing_is_lost_and_nobody_interferes() {
                 }
                 other => other,
             });
+            // Application tables, a channel's upkeep and a payment at a cast's end wait for the server.
+            let waits = |it: &Request| {
+                let Request::UseAbility { ability, .. } = *it else { return false };
+                ["Immolation", "DrainLife", "Pyroblast"].contains(&rules.name(ability).unwrap())
+            };
             asked += request
+                .filter(|it| !waits(it))
                 .filter(|_| dice.u32(..4) == 0)
                 .map_or(0, |it| usize::from(replica.request(it).is_ok()));
             let values = || {
@@ -273,7 +279,12 @@ fn nothing_is_mispredicted_when_nothing_is_lost_and_nobody_interferes() {
         let confirmed =
             client.events.iter().filter(|it| matches!(it, ReplicaEvent::Confirmed { .. })).count();
         assert!(asked > 50, "{asked}");
-        assert_eq!((confirmed, client.replica.mispredictions()), (asked, 0), "seed {seed}");
+        assert_eq!(
+            (confirmed, client.replica.mispredictions()),
+            (asked, 0),
+            "seed {seed}: {:?}",
+            client.events.iter().find(|it| matches!(it, ReplicaEvent::Refused { .. }))
+        );
         session.run(15);
         session.step = Num::ZERO;
         session.run(1);

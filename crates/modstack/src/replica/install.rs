@@ -22,6 +22,8 @@ pub(super) struct Originals {
     pub lines: Vec<(Option<AddedIx>, LineFact)>,
     /// The attributes whose values are the server's.
     pub pinned: Vec<AttributeIx>,
+    /// The facts that a view has just as the server told them.
+    pub told: Vec<Fact>,
     /// The instances here that are casts, oldest first. Their going through is left to the server.
     pub casts: Vec<(EffectHandle, AbilityIx)>,
 }
@@ -191,7 +193,8 @@ impl PredictionRules {
                     let index = line.counts.then(|| engine.add_modifier(entity, &modifier)).transpose()?;
                     originals.lines.push((index, (**line).clone()));
                 }
-                Fact::Gone(_) | Fact::Is { .. } | Fact::Item(_) | Fact::Tag(..) | Fact::Showing(_) => {}
+                Fact::Gone(_) | Fact::Is { .. } | Fact::Item(_) | Fact::Tag(..) | Fact::Outward(_) => {}
+                Fact::Showing(_) | Fact::Bounds(..) => originals.told.push(fact.clone()),
             }
         }
         let engine = &mut outfitter.engine;
@@ -271,8 +274,9 @@ impl PredictionRules {
 
 fn captured_rolls(engine: &mut Engine<'_>, told: &[Option<Num>]) -> CaptureList {
     let mut rolls = CaptureList::EMPTY;
-    for (position, roll) in (0..).zip(told) {
-        engine.state.captures.push(&mut rolls, Capture::Roll(position), roll.unwrap_or_default());
+    // A hidden roll is left out, so that a tooltip gives its range.
+    for (position, roll) in (0..).zip(told).filter_map(|(position, roll)| Some((position, (*roll)?))) {
+        engine.state.captures.push(&mut rolls, Capture::Roll(position), roll);
     }
     rolls
 }

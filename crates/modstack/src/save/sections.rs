@@ -81,6 +81,8 @@ sections! {
     23 => sockets: BTreeMap<u32, (u32, u32)>,
     /// The affix that holds an instance whose record names only the copy.
     24 => affix_keepers: BTreeMap<u32, Name>,
+    /// A replay's chapters after its first, each a `Start` and a `Chapter`.
+    30 => chapters: Vec<Vec<u8>>,
 }
 
 /// What tells an entry of a list from its neighbours, as texts, the most telling first.
@@ -121,7 +123,7 @@ impl Sections {
     }
 }
 
-fn whole<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, Unreadable> {
+pub(super) fn whole<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, Unreadable> {
     match postcard::take_from_bytes(bytes) {
         Ok((value, [])) => Ok(value),
         _ => Err(Unreadable::Damaged),

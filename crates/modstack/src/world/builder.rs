@@ -80,6 +80,8 @@ impl World {
             work,
             services: Box::new(Services::new(extensions, sizes)),
             setup,
+            #[cfg(feature = "save")]
+            tape: None,
         }
     }
 }

@@ -4,7 +4,7 @@ use std::borrow::Borrow;
 
 use arrayvec::ArrayVec;
 
-use super::World;
+use super::{Command, World};
 use crate::error::Result;
 use crate::gear::Order;
 use crate::index::*;
@@ -85,6 +85,7 @@ fn too_many_counts() -> Error {
 impl World {
     /// Gives `owner` a new copy. It rolls its own stats and then its pools' affixes, with the owner's next draws.
     pub fn give_item(&mut self, new: impl Borrow<NewItem>, owner: Entity) -> Result<ItemHandle> {
+        self.record(|| Command::GiveItem { new: Box::new(new.borrow().clone()), owner });
         let NewItem { item, level, rolls, counts, is_overfull } = new.borrow();
         let (def, owner, counts) = (self.index(*item)?, self.living(owner)?, self.affix_counts(counts)?);
         if *is_overfull {
@@ -106,7 +107,9 @@ impl World {
 
     /// Sets a copy's level. Its effects go on, with the snapshots and variables that they have.
     pub fn upgrade_item(&mut self, item: ItemHandle, level: impl Into<Num>) -> Result<()> {
-        let (copy, level) = (self.copy(item)?, level.into());
+        let level = level.into();
+        self.record(|| Command::UpgradeItem { item, level });
+        let copy = self.copy(item)?;
         self.outfit(|outfitter| outfitter.upgrade(copy, level));
         Ok(())
     }
@@ -114,12 +117,14 @@ impl World {
     /// Adds an affix whatever its weight, rolled with the owner's next draws. It is refused with
     /// [`Requirement`](ErrorKind::Requirement) if its pool is full, or it or its family is there already.
     pub fn add_affix(&mut self, item: ItemHandle, affix: AffixId) -> Result<()> {
+        self.record(|| Command::AddAffix { item, affix });
         let (copy, affix) = (self.copy(item)?, self.index(affix)?);
         self.outfit(|outfitter| outfitter.add_affix(copy, affix, None))
     }
 
     /// The same with these rolls, as [`affix_rolls`](Self::affix_rolls) gives them. One out of range is an error.
     pub fn add_affix_with_rolls(&mut self, item: ItemHandle, affix: AffixId, rolls: &[Num]) -> Result<()> {
+        self.record(|| Command::AddAffixWithRolls { item, affix, rolls: rolls.to_vec() });
         let (copy, affix) = (self.copy(item)?, self.index(affix)?);
         self.outfit(|outfitter| outfitter.add_affix(copy, affix, Some(rolls)))
     }
@@ -127,6 +132,7 @@ impl World {
     /// Draws an affix from `pool` by weight, adds it and returns it. It is refused with
     /// [`Requirement`](ErrorKind::Requirement) if the pool is full or there is none to draw.
     pub fn add_random_affix(&mut self, item: ItemHandle, pool: AffixPoolId) -> Result<AffixId> {
+        self.record(|| Command::AddRandomAffix { item, pool });
         let (copy, pool) = (self.copy(item)?, self.index(pool)?);
         let affix = self.outfit(|outfitter| outfitter.add_random_affix(copy, pool))?;
         Ok(self.rules.id_at(affix))
@@ -134,6 +140,7 @@ impl World {
 
     /// Takes an affix off a copy.
     pub fn remove_affix(&mut self, item: ItemHandle, affix: AffixId) -> Result<()> {
+        self.record(|| Command::RemoveAffix { item, affix });
         let (copy, affix) = (self.copy(item)?, self.index(affix)?);
         self.outfit(|outfitter| outfitter.remove_affix(copy, affix))
     }
@@ -141,12 +148,14 @@ impl World {
     /// Rolls a copy's stats and affixes anew, in place of all that it has. `counts` are as in [`NewItem::affixes`].
     /// It keeps its handle, its level, its place and its socketed items.
     pub fn reroll_item(&mut self, item: ItemHandle, counts: &[(AffixPoolId, u32)]) -> Result<()> {
+        self.record(|| Command::RerollItem { item, counts: counts.to_vec() });
         let (copy, counts) = (self.copy(item)?, self.affix_counts(counts)?);
         self.outfit(|outfitter| outfitter.reroll(copy, &counts))
     }
 
     /// Rolls the numbers of a copy's stats and of its affixes' anew. It keeps the affixes themselves.
     pub fn reroll_stats(&mut self, item: ItemHandle) -> Result<()> {
+        self.record(|| Command::RerollStats { item });
         let copy = self.copy(item)?;
         self.outfit(|outfitter| outfitter.reroll_stats(copy))
     }
@@ -154,6 +163,7 @@ impl World {
     /// Puts an item into the first empty socket that `host` has for its slot, or else in place of the first, and
     /// returns the item that it replaced. It counts while its host is worn. [`unequip`](Self::unequip) takes it out.
     pub fn socket(&mut self, item: ItemHandle, host: ItemHandle) -> Result<Option<ItemHandle>> {
+        self.record(|| Command::Socket { item, host });
         self.socket_into(item, host, None)
     }
 
@@ -164,6 +174,7 @@ impl World {
         host: ItemHandle,
         position: u32,
     ) -> Result<Option<ItemHandle>> {
+        self.record(|| Command::SocketAt { item, host, position });
         self.socket_into(item, host, Some(position))
     }
 

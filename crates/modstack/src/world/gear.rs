@@ -1,6 +1,6 @@
 //! Items, sets and titles.
 
-use super::{World, stale};
+use super::{Command, World, stale};
 use crate::error::Result;
 use crate::gear::Order;
 use crate::index::*;
@@ -27,6 +27,7 @@ pub struct ItemCopy {
 impl World {
     /// Gives `owner` a new copy of an item, rolled with the owner's next draws.
     pub fn roll_item(&mut self, item: ItemId, owner: Entity) -> Result<ItemHandle> {
+        self.record(|| Command::RollItem { item, owner });
         let (item, owner) = (self.index(item)?, self.living(owner)?);
         self.outfit(|outfitter| outfitter.make_item(&Order::of(item), owner))
     }
@@ -34,6 +35,7 @@ impl World {
     /// Gives `owner` a copy with these rolls, one for each rolled stat in order, as
     /// [`item_rolls`](Self::item_rolls) gives them. A roll out of range is an error. Its affixes are drawn.
     pub fn make_item(&mut self, item: ItemId, owner: Entity, rolls: &[Num]) -> Result<ItemHandle> {
+        self.record(|| Command::MakeItem { item, owner, rolls: rolls.to_vec() });
         let (item, owner) = (self.index(item)?, self.living(owner)?);
         self.outfit(|outfitter| outfitter.make_item(&Order { rolls: Some(rolls), ..Order::of(item) }, owner))
     }
@@ -74,11 +76,13 @@ impl World {
     /// Has its owner wear an item in the first free position of its slot, or else in place of the first.
     /// Returns the item that it replaced. A swap is one write, so pools never see the moment between.
     pub fn equip(&mut self, item: ItemHandle) -> Result<Option<ItemHandle>> {
+        self.record(|| Command::Equip { item });
         self.equip_into(item, None)
     }
 
     /// The same for a position of the caller's choice, counted from 0.
     pub fn equip_at(&mut self, item: ItemHandle, position: u32) -> Result<Option<ItemHandle>> {
+        self.record(|| Command::EquipAt { item, position });
         self.equip_into(item, Some(position))
     }
 
@@ -108,18 +112,21 @@ impl World {
 
     /// Takes an item off, or out of its socket. Its owner keeps it.
     pub fn unequip(&mut self, item: ItemHandle) -> Result<()> {
+        self.record(|| Command::Unequip { item });
         let index = self.copy(item)?;
         self.outfit(|outfitter| outfitter.unequip(index))
     }
 
     /// Gives an item to another entity with what is in its sockets, first taking it off or out of its own.
     pub fn hand_item(&mut self, item: ItemHandle, to: Entity) -> Result<()> {
+        self.record(|| Command::HandItem { item, to });
         let (index, to) = (self.copy(item)?, self.living(to)?);
         self.outfit(|outfitter| outfitter.hand(index, to))
     }
 
     /// Destroys an item and what is in its sockets, first taking it off or out of its own.
     pub fn discard_item(&mut self, item: ItemHandle) -> Result<()> {
+        self.record(|| Command::DiscardItem { item });
         let index = self.copy(item)?;
         self.outfit(|outfitter| outfitter.discard(index))
     }
@@ -131,6 +138,7 @@ impl World {
 
     /// Lets an entity choose a title or a knowledge. Unlocking it again is no error.
     pub fn unlock_title(&mut self, entity: Entity, title: TitleId) -> Result<()> {
+        self.record(|| Command::UnlockTitle { entity, title });
         let (entity, title) = (self.living(entity)?, self.index(title)?);
         self.outfit(|outfitter| outfitter.unlock_title(entity, title))
     }
@@ -151,6 +159,7 @@ impl World {
     /// Has an entity wear this title or knowledge in place of any other, or none. Choosing the one that it wears
     /// does not restart its effects.
     pub fn choose_title(&mut self, entity: Entity, title: Option<TitleId>) -> Result<()> {
+        self.record(|| Command::ChooseTitle { entity, title });
         let (entity, title) = (self.living(entity)?, self.index_or_none(title)?);
         self.outfit(|outfitter| outfitter.choose_title(entity, title))
     }

@@ -51,6 +51,8 @@ struct Trial<'w> {
     hits: Option<HitLog>,
     keeps_journal: bool,
     timers_fired: u64,
+    #[cfg(feature = "save")]
+    tape: Option<Box<crate::save::Tape>>,
 }
 
 impl Drop for Trial<'_> {
@@ -65,6 +67,8 @@ impl Drop for Trial<'_> {
             work.replace_hits(hits);
         }
         (work.journal.is_kept, work.timers_fired) = (self.keeps_journal, self.timers_fired);
+        #[cfg(feature = "save")]
+        std::mem::swap(&mut self.world.tape, &mut self.tape);
     }
 }
 
@@ -96,10 +100,14 @@ impl World {
                 "the snapshot was taken under other rules or another capacity; use a save to cross those",
             ));
         }
+        #[cfg(feature = "save")]
+        self.end_recorded_step();
         self.state.copy_from(&copied.state);
         self.gear.copy_from(&copied.gear);
         self.work.events.discard();
         self.touch_all();
+        #[cfg(feature = "save")]
+        self.record_jump();
         Ok(())
     }
 
@@ -140,6 +148,8 @@ impl World {
             hits: self.work.hits.is_on().then(|| self.work.replace_hits(HitLog::default())),
             keeps_journal: std::mem::take(&mut self.work.journal.is_kept),
             timers_fired: self.work.timers_fired,
+            #[cfg(feature = "save")]
+            tape: self.tape.take(),
             world: self,
         };
         run(trial.world)
