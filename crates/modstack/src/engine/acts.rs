@@ -67,7 +67,7 @@ impl Engine<'_> {
             self.work.script.outputs = outputs;
         }
         self.free_hit_tags();
-        self.work.lively.tagged = Some([actor.request.captures, request.captures]);
+        self.work.mid_step.tagged = Some([actor.request.captures, request.captures]);
     }
 
     pub(super) fn perform(
@@ -180,7 +180,7 @@ impl Engine<'_> {
             Act::Write { attribute, op, .. } => {
                 let (hit, size) =
                     (Hit::of(&actor.request, Some(actor.target)), op.stacked(size, actor.scale));
-                if self.work.lively.firing.is_some() && defs.attributes[attribute].is_meta() {
+                if self.work.mid_step.firing.is_some() && defs.attributes[attribute].is_meta() {
                     return self.queue_task(Task::Write { attribute, op, size }, &actor.request, entity);
                 }
                 self.execute_write(

@@ -166,7 +166,7 @@ impl Engine<'_> {
     pub(super) fn end_cast(&mut self, index: InstanceIx, reason: EndReason) {
         let (Some(cast), instance) = (self.cast_of(index), self.state.instances[index]) else { return };
         self.state.abilities.casts.update(instance.target, index, |_| None);
-        self.work.lively.casts.push(cast);
+        self.work.mid_step.casts.push(cast);
         if reason != EndReason::Expired {
             self.emit(Event::CastInterrupted {
                 entity: self.state.entities.handle(instance.target),

@@ -28,7 +28,7 @@ fn due_flag(countdown: Countdown) -> Status {
 impl Engine<'_> {
     /// Moves the entity's clocks of this tag on by 1, then fires its `event` triggers.
     pub fn raise(&mut self, entity: EntityIx, tag: TagIx, source: Option<EntityIx>) {
-        let (defs, mut counting) = (&self.plan.defs, std::mem::take(&mut self.work.lively.instances));
+        let (defs, mut counting) = (&self.plan.defs, std::mem::take(&mut self.work.mid_step.instances));
         let counts = |&index: &InstanceIx| {
             defs.effects[self.state.instances[index].effect]
                 .clock
@@ -39,7 +39,7 @@ impl Engine<'_> {
         // The list's own order depends on history.
         counting.sort_unstable_by_key(|&index| self.state.instances[index].age);
         counting.drain(..).for_each(|index| self.count_down(index));
-        self.work.lively.instances = counting;
+        self.work.mid_step.instances = counting;
         if self.plan.has_ability_clocks {
             self.count_down_cooldowns(entity, tag);
         }
@@ -70,11 +70,11 @@ impl Engine<'_> {
     /// Hands the instances that counted a despawned source's raisings to their targets.
     #[inline(never)]
     pub(super) fn hand_on_clocks(&mut self, source: EntityIx) {
-        let mut counting = std::mem::take(&mut self.work.lively.instances);
+        let mut counting = std::mem::take(&mut self.work.mid_step.instances);
         counting.extend(self.state.clocked.iter(source).map(|(index, ())| index));
         self.state.clocked.clear(source);
         counting.drain(..).for_each(|index| self.state.join_clock(self.plan, index));
-        self.work.lively.instances = counting;
+        self.work.mid_step.instances = counting;
     }
 
     /// Stops or starts the timers of an instance that pauses, which has just been inhibited or resumed.
@@ -145,7 +145,7 @@ impl Engine<'_> {
         for countdown in Countdown::BOTH {
             let instance = &self.state.instances[index];
             if !instance.status.contains(due_flag(countdown)) && self.is_due(index, countdown) {
-                let (due, instances) = (&mut self.work.lively.due, &self.state.instances);
+                let (due, instances) = (&mut self.work.mid_step.due, &self.state.instances);
                 if due.len() == due.capacity() {
                     due.retain(|Reverse(due)| instances[due.index].age == due.age);
                 }
@@ -163,7 +163,7 @@ impl Engine<'_> {
     /// Fires the first countdown that is due. Returns false if none was waiting.
     #[inline(never)]
     pub(super) fn fire_due(&mut self) -> bool {
-        let Some(Reverse(Due { countdown, age, index, chain })) = self.work.lively.due.pop() else {
+        let Some(Reverse(Due { countdown, age, index, chain })) = self.work.mid_step.due.pop() else {
             return false;
         };
         if self.state.instances[index].age != age {

@@ -15,7 +15,7 @@ impl Engine<'_> {
         self.state.clear_recharges(entity);
         self.freeze(entity);
         self.state.withdraw(self.plan, entity);
-        if self.plan.is_lively {
+        if self.plan.acts_mid_step {
             self.hand_on_clocks(entity);
         }
         for relation in self.plan.defs.relations.indices() {

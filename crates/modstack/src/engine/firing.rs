@@ -5,7 +5,7 @@
 use super::Engine;
 use super::acts::{Actor, Intercepted};
 use super::follow_ups::Task;
-use super::lively::Firing;
+use super::mid_step::Firing;
 use super::tracing::execute_noted;
 use super::write::Cause;
 use crate::definitions::{EffectDef, Occasion, Recipient, TriggerDef};
@@ -46,7 +46,7 @@ impl Engine<'_> {
         self.for_each_listener(holder, |engine, index| {
             let instance = &engine.state.instances[index];
             if engine.plan.effects[instance.effect].listens_for & bit != 0 && hears(index, instance) {
-                engine.work.lively.instances.push(index);
+                engine.work.mid_step.instances.push(index);
             }
         });
         self.tell_listed(news);
@@ -55,9 +55,9 @@ impl Engine<'_> {
     /// Fires the triggers of the instances that have been listed, and empties the list.
     #[inline(never)]
     pub(super) fn tell_listed(&mut self, news: &News<'_>) {
-        let mut hearers = std::mem::take(&mut self.work.lively.instances);
+        let mut hearers = std::mem::take(&mut self.work.mid_step.instances);
         hearers.drain(..).for_each(|index| self.tell_instance(index, news));
-        self.work.lively.instances = hearers;
+        self.work.mid_step.instances = hearers;
     }
 
     fn tell_instance(&mut self, index: InstanceIx, news: &News<'_>) {
@@ -68,7 +68,7 @@ impl Engine<'_> {
                 (on, occasion) => on == occasion,
             };
             if is_for_it {
-                self.fire_fully(index, position, news, None);
+                self.fire(index, position, news, None);
             }
         }
     }
@@ -81,7 +81,7 @@ impl Engine<'_> {
         target: EntityIx,
         own: Option<InstanceIx>,
     ) {
-        let captures = self.work.lively.tagged.map_or(request.captures, |[tagged, _]| tagged);
+        let captures = self.work.mid_step.tagged.map_or(request.captures, |[tagged, _]| tagged);
         let (hit, is_another) =
             (Hit { captures, ..Hit::of(request, Some(target)) }, |index, _: &Instance| Some(index) != own);
         self.tell(target, &News::of(Occasion::Applied, request.source, Some(&hit)), is_another);
@@ -167,13 +167,13 @@ impl Engine<'_> {
         for position in
             (0..def.triggers.len() as u32).filter(|position| (risen & !before) >> position & 1 == 1)
         {
-            let earlier = self.work.lively.rises.get((index, position)).unwrap_or(0);
+            let earlier = self.work.mid_step.rises.get((index, position)).unwrap_or(0);
             // Only what acts at once can turn a condition back within a step.
-            if self.plan.is_lively {
-                self.work.lively.rises.insert((index, position), earlier + 1);
+            if self.plan.acts_mid_step {
+                self.work.mid_step.rises.insert((index, position), earlier + 1);
             }
             if earlier < limits::RISES {
-                self.fire_fully(index, position, &News::of(Occasion::Rise, None, None), None);
+                self.fire(index, position, &News::of(Occasion::Rise, None, None), None);
             } else if earlier == limits::RISES {
                 self.fault(Trouble::Rises { effect: instance.effect.get() });
             }
@@ -181,7 +181,7 @@ impl Engine<'_> {
     }
 
     /// Fires an instance's nth trigger, if it may.
-    pub(super) fn fire_fully(
+    pub(super) fn fire(
         &mut self,
         index: InstanceIx,
         position: u32,
@@ -199,7 +199,7 @@ impl Engine<'_> {
         };
         let Some(recipient) = self.starts(index, position, trigger, recipient, &context) else { return };
 
-        self.work.lively.firing = Some(Firing { effect, depleted: self.work.reactions.depleted.len() });
+        self.work.mid_step.firing = Some(Firing { effect, depleted: self.work.reactions.depleted.len() });
         let request = Request { source: Some(holder), ..self.state.instances.request(&instance, None) };
         let amount = |passing: &Option<&mut Intercepted>| passing.as_ref().map(|passing| passing.amount);
         let noted =
@@ -218,7 +218,7 @@ impl Engine<'_> {
                 self.once(count, &self.context_of(index).seeing(news.hit).with(news.extra)).to_count();
             self.drop_stacks(index, count, EndReason::Removed);
         }
-        self.work.lively.firing = None;
+        self.work.mid_step.firing = None;
         if let Some(noted) = noted {
             self.close_trigger(noted, amount(&passing));
         }
@@ -247,7 +247,7 @@ impl Engine<'_> {
         mut passing: Option<&mut Intercepted>,
     ) {
         let (script, mut outputs) =
-            (&self.plan.defs.executions[script], std::mem::take(&mut self.work.lively.outputs));
+            (&self.plan.defs.executions[script], std::mem::take(&mut self.work.mid_step.outputs));
         self.work.budget.spend(script.code.steps() as u32 / 4);
         let registers = &mut self.work.script.registers;
         if let Some(passing) = &passing {
@@ -271,6 +271,6 @@ impl Engine<'_> {
         }
         self.perform(script, &outputs, &mut actor, context, passing);
         outputs.clear();
-        self.work.lively.outputs = outputs;
+        self.work.mid_step.outputs = outputs;
     }
 }

@@ -134,7 +134,7 @@ impl Engine<'_> {
         if !self.work.reviews.is_empty() {
             self.review_all();
         }
-        if !self.work.follow_ups.is_empty() || self.plan.is_lively && self.has_loose_ends() {
+        if !self.work.follow_ups.is_empty() || self.plan.acts_mid_step && self.has_loose_ends() {
             self.apply_follow_ups();
         }
         if self.work.is_tracing {
@@ -148,7 +148,7 @@ impl Engine<'_> {
         let last_old_age = self.state.clock.age;
         loop {
             self.empty_queue();
-            if self.work.lively.due.is_empty() {
+            if self.work.mid_step.due.is_empty() {
                 break;
             }
             self.work.follow_ups.descendants.truncate(self.work.follow_ups.kept_roots);
@@ -170,7 +170,7 @@ impl Engine<'_> {
     #[inline(always)]
     fn empty_queue(&mut self) {
         loop {
-            if self.plan.is_lively && self.work.lively.has_kept_any() {
+            if self.plan.acts_mid_step && self.work.mid_step.has_kept_any() {
                 self.sweep();
             }
             let Some(FollowUp { mut request, task, target, chain }) = self.work.follow_ups.queue.pop_front()

@@ -39,7 +39,7 @@ impl Engine<'_> {
         let plan = self.plan.cell(attribute);
         let listens =
             |holder: EntityIx, occasion| self.state.entities[holder].may_listen_for(plan.bit_of(occasion));
-        self.work.lively.firing.is_some()
+        self.work.mid_step.firing.is_some()
             || plan.is_intercepted
                 && (listens(entity, Occasion::Taking(attribute))
                     || cause.source().is_some_and(|source| listens(source, Occasion::Dealing(attribute))))
@@ -56,7 +56,7 @@ impl Engine<'_> {
         cause: &Cause<'_>,
     ) -> Num {
         // Only a hook's write comes here during a firing.
-        if let Some(firing) = self.work.lively.firing {
+        if let Some(firing) = self.work.mid_step.firing {
             self.queue_task(
                 Task::Share { attribute, amount, share: Share::WHOLE },
                 &cause.request(firing.effect),
@@ -75,7 +75,7 @@ impl Engine<'_> {
             return self.pass_on(entity, attribute, meta, amount, cause);
         };
         let mut left = Intercepted { request: cause.request(effect), amount, absorbed: Num::ZERO };
-        let mut turns = std::mem::take(&mut self.work.lively.turns);
+        let mut turns = std::mem::take(&mut self.work.mid_step.turns);
         self.list_turns(passing, hit.source, &mut turns);
         for Turn { stage, position, index, .. } in turns.drain(..) {
             if left.amount == Num::ZERO {
@@ -92,14 +92,9 @@ impl Engine<'_> {
                 }
             };
             let extra = &Extra::Passing(Passing { amount: left.amount, ..passing });
-            self.fire_fully(
-                index,
-                position,
-                &News { occasion, other, hit: Some(&seen), extra },
-                Some(&mut left),
-            );
+            self.fire(index, position, &News { occasion, other, hit: Some(&seen), extra }, Some(&mut left));
         }
-        self.work.lively.turns = turns;
+        self.work.mid_step.turns = turns;
 
         let (total, tagged) = (left.amount + left.absorbed, Hit { captures: left.request.captures, ..*hit });
         if total > Num::ZERO {

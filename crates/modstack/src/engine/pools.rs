@@ -106,7 +106,7 @@ impl Engine<'_> {
 
     #[inline(never)]
     fn announce_each_depletion(&mut self, cause: &Cause<'_>) {
-        if let Some(firing) = self.work.lively.firing {
+        if let Some(firing) = self.work.mid_step.firing {
             return self.put_off_depletions(firing, cause);
         }
         let ((effect, source), context) = (self.named(cause), cause.context);

@@ -38,7 +38,7 @@ impl Engine<'_> {
             let (entity, handle) = (self.state.entities.handle(target), self.state.instances.handle(index));
             self.emit(Event::EffectEnded { entity, effect: self.plan.id(effect), handle, reason });
         }
-        if self.plan.is_lively {
+        if self.plan.acts_mid_step {
             return self.leave_remains(index, reason);
         }
         if let Some(follow_ups) = def.after(reason) {

@@ -48,8 +48,8 @@ impl Engine<'_> {
                 return;
             }
             // One that may change the list waits until it has been walked, and so do all after it.
-            if !plan.only_queues || !engine.work.lively.instances.is_empty() {
-                return engine.work.lively.instances.push(index);
+            if !plan.only_queues || !engine.work.mid_step.instances.is_empty() {
+                return engine.work.mid_step.instances.push(index);
             }
             if instance.is_inhibited() {
                 return;
@@ -61,7 +61,7 @@ impl Engine<'_> {
                 }
             }
         });
-        if !self.work.lively.instances.is_empty() {
+        if !self.work.mid_step.instances.is_empty() {
             self.tell_listed(&News { occasion, other, hit: cause.hit, extra });
         }
     }

@@ -9,7 +9,7 @@ use super::execute::ScriptBuffers;
 use super::follow_ups::FollowUps;
 use super::inherit::Wave;
 use super::invalidate::Change;
-use super::lively::Lively;
+use super::mid_step::MidStep;
 use super::odds::Odds;
 use super::reviews::Reviews;
 use super::settle::Reactions;
@@ -45,7 +45,7 @@ pub(crate) struct Work {
     pub(super) reviews: Reviews,
     pub(super) follow_ups: FollowUps,
     pub(super) budget: Budget,
-    pub(super) lively: Lively,
+    pub(super) mid_step: MidStep,
 
     // Within one function.
     pub(super) script: ScriptBuffers,
@@ -95,7 +95,7 @@ impl Work {
             reviews: Reviews::new(sizes),
             follow_ups: FollowUps::new(sizes),
             budget: Budget::new(allowance),
-            lively: Lively::new(plan, sizes),
+            mid_step: MidStep::new(plan, sizes),
             script: ScriptBuffers::new(plan, sizes),
             odds: Odds::new(plan, sizes),
             lists: Lists {
@@ -132,7 +132,7 @@ impl Work {
         self.reviews.clear();
         self.follow_ups.clear();
         self.search.forget();
-        self.lively.clear();
+        self.mid_step.clear();
         self.hits.command_ends();
         self.lists.coming.clear();
     }
@@ -142,7 +142,7 @@ impl Work {
         let is_written = self.changes.is_empty() && self.mends.is_empty() && self.reactions.is_empty();
         is_written
             && self.reviews.is_empty()
-            && self.lively.is_at_rest()
+            && self.mid_step.is_at_rest()
             && self.follow_ups.is_empty()
             && self.lists.coming.is_empty()
     }

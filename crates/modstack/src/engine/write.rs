@@ -135,7 +135,7 @@ impl Engine<'_> {
             }
             Recipe::Meta(meta) => match op.executed(Num::ZERO, magnitude) {
                 amount if amount <= Num::ZERO => Num::ZERO,
-                amount if self.plan.is_lively && self.may_be_held_up(entity, attribute, cause) => {
+                amount if self.plan.acts_mid_step && self.may_be_held_up(entity, attribute, cause) => {
                     self.pass_in_turns(entity, attribute, meta, amount, cause)
                 }
                 amount => self.pass_on(entity, attribute, meta, amount, cause),

@@ -37,7 +37,7 @@ pub(crate) struct Plan {
     pub may_cycle: bool,
     /// Whether the content has anything that can end an instance halfway through a step, or read one that has
     /// ended. The engine then takes ways that allow for it.
-    pub is_lively: bool,
+    pub acts_mid_step: bool,
     /// Whether it has an `applied` or `applies` trigger.
     pub hears_applications: bool,
     /// Whether any ability has a `clock`.
@@ -90,7 +90,7 @@ impl Plan {
             tags: Dense::filled(TagPlan::default(), defs.tags.count()),
             base_nodes: Dense::filled(None, defs.attributes.count()),
             may_cycle: graph.cyclic.contains(&true),
-            is_lively: defs.effects.iter().any(is_lively)
+            acts_mid_step: defs.effects.iter().any(acts_mid_step)
                 || defs.abilities.iter().any(|def| def.cast.is_some()),
             has_ability_clocks: defs.abilities.iter().any(|def| def.clock.is_some()),
             hears_applications,
@@ -193,7 +193,7 @@ fn occasions(defs: &Definitions) -> impl Iterator<Item = Occasion> {
     defs.effects.iter().flat_map(|def| &def.triggers).map(|trigger| trigger.on)
 }
 
-fn is_lively(def: &EffectDef) -> bool {
+fn acts_mid_step(def: &EffectDef) -> bool {
     def.has_acts
         || def.pauses
         || def.clock.is_some()

@@ -31,7 +31,7 @@ impl World {
         }
         self.command(|engine| {
             engine.change_remaining(index, |_| remaining);
-            // Only lively content looks for what is due at the end of every command.
+            // Only content that acts mid-step looks for what is due at the end of every command.
             engine.apply_follow_ups();
         });
         Ok(())

@@ -37,7 +37,7 @@ pub(super) struct Firing {
 }
 
 #[derive(Debug)]
-pub(super) struct Lively {
+pub(super) struct MidStep {
     remains: Vec<Remains>,
     /// How many of those have queued their follow-ups.
     followed: usize,
@@ -55,10 +55,10 @@ pub(super) struct Lively {
     pub outputs: Vec<Output>,
 }
 
-impl Lively {
+impl MidStep {
     pub fn new(plan: &Plan, sizes: &Sizes) -> Self {
         let for_each_instance =
-            |count: usize| sizes.derive(|all| all.instances * count as u64 * u64::from(plan.is_lively));
+            |count: usize| sizes.derive(|all| all.instances * count as u64 * u64::from(plan.acts_mid_step));
         let most_triggers = |counts: fn(Occasion) -> bool| {
             let of = |def: &EffectDef| def.triggers.iter().filter(|trigger| counts(trigger.on)).count();
             plan.defs.effects.iter().map(of).max().unwrap_or(0)
@@ -124,7 +124,7 @@ impl Engine<'_> {
         let origin = self.state.last_origin(instance).filter(|_| reason != EndReason::Origin);
         let (request, target) = (self.state.instances.request(instance, origin), instance.target);
         let handle = self.state.instances.handle(index);
-        self.work.lively.remains.push(Remains { index, handle, request, target, reason });
+        self.work.mid_step.remains.push(Remains { index, handle, request, target, reason });
         self.state.entities.retain_source(request.source);
         if self.plan.effects[request.effect].is_cast {
             self.end_cast(index, reason);
@@ -138,7 +138,7 @@ impl Engine<'_> {
     /// Ends a write that has ended instances.
     #[inline(always)]
     pub(super) fn settle_ends(&mut self) {
-        if self.plan.is_lively {
+        if self.plan.acts_mid_step {
             self.follow_remains();
         }
         self.settle();
@@ -146,16 +146,16 @@ impl Engine<'_> {
 
     /// Leaves it to the caller to queue the follow-ups of the instance that has just ended.
     pub(super) fn take_over_remains(&mut self) {
-        debug_assert_eq!(self.work.lively.followed + 1, self.work.lively.remains.len());
-        self.work.lively.followed += 1;
+        debug_assert_eq!(self.work.mid_step.followed + 1, self.work.mid_step.remains.len());
+        self.work.mid_step.followed += 1;
     }
 
     #[inline(never)]
     fn follow_remains(&mut self) {
         while let Some(&Remains { request, target, reason, .. }) =
-            self.work.lively.remains.get(self.work.lively.followed)
+            self.work.mid_step.remains.get(self.work.mid_step.followed)
         {
-            self.work.lively.followed += 1;
+            self.work.mid_step.followed += 1;
             if let Some(list) = self.plan.defs.effects[request.effect].after(reason) {
                 self.follow_list_within_write(list, &request, target, None);
             }
@@ -164,7 +164,7 @@ impl Engine<'_> {
 
     #[inline(always)]
     fn remains_of(&self, index: InstanceIx) -> Option<&Remains> {
-        self.has_ended(index).then(|| self.work.lively.remains.iter().rfind(|it| it.index == index))?
+        self.has_ended(index).then(|| self.work.mid_step.remains.iter().rfind(|it| it.index == index))?
     }
 
     /// An instance's stacks, or those that it last had.
@@ -185,7 +185,7 @@ impl Engine<'_> {
     }
 
     pub(super) fn free_hit_tags(&mut self) {
-        if let Some([tagged, plain]) = self.work.lively.tagged.take() {
+        if let Some([tagged, plain]) = self.work.mid_step.tagged.take() {
             self.state.captures.free_front(tagged, plain);
         }
     }
@@ -193,17 +193,19 @@ impl Engine<'_> {
     /// Whether a step that has queued nothing still has something to free, to fire or to undo.
     #[inline(always)]
     pub(super) fn has_loose_ends(&self) -> bool {
-        self.work.lively.has_kept_any() || !self.work.lively.due.is_empty() || self.work.budget.has_run_out()
+        self.work.mid_step.has_kept_any()
+            || !self.work.mid_step.due.is_empty()
+            || self.work.budget.has_run_out()
     }
 
     /// Frees what a step has kept.
     #[inline(never)]
     pub(super) fn sweep(&mut self) {
         self.free_hit_tags();
-        self.work.lively.rises.clear();
-        self.work.lively.followed = 0;
-        self.work.lively.casts.drain(..).for_each(|cast| self.state.free_cast(cast));
-        for Remains { request, .. } in self.work.lively.remains.drain(..) {
+        self.work.mid_step.rises.clear();
+        self.work.mid_step.followed = 0;
+        self.work.mid_step.casts.drain(..).for_each(|cast| self.state.free_cast(cast));
+        for Remains { request, .. } in self.work.mid_step.remains.drain(..) {
             self.state.captures.free(request.captures);
             self.state.release_source(self.plan, request.source);
         }
