@@ -242,7 +242,10 @@ impl Model {
                         _ => continue,
                     };
                     self.seen.saw(feature);
-                    if let Some(left) = assigned(self.cooldown(entity, ability), sign, size) {
+                    // A change that does nothing leaves a charge that is due to be announced by its timer.
+                    if let Some(left) = assigned(self.cooldown(entity, ability), sign, size)
+                        && (left > Fixed::ZERO || self.missing(entity, ability).count > 0)
+                    {
                         self.set_cooldown(entity, ability, left);
                     }
                 }
