@@ -33,9 +33,9 @@ pub trait Twin {
     fn follow(&mut self, step: &mut Step);
 }
 
-/// A builder whose world keeps every event of the longest chain of follow-ups.
+/// A builder whose world finishes the longest chain of follow-ups that the model does, and keeps its every event.
 pub fn builder(rules: &Rules) -> WorldBuilder {
-    World::builder(rules).event_limit(1 << 20)
+    World::builder(rules).work_limit(1 << 26).event_limit(1 << 20)
 }
 
 /// Each joins only some episodes, since more episodes find more than the same ones played in more ways.
