@@ -46,8 +46,16 @@ kind-hero = Held
 effect-Ache = Schmerz
 # > Blight
 effect-Blight = Fäule
-# > As a turn starts, takes { $stacks } Damage and loses a stack.
-effect-Blight--description = Erleidet zu Zugbeginn { $stacks } Schaden und verliert einen Stapel.
+# > As a turn starts, takes { $stacks ->
+# >         [one] { $stacks } Damage
+# >         [other] { $stacks } Damage
+# >        *[words] Damage equal to its stacks
+# >     } and loses a stack.
+effect-Blight--description = Erleidet zu Zugbeginn { $stacks ->
+        [one] { $stacks } Schaden
+        [other] { $stacks } Schaden
+       *[words] Schaden in Höhe der Stapel
+    } und verliert einen Stapel.
 # > Breath
 effect-Breath = Atem
 # > Charm
@@ -249,11 +257,24 @@ time = { $unit ->
     }
 # > { $count ->
 # >         [1] { $event }
-# >        *[other] { $count } × { $event }
+# >        *[other] { $count } occurrences of { $event }
 # >     }
 counted = { $count ->
         [1] { $event }
-       *[other] { $count } × { $event }
+       *[other] { $count }-mal { $event }
+    }
+# > { $count ->
+# >         [1] until the next { $event }
+# >        *[other] until the { NUMBER($count, type: "ordinal") ->
+# >             [one] { $count }st
+# >             [two] { $count }nd
+# >             [few] { $count }rd
+# >            *[other] { $count }th
+# >         } { $event }
+# >     }
+until-event = { $count ->
+        [1] bis zum nächsten { $event }
+       *[other] bis zum { $count }. { $event }
     }
 # > { $first } + { $second }
 plus = { $first } + { $second }
@@ -452,6 +473,8 @@ comparison = { $how ->
 # >        *[number] a { $chance } chance succeeds
 # >     }
 by-chance = eine Chance von { $chance } gelingt
+# > a chance of { $chance } fails
+chance-fails = eine Chance von { $chance } fehlschlägt
 # > certain conditions hold
 certain-conditions = bestimmte Bedingungen gelten
 # > { $line }:
@@ -475,8 +498,12 @@ except-hits = { $line } (außer { $tag })
 # >        *[number] { $line } ({ $chance } chance)
 # >     }
 with-chance = { $line } (Chance: { $chance })
+# > { $line } (avoidable by { $chance })
+avoidable = { $line } (abwendbar durch { $chance })
 # > { $line }, at most once every { $time }
 resting = { $line }, höchstens einmal pro { $time }
+# > { $line }, at most once { $time }
+resting-until = { $line }, höchstens einmal { $time }
 # > { $line } to { party }
 to = { $line } (trifft: { party })
 # > { $line } ({ party })
@@ -490,6 +517,8 @@ repeated = { $line }, { $count }-mal
 permanently = { $line }, dauerhaft
 # > { $line } (multiplicative)
 compounding = { $line } (multiplikativ)
+# > { $line } (of its value)
+relative = { $line } (vom eigenen Wert)
 # > { $line }, after multipliers
 after-multipliers = { $line }, nach Multiplikatoren
 # > { $line } (diminishing)
@@ -560,6 +589,8 @@ stat = { $form ->
         [negated] { $attribute } verringert um { $amount }
        *[number] { $amount } { $attribute }
     }
+# > { $attribute } changed by { $amount }
+changed = { $attribute } verändert um { $amount }
 # > { $attribute } divided by { $amount }
 divided = { $attribute } geteilt durch { $amount }
 # > { $attribute } becomes { $amount }
@@ -674,8 +705,8 @@ consume = Verbraucht { $count } Stapel
 consume-worded = Verbraucht Stapel in Höhe von { $count }
 # > Has further effects
 unstated = Hat weitere Wirkungen
-# > Nothing more happens
-stop = Sonst geschieht nichts
+# > The rest is skipped
+stop = Der Rest entfällt
 # > { $count ->
 # >         [one] { $count } stack
 # >        *[other] { $count } stacks

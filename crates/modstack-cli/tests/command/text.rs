@@ -65,5 +65,15 @@ fn a_scenario_describes_effects_items_and_abilities() {
     let objects = folder.run_with_input("run . --quiet --json --script -", script).exits(0).objects();
     let rage = objects.iter().find(|object| object["type"] == "describe").unwrap();
     assert_eq!([&rage["name"], &rage["lines"][1]["text"]], ["Rage", "3 left"]);
-    folder.run_with_input("run . --script -", "describe nothing").exits(2).says(&["`nothing`"]);
+    folder
+        .run_with_input("run . --script -", "describe nothing")
+        .exits(2)
+        .says(&["`nothing`; `describe` takes"]);
+    for (name, advice) in [
+        ("Rage", "`apply Rage to NAME as H`"),
+        ("Axe", "`give Axe to NAME as I`"),
+        ("Smite", "`describe NAME Smite`"),
+    ] {
+        folder.run_with_input("run . --script -", &format!("describe {name}")).exits(2).says(&[advice]);
+    }
 }

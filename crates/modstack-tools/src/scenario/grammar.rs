@@ -228,8 +228,23 @@ impl<'a> Grammar<'a> {
             _ => {
                 let known: Vec<_> =
                     self.names.of_sort(Sort::Handle).chain(self.names.of_sort(Sort::Item)).collect();
-                Err(name.unknown("effect or item", known.into_iter()))
+                let mut mistake = name.unknown("effect or item", known.into_iter());
+                mistake.message += &self.how_to_describe(name.text);
+                Err(mistake)
             }
+        }
+    }
+
+    /// What to write in place of `describe name`, which needs a name that the scenario has given.
+    fn how_to_describe(&self, name: &str) -> String {
+        if self.rules.effect(name).is_ok() {
+            format!("; to describe that effect, write `apply {name} to NAME as H` and then `describe H`")
+        } else if self.rules.item(name).is_ok() {
+            format!("; to describe that item, write `give {name} to NAME as I` and then `describe I`")
+        } else if self.rules.ability(name).is_ok() {
+            format!("; to describe that ability, write `describe NAME {name}`")
+        } else {
+            "; `describe` takes a name that an earlier line has given with `as`".to_owned()
         }
     }
 

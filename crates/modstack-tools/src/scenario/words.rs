@@ -29,8 +29,12 @@ impl<'a> Word<'a> {
 
     /// The mistake of being none of `known`.
     pub fn unknown<'k>(self, noun: &str, known: impl Iterator<Item = &'k str> + Clone) -> Mistake {
-        let hint = suggestion(self.text, known.clone())
-            .unwrap_or_else(|| format!("; expected one of: {}", known.collect::<Vec<_>>().join(", ")));
+        let hint = suggestion(self.text, known.clone()).unwrap_or_else(|| {
+            match known.collect::<Vec<_>>().join(", ") {
+                choices if choices.is_empty() => choices,
+                choices => format!("; expected one of: {choices}"),
+            }
+        });
         self.mistake(format!("unknown {noun} `{}`{hint}", self.text))
     }
 

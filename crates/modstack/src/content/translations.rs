@@ -79,9 +79,9 @@ impl Translations<'_> {
         for (language, files) in self.languages {
             let last_patching_layer = merged.last_patching_layer();
             let mut review = Review { files: &files, errors: &mut errors, warnings: &mut merged.warnings };
-            let outdated = review.check(&known, last_patching_layer);
+            let (outdated, unused) = review.check(&known, last_patching_layer);
             let bundle = Bundle::new(&language, files.into_iter().map(|file| file.resource));
-            words.translations.insert(language, Translation { bundle, outdated });
+            words.translations.insert(language, Translation { bundle, outdated, unused });
         }
         built.defs.words = Arc::new(words);
         errors.finish().map(|()| merged)
@@ -101,9 +101,13 @@ impl<'r> Review<'r> {
         source.at(span_of(word, resource.source()))
     }
 
-    /// Returns the ids whose translations are of words that a later layer has changed.
-    fn check(&mut self, known: &BTreeMap<&str, &Message>, last_patching_layer: usize) -> BTreeSet<String> {
-        let (mut checker, mut outdated) = (self.gather(), BTreeSet::new());
+    /// Returns the ids whose translations are of words that a later layer has changed, and those that nothing uses.
+    fn check(
+        &mut self,
+        known: &BTreeMap<&str, &Message>,
+        last_patching_layer: usize,
+    ) -> (BTreeSet<String>, BTreeSet<String>) {
+        let (mut checker, mut outdated, mut unused) = (self.gather(), BTreeSet::new(), BTreeSet::new());
         let is_message = |(_, (_, entry)): &(_, &(_, &Entry<_>))| matches!(entry, Entry::Message(_));
         let messages = checker.entries.iter().filter(is_message);
         let spots: Vec<_> = messages.filter_map(|(_, &(file, entry))| Some((file, id_of(entry)?))).collect();
@@ -127,6 +131,7 @@ impl<'r> Review<'r> {
             }
         }
         for &spot in spots.iter().filter(|spot| !checker.has_reached(spot.1) && !known.contains_key(spot.1)) {
+            unused.insert(spot.1.to_owned());
             let hint = did_you_mean(self.warnings.nearest(spot.1, known.keys().copied()));
             let message = format!("nothing in the content has the id `{}`{hint}", spot.1);
             self.warnings.add(Severity::Warning, self.place(spot), String::new(), message);
@@ -134,7 +139,7 @@ impl<'r> Review<'r> {
         for (spot, message) in checker.problems {
             self.errors.error(self.place(spot), message);
         }
-        outdated
+        (outdated, unused)
     }
 
     fn gather(&mut self) -> Checker<'r> {

@@ -4,6 +4,7 @@ use super::scene::{Party, Scene};
 use super::stats::form;
 use super::writer::Writer;
 use crate::definitions::AbilityDef;
+use crate::formula::Unary;
 use crate::index::*;
 use crate::{Num, Phrase};
 
@@ -46,15 +47,17 @@ impl<'a> Writer<'a> {
         for (pool, cost) in &def.cost {
             let cost = self.now(cost, scene);
             if cost.exact() != Some(Num::ZERO) && !self.is_hidden(*pool) {
-                let phrase = Phrase::new("cost")
-                    .with("amount", cost.shown(self.style(*pool)))
-                    .with("form", form(&cost));
+                let is_gain = cost.is_negative() && !cost.lacks_direction();
+                let (key, cost) =
+                    if is_gain { ("restore", cost.unary(Unary::Negate)) } else { ("cost", cost) };
+                let phrase =
+                    Phrase::new(key).with("amount", cost.shown(self.style(*pool))).with("form", form(&cost));
                 self.line(phrase.with("attribute", self.name(*pool))).remarks.extend(cost.remark());
             }
         }
         if let Some(cooldown) = &def.cooldown {
             let cooldown = self.now(cooldown, scene).at_least(Num::ZERO);
-            self.timed_line(Phrase::new("cooldown"), &cooldown, def.clock.map(|tag| self.name(tag).into()));
+            self.waiting_line(Phrase::new("cooldown"), &cooldown, def.clock.map(|tag| self.name(tag).into()));
         }
         if let Some(charges) = &def.charges {
             let charges = self.now(charges, scene).counted().at_least(Num::ONE);
@@ -70,8 +73,10 @@ impl<'a> Writer<'a> {
             self.applying(effect, self.handing_on(scene, scene.target, &scene.args), Num::ONE.into());
         if cast.duration.formula().is_some() {
             let duration = self.duration(&casting);
-            let key = if cast.periodic.is_some() { "channel" } else { "cast" };
-            self.timed_line(Phrase::new(key), &duration, self.clock(cast));
+            match cast.periodic {
+                Some(_) => self.timed_line(Phrase::new("channel"), &duration, self.clock(cast)),
+                None => self.waiting_line(Phrase::new("cast"), &duration, self.clock(cast)),
+            }
         }
         if let Some(periodic) = cast.periodic.as_ref().filter(|_| is_detailed) {
             self.period(cast, periodic, &casting);

@@ -107,7 +107,13 @@ impl Writer<'_> {
                     both.each_ref().map(|it| Some(self.about("party", self.present(it, scene)?)));
                 pair(either("same", "same-not"), first?, second?)
             }
-            Expr::Chance(ref share) => with_chance("by-chance", self.chance(share, wanted, scene)),
+            Expr::Chance(ref share) => match self.chance(share, wanted, scene) {
+                // In words, what is left of 100% would be arithmetic.
+                PhraseValue::Phrase(_) if !wanted => {
+                    Phrase::new("chance-fails").with("chance", self.chance(share, true, scene))
+                }
+                chance => with_chance("by-chance", chance),
+            },
             Expr::Binary(operator, ref operands) => self.comparison(operator, operands, wanted, scene),
             Expr::Local(slot) => self.clause((scene.locals.get(slot as usize)?.1?, wanted), scene, budget)?,
             Expr::Call(ref parts) => {

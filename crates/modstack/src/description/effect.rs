@@ -117,7 +117,8 @@ impl<'a> Writer<'a> {
                     Part::Lasting(position),
                     scene,
                     Some(it.size(subject, modifier.op, &size)),
-                ) {
+                ) && !it.is_idle(modifier.op, &size, Some(&modifier.magnitude), scene)
+                {
                     it.lasting_stat(subject, modifier.op, &size, modifier.group.is_some());
                 }
             });

@@ -1,5 +1,7 @@
 //! What is known of a number: a value, a range, or a sum of things that can only be named.
 
+use super::brackets::{Binding, held};
+use super::outcomes::{MOST_PAIRS, distinct};
 use super::span::Span;
 use crate::formula::{Binary, Unary};
 use crate::words::{Style, Unit};
@@ -12,6 +14,8 @@ const MOST_NAMED: u32 = 4;
 pub(super) struct Estimate {
     /// The part that is a number.
     pub span: Span,
+    /// Each value that it can have, if it is a range that has few.
+    outcomes: Vec<Num>,
     pub terms: Vec<Term>,
     /// The first few reads that the terms rest on.
     causes: Vec<PhraseValue>,
@@ -27,12 +31,15 @@ pub(super) struct Term {
     pub what: PhraseValue,
     /// Roughly how long it is to read.
     size: u32,
+    /// Whether `what` is sure not to be negative while the things that it reads are not.
+    is_positive: bool,
 }
 
 impl From<Span> for Estimate {
     fn from(span: Span) -> Estimate {
         Estimate {
             span,
+            outcomes: Vec::new(),
             terms: Vec::new(),
             causes: Vec::new(),
             at_zero: span.exact(),
@@ -90,11 +97,36 @@ impl Estimate {
         if let Some(causes) = listed(&vague.causes) {
             vague.terms[0].what = Phrase::new("based-on").with("what", causes).into();
         }
+        vague.terms[0].is_positive = false;
         vague
     }
 
+    /// The same for their sum, or for one of them, which has the sign that they agree on.
+    fn vaguely_among(parts: &[&Estimate]) -> Estimate {
+        let mut vague = Estimate::based_on(parts);
+        let [rises, falls] = [Num::ONE, -Num::ONE].map(|sign| parts.iter().all(|part| part.has_sign(sign)));
+        vague.terms[0].is_positive = rises || falls;
+        vague.terms[0].factor = if falls { (-Num::ONE).into() } else { Span::ONE };
+        vague
+    }
+
+    /// Whether none of its parts goes against `sign`.
+    fn has_sign(&self, sign: Num) -> bool {
+        let mut parts = self.terms.iter().map(|term| term.factor).chain([self.span]);
+        self.terms.iter().all(|term| term.is_positive)
+            && parts.all(|part| part.map(|it| it * sign).min >= Num::ZERO)
+    }
+
+    /// Whether it is too vague to tell if it adds or takes away.
+    pub fn lacks_direction(&self) -> bool {
+        self.terms.iter().any(|term| term.size > MOST_NAMED)
+            && !self.has_sign(Num::ONE)
+            && !self.has_sign(-Num::ONE)
+    }
+
     fn worded(what: PhraseValue, size: u32, parts: &[&Estimate]) -> Estimate {
-        let terms = vec![Term { factor: Span::ONE, what, size }];
+        let is_positive = parts.iter().all(|part| part.has_sign(Num::ONE));
+        let terms = vec![Term { factor: Span::ONE, what, size, is_positive }];
         Estimate { terms, at_zero: None, ..Span::ZERO.into() }.resting_on(parts)
     }
 
@@ -113,6 +145,9 @@ impl Estimate {
     /// `words`, unless they would be too long.
     fn composed(parts: &[&Estimate], words: impl FnOnce() -> Phrase) -> Estimate {
         match 1 + parts.iter().map(|part| part.size()).sum::<u32>() {
+            size if size > MOST_NAMED && parts.iter().all(|part| part.has_sign(Num::ONE)) => {
+                Estimate::vaguely_among(parts)
+            }
             size if size > MOST_NAMED => Estimate::based_on(parts),
             size => Estimate::worded(words().into(), size, parts),
         }
@@ -121,6 +156,22 @@ impl Estimate {
     /// Its number, which may be [modified](Self::remark).
     pub fn number(&self) -> Option<Span> {
         self.terms.is_empty().then_some(self.span)
+    }
+
+    /// Each value that its number can have, or none if they are many.
+    pub fn outcomes(&self) -> &[Num] {
+        match self.number() {
+            Some(span) if span.exact().is_some() => std::slice::from_ref(&self.span.min),
+            Some(_) => &self.outcomes,
+            None => &[],
+        }
+    }
+
+    /// Gives a range the values that it can have.
+    pub fn with_outcomes(mut self, outcomes: impl FnOnce() -> Vec<Num>) -> Estimate {
+        let is_range = self.number().is_some_and(|span| span.exact().is_none());
+        self.outcomes = if is_range { outcomes() } else { Vec::new() };
+        self
     }
 
     /// The range that it is sure to lie in.
@@ -151,17 +202,19 @@ impl Estimate {
     pub fn or(&self, other: &Estimate) -> Estimate {
         let mut pairs = self.terms.iter().zip(&other.terms);
         if self.terms.len() != other.terms.len() || pairs.any(|(mine, theirs)| mine.what != theirs.what) {
-            return Estimate::based_on(&[self, other]);
+            return Estimate::vaguely_among(&[self, other]);
         }
         let mut either = self.clone().resting_on(&[other]);
         (either.span, either.at_zero) =
             (self.span.or(other.span), self.at_zero.filter(|_| self.at_zero == other.at_zero));
-        either
-            .terms
-            .iter_mut()
-            .zip(&other.terms)
-            .for_each(|(mine, theirs)| mine.factor = mine.factor.or(theirs.factor));
-        either
+        either.terms.iter_mut().zip(&other.terms).for_each(|(mine, theirs)| {
+            mine.factor = mine.factor.or(theirs.factor);
+            mine.is_positive &= theirs.is_positive;
+        });
+        either.with_outcomes(|| match (self.outcomes(), other.outcomes()) {
+            ([], _) | (_, []) => Vec::new(),
+            (mine, theirs) => distinct(mine.iter().chain(theirs).copied()),
+        })
     }
 
     /// As the engine takes a count of stacks or repeats.
@@ -181,8 +234,9 @@ impl Estimate {
         match (self.number(), stacks.number(), op) {
             (_, Some(Span::ONE), _) | (.., Op::Override) => self,
             (Some(size), Some(count), _) => {
-                let span = size.corners(count, |size, count| op.stacked(size, count.to_count()));
-                Estimate::derived(&[&self, stacks], Some(span))
+                let stacked = |size, count: Num| op.stacked(size, count.to_count());
+                Estimate::derived(&[&self, stacks], Some(size.corners(count, stacked)))
+                    .with_outcomes(|| self.paired(stacks, stacked))
             }
             (.., Op::MultiplyCompound) => Estimate::based_on(&[&self, stacks]),
             _ => {
@@ -194,12 +248,25 @@ impl Estimate {
         }
     }
 
+    /// What `function` makes of each outcome of this with each of `other`.
+    fn paired(&self, other: &Estimate, function: impl Fn(Num, Num) -> Num + Copy) -> Vec<Num> {
+        if self.outcomes().len() * other.outcomes().len() > MOST_PAIRS {
+            return Vec::new();
+        }
+        let with_each = |&left| other.outcomes().iter().map(move |&right| function(left, right));
+        distinct(self.outcomes().iter().flat_map(with_each))
+    }
+
     pub fn unary(&self, operator: Unary) -> Estimate {
         let rounded = |how| {
-            Estimate::composed(&[self], || Phrase::new("rounded").with("how", how).with("line", self.plain()))
+            Estimate::composed(&[self], || {
+                Phrase::new("rounded").with("how", how).with("line", self.operand(Binding::Product))
+            })
         };
         match (self.number(), operator) {
-            (Some(span), _) => Estimate::derived(&[self], span.unary(operator)),
+            (Some(span), _) => Estimate::derived(&[self], span.unary(operator)).with_outcomes(|| {
+                distinct(self.outcomes().iter().map(|&it| operator.apply(it).unwrap_or_default()))
+            }),
             (_, Unary::Negate) => self.binary(Binary::Multiply, &(-Num::ONE).into()),
             (_, Unary::Floor) => rounded("down"),
             (_, Unary::Ceil) => rounded("up"),
@@ -219,15 +286,20 @@ impl Estimate {
                 .into();
         }
         if let Some((left, right)) = self.number().zip(other.number()) {
-            return Estimate::derived(both, left.binary(operator, right));
+            let apply = |left, right| operator.apply(left, right).unwrap_or_default();
+            return Estimate::derived(both, left.binary(operator, right))
+                .with_outcomes(|| self.paired(other, apply));
         }
         let scales =
             |it: &Estimate| !it.terms.is_empty() && it.at_zero.is_some_and(|at_zero| at_zero != Num::ZERO);
         let is_factor = |it: &Estimate| scales(it) && it.at_zero == Some(Num::ONE);
-        let worded = |key| Estimate::composed(both, || pair(key, self.operand(), other.operand()));
+        let second = if operator == Divide { Binding::Single } else { Binding::Product };
+        let worded = |key| {
+            Estimate::composed(both, || pair(key, self.operand(Binding::Product), other.operand(second)))
+        };
         let bound = |key, what: &Estimate, limit: &Estimate| {
             Estimate::composed(both, || {
-                Phrase::new(key).with("what", what.plain()).with("limit", limit.plain())
+                Phrase::new(key).with("what", what.operand(Binding::Single)).with("limit", limit.plain())
             })
         };
         let mut result = match (operator, self.terms.is_empty(), other.terms.is_empty()) {
@@ -264,7 +336,8 @@ impl Estimate {
 
     fn plus(&self, other: &Estimate) -> Estimate {
         let add = |left: Span, right: Span| Span { min: left.min + right.min, max: left.max + right.max };
-        let mut sum = Estimate { span: add(self.span, other.span), ..self.clone() }.resting_on(&[other]);
+        let mut sum = Estimate { span: add(self.span, other.span), outcomes: Vec::new(), ..self.clone() }
+            .resting_on(&[other]);
         for term in &other.terms {
             // Two vague amounts may read alike and still differ.
             match sum.terms.iter_mut().find(|it| it.size == 1 && it.what == term.what) {
@@ -273,16 +346,17 @@ impl Estimate {
             }
         }
         sum.terms.retain(|term| term.factor != Span::ZERO);
-        if sum.terms.len() > 1 && sum.size() > MOST_NAMED { Estimate::based_on(&[&sum]) } else { sum }
+        if sum.terms.len() > 1 && sum.size() > MOST_NAMED { Estimate::vaguely_among(&[&sum]) } else { sum }
     }
 
     fn scaled(&self, operator: Binary, by: Span) -> Estimate {
         let Some(span) = self.span.binary(operator, by) else { return Estimate::based_on(&[self]) };
-        let mut scaled = Estimate { span, ..self.clone() };
+        let mut scaled = Estimate { span, outcomes: Vec::new(), ..self.clone() };
         for term in &mut scaled.terms {
             term.factor = term.factor.binary(operator, by).unwrap_or(Span::ZERO);
             // A share of something vague is as vague.
             if term.size > MOST_NAMED && term.factor != Span::ZERO {
+                term.is_positive &= term.factor.min >= Num::ZERO || term.factor.max <= Num::ZERO;
                 term.factor = if term.factor.min < Num::ZERO { (-Num::ONE).into() } else { Span::ONE };
             }
         }
@@ -305,9 +379,8 @@ impl Estimate {
         self.shown(Style::PLAIN)
     }
 
-    fn operand(&self) -> PhraseValue {
-        let is_sum = self.terms.len() + usize::from(self.span != Span::ZERO) > 1;
-        if is_sum { Phrase::new("bracketed").with("what", self.plain()).into() } else { self.plain() }
+    fn operand(&self, needed: Binding) -> PhraseValue {
+        held(self.plain(), needed)
     }
 
     pub fn shown(&self, style: Style) -> PhraseValue {
@@ -317,8 +390,13 @@ impl Estimate {
             text.take_if(|_| !leads).map(|_| (true, figure(self.span.map(|it| -it), style).into()));
         for (is_taken, part) in self.terms.iter().map(|term| term.shown(style)).chain(trailing) {
             text = Some(match text {
-                Some(first) => pair(if is_taken { "minus" } else { "plus" }, first, part).into(),
-                None if is_taken => Phrase::new("negative").with("what", part).into(),
+                Some(first) => pair(
+                    if is_taken { "minus" } else { "plus" },
+                    held(first, Binding::Sum),
+                    held(part, Binding::Product),
+                )
+                .into(),
+                None if is_taken => Phrase::new("negative").with("what", held(part, Binding::Product)).into(),
                 None => part,
             });
         }
@@ -337,6 +415,7 @@ impl Term {
             Some(whole) if whole == whole.floor() => Phrase::new("multiple").with("factor", whole),
             _ => Phrase::new("share").with("share", figure(factor, Style::SHARE)),
         };
-        (is_taken, phrase.with("what", what).into())
+        let needed = if phrase.key() == "per-point" { Binding::Single } else { Binding::Product };
+        (is_taken, phrase.with("what", held(what, needed)).into())
     }
 }

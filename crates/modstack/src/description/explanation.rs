@@ -2,6 +2,7 @@
 
 use super::Description;
 use super::estimate::figure;
+use super::stats::relative;
 use super::writer::Writer;
 use crate::definitions::StatOwner;
 use crate::explain::{Giver, UNNAMED};
@@ -42,6 +43,9 @@ impl Explanation {
             let tone = writer.tone(attribute.into(), Op::Add, &line.change.into());
             let written = writer.line(phrase);
             (written.tone, written.active) = (tone, line.status == LineStatus::Active);
+            if let LineKind::Modifier(op @ Op::MultiplyAdditive) = line.kind {
+                written.remarks.extend(relative(op, style));
+            }
             written.remarks.extend((line.holder != self.entity).then(|| Phrase::new("inherited")));
             written.remarks.extend(
                 (!written.active).then(|| Phrase::new("not-counted").with("why", line.status.as_str())),

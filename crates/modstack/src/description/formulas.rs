@@ -1,6 +1,7 @@
 //! Estimates a formula. Every read of an entity is the engine's evaluator's, and every operator the engine's own.
 
 use super::estimate::Estimate;
+use super::outcomes::whole_numbers;
 use super::scene::{Scene, Sight};
 use super::span::Span;
 use super::writer::Writer;
@@ -22,10 +23,6 @@ fn kept<K: PartialEq>(values: &[(K, Estimate)], key: K) -> Option<Estimate> {
 impl Writer<'_> {
     pub fn now(&mut self, formula: &Formula, scene: &Scene) -> Estimate {
         self.estimate(&formula.expr, scene, Sight::Now.max(scene.sight))
-    }
-
-    pub fn in_hit(&mut self, expr: &Expr, scene: &Scene) -> Estimate {
-        self.estimate(expr, scene, scene.sight)
     }
 
     pub fn estimate(&mut self, expr: &Expr, scene: &Scene, sight: Sight) -> Estimate {
@@ -66,7 +63,9 @@ impl Writer<'_> {
             },
             Expr::Dice(operands) => {
                 let (count, sides) = (of(&operands[0]), of(&operands[1]));
-                Estimate::derived(&[&count, &sides], count.number().zip(sides.number()).map(dice))
+                let roll = Estimate::derived(&[&count, &sides], count.number().zip(sides.number()).map(dice));
+                let Span { min, max } = roll.span;
+                roll.with_outcomes(|| whole_numbers(min, max))
             }
             Expr::Curve(curve, x) => {
                 let x = of(x);

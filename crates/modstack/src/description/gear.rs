@@ -186,6 +186,10 @@ impl<'a> Writer<'a> {
         if self.replaced(gift.owner, part, scene, Some(self.size(subjects[0], stat.op, &size))) {
             return;
         }
+        let formula = if let StatSize::Formula(formula) = &stat.size { Some(formula) } else { None };
+        if roll.is_none() && self.is_idle(stat.op, &size, formula, scene) {
+            return;
+        }
         match stat.subject {
             Subject::Tag(tag) => self.grant(tag, &size),
             _ => subjects

@@ -78,9 +78,25 @@ impl<'a> Writer<'a> {
         let Some(world) = self.world.filter(|_| is_intercepted && size.number().is_some()) else {
             return size;
         };
+        let turns = self.turns(world, [hit.source, party], attribute);
+        // What is absorbed still counts, so only a trigger changes the amount.
+        if !turns.iter().any(|(_, turn)| matches!(turn, Turn::Trigger(..))) {
+            return size;
+        }
+        self.by_outcome(&size, |it, size| it.after_turns(world, &turns, (party, attribute), size, hit))
+    }
+
+    fn after_turns(
+        &mut self,
+        world: &'a World,
+        turns: &[(&'a Instance, Turn<'a>)],
+        (party, attribute): (Party, AttributeIx),
+        size: Estimate,
+        hit: &Scene<'a>,
+    ) -> Estimate {
         let mut flow = Flow { scene: hit.clone(), absorbed: Span::ZERO.into(), total: size.clone() };
         (flow.scene.locals, flow.scene.hit_target) = (vec![(size, None)], party);
-        for (instance, turn) in self.turns(world, [hit.source, party], attribute) {
+        for &(instance, turn) in turns {
             let Some(left) = flow.left().number().filter(|left| left.max > Num::ZERO && self.afford(1))
             else {
                 break;

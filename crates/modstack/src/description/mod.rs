@@ -2,6 +2,7 @@
 
 mod ability;
 mod applications;
+mod brackets;
 mod conditions;
 mod effect;
 mod estimate;
@@ -9,6 +10,7 @@ mod explanation;
 mod formulas;
 mod gear;
 mod interception;
+mod outcomes;
 mod scene;
 mod script;
 mod span;

@@ -12,6 +12,8 @@ use crate::{Num, Op, Phrase, PhraseValue};
 
 /// The local that is `amount` in a `dealing` or `taking` script.
 pub(super) const AMOUNT: u32 = 0;
+/// How many early returns in a row put the rest of their script beneath "Otherwise", which indents it each time.
+const EARLY_RETURNS: u32 = 3;
 
 impl<'a> Scene<'a> {
     pub fn start_script(&mut self, locals: u32) {
@@ -55,14 +57,20 @@ impl<'a> Writer<'a> {
             (_, ExecutionBody::Native(_)) => drop(self.line(Phrase::new("unstated"))),
             (_, ExecutionBody::Script { statements, locals, .. }) => {
                 scene.start_script(*locals);
-                self.block(statements, scene, scale);
+                self.block(statements, scene, scale, EARLY_RETURNS);
             }
         }
     }
 
-    /// Returns whether it is sure to end in `return`.
-    fn block(&mut self, statements: &'a [Statement], scene: &mut Scene<'a>, scale: &Estimate) -> bool {
-        for statement in statements {
+    /// Returns whether it is sure to end in `return`. `early_returns` is 0 unless the script ends where this does.
+    fn block(
+        &mut self,
+        statements: &'a [Statement],
+        scene: &mut Scene<'a>,
+        scale: &Estimate,
+        early_returns: u32,
+    ) -> bool {
+        for (position, statement) in statements.iter().enumerate() {
             if !self.afford(1) {
                 break;
             }
@@ -81,7 +89,14 @@ impl<'a> Writer<'a> {
                     self.scripted_write(self.party(who, scene), attribute, op, size, scene, scale);
                 }
                 Statement::If { condition, then, otherwise } => {
-                    if self.within_block(|it| it.branch(condition, [then, otherwise], scene, scale)) {
+                    if early_returns > 0
+                        && let ([then @ .., Statement::Return], []) = (&then[..], &otherwise[..])
+                    {
+                        let ways = [then, &statements[position + 1..]];
+                        return self
+                            .within_block(|it| it.branch(condition, ways, scene, scale, early_returns - 1));
+                    }
+                    if self.within_block(|it| it.branch(condition, [then, otherwise], scene, scale, 0)) {
                         return true;
                     }
                 }
@@ -102,15 +117,16 @@ impl<'a> Writer<'a> {
         [then, otherwise]: [&'a [Statement]; 2],
         scene: &mut Scene<'a>,
         scale: &Estimate,
+        early_returns: u32,
     ) -> bool {
         let sight = if scene.sight == Sight::Later { Sight::Rule } else { scene.sight };
         if let Some(holds) = self.estimate(condition, scene, sight).truth() {
-            return self.block(if holds { then } else { otherwise }, scene, scale);
+            return self.block(if holds { then } else { otherwise }, scene, scale, early_returns);
         }
         self.afford(scene.locals.len());
         let (start, mut taken, mut returns) = (self.lines.len(), scene.clone(), [false; 2]);
         let mut follow = |it: &mut Self, nth: usize, block, scene: &mut Scene<'a>| {
-            returns[nth] = it.block(block, scene, scale);
+            returns[nth] = it.block(block, scene, scale, early_returns);
             if returns[nth] {
                 it.line(Phrase::new("stop"));
             }
@@ -134,9 +150,15 @@ impl<'a> Writer<'a> {
     /// What happens only if `condition` holds.
     pub fn in_case(&mut self, condition: &Expr, scene: &Scene, write: impl FnOnce(&mut Self)) {
         let words = self.condition(condition, scene);
-        let [heading, remark] = match words.get("chance").filter(|_| words.key() == "by-chance") {
-            Some(chance) => ["chance", "with-chance"].map(|key| with_chance(key, chance.clone())),
-            None => ["in-case", "if"].map(|key| Phrase::new(key).with("condition", words.clone())),
+        let [heading, remark] = match (words.key(), words.get("chance")) {
+            ("by-chance", Some(chance)) => {
+                ["chance", "with-chance"].map(|key| with_chance(key, chance.clone()))
+            }
+            ("chance-fails", Some(chance)) => [
+                Phrase::new("in-case").with("condition", words.clone()),
+                Phrase::new("avoidable").with("chance", chance.clone()),
+            ],
+            _ => ["in-case", "if"].map(|key| Phrase::new(key).with("condition", words.clone())),
         };
         self.qualified(heading, remark, write);
     }

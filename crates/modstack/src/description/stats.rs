@@ -8,7 +8,7 @@ use super::writer::Writer;
 use crate::definitions::Role;
 use crate::formula::{Binary, Expr, Formula, Read, Unary, What, Who};
 use crate::index::*;
-use crate::words::{Owner, Style};
+use crate::words::{Owner, Style, Unit};
 use crate::{Figure, Num, Op, Phrase, PhraseValue};
 
 fn is_multiplier(op: Op) -> bool {
@@ -21,11 +21,17 @@ pub(super) fn form(amount: &Estimate) -> &'static str {
 
 /// A magnitude as its line has it: a multiplier of 1.2 is 20%.
 fn change(op: Op, magnitude: &Estimate, style: Style) -> (Estimate, Style) {
-    match op {
+    let (change, style) = match op {
         _ if is_multiplier(op) => (magnitude.binary(Binary::Subtract, &Num::ONE.into()), Style::SHARE),
         Op::DivideAdditive => (magnitude.clone(), Style::PLAIN),
         _ => (magnitude.clone(), style),
-    }
+    };
+    (if change.lacks_direction() { Estimate::based_on(&[&change]) } else { change }, style)
+}
+
+/// Tells a share of an attribute from points added to it, where both would have a percent sign.
+pub(super) fn relative(op: Op, style: Style) -> Option<Phrase> {
+    (is_multiplier(op) && style.unit != Unit::Number).then(|| Phrase::new("relative"))
 }
 
 impl Writer<'_> {
@@ -54,14 +60,22 @@ impl Writer<'_> {
             (Op::DivideAdditive, _) => ("divided", form(&change), change.shown(style)),
             (Op::Override, _) => ("overridden", form(&change), change.shown(style)),
             (_, Some(span)) => ("stat", "number", Figure { is_signed: true, ..figure(span, style) }.into()),
+            _ if change.lacks_direction() => ("changed", "words", change.shown(style)),
             _ if change.is_negative() => ("stat", "negated", change.unary(Unary::Negate).shown(style)),
             _ => ("stat", "words", change.shown(style)),
         };
-        let tone = self.tone(subject, op, magnitude);
+        let (tone, relative) = (self.tone(subject, op, magnitude), relative(op, self.style_of(subject)));
         let phrase = Phrase::new(key).with("amount", amount).with("attribute", self.name(subject));
         let line = self.line(phrase.with("form", form));
         line.tone = tone;
-        line.remarks.extend(magnitude.remark());
+        line.remarks.extend(relative.into_iter().chain(magnitude.remark()));
+    }
+
+    /// Whether a modifier that now has `size` changes nothing, and would not in any other state of the world.
+    pub fn is_idle(&mut self, op: Op, size: &Estimate, formula: Option<&Formula>, scene: &Scene) -> bool {
+        op != Op::Override
+            && size.exact() == Some(op.neutral())
+            && formula.is_none_or(|it| self.estimate(&it.expr, scene, Sight::Rule).exact() == size.exact())
     }
 
     /// The same for a modifier that lasts, whose place among the others matters.
@@ -91,7 +105,7 @@ impl Writer<'_> {
         let (falls, rises) = (change.is_negative(), change.unary(Unary::Negate).is_negative());
         let is_better_lower = self.defs.words.entry(subject).is_some_and(|entry| entry.is_better_lower);
         match op {
-            _ if op == Op::Override || falls == rises => Tone::Neutral,
+            _ if op == Op::Override || falls == rises || change.lacks_direction() => Tone::Neutral,
             _ if rises ^ is_better_lower ^ (op == Op::DivideAdditive) => Tone::Good,
             _ => Tone::Bad,
         }

@@ -78,7 +78,9 @@ impl<'a> Writer<'a> {
             }
             if let Some(cooldown) = &trigger.cooldown {
                 let cooldown = self.now(cooldown, now).at_least(Num::ZERO);
-                remarks.push(Phrase::new("resting").with("time", self.time(&cooldown, self.clock(def))));
+                let wait = self.wait(&cooldown, self.clock(def));
+                let key = if wait.key() == "until-event" { "resting-until" } else { "resting" };
+                remarks.push(Phrase::new(key).with("time", wait));
             }
         }
         self.line(heading).remarks = remarks;

@@ -1,5 +1,6 @@
 //! The lines of a tooltip as it is written, and the designers' own among them.
 
+use super::brackets::bracketed;
 use super::estimate::Estimate;
 use super::scene::{Scene, Sight};
 use super::{DescriptionLine, Tone};
@@ -7,7 +8,7 @@ use crate::definitions::Definitions;
 use crate::index::*;
 use crate::limits::{NESTING, TOOLTIP_LINES, TOOLTIP_WORK};
 use crate::words::{Line, Meaning, Owner, Part, Style, Text};
-use crate::{DisplayName, Phrase, PhraseValue, Rules, World};
+use crate::{DisplayName, Num, Phrase, PhraseValue, Rules, World};
 
 /// Whether a world has the true answer to a read of this entity.
 pub(crate) type IsTold<'a> = &'a dyn Fn(EntityIx, crate::formula::What) -> bool;
@@ -66,6 +67,10 @@ impl<'a> Writer<'a> {
             self.cut_at.get_or_insert(self.lines.len().min(TOOLTIP_LINES));
         }
         self.cut_at.is_none()
+    }
+
+    pub fn work_left(&self) -> usize {
+        TOOLTIP_WORK.saturating_sub(self.work) as usize
     }
 
     /// Scripts that apply one another could together nest deeply enough to overflow the stack.
@@ -149,15 +154,28 @@ impl<'a> Writer<'a> {
     pub fn time(&self, time: &Estimate, clock: Option<PhraseValue>) -> Phrase {
         let unit = self.defs.words.time_unit;
         let time = match time.number() {
-            None if unit != "none" || clock.is_some() => {
-                Phrase::new("bracketed").with("what", time.plain()).into()
-            }
+            None if unit != "none" || clock.is_some() => bracketed(time.plain()),
             _ => time.plain(),
         };
         match clock {
             Some(event) => Phrase::new("counted").with("count", time).with("event", event),
             None => Phrase::new("time").with("time", time).with("unit", unit),
         }
+    }
+
+    /// A time that has to pass, which on a `clock` is told by the event that ends it.
+    pub fn wait(&self, time: &Estimate, clock: Option<PhraseValue>) -> Phrase {
+        match (time.exact(), clock) {
+            (Some(count), Some(event)) if count >= Num::ONE && count == count.floor() => {
+                Phrase::new("until-event").with("count", count).with("event", event)
+            }
+            (_, clock) => self.time(time, clock),
+        }
+    }
+
+    pub fn waiting_line(&mut self, phrase: Phrase, time: &Estimate, clock: Option<PhraseValue>) {
+        let wait = self.wait(time, clock);
+        self.line(phrase.with("time", wait)).remarks.extend(time.remark());
     }
 
     pub fn timed_line(&mut self, phrase: Phrase, time: &Estimate, clock: Option<PhraseValue>) {
@@ -203,6 +221,8 @@ impl<'a> Writer<'a> {
                 Meaning::Remaining => self.remaining(scene).unwrap_or_else(|| self.duration(scene)).plain(),
                 Meaning::Given => given.clone().unwrap_or_else(|| self.name(owner).into()),
             };
+            // The sentence was written around a number, so words in its place are set apart.
+            let value = if matches!(value, PhraseValue::Phrase(_)) { bracketed(value) } else { value };
             phrase = phrase.with(&variable.name, value);
         }
         self.line(phrase);

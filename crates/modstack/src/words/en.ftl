@@ -33,7 +33,16 @@ time = { $unit ->
 # A time on a clock, which counts an event.
 counted = { $count ->
         [1] { $event }
-       *[other] { $count } × { $event }
+       *[other] { $count } occurrences of { $event }
+    }
+until-event = { $count ->
+        [1] until the next { $event }
+       *[other] until the { NUMBER($count, type: "ordinal") ->
+            [one] { $count }st
+            [two] { $count }nd
+            [few] { $count }rd
+           *[other] { $count }th
+        } { $event }
     }
 
 ## Amounts that are no number yet
@@ -143,6 +152,7 @@ by-chance = { $form ->
         [words] a chance of { $chance } succeeds
        *[number] a { $chance } chance succeeds
     }
+chance-fails = a chance of { $chance } fails
 certain-conditions = certain conditions hold
 
 ## Remarks
@@ -159,7 +169,9 @@ with-chance = { $form ->
         [words] { $line } (with a chance of { $chance })
        *[number] { $line } ({ $chance } chance)
     }
+avoidable = { $line } (avoidable by { $chance })
 resting = { $line }, at most once every { $time }
+resting-until = { $line }, at most once { $time }
 to = { $line } to { party }
 on = { $line } ({ party })
 repeated = { $count ->
@@ -168,6 +180,7 @@ repeated = { $count ->
     }
 permanently = { $line } permanently
 compounding = { $line } (multiplicative)
+relative = { $line } (of its value)
 after-multipliers = { $line }, after multipliers
 grouped = { $line } (diminishing)
 local = { $line } on this item
@@ -208,6 +221,7 @@ stat = { $form ->
         [negated] { $attribute } reduced by { $amount }
        *[number] { $amount } { $attribute }
     }
+changed = { $attribute } changed by { $amount }
 # Also $form.
 divided = { $attribute } divided by { $amount }
 # Also $form.
@@ -271,7 +285,7 @@ consume = { $count ->
 consume-worded = Uses up stacks equal to { $count }
 # What the game's own code does.
 unstated = Has further effects
-stop = Nothing more happens
+stop = The rest is skipped
 stacks = { $count ->
         [one] { $count } stack
        *[other] { $count } stacks

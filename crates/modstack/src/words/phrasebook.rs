@@ -36,6 +36,8 @@ pub(crate) struct Translation {
     pub bundle: Bundle,
     /// The messages whose words a later layer has replaced.
     pub outdated: BTreeSet<String>,
+    /// The messages that translate nothing, and that no translation refers to.
+    pub unused: BTreeSet<String>,
 }
 
 /// The usual spelling of a language's tag, such as `pt-BR` for `pt_br`. Only a short language code will do.

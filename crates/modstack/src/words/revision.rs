@@ -45,7 +45,7 @@ impl Revision {
         &self.stale
     }
 
-    /// This file's messages that translate something which is no longer there.
+    /// This file's messages that translate nothing in the content, as when an id is misspelt.
     pub fn unused(&self) -> &[String] {
         &self.unused
     }
@@ -73,7 +73,11 @@ impl Rules {
                 }
                 None => {
                     revised += paragraph.comment;
-                    unused.extend(id.filter(|_| paragraph.comment.contains(QUOTE)).map(str::to_owned));
+                    let is_unused = |id: &&str| {
+                        paragraph.comment.contains(QUOTE)
+                            || words.translations.get(&language).is_some_and(|it| it.unused.contains(*id))
+                    };
+                    unused.extend(id.filter(is_unused).map(str::to_owned));
                 }
             }
             revised += paragraph.body;

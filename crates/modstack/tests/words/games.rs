@@ -102,3 +102,24 @@ fn the_deck_builder_is_wholly_in_german() {
         "Stoß\n  Kostet 1 Energie\n  Ein schlichter Hieb.\n  Verursacht 13 Schaden"
     );
 }
+
+#[test]
+fn the_example_games_read_well() {
+    let (arpg, cards) = (game(&["arpg"]), game(&["cards"]));
+    let item = |rules: &Rules, name| rules.describe(rules.item(name).unwrap()).unwrap();
+    let ability = |rules: &Rules, name| rules.describe(rules.ability(name).unwrap()).unwrap();
+    for (text, words) in [
+        (item(&arpg, "Glass_Dagger").text_in("en"), "+100% Crit Multiplier (of its value)\n"),
+        (item(&arpg, "War_Axe").text_in("en"), "+16–22 Attack Power\n  1 random"),
+        (ability(&arpg, "Slash").text_in("en"), "Lasts 2 s\n  Otherwise:\n    Deals"),
+        (ability(&arpg, "Slash").text_in("en"), "Laceration (avoidable by the target's Block Chance)"),
+        (ability(&cards, "Fester").text_in("en"), "takes Damage equal to its stacks and"),
+        (ability(&cards, "Fester").text_in("de"), "Schaden in Höhe der Stapel und"),
+        (item(&cards, "Black_Seed").text_in("en"), "at most once until the next Turn Start:"),
+        (item(&cards, "Black_Seed").text_in("en"), "takes 2 Damage and"),
+        (item(&cards, "Black_Seed").text_in("de"), "höchstens einmal bis zum nächsten Zugbeginn:"),
+        (item(&cards, "Black_Seed").text_in("de"), "Zugbeginn 2 Schaden und"),
+    ] {
+        assert!(text.contains(words), "expected `{words}` in:\n{text}");
+    }
+}

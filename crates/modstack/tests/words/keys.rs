@@ -58,7 +58,7 @@ fn each_change_of_words_changes_their_hash() {
 fn a_description_reads_its_numbers_and_stands_in_for_a_line() {
     let rules = rules(WORDED);
     let ward = rules.describe(Topic::of(rules.effect("Ward").unwrap()).level(3)).unwrap();
-    assert_eq!(ward.to_string(), "Ward\n  Level 3: 2 × Power for 6.\n  Saps 2.\n  Lasts 6 s");
+    assert_eq!(ward.to_string(), "Ward\n  Level 3: (2 × Power) for 6.\n  Saps 2.\n  Lasts 6 s");
     assert_eq!(ward.lines[0].phrase.key(), "effect-Ward--description");
     assert_eq!(ward.lines[0].phrase.number("duration").unwrap().max(), num!(6));
     assert_eq!(rules.describe(rules.tag("Race.Ogre").unwrap()).unwrap().to_string(), "Big folk\n  Large.");
@@ -143,4 +143,13 @@ fn a_sheet_gives_words_and_data() {
     assert_eq!(ward.to_string(), "Ward\n  For 4, no more.\n  Lasts 4 s");
     assert_eq!((ward.data.text("icon"), ward.data.number("range")), (Some("ward.png"), Some(num!(7))));
     assert_eq!(rules.fingerprint(), from_sheet("name,duration\nWard,4\n").fingerprint());
+}
+
+#[test]
+fn a_wrong_assignment_in_a_trigger_is_told_what_to_write() {
+    for (run, advice) in [("‸X += amount", "`var(X)`"), ("‸amount -= 1", "`taking`")] {
+        let trigger = format!("{{ on = 'taken', attribute = 'Damage', run = '{run}' }}");
+        let text = format!("effects.A = {{ duration = 2, vars = {{ X = 0 }}, triggers = [{trigger}] }}");
+        refused(&[("game.toml", &text)], advice);
+    }
 }

@@ -1,6 +1,7 @@
 //! What players are told: designers' words, evaluated tooltips and translations.
 #![cfg(feature = "fluent")]
 
+mod amounts;
 mod games;
 mod keys;
 mod tooltips;

@@ -182,7 +182,7 @@ fn an_explanation_is_put_in_words() {
     );
     world.apply(Application::of(rules.effect("Focus").unwrap()), hero).unwrap();
     let crit = world.explain(hero, rules.attribute("Crit").unwrap()).map(|it| it.describe());
-    reads(crit, &["Crit: 15%", "Base: 5%", "Focus: +10%", "Focus: +50% (inactive)"]);
+    reads(crit, &["Crit: 15%", "Base: 5%", "Focus: +10%", "Focus: +50% (of its value) (inactive)"]);
 }
 
 #[test]

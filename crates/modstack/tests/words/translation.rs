@@ -103,6 +103,9 @@ fn a_revision_finds_what_is_missing_stale_and_unused() {
     assert_eq!(second.stale(), ["effect-Ward--description"]);
     assert_eq!(revise(&reworded, second.text()).stale(), second.stale());
     assert_eq!(revise("", &file).unused(), ["effect-Ward", "effect-Ward--description"]);
+
+    let misspelt = "effect-Wrad = Schutz\nhelper = Macht\nattribute-Power = { helper }\n";
+    assert_eq!(revise(GAME, misspelt).unused(), ["effect-Wrad"]);
 }
 
 #[test]
@@ -113,6 +116,6 @@ fn the_manuals_translation_fits_its_content() {
         Content::new().file("game.toml", block("```toml")).file("de.ftl", block("```ftl")).compile().unwrap();
     assert_eq!(
         rules.describe(rules.effect("Hex").unwrap()).unwrap().lines_in("de").collect::<Vec<_>>()[..3],
-        ["6 Sekunden lang, insgesamt the source's Power.", "Um 2% leichter zu treffen.", "Verleiht Cursed"]
+        ["6 Sekunden lang, insgesamt (the source's Power).", "Um 2% leichter zu treffen.", "Verleiht Cursed"]
     );
 }

@@ -116,6 +116,19 @@ impl Tally {
         assert!((figure.min()..=figure.max()).contains(&actual), "{keys:?} came to {actual}, but\n{tooltip}");
         *if figure.min() == figure.max() { &mut self.exact } else { &mut self.ranges } += 1;
     }
+
+    /// A modifier may go without a line only if it changes nothing.
+    #[track_caller]
+    fn check_modifier(&mut self, tooltip: &Description, actual: &ExplanationLine) {
+        let keys = ["stat", "changed", "divided", "overridden"];
+        if actual.change != Num::ZERO || tooltip.lines.iter().any(|line| keys.contains(&line.phrase.key())) {
+            self.check(tooltip, (&keys, 0), "amount", actual.magnitude);
+        } else {
+            let is_added = matches!(actual.kind, LineKind::Modifier(Op::Add | Op::AddFinal));
+            assert_ne!(actual.kind, LineKind::Modifier(Op::Override), "{tooltip}");
+            assert_eq!(actual.magnitude, if is_added { Num::ZERO } else { Num::ONE }, "{tooltip}");
+        }
+    }
 }
 
 fn damage(world: &mut World) -> Num {
@@ -124,7 +137,6 @@ fn damage(world: &mut World) -> Num {
 }
 
 fn play(rng: &mut Rng, rules: &Rules, tally: &mut Tally) -> Result<(), Error> {
-    const MODIFIER: (&[&str], usize) = (&["stat", "divided", "overridden"], 0);
     let [power, armor, mana] = ["Power", "Armor", "Mana"].map(|name| rules.attribute(name).unwrap());
     let (cast, hex, mut world) = (rules.ability("Cast")?, rules.effect("Hex")?, World::new(rules)?);
     world.set_seed(rng.u64(..));
@@ -143,17 +155,16 @@ fn play(rng: &mut Rng, rules: &Rules, tally: &mut Tally) -> Result<(), Error> {
         assert_eq!(world.state_hash(), hash);
         world.use_ability(hero, cast, Some(foe))?;
         let active = world.effects(foe)?.find(|active| active.effect == hex).unwrap();
-        let magnitude = |world: &World| Ok::<_, Error>(world.explain(foe, armor)?.lines[0].magnitude);
         tally.check(&tooltip, (&["cost"], 0), "amount", num!(100) - world.value(hero, mana)?);
         tally.check(&tooltip, (&["cooldown"], 0), "time", world.ability_status(hero, cast, None)?.cooldown);
         tally.check(&tooltip, (&["deal"], 0), "amount", damage(&mut world));
         tally.check(&tooltip, (&["lasts"], 0), "time", active.remaining.unwrap());
         tally.check(&tooltip, (&["absorb"], 0), "amount", active.absorb.unwrap());
-        tally.check(&tooltip, MODIFIER, "amount", magnitude(&world)?);
+        tally.check_modifier(&tooltip, &world.explain(foe, armor)?.lines[0]);
 
         world.set_base(hero, power, rng.i32(1..20))?;
         let tooltip = world.describe(active.handle)?;
-        tally.check(&tooltip, MODIFIER, "amount", magnitude(&world)?);
+        tally.check_modifier(&tooltip, &world.explain(foe, armor)?.lines[0]);
         world.advance(1)?;
         tally.check(&tooltip, (&["deal"], 0), "amount", damage(&mut world));
     }

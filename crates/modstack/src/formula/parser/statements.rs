@@ -240,7 +240,11 @@ impl<'p> Parser<'p, '_> {
 
     fn not_assignable(&mut self, word: Token) {
         let problem = Problem::new(word.span(), format!("cannot assign to `{}`", word.text));
-        let problem = if self.vocabulary.names.find(Table::Attributes, word.text).is_some() {
+        let problem = if word.text == "amount" {
+            problem.help("only a `taking` or `dealing` trigger can change it; by `taken` or `dealt` it has already passed")
+        } else if self.vocabulary.names.variables.find(word.text).is_some() {
+            problem.help(format!("an effect's variable is written as `var({})`", word.text))
+        } else if self.vocabulary.names.find(Table::Attributes, word.text).is_some() {
             problem.help(format!("say whose it is: `target.{0}` or `source.{0}`", word.text))
         } else {
             let nearest =
