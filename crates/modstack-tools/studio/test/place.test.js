@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { setTimeout as pause } from "node:timers/promises";
 import { enter, explain, openStudio, shows, simulate } from "./harness.js";
 
 test("the address holds the view, and Back undoes each jump", async (t) => {
@@ -118,7 +119,8 @@ test("the sheet shows variables, clocks and tooltips", async (t) => {
   const { page, edit } = await openStudio(t, "arpg", "ember_blade_alone");
   const debt = '[effects.Debt]\nduration = 5\nclock = "Cue.Hit"\nvars = { Owed = 7 }\n\n[effects.Guarding]';
   edit("melee.toml", "[effects.Guarding]", debt);
-  await page.waitForFunction(async () => (await (await fetch("/api/project", { method: "POST" })).text()).includes("Debt"));
+  const project = () => page.evaluate(async () => (await fetch("/api/project", { method: "POST" })).text());
+  for (let tries = 0; tries < 600 && !(await project()).includes("Debt"); tries++) await pause(50);
   await enter(page, "apply Debt to bo");
   await page.locator('#entities [name="bo"]').click();
   await shows(page.locator("#sheet"), /Debt 5 × Cue\.Hit left, Owed 7/);

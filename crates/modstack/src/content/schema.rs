@@ -172,6 +172,7 @@ impl Writer<'_> {
             }
             Shape::Data => Vec::new(),
             Shape::Name => self.name(within),
+            Shape::Who(words) => either(Shape::Word(words), Shape::Text),
             Shape::Text | Shape::Code => vec![of_type("string")],
             Shape::Formula => either(Shape::Number, Shape::Code),
             Shape::Count => either(Shape::COUNT, Shape::Code),

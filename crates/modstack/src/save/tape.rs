@@ -136,30 +136,32 @@ impl World {
 /// Carries out commands and writes them down. A change that goes past it shows as a divergence on replay;
 /// [`World::start_recording`] misses none.
 #[derive(Clone, Debug)]
-pub struct Recorder(Tape);
+pub struct Recorder {
+    tape: Tape,
+}
 
 impl Recorder {
     /// Starts from the world as it is now.
     pub fn new(world: &World) -> Recorder {
-        Recorder(Tape::new(world, 1))
+        Recorder { tape: Tape::new(world, 1) }
     }
 
     /// Hashes the world only after every so many commands, since a hash visits all of it.
     #[must_use]
     pub fn hash_every(self, commands: u32) -> Recorder {
-        Recorder(Tape { hash_interval: commands.max(1) as usize, ..self.0 })
+        Recorder { tape: Tape { hash_interval: commands.max(1) as usize, ..self.tape } }
     }
 
     /// Calls [`World::execute`], and records the command even if it is refused.
     pub fn execute(&mut self, world: &mut World, command: &Command) -> Result<Outcome> {
-        self.0.begin_step(world, command.clone());
+        self.tape.begin_step(world, command.clone());
         let outcome = world.execute(command);
-        self.0.end_step(world);
+        self.tape.end_step(world);
         outcome
     }
 
     /// What has been recorded so far, for [`Replay::from_bytes`](super::Replay::from_bytes) and `modstack replay`.
     pub fn to_bytes(&self) -> Vec<u8> {
-        self.0.to_bytes()
+        self.tape.to_bytes()
     }
 }

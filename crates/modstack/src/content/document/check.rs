@@ -71,7 +71,9 @@ impl<'a> Checker<'a, '_> {
             (Shape::Data, table @ DeValue::Table(_)) => {
                 self.value(node, Spanned::new(span, table), Shape::Labelled(&Shape::Data), expected)?
             }
-            (Shape::Name, DeValue::String(text)) => check_name(&text).map(|()| Value::Text(text))?,
+            (Shape::Name | Shape::Who(_), DeValue::String(text)) => {
+                check_name(&text).map(|()| Value::Text(text))?
+            }
             (Shape::Formula | Shape::Count | Shape::Condition | Shape::Code, DeValue::String(text)) => {
                 Value::Code(text)
             }

@@ -5,6 +5,8 @@ use super::shape::{Key, Record, Shape, key, required};
 use super::wording::{self, DATA, DESCRIPTION, DETAILED, FIGURES, HIDDEN, LINE};
 use crate::limits::{AFFIXES, POSITIONS, SOCKETS};
 
+const WHO: Shape = Who(&["target", "source", "global", "hit.source", "hit.target"]);
+const RECIPIENT: Shape = Who(&["self", "other", "source", "global", "hit.source", "hit.target"]);
 const NAMES: Shape = List(&Name);
 const APPLICATION: Shape = Shorthand(&APPLICATION_TABLE, "effect");
 const APPLICATIONS: Shape = List(&APPLICATION);
@@ -161,8 +163,8 @@ const APPLICATION_TABLE: Record = Record::new("an application", &[&[
     key("level", Formula, "Replaces the level that it would have had."),
     key("args", Map(&Formula), "Laid over the args that it would have had."),
     key("tags", NAMES, "Added to the effect's own tags."),
-    key("to", Name, "Who gets it: target, source, global, a relation, hit.source or hit.target."),
-    key("from", Name, "Who is its source, in the same words."),
+    key("to", WHO, "Who gets it: target, source, global, a relation, hit.source or hit.target."),
+    key("from", WHO, "Who is its source, in the same words."),
 ]]);
 
 #[rustfmt::skip]
@@ -222,7 +224,7 @@ const TRIGGER: Record = Record::new("a trigger", &[&[
     key("apply", OneOrMany(&APPLICATION), "The effects that it applies."),
     key("run", Code, "A script that it runs, in which the target is its holder."),
     key("consume", Count, "How many of the instance's stacks each firing takes."),
-    key("to", Name, "Who receives those effects: self, other, source, global, a relation, hit.source or hit.target."),
+    key("to", RECIPIENT, "Who receives those effects: self, other, source, global, a relation, hit.source or hit.target."),
     key("args", Map(&Formula), "Args for those effects."),
 ], LINE]);
 

@@ -10,6 +10,8 @@ pub(crate) enum Shape {
     Text,
     /// A definition's name, or a new tag's.
     Name,
+    /// One of these words for an entity, or a relation's name.
+    Who(&'static [&'static str]),
     /// A number, or a formula in a string.
     Formula,
     /// A whole number from 1 up, or a formula in a string.
@@ -103,7 +105,7 @@ impl Shape {
             Shape::Whole(min, max) => format!("a whole number from {min} to {max}"),
             Shape::Text | Shape::Code => "a string".into(),
             Shape::Data => "a string, a number, `true`, `false`, a list or a table".into(),
-            Shape::Name => "a name in quotes".into(),
+            Shape::Name | Shape::Who(_) => "a name in quotes".into(),
             Shape::Formula => "a number or a formula in quotes".into(),
             Shape::Count => format!("{}, or a formula in quotes", Shape::COUNT.describe()),
             Shape::Condition => "a condition in quotes".into(),

@@ -186,7 +186,7 @@ impl CellReader<'_> {
             }
             (Shape::Formula | Shape::Count | Shape::Condition | Shape::Code, ..) => Value::Code(text.into()),
             (Shape::Text | Shape::Data, ..) => Value::Text(text.into()),
-            (Shape::Name, ..) => Value::Text(self.spellings.name(text)?.into()),
+            (Shape::Name | Shape::Who(_), ..) => Value::Text(self.spellings.name(text)?.into()),
             (Shape::Word(words) | Shape::WordOrTrue(words), ..) => {
                 let typed = text.replace([' ', '-'], "_");
                 let Some(&word) = words.iter().find(|word| word.eq_ignore_ascii_case(&typed)) else {
