@@ -9,6 +9,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bevy_asset::io::{AssetSourceId, Reader};
+use bevy_asset::processor::AssetProcessor;
 use bevy_asset::{
     Asset, AssetEvent, AssetLoadFailedEvent, AssetLoader, AssetPath, AssetServer, AssetServerMode, Assets,
     AsyncReadExt, Handle, LoadContext, LoadState,
@@ -125,6 +126,7 @@ impl Sources {
 pub(crate) struct Library<'w> {
     server: Res<'w, AssetServer>,
     files: Res<'w, Assets<ContentFile>>,
+    processor: Option<Res<'w, AssetProcessor>>,
 }
 
 impl Library<'_> {
@@ -207,7 +209,9 @@ pub(crate) fn compile_changes(
     mut incoming: ResMut<Incoming>,
 ) {
     let Sources { roots, handles, .. } = &mut *sources;
-    let relisted = roots.iter_mut().flatten().map(|root| root.update(&library.server, time.elapsed()));
+    let has_processor = library.processor.is_some();
+    let relisted =
+        roots.iter_mut().flatten().map(|root| root.update(&library.server, has_processor, time.elapsed()));
     let reread = handles.values_mut().map(|held| held.update(&library.server, time.elapsed()));
     let polled = relisted.chain(reread).filter(|&has_changed| has_changed).count();
     sources.is_stale |= polled + changes.files.read().count() + changes.failures.read().count() > 0;

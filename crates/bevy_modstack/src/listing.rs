@@ -55,8 +55,8 @@ impl Listing {
     }
 
     /// Returns whether the files have changed.
-    pub fn update(&mut self, server: &AssetServer, now: Duration) -> bool {
-        self.files.update(server, now, |server| list(server, self.path.clone()))
+    pub fn update(&mut self, server: &AssetServer, has_processor: bool, now: Duration) -> bool {
+        self.files.update(server, now, |server| list(server, self.path.clone(), has_processor))
     }
 }
 
@@ -69,8 +69,8 @@ fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
-async fn list(server: AssetServer, root: AssetPath<'static>) -> Files {
-    match walk(&server, &root).await {
+async fn list(server: AssetServer, root: AssetPath<'static>, has_processor: bool) -> Files {
+    match walk(&server, &root, has_processor).await {
         Ok(files) if files.is_empty() => Err(format!("the folder `{root}` has no .toml files")),
         Ok(files) => Ok(files),
         Err(error) => Err(format!("cannot read the folder `{root}`: {error}")),
@@ -80,11 +80,13 @@ async fn list(server: AssetServer, root: AssetPath<'static>) -> Files {
 async fn walk(
     server: &AssetServer,
     root: &AssetPath<'static>,
+    has_processor: bool,
 ) -> Result<Vec<AssetPath<'static>>, Box<dyn Error>> {
     let source = server.get_source(root.source())?;
     let reader = match server.mode() {
-        AssetServerMode::Unprocessed => source.reader(),
-        AssetServerMode::Processed => source.processed_reader()?,
+        // Bevy 0.19 panics if a processed folder is listed while its processor is at work for a second time.
+        AssetServerMode::Processed if !has_processor => source.processed_reader()?,
+        AssetServerMode::Processed | AssetServerMode::Unprocessed => source.reader(),
     };
     let (mut folders, mut files) = (vec![(root.path().to_owned(), 0)], Vec::new());
     while let Some((folder, depth)) = folders.pop() {
