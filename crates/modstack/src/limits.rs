@@ -113,6 +113,8 @@ pub const WORK: u64 = 2_000_000;
 pub const PILED_INSTANCES: u32 = 20_000;
 /// The largest time that a world reaches.
 pub const TIME: Num = Num::from_raw(9_000_000_000_000 * 1_000_000);
+/// The most that can be left of what counts raisings or is paused. A save stores it as a moment, which must fit.
+pub const COUNTDOWN: Num = Num::from_raw(200_000_000_000 * 1_000_000);
 /// The shortest period.
 pub const SHORTEST_PERIOD: Num = Num::from_raw(1_000);
 /// Writes that the hooks of one write may make.

@@ -87,8 +87,9 @@ impl Engine<'_> {
         }
         let lefts = Countdown::BOTH.map(|countdown| self.state.left(&instance, countdown));
         if plan.is_independent {
-            self.state
-                .move_stack_ends(index, |end| if instance.is_inhibited() { end - now } else { end + now });
+            self.state.move_stack_ends(index, |end| {
+                if instance.is_inhibited() { (end - now).min(limits::COUNTDOWN) } else { end + now }
+            });
         }
         let record = &mut self.state.instances[index];
         [record.period_timer.take(), record.expiry_timer.take()]
@@ -114,7 +115,8 @@ impl Engine<'_> {
         let Some(left) = self.state.left(&instance, Countdown::Expiry) else { return };
         if plan.is_independent {
             let now = self.state.now_for(plan, &instance);
-            self.state.move_stack_ends(index, |end| now + change(end - now));
+            let latest = self.state.end_after(plan, &instance, Num::MAX);
+            self.state.move_stack_ends(index, |end| (now + change(end - now)).min(latest));
         }
         self.schedule_expiry(index, change(left));
         self.touch(instance.target);

@@ -109,7 +109,7 @@ impl Engine<'_> {
             return self.state.add_stacks(index, Batch { count: arriving, origin, ends: Num::MAX });
         };
         let (ends, surplus) =
-            (self.state.now_for(plan, &self.state.instances[index]) + duration, request.stacks - arriving);
+            (self.state.end_after(plan, &self.state.instances[index], duration), request.stacks - arriving);
         let replaced = if surplus == 0 { 0 } else { self.drop_replaced(index, surplus, arriving, ends) };
         self.state.add_stacks(index, Batch { count: arriving + replaced, origin, ends });
     }

@@ -3,12 +3,12 @@
 use super::Engine;
 use super::firing::News;
 use super::write::Cause;
-use crate::Num;
 use crate::definitions::{Occasion, Recipient, TriggerDef};
 use crate::fault::Trouble;
 use crate::index::*;
 use crate::read::{Context, Extra};
 use crate::state::{Capture, CaptureList, Request};
+use crate::{Num, limits};
 
 impl Engine<'_> {
     /// Visits the instances that have an absorb or a trigger that a write sets off, oldest first.
@@ -117,7 +117,11 @@ impl Engine<'_> {
         }
         if let Some(cooldown) = &trigger.cooldown {
             let length = self.once(cooldown, context).max(Num::ZERO);
-            let end = self.state.now_for_cooldowns(&self.plan.effects[effect]) + length;
+            let end = if self.plan.effects[effect].has_clock {
+                length.min(limits::COUNTDOWN)
+            } else {
+                self.state.clock.now + length
+            };
             // Its entry has been there since the instance began, so the list does not move.
             let mut cooldowns = self.state.instances.details(&self.state.instances[index]).cooldowns;
             self.state.captures.set(&mut cooldowns, Capture::Cooldown(position), end);

@@ -127,7 +127,9 @@ impl State {
             let timer = old.and_then(|(_, timer)| timer);
             match recharge {
                 Some(recharge) if !def.counts_charges() => Some((Recharge::until(recharge.end), None)),
-                Some(recharge) if def.clock.is_some() => Some((recharge, None)),
+                Some(recharge) if def.clock.is_some() => {
+                    Some((Recharge { end: recharge.end.min(limits::COUNTDOWN), ..recharge }, None))
+                }
                 Some(recharge) => {
                     let delay = (recharge.end - now).max(Num::ZERO);
                     Some((recharge, Some(timers.set(timer, Alarm::Recharge(user, ability), now, delay))))

@@ -3,9 +3,9 @@
 //! They have no timers. They keep what is left instead, so for them, and for the ends of their stacks, it is always 0.
 
 use super::{Capture, Instance, Soundness, State, ensure};
-use crate::Num;
 use crate::index::*;
 use crate::rules::{EffectPlan, Plan};
+use crate::{Num, limits};
 
 /// In the order in which they fire at one moment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,6 +37,12 @@ impl State {
         if plan.is_off_time(instance) { Num::ZERO } else { self.clock.now }
     }
 
+    /// The end of a stack that has so long `left`.
+    #[inline]
+    pub fn end_after(&self, plan: &EffectPlan, instance: &Instance, left: Num) -> Num {
+        if plan.is_off_time(instance) { left.min(limits::COUNTDOWN) } else { self.clock.now + left }
+    }
+
     /// The present, as its triggers' cooldowns count it.
     pub fn now_for_cooldowns(&self, plan: &EffectPlan) -> Num {
         if plan.has_clock { Num::ZERO } else { self.clock.now }
@@ -65,7 +71,11 @@ impl State {
     #[inline(never)]
     pub fn keep_left(&mut self, index: InstanceIx, countdown: Countdown, left: Option<Num>) {
         let list = &mut self.instances.details_mut(index).cooldowns;
-        self.captures.set(list, Capture::Left(countdown), left.unwrap_or(Num::MIN));
+        self.captures.set(
+            list,
+            Capture::Left(countdown),
+            left.map_or(Num::MIN, |left| left.min(limits::COUNTDOWN)),
+        );
     }
 
     /// The entity whose raisings an instance counts, if it has a `clock`.

@@ -106,6 +106,28 @@ fn the_game_reads_variables_and_sets_what_is_left() {
     assert_eq!(refusal(world.set_remaining(aura, 1)), ErrorKind::Invalid);
 }
 
+#[cfg(feature = "save")]
+#[test]
+fn the_longest_countdowns_are_saved_as_they_are() {
+    let (mut world, names, [hero]) = start(
+        "tags = ['Turn', 'Awake']
+        effects.Curse = { duration = 9e12, clock = 'Turn', triggers = [{ on = 'event', tag = 'Turn', cooldown = 9e12, apply = 'Dose' }] }
+        effects.Dose = { duration = 9e12, clock = 'Turn', stacking.duration = 'independent' }
+        effects.Nap = { duration = 9e12, while = 'has(Awake)', pause = true }
+        abilities.Wish = { cooldown = 9e12, clock = 'Turn' }",
+    );
+    let [curse, _] = ["Curse", "Nap"].map(|name| world.apply(names.effect(name), hero).unwrap().unwrap());
+    world.use_ability(hero, names.id("Wish"), None).unwrap();
+    world.raise(hero, names.id("Turn"), None).unwrap();
+    world.set_remaining(curse, Num::MAX).unwrap();
+    world.advance_until(limits::TIME, u64::MAX).unwrap();
+    let left: Vec<_> = world.effects(hero).unwrap().map(|it| it.remaining).collect();
+    assert_eq!(left, [Some(limits::COUNTDOWN); 3]);
+    let mut again = World::new(world.rules()).unwrap();
+    again.load(&world.save(), Misfits::Refuse).unwrap();
+    assert_eq!(again.diff(&world), None);
+}
+
 #[test]
 fn with_no_time_left_an_effect_of_plain_content_expires_at_once() {
     let (mut world, names, [hero]) =

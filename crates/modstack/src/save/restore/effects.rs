@@ -150,7 +150,7 @@ impl Restorer<'_, '_> {
                 && triggers.get(place as usize).is_some_and(|trigger| trigger.cooldown.is_some())
             {
                 let end = if self.plan.effects[effect].has_clock {
-                    (end - self.image.now).max(Num::ZERO)
+                    (end - self.image.now).clamp(Num::ZERO, limits::COUNTDOWN)
                 } else {
                     self.time(end)
                 };
@@ -167,10 +167,13 @@ impl Restorer<'_, '_> {
         let is_independent = self.plan.effects[effect].is_independent;
         let state = &*self.outfitter.engine.state;
         let now = state.now_for(&self.plan.effects[effect], &state.instances[index]);
+        let latest = state.end_after(&self.plan.effects[effect], &state.instances[index], Num::MAX);
         for batch in &record.batches {
             let ends = batch.ends.or(record.expiry.map(|(time, _)| time)).filter(|_| is_independent);
-            let (origin, ends) =
-                (self.names.origin(batch.origin)?, ends.map_or(Num::MAX, |ends| ends - self.image.now + now));
+            let (origin, ends) = (
+                self.names.origin(batch.origin)?,
+                ends.map_or(Num::MAX, |ends| (ends - self.image.now + now).min(latest)),
+            );
             self.outfitter.engine.state.add_stacks(index, Batch { count: batch.count, origin, ends });
         }
         let stacks = self.outfitter.engine.state.instances[index].stacks();
@@ -227,7 +230,7 @@ impl Restorer<'_, '_> {
             engine.state.instances.set_duration(plan, index, duration);
             engine.schedule_expiry(index, duration);
             if plan.is_independent {
-                engine.state.end_stacks_at(index, engine.state.now_for(plan, &instance) + duration);
+                engine.state.end_stacks_at(index, engine.state.end_after(plan, &instance, duration));
             }
         }
         if let (Some(periodic), None) = (&def.periodic, engine.state.left(&instance, Countdown::Period)) {
