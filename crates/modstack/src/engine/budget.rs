@@ -91,6 +91,12 @@ impl Engine<'_> {
         let (most, entities) =
             (u64::from(self.work.budget.allowance.instances), u64::from(self.state.entities.count()));
         let present = self.state.counters.tally(target, Tally::Instances(effect));
+        let plan = &self.plan.effects[effect];
+        // A read or a change may visit each of these that is there already.
+        let is_visited = plan.has_terms || plan.gate.is_some() || plan.is_reviewed;
+        if is_visited && !self.afford(effect, (present / 4) as u32) {
+            return false;
+        }
         let is_world_full =
             u64::from(self.state.instances.piled()) >= FULL_PILES * most + PILED_FOR_EACH_ENTITY * entities;
         if present < most && !(is_world_full && present >= PILED_FOR_EACH_ENTITY) {

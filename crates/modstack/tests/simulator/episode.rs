@@ -74,13 +74,11 @@ pub fn run(mut dice: Dice, content: &Rc<Content>, seen: &Rc<Coverage>, history: 
             episode.model.take_census(&episode.first.ids.mask_bits());
         }
     }
-    #[cfg(feature = "fluent")]
     describe_everything(&episode.first.world);
     End { world: episode.first.world, gave_up: episode.model.gave_up }
 }
 
 /// Whatever the content, a tooltip has all its words and leaves the world as it was.
-#[cfg(feature = "fluent")]
 fn describe_everything(world: &World) {
     use modstack::{AbilityId, EffectId, Topic};
     let (rules, hash, entities) = (world.rules(), world.state_hash(), Vec::from_iter(world.entities()));

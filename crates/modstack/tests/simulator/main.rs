@@ -11,7 +11,7 @@
 //! content and the commands as a scenario that ends by expecting the model's values. A fault that needs a twin's
 //! reads, rewinds or timer limit shows only under the seed. `SIMULATOR_SCRIPTS` is the number of episodes whose
 //! scenarios the test of scripts plays.
-#![cfg(feature = "save")]
+#![cfg(all(feature = "save", feature = "fluent"))]
 
 mod action;
 #[allow(dead_code, reason = "the battle uses the rest")]

@@ -70,6 +70,24 @@ fn one_command_does_no_more_than_the_work_limit_allows() {
 }
 
 #[test]
+fn a_pile_that_reads_have_to_visit_counts_as_work() {
+    let [summed, listed] = ["add = 1", "multiply_compound = 1.01"].map(|modifier| {
+        let names = Names::of(&format!(
+            "attributes.X = 1
+            effects.Layer = {{ duration = 9, modifiers = [{{ attribute = 'X', {modifier} }}] }}
+            effects.Start.on_apply = [{{ effect = 'Layer', repeat = 800 }}]"
+        ));
+        let mut world = World::builder(&names.0).work_limit(WORK).event_limit(1 << 20).build().unwrap();
+        let [victim] = spawn(&mut world);
+        world.apply(names.effect("Start"), victim).unwrap();
+        world.validate().unwrap();
+        faults(&mut world)
+    });
+    assert!(summed.is_empty(), "{summed:?}");
+    assert!(listed.iter().any(|fault| fault.contains("work limit") && fault.contains("Layer")), "{listed:?}");
+}
+
+#[test]
 fn the_default_limits_stop_a_runaway_too() {
     let names = Names::of(SPLIT);
     let mut world = World::builder(&names.0).event_limit(1 << 20).build().unwrap();
