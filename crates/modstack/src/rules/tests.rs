@@ -36,3 +36,10 @@ fn thorns_are_looked_at_for_a_swing_and_not_for_poison() {
     assert!(!answers("SwordSwing", Occasion::Dealt(damage)));
     assert!(!answers("Poison", Occasion::Taken(damage)));
 }
+
+#[test]
+fn venom_fires_during_the_walk_although_the_game_has_casts() {
+    let rules = arpg();
+    let (plan, venomous) = (rules.plan(), EffectIx::new(rules.effect("Venomous").unwrap().index));
+    assert!(plan.acts_mid_step && plan.effects[venomous].only_queues);
+}
