@@ -82,7 +82,8 @@ pub fn run(mut dice: Dice, content: &Rc<Content>, seen: &Rc<Coverage>, history: 
 fn describe_everything(world: &World) {
     use modstack::{AbilityId, EffectId, Topic};
     let (rules, hash, entities) = (world.rules(), world.state_hash(), Vec::from_iter(world.entities()));
-    let (by, on) = (entities[entities.len() / 2], entities[entities.len() - 1]);
+    let [by, on] =
+        [entities.get(entities.len() / 2), entities.last()].map(|it| *it.unwrap_or(&Entity::GLOBAL));
     let definitions = rules.ids::<EffectId>().map(Topic::of).chain(rules.ids::<AbilityId>().map(Topic::of));
     let topics = (definitions.flat_map(|topic| [topic.clone(), topic.by(by).on(on)]))
         .chain(world.effects(on).unwrap().map(|active| active.handle.into()))
