@@ -1,6 +1,6 @@
 //! The effects that an ability, a trigger or another effect applies.
 
-use super::estimate::Estimate;
+use super::quantity::Quantity;
 use super::scene::{Party, Scene, Sight};
 use super::stats::form;
 use super::writer::Writer;
@@ -15,7 +15,7 @@ const DEEPEST: usize = 4;
 
 impl<'a> Writer<'a> {
     /// The start of a scene for what `scene` applies to `target`.
-    pub fn handing_on(&self, scene: &Scene<'a>, target: Party, args: &[(ArgIx, Estimate)]) -> Scene<'a> {
+    pub fn handing_on(&self, scene: &Scene<'a>, target: Party, args: &[(ArgIx, Quantity)]) -> Scene<'a> {
         let Scene { giver: source, usual, is_repeated, .. } = *scene;
         let (level, args) = (scene.level.clone(), args.to_vec());
         Scene { target, source, usual, is_repeated, level, args, ..Scene::of_holder(None, Num::ONE) }
@@ -26,7 +26,7 @@ impl<'a> Writer<'a> {
         list: &Applications,
         scene: &Scene<'a>,
         target: Party,
-        args: &[(ArgIx, Estimate)],
+        args: &[(ArgIx, Quantity)],
         tags: &[TagIx],
     ) {
         for (position, (effect, table)) in list.entries().enumerate() {
@@ -85,7 +85,7 @@ impl<'a> Writer<'a> {
     }
 
     /// An instant effect's own lines stand for it. Those of a lasting one go beneath its name.
-    pub fn application(&mut self, effect: EffectIx, mut scene: Scene<'a>, stacks: Estimate) {
+    pub fn application(&mut self, effect: EffectIx, mut scene: Scene<'a>, stacks: Quantity) {
         if self.is_hidden(effect) {
             return;
         }
@@ -125,7 +125,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Completes the scene of an effect as it will be once it has been applied with `stacks`.
-    pub fn applying(&mut self, effect: EffectIx, scene: Scene<'a>, stacks: Estimate) -> Scene<'a> {
+    pub fn applying(&mut self, effect: EffectIx, scene: Scene<'a>, stacks: Quantity) -> Scene<'a> {
         let def = &self.defs.effects[effect];
         let mut scene = Scene { stacks, ..scene.of_effect(effect) };
         for &(arg, value) in &def.args {
@@ -134,7 +134,7 @@ impl<'a> Writer<'a> {
             }
         }
         let joined = self.joined_instance(effect, &scene);
-        let present = Estimate::from(Num::from(joined.map_or(0, Instance::stacks)));
+        let present = Quantity::from(Num::from(joined.map_or(0, Instance::stacks)));
         let limit = self.stack_limit(def, &scene);
         scene.brought = Some(scene.stacks.clone());
         scene.stacks = scene.stacks.binary(Binary::Add, &present);

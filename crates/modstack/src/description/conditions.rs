@@ -1,6 +1,6 @@
 //! Conditions in words.
 
-use super::estimate::{Estimate, pair};
+use super::quantity::{Quantity, pair};
 use super::scene::{Party, Scene, Sight};
 use super::writer::Writer;
 use crate::formula::{Binary, Expr, Formula, Read, Unary, What, Who};
@@ -130,7 +130,7 @@ impl Writer<'_> {
         if let Some(span) = share.number() {
             share = span.map(|share| share.clamp(Num::ZERO, Num::ONE)).into();
         }
-        let share = if wanted { share } else { Estimate::from(Num::ONE).binary(Binary::Subtract, &share) };
+        let share = if wanted { share } else { Quantity::from(Num::ONE).binary(Binary::Subtract, &share) };
         share.shown(Style::SHARE)
     }
 

@@ -1,7 +1,7 @@
 //! Tooltips of effects.
 
 use super::conditions::with_chance;
-use super::estimate::Estimate;
+use super::quantity::Quantity;
 use super::scene::{Scene, Sight};
 use super::stats::form;
 use super::writer::Writer;
@@ -63,7 +63,7 @@ impl<'a> Writer<'a> {
     }
 
     /// How many stacks multiply its magnitudes.
-    pub fn scale(&self, def: &EffectDef, scene: &Scene) -> Estimate {
+    pub fn scale(&self, def: &EffectDef, scene: &Scene) -> Quantity {
         if def.ignores_stacks { Num::ONE.into() } else { scene.stacks.clone() }
     }
 
@@ -125,7 +125,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    pub fn grant(&mut self, tag: TagIx, count: &Estimate) {
+    pub fn grant(&mut self, tag: TagIx, count: &Quantity) {
         match count.exact() {
             _ if self.is_hidden(tag) => {}
             Some(Num::ONE) => drop(self.line(Phrase::new("grants").with("tag", self.name(tag)))),
@@ -136,7 +136,7 @@ impl<'a> Writer<'a> {
     fn absorb(&mut self, effect: EffectIx, scene: &Scene) {
         let Some(absorb) = &self.defs.effects[effect].absorbs else { return };
         let left = self.world.zip(scene.instance).map(|(world, it)| world.state.instances.details(it).absorb);
-        let amount = left.map_or_else(|| self.now(&absorb.amount, scene), Estimate::from).at_least(Num::ZERO);
+        let amount = left.map_or_else(|| self.now(&absorb.amount, scene), Quantity::from).at_least(Num::ZERO);
         self.conditional("if", absorb.when.as_ref(), scene, |it| {
             if !it.replaced(effect.into(), Part::Absorb, scene, Some(amount.plain())) {
                 let phrase = Phrase::new("absorb").with("attribute", it.name(absorb.attribute));
@@ -237,7 +237,7 @@ impl<'a> Writer<'a> {
         })
     }
 
-    pub fn duration(&mut self, scene: &Scene) -> Estimate {
+    pub fn duration(&mut self, scene: &Scene) -> Quantity {
         if let Some((world, instance)) = self.world.zip(scene.instance) {
             return world
                 .state
@@ -251,11 +251,11 @@ impl<'a> Writer<'a> {
         })
     }
 
-    pub fn remaining(&self, scene: &Scene) -> Option<Estimate> {
-        self.world?.evaluator().time_left(scene.instance?).map(Estimate::from)
+    pub fn remaining(&self, scene: &Scene) -> Option<Quantity> {
+        self.world?.evaluator().time_left(scene.instance?).map(Quantity::from)
     }
 
-    pub fn stack_limit(&mut self, def: &EffectDef, scene: &Scene) -> Option<Estimate> {
+    pub fn stack_limit(&mut self, def: &EffectDef, scene: &Scene) -> Option<Quantity> {
         let stacking = def.stacking.as_ref()?;
         let formula = stacking
             .limit_formula
@@ -270,7 +270,7 @@ impl<'a> Writer<'a> {
         }
         let limit = self.stack_limit(def, scene);
         let can_stack =
-            def.stacking.as_ref().filter(|_| limit.as_ref().and_then(Estimate::exact) != Some(Num::ONE));
+            def.stacking.as_ref().filter(|_| limit.as_ref().and_then(Quantity::exact) != Some(Num::ONE));
         if let Some(limit) = limit.filter(|_| can_stack.is_some()) {
             self.line_with(Phrase::new("stack-limit"), "count", &limit);
         }

@@ -1,7 +1,7 @@
 //! An explanation as a player reads it.
 
 use super::Description;
-use super::estimate::figure;
+use super::quantity::figure;
 use super::stats::relative;
 use super::writer::Writer;
 use crate::definitions::StatOwner;

@@ -1,7 +1,7 @@
 //! Estimates a formula. Every read of an entity is the engine's evaluator's, and every operator the engine's own.
 
-use super::estimate::Estimate;
 use super::outcomes::whole_numbers;
+use super::quantity::Quantity;
 use super::scene::{Scene, Sight};
 use super::span::Span;
 use super::writer::Writer;
@@ -16,18 +16,18 @@ use crate::{Num, Phrase, PhraseValue, TagId, limits};
 /// What lies deeper in a formula is only said to vary, which bounds the stack.
 const DEEPEST: u32 = 96;
 
-fn kept<K: PartialEq>(values: &[(K, Estimate)], key: K) -> Option<Estimate> {
+fn kept<K: PartialEq>(values: &[(K, Quantity)], key: K) -> Option<Quantity> {
     values.iter().find(|value| value.0 == key).map(|value| value.1.clone())
 }
 
 impl Writer<'_> {
-    pub fn now(&mut self, formula: &Formula, scene: &Scene) -> Estimate {
+    pub fn now(&mut self, formula: &Formula, scene: &Scene) -> Quantity {
         self.estimate(&formula.expr, scene, Sight::Now.max(scene.sight))
     }
 
-    pub fn estimate(&mut self, expr: &Expr, scene: &Scene, sight: Sight) -> Estimate {
+    pub fn estimate(&mut self, expr: &Expr, scene: &Scene, sight: Sight) -> Quantity {
         if !self.afford(1) || self.height == DEEPEST {
-            return Estimate::based_on(&[]);
+            return Quantity::based_on(&[]);
         }
         self.height += 1;
         let estimate = match expr {
@@ -42,7 +42,7 @@ impl Writer<'_> {
         estimate
     }
 
-    fn compound(&mut self, expr: &Expr, scene: &Scene, sight: Sight) -> Estimate {
+    fn compound(&mut self, expr: &Expr, scene: &Scene, sight: Sight) -> Quantity {
         let mut of = |expr| self.estimate(expr, scene, sight);
         match expr {
             Expr::Arg { arg, default: Some(default) } => {
@@ -63,13 +63,13 @@ impl Writer<'_> {
             },
             Expr::Dice(operands) => {
                 let (count, sides) = (of(&operands[0]), of(&operands[1]));
-                let roll = Estimate::derived(&[&count, &sides], count.number().zip(sides.number()).map(dice));
+                let roll = Quantity::derived(&[&count, &sides], count.number().zip(sides.number()).map(dice));
                 let Span { min, max } = roll.span;
                 roll.with_outcomes(|| whole_numbers(min, max))
             }
             Expr::Curve(curve, x) => {
                 let x = of(x);
-                Estimate::derived(&[&x], x.number().and_then(|x| x.through(&self.defs.curves[*curve])))
+                Quantity::derived(&[&x], x.number().and_then(|x| x.through(&self.defs.curves[*curve])))
             }
             Expr::Call(parts) => {
                 self.calling(parts, scene, sight, |it, body| it.estimate(body, scene, sight))
@@ -95,16 +95,16 @@ impl Writer<'_> {
         result
     }
 
-    fn leaf(&mut self, expr: &Expr, scene: &Scene, sight: Sight) -> Estimate {
+    fn leaf(&mut self, expr: &Expr, scene: &Scene, sight: Sight) -> Quantity {
         let known = match *expr {
             Expr::Read(read) => Some(self.read(read, scene, sight)),
             Expr::Snapshot(read) => Some(self.snapshot(read, scene, sight)),
             Expr::Level => Some(scene.level.clone()),
-            Expr::Stacks if sight == Sight::Rule => Some(Estimate::named(Phrase::new("own-stacks"))),
+            Expr::Stacks if sight == Sight::Rule => Some(Quantity::named(Phrase::new("own-stacks"))),
             Expr::Stacks => Some(scene.stacks.clone()),
-            Expr::Arg { arg, .. } => kept(&scene.args, arg).or_else(|| Some(Estimate::named(self.name(arg)))),
+            Expr::Arg { arg, .. } => kept(&scene.args, arg).or_else(|| Some(Quantity::named(self.name(arg)))),
             Expr::Variable(variable) => (kept(&scene.variables, variable).filter(|_| sight < Sight::Later))
-                .or_else(|| Some(Estimate::named(self.name(Owner::Variable(variable))))),
+                .or_else(|| Some(Quantity::named(self.name(Owner::Variable(variable))))),
             Expr::Local(slot) => scene.locals.get(slot as usize).map(|local| local.0.clone()),
             Expr::Parameter(position) => self.parameters.get(position as usize).cloned(),
             Expr::Amount => scene.passing.as_ref().map(|passing| passing.1.clone()),
@@ -114,7 +114,7 @@ impl Writer<'_> {
             Expr::Transient(name) => self.joined(Num::ZERO, Joins::Transient(name), scene, sight),
             _ => None,
         };
-        known.unwrap_or_else(|| Estimate::based_on(&[]))
+        known.unwrap_or_else(|| Quantity::based_on(&[]))
     }
 
     /// Runs the evaluator in the context that the engine would give it.
@@ -133,16 +133,16 @@ impl Writer<'_> {
         Some(run(&mut evaluator, &context))
     }
 
-    fn read(&self, read: Read, scene: &Scene, sight: Sight) -> Estimate {
+    fn read(&self, read: Read, scene: &Scene, sight: Sight) -> Quantity {
         let is_known = sight < Sight::Later
             && self.can_read(read, scene)
             && !scene.unsure_reads.contains(&Joins::Read(read));
         let value = is_known
             .then(|| self.evaluated(scene, &scene.hit(), sight, |it, context| it.read(read, context)));
-        value.flatten().map_or_else(|| self.unknown(read, scene, sight), Estimate::from)
+        value.flatten().map_or_else(|| self.unknown(read, scene, sight), Quantity::from)
     }
 
-    fn snapshot(&self, read: Read, scene: &Scene, sight: Sight) -> Estimate {
+    fn snapshot(&self, read: Read, scene: &Scene, sight: Sight) -> Quantity {
         let taken = match self.world.zip(scene.instance) {
             Some((world, instance)) => world.state.captures.get(instance.captures, Capture::Snapshot(read)),
             None if self.can_read(read, scene) => {
@@ -161,7 +161,7 @@ impl Writer<'_> {
     }
 
     /// `base` with the scoped modifiers that join it.
-    fn joined(&self, base: Num, joins: Joins, scene: &Scene, sight: Sight) -> Option<Estimate> {
+    fn joined(&self, base: Num, joins: Joins, scene: &Scene, sight: Sight) -> Option<Quantity> {
         if scene.unsure_reads.contains(&joins) {
             return None;
         } else if scene.scoped.is_empty() {
@@ -170,7 +170,7 @@ impl Writer<'_> {
         self.evaluated(scene, &scene.hit(), sight, |it, context| it.with_scoped(base, joins, context).into())
     }
 
-    fn unknown(&self, read: Read, scene: &Scene, sight: Sight) -> Estimate {
+    fn unknown(&self, read: Read, scene: &Scene, sight: Sight) -> Quantity {
         let of = |key, variable, owner: Owner| {
             PhraseValue::from(Phrase::new(key).with(variable, self.name(owner)))
         };
@@ -197,8 +197,8 @@ impl Writer<'_> {
         };
         let what = self.whose(read.who, what, scene);
         match read.what {
-            What::Value(_) if sight != Sight::Rule => Estimate::attribute(what),
-            _ => Estimate::named(what),
+            What::Value(_) if sight != Sight::Rule => Quantity::attribute(what),
+            _ => Quantity::named(what),
         }
     }
 
@@ -206,10 +206,10 @@ impl Writer<'_> {
         self.about("whose", self.party(who, scene)).with("what", what)
     }
 
-    fn moved(&self, pool: AttributeIx, scene: &Scene) -> Estimate {
+    fn moved(&self, pool: AttributeIx, scene: &Scene) -> Quantity {
         let role = scene.passing.as_ref().map(|passing| &self.defs.attributes[passing.0].role);
         let how = if matches!(role, Some(Role::Meta(meta)) if meta.fills) { "filled" } else { "drained" };
-        Estimate::named(Phrase::new("moved").with("how", how).with("pool", self.name(pool)))
+        Quantity::named(Phrase::new("moved").with("how", how).with("pool", self.name(pool)))
     }
 
     fn hit_has(&self, tag: TagIx, scene: &Scene, sight: Sight) -> Span {
@@ -228,7 +228,7 @@ impl Writer<'_> {
     }
 
     /// `same(…)`, or a measure of some instances.
-    fn among_instances(&self, expr: &Expr, scene: &Scene, sight: Sight) -> Estimate {
+    fn among_instances(&self, expr: &Expr, scene: &Scene, sight: Sight) -> Quantity {
         let mut is_known = sight < Sight::Later && self.is_told.is_none();
         expr.live_reads(|read| is_known &= self.can_read(read, scene));
         let evaluate = || {
@@ -249,16 +249,16 @@ impl Writer<'_> {
             Measure::Remaining => What::Remaining(*effect),
             Measure::AbsorbLeft => What::AbsorbLeft(*effect),
             Measure::Variable(it) => {
-                return Estimate::named(self.whose(*who, self.name(Owner::Variable(it)).into(), scene));
+                return Quantity::named(self.whose(*who, self.name(Owner::Variable(it)).into(), scene));
             }
         };
         self.unknown(Read { who: *who, what }, scene, sight)
     }
 
-    fn native(&mut self, call: &NativeCall, scene: &Scene, sight: Sight) -> Estimate {
+    fn native(&mut self, call: &NativeCall, scene: &Scene, sight: Sight) -> Quantity {
         let reads: Vec<_> = call.reads.iter().map(|read| self.estimate(read, scene, sight)).collect();
         let calculate = || {
-            let numbers: Vec<_> = reads.iter().map(Estimate::exact).collect::<Option<_>>()?;
+            let numbers: Vec<_> = reads.iter().map(Quantity::exact).collect::<Option<_>>()?;
             let args = scene.args.iter().map(|(arg, value)| Some((Capture::Arg(*arg), value.exact()?)));
             let tags = scene.tags.iter().map(|tag| Some((Capture::Tag(TagIx::new(tag.index)), Num::ZERO)));
             let (given, mut context): (Vec<_>, _) =
@@ -271,7 +271,7 @@ impl Writer<'_> {
                 &context,
             ))
         };
-        calculate().map_or_else(|| Estimate::based_on(&reads.iter().collect::<Vec<_>>()), Estimate::from)
+        calculate().map_or_else(|| Quantity::based_on(&reads.iter().collect::<Vec<_>>()), Quantity::from)
     }
 }
 

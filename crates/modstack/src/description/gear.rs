@@ -1,6 +1,6 @@
 //! Tooltips of items, affixes, sets and titles.
 
-use super::estimate::{Estimate, figure};
+use super::quantity::{Quantity, figure};
 use super::scene::Scene;
 use super::span::Span;
 use super::writer::Writer;
@@ -167,7 +167,7 @@ impl<'a> Writer<'a> {
 
     fn gift_stat(&mut self, gift: Gift, position: usize, stat: &StatDef, scene: &Scene) {
         let (start, mut roll) = (self.lines.len(), None);
-        let size: Estimate = match stat.size {
+        let size: Quantity = match stat.size {
             StatSize::Fixed(number) => number.into(),
             StatSize::Formula(ref formula) => self.now(formula, scene),
             StatSize::Rolled(nth) => {

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::estimate::Estimate;
+use super::quantity::Quantity;
 use super::scene::{Party, Scene, Sight};
 use super::script::AMOUNT;
 use super::span::Span;
@@ -24,30 +24,30 @@ enum Turn<'a> {
 #[derive(Clone)]
 struct Flow<'a> {
     scene: Scene<'a>,
-    absorbed: Estimate,
+    absorbed: Quantity,
     /// What is left and what has been absorbed. As a sum of two ranges it would be wider than it is.
-    total: Estimate,
+    total: Quantity,
 }
 
 impl<'a> Flow<'a> {
-    fn left(&self) -> &Estimate {
+    fn left(&self) -> &Quantity {
         &self.scene.locals[AMOUNT as usize].0
     }
 
-    fn set_left(&mut self, left: Estimate) {
+    fn set_left(&mut self, left: Quantity) {
         self.total = left.clone().at_least(Num::ZERO).binary(Binary::Add, &self.absorbed);
         self.scene.locals[AMOUNT as usize].0 = left;
     }
 
     /// Returns what it takes.
-    fn take(&mut self, wanted: &Estimate) -> Estimate {
+    fn take(&mut self, wanted: &Quantity) -> Quantity {
         let taken = wanted.binary(Binary::Min, self.left()).at_least(Num::ZERO);
         self.scene.locals[AMOUNT as usize].0 =
             self.left().binary(Binary::Subtract, &taken).at_least(Num::ZERO);
         taken
     }
 
-    fn absorb(&mut self, wanted: &Estimate) {
+    fn absorb(&mut self, wanted: &Quantity) {
         self.absorbed = self.take(wanted).binary(Binary::Add, &self.absorbed);
     }
 
@@ -67,9 +67,9 @@ impl<'a> Writer<'a> {
         &mut self,
         party: Party,
         attribute: AttributeIx,
-        size: Estimate,
+        size: Quantity,
         hit: &Scene<'a>,
-    ) -> Estimate {
+    ) -> Quantity {
         if !self.defs.attributes[attribute].is_meta() {
             return size;
         }
@@ -91,9 +91,9 @@ impl<'a> Writer<'a> {
         world: &'a World,
         turns: &[(&'a Instance, Turn<'a>)],
         (party, attribute): (Party, AttributeIx),
-        size: Estimate,
+        size: Quantity,
         hit: &Scene<'a>,
-    ) -> Estimate {
+    ) -> Quantity {
         let mut flow = Flow { scene: hit.clone(), absorbed: Span::ZERO.into(), total: size.clone() };
         (flow.scene.locals, flow.scene.hit_target) = (vec![(size, None)], party);
         for &(instance, turn) in turns {

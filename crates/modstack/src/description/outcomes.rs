@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::estimate::Estimate;
+use super::quantity::Quantity;
 use super::scene::Scene;
 use super::writer::Writer;
 use crate::Num;
@@ -31,9 +31,9 @@ impl Writer<'_> {
     /// What `follow` makes of `roll`, one outcome at a time if that can be afforded.
     pub fn by_outcome(
         &mut self,
-        roll: &Estimate,
-        mut follow: impl FnMut(&mut Self, Estimate) -> Estimate,
-    ) -> Estimate {
+        roll: &Quantity,
+        mut follow: impl FnMut(&mut Self, Quantity) -> Quantity,
+    ) -> Quantity {
         let before = self.work_left();
         let rough = follow(self, roll.clone());
         let work = (before - self.work_left()) * roll.outcomes().len();
@@ -45,7 +45,7 @@ impl Writer<'_> {
     }
 
     /// Estimates a formula of a hit, following the first rolled local that it reads twice.
-    pub fn in_hit(&mut self, expr: &Expr, scene: &Scene) -> Estimate {
+    pub fn in_hit(&mut self, expr: &Expr, scene: &Scene) -> Quantity {
         let is_read_twice = |slot: usize| {
             let is_seen = Cell::new(false);
             expr.any(&|it| *it == Expr::Local(slot as u32) && is_seen.replace(true))

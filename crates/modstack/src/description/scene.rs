@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::estimate::Estimate;
+use super::quantity::Quantity;
 use super::span::Span;
 use super::writer::Writer;
 use crate::definitions::Joins;
@@ -59,12 +59,12 @@ pub(super) struct Scene<'a> {
     pub sight: Sight,
     pub effect: Option<EffectIx>,
     pub instance: Option<&'a Instance>,
-    pub level: Estimate,
-    pub stacks: Estimate,
+    pub level: Quantity,
+    pub stacks: Quantity,
     /// The stacks that an application brings, which may join others.
-    pub brought: Option<Estimate>,
-    pub args: Vec<(ArgIx, Estimate)>,
-    pub variables: Vec<(VariableIx, Estimate)>,
+    pub brought: Option<Quantity>,
+    pub args: Vec<(ArgIx, Quantity)>,
+    pub variables: Vec<(VariableIx, Quantity)>,
     /// The effect that is hitting, and the tags that have been added to the hit, surely or perhaps.
     pub hitting: Option<EffectIx>,
     pub tags: Vec<TagId>,
@@ -75,9 +75,9 @@ pub(super) struct Scene<'a> {
     /// The reads that a scoped modifier joins whose size is not known.
     pub unsure_reads: Vec<Joins>,
     /// A script's locals, each with the formula that it still stands for.
-    pub locals: Vec<(Estimate, Option<&'a Expr>)>,
+    pub locals: Vec<(Quantity, Option<&'a Expr>)>,
     /// In a trigger, the attribute that it hears of, and `amount`.
-    pub passing: Option<(AttributeIx, Estimate)>,
+    pub passing: Option<(AttributeIx, Quantity)>,
     pub can_change_amount: bool,
 }
 
@@ -148,7 +148,7 @@ impl<'a> Scene<'a> {
         }
     }
 
-    pub fn give(&mut self, arg: ArgIx, value: Estimate) {
+    pub fn give(&mut self, arg: ArgIx, value: Quantity) {
         self.args.retain(|given| given.0 != arg);
         self.args.push((arg, value));
     }

@@ -1,7 +1,7 @@
 //! Scripts in words. A branch that is sure is followed, and any other goes beneath its condition.
 
 use super::conditions::with_chance;
-use super::estimate::Estimate;
+use super::quantity::Quantity;
 use super::scene::{Party, Scene, Sight};
 use super::span::Span;
 use super::writer::Writer;
@@ -48,7 +48,7 @@ impl<'a> Scene<'a> {
 
 impl<'a> Writer<'a> {
     /// `scale` multiplies its writes.
-    pub fn script(&mut self, script: ExecutionIx, scene: &mut Scene<'a>, scale: &Estimate) {
+    pub fn script(&mut self, script: ExecutionIx, scene: &mut Scene<'a>, scale: &Quantity) {
         let owner = Owner::Execution(script);
         let entry = self.defs.words.entry(owner);
         match (entry.and_then(|entry| entry.description.as_ref()), &self.defs.executions[script].body) {
@@ -67,7 +67,7 @@ impl<'a> Writer<'a> {
         &mut self,
         statements: &'a [Statement],
         scene: &mut Scene<'a>,
-        scale: &Estimate,
+        scale: &Quantity,
         early_returns: u32,
     ) -> bool {
         for (position, statement) in statements.iter().enumerate() {
@@ -116,7 +116,7 @@ impl<'a> Writer<'a> {
         condition: &Expr,
         [then, otherwise]: [&'a [Statement]; 2],
         scene: &mut Scene<'a>,
-        scale: &Estimate,
+        scale: &Quantity,
         early_returns: u32,
     ) -> bool {
         let sight = if scene.sight == Sight::Later { Sight::Rule } else { scene.sight };
@@ -170,7 +170,7 @@ impl<'a> Writer<'a> {
         op: Op,
         size: &Expr,
         scene: &mut Scene<'a>,
-        scale: &Estimate,
+        scale: &Quantity,
     ) {
         let size = self.in_hit(size, scene).stacked(op, scale);
         let size = self.intercepted(party, attribute, size, scene);
@@ -271,7 +271,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn retimed(&self, phrase: Phrase, assign: Assign, size: &Estimate, clock: Option<PhraseValue>) -> Phrase {
+    fn retimed(&self, phrase: Phrase, assign: Assign, size: &Quantity, clock: Option<PhraseValue>) -> Phrase {
         let how = match assign.0 {
             None if size.exact() == Some(Num::ZERO) => "ended",
             None => "set",
@@ -283,7 +283,7 @@ impl<'a> Writer<'a> {
         phrase.with("how", how).with("time", self.time(size, clock)).with("factor", size.plain())
     }
 
-    fn redirect(&self, who: Who, attribute: Option<AttributeIx>, size: &Estimate, scene: &Scene) -> Phrase {
+    fn redirect(&self, who: Who, attribute: Option<AttributeIx>, size: &Quantity, scene: &Scene) -> Phrase {
         let phrase = match attribute {
             Some(attribute) => {
                 self.about("convert", self.party(who, scene)).with("attribute", self.name(attribute))

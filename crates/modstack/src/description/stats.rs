@@ -1,7 +1,7 @@
 //! The line of one modifier, stat or write.
 
 use super::Tone;
-use super::estimate::{Estimate, figure};
+use super::quantity::{Quantity, figure};
 use super::scene::{Party, Scene, Sight};
 use super::span::Span;
 use super::writer::Writer;
@@ -15,18 +15,18 @@ fn is_multiplier(op: Op) -> bool {
     matches!(op, Op::MultiplyAdditive | Op::MultiplyCompound)
 }
 
-pub(super) fn form(amount: &Estimate) -> &'static str {
+pub(super) fn form(amount: &Quantity) -> &'static str {
     if amount.terms.is_empty() { "number" } else { "words" }
 }
 
 /// A magnitude as its line has it: a multiplier of 1.2 is 20%.
-fn change(op: Op, magnitude: &Estimate, style: Style) -> (Estimate, Style) {
+fn change(op: Op, magnitude: &Quantity, style: Style) -> (Quantity, Style) {
     let (change, style) = match op {
         _ if is_multiplier(op) => (magnitude.binary(Binary::Subtract, &Num::ONE.into()), Style::SHARE),
         Op::DivideAdditive => (magnitude.clone(), Style::PLAIN),
         _ => (magnitude.clone(), style),
     };
-    (if change.lacks_direction() { Estimate::based_on(&[&change]) } else { change }, style)
+    (if change.lacks_direction() { Quantity::based_on(&[&change]) } else { change }, style)
 }
 
 /// Tells a share of an attribute from points added to it, where both would have a percent sign.
@@ -40,7 +40,7 @@ impl Writer<'_> {
     }
 
     /// The `$amount` of a designer's line for this modifier, which has no sign, since the words give that.
-    pub fn size(&self, subject: Owner, op: Op, magnitude: &Estimate) -> PhraseValue {
+    pub fn size(&self, subject: Owner, op: Op, magnitude: &Quantity) -> PhraseValue {
         let (change, style) = change(op, magnitude, self.style_of(subject));
         if change.is_negative() && op != Op::Override { change.unary(Unary::Negate) } else { change }
             .shown(style)
@@ -51,7 +51,7 @@ impl Writer<'_> {
         change.shown(style)
     }
 
-    pub fn stat(&mut self, subject: Owner, op: Op, magnitude: &Estimate) {
+    pub fn stat(&mut self, subject: Owner, op: Op, magnitude: &Quantity) {
         if self.is_hidden(subject) {
             return;
         }
@@ -72,14 +72,14 @@ impl Writer<'_> {
     }
 
     /// Whether a modifier that now has `size` changes nothing, and would not in any other state of the world.
-    pub fn is_idle(&mut self, op: Op, size: &Estimate, formula: Option<&Formula>, scene: &Scene) -> bool {
+    pub fn is_idle(&mut self, op: Op, size: &Quantity, formula: Option<&Formula>, scene: &Scene) -> bool {
         op != Op::Override
             && size.exact() == Some(op.neutral())
             && formula.is_none_or(|it| self.estimate(&it.expr, scene, Sight::Rule).exact() == size.exact())
     }
 
     /// The same for a modifier that lasts, whose place among the others matters.
-    pub fn lasting_stat(&mut self, subject: Owner, op: Op, magnitude: &Estimate, is_grouped: bool) {
+    pub fn lasting_stat(&mut self, subject: Owner, op: Op, magnitude: &Quantity, is_grouped: bool) {
         let start = self.lines.len();
         self.stat(subject, op, magnitude);
         let order = match op {
@@ -100,7 +100,7 @@ impl Writer<'_> {
         }
     }
 
-    pub fn tone(&self, subject: Owner, op: Op, magnitude: &Estimate) -> Tone {
+    pub fn tone(&self, subject: Owner, op: Op, magnitude: &Quantity) -> Tone {
         let change = magnitude.binary(Binary::Subtract, &op.neutral().into());
         let (falls, rises) = (change.is_negative(), change.unary(Unary::Negate).is_negative());
         let is_better_lower = self.defs.words.entry(subject).is_some_and(|entry| entry.is_better_lower);
@@ -112,7 +112,7 @@ impl Writer<'_> {
     }
 
     /// What an execution does to an attribute of `party`.
-    pub fn write(&mut self, party: Party, attribute: AttributeIx, op: Op, size: &Estimate, scene: &Scene) {
+    pub fn write(&mut self, party: Party, attribute: AttributeIx, op: Op, size: &Quantity, scene: &Scene) {
         let start = self.lines.len();
         let remark = match &self.defs.attributes[attribute].role {
             _ if self.is_hidden(attribute) => return,

@@ -1,7 +1,7 @@
 //! What a tooltip is asked for, and the calls that ask.
 
 use super::Description;
-use super::estimate::Estimate;
+use super::quantity::Quantity;
 use super::scene::{Party, Scene};
 use super::writer::{IsTold, Writer};
 use crate::error::Result;
@@ -169,7 +169,7 @@ impl Writer<'_> {
                     self.rules.index_of(tag).map(|_| scene.tags.push(tag))?;
                 }
                 (scene.target, scene.source) = (Party::of(on, "own"), Party::of(by, "source"));
-                let scene = self.applying(effect, scene, Estimate::from(Num::from(topic.stacks.max(1))));
+                let scene = self.applying(effect, scene, Quantity::from(Num::from(topic.stacks.max(1))));
                 self.effect(effect, &scene, Some(Num::ONE));
             }
             Table::Abilities => self.ability(AbilityIx::new(index), by, on, topic.level),

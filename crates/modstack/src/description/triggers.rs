@@ -1,7 +1,7 @@
 //! Triggers in words.
 
 use super::conditions::with_chance;
-use super::estimate::Estimate;
+use super::quantity::Quantity;
 use super::scene::{Party, Scene, Sight};
 use super::writer::Writer;
 use crate::definitions::{EffectDef, Occasion, Recipient, TriggerDef};
@@ -40,7 +40,7 @@ impl<'a> Writer<'a> {
             if other.role == "target" { (own, other) } else { (other, own) };
         (scene.giver, scene.sight, scene.is_repeated) = (own, Sight::Later, true);
         if let Taken(attribute) | Dealt(attribute) | Taking(attribute) | Dealing(attribute) = trigger.on {
-            let amount = Estimate::named(Phrase::new("the-amount").with("attribute", self.name(attribute)));
+            let amount = Quantity::named(Phrase::new("the-amount").with("attribute", self.name(attribute)));
             scene.passing = Some((attribute, amount));
         }
         (scene, other)

@@ -1,7 +1,7 @@
 //! The lines of a tooltip as it is written, and the designers' own among them.
 
 use super::brackets::bracketed;
-use super::estimate::Estimate;
+use super::quantity::Quantity;
 use super::scene::{Scene, Sight};
 use super::{DescriptionLine, Tone};
 use crate::definitions::Definitions;
@@ -30,7 +30,7 @@ pub(super) struct Writer<'a> {
     pub open: Vec<EffectIx>,
     /// How deep it is in a formula, and the parameters of the calculation that it is in.
     pub height: u32,
-    pub parameters: Vec<Estimate>,
+    pub parameters: Vec<Quantity>,
 }
 
 impl<'a> Writer<'a> {
@@ -105,7 +105,7 @@ impl<'a> Writer<'a> {
         &mut self,
         phrase: Phrase,
         name: &'static str,
-        amount: &Estimate,
+        amount: &Quantity,
     ) -> &mut DescriptionLine {
         let line = self.line(phrase.with(name, amount.plain()));
         line.remarks.extend(amount.remark());
@@ -151,7 +151,7 @@ impl<'a> Writer<'a> {
     }
 
     /// A time, which on a `clock` is a count of events.
-    pub fn time(&self, time: &Estimate, clock: Option<PhraseValue>) -> Phrase {
+    pub fn time(&self, time: &Quantity, clock: Option<PhraseValue>) -> Phrase {
         let unit = self.defs.words.time_unit;
         let time = match time.number() {
             None if unit != "none" || clock.is_some() => bracketed(time.plain()),
@@ -164,7 +164,7 @@ impl<'a> Writer<'a> {
     }
 
     /// A time that has to pass, which on a `clock` is told by the event that ends it.
-    pub fn wait(&self, time: &Estimate, clock: Option<PhraseValue>) -> Phrase {
+    pub fn wait(&self, time: &Quantity, clock: Option<PhraseValue>) -> Phrase {
         match (time.exact(), clock) {
             (Some(count), Some(event)) if count >= Num::ONE && count == count.floor() => {
                 Phrase::new("until-event").with("count", count).with("event", event)
@@ -173,12 +173,12 @@ impl<'a> Writer<'a> {
         }
     }
 
-    pub fn waiting_line(&mut self, phrase: Phrase, time: &Estimate, clock: Option<PhraseValue>) {
+    pub fn waiting_line(&mut self, phrase: Phrase, time: &Quantity, clock: Option<PhraseValue>) {
         let wait = self.wait(time, clock);
         self.line(phrase.with("time", wait)).remarks.extend(time.remark());
     }
 
-    pub fn timed_line(&mut self, phrase: Phrase, time: &Estimate, clock: Option<PhraseValue>) {
+    pub fn timed_line(&mut self, phrase: Phrase, time: &Quantity, clock: Option<PhraseValue>) {
         let time_phrase = self.time(time, clock);
         self.line(phrase.with("time", time_phrase)).remarks.extend(time.remark());
     }

@@ -11,7 +11,7 @@ use crate::{Figure, Num, Op, Phrase, PhraseValue};
 const MOST_NAMED: u32 = 4;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Estimate {
+pub(super) struct Quantity {
     /// The part that is a number.
     pub span: Span,
     /// Each value that it can have, if it is a range that has few.
@@ -35,9 +35,9 @@ pub(super) struct Term {
     is_positive: bool,
 }
 
-impl From<Span> for Estimate {
-    fn from(span: Span) -> Estimate {
-        Estimate {
+impl From<Span> for Quantity {
+    fn from(span: Span) -> Quantity {
+        Quantity {
             span,
             outcomes: Vec::new(),
             terms: Vec::new(),
@@ -48,8 +48,8 @@ impl From<Span> for Estimate {
     }
 }
 
-impl From<Num> for Estimate {
-    fn from(number: Num) -> Estimate {
+impl From<Num> for Quantity {
+    fn from(number: Num) -> Quantity {
         Span::from(number).into()
     }
 }
@@ -80,20 +80,20 @@ pub(super) fn figure(span: Span, style: Style) -> Figure {
     Figure::new(span.min, span.max, style)
 }
 
-impl Estimate {
-    pub fn named(what: impl Into<PhraseValue>) -> Estimate {
+impl Quantity {
+    pub fn named(what: impl Into<PhraseValue>) -> Quantity {
         let what = what.into();
-        Estimate { causes: vec![what.clone()], ..Estimate::worded(what, 1, &[]) }
+        Quantity { causes: vec![what.clone()], ..Quantity::worded(what, 1, &[]) }
     }
 
     /// An attribute, which is 0 on an entity that has nothing special about it.
-    pub fn attribute(what: impl Into<PhraseValue>) -> Estimate {
-        Estimate { at_zero: Some(Num::ZERO), ..Estimate::named(what) }
+    pub fn attribute(what: impl Into<PhraseValue>) -> Quantity {
+        Quantity { at_zero: Some(Num::ZERO), ..Quantity::named(what) }
     }
 
     /// Something that follows from `parts` in a way that words would not make clear.
-    pub fn based_on(parts: &[&Estimate]) -> Estimate {
-        let mut vague = Estimate::worded(Phrase::new("varying").into(), MOST_NAMED + 1, parts);
+    pub fn based_on(parts: &[&Quantity]) -> Quantity {
+        let mut vague = Quantity::worded(Phrase::new("varying").into(), MOST_NAMED + 1, parts);
         if let Some(causes) = listed(&vague.causes) {
             vague.terms[0].what = Phrase::new("based-on").with("what", causes).into();
         }
@@ -102,8 +102,8 @@ impl Estimate {
     }
 
     /// The same for their sum, or for one of them, which has the sign that they agree on.
-    fn vaguely_among(parts: &[&Estimate]) -> Estimate {
-        let mut vague = Estimate::based_on(parts);
+    fn vaguely_among(parts: &[&Quantity]) -> Quantity {
+        let mut vague = Quantity::based_on(parts);
         let [rises, falls] = [Num::ONE, -Num::ONE].map(|sign| parts.iter().all(|part| part.has_sign(sign)));
         vague.terms[0].is_positive = rises || falls;
         vague.terms[0].factor = if falls { (-Num::ONE).into() } else { Span::ONE };
@@ -124,13 +124,13 @@ impl Estimate {
             && !self.has_sign(-Num::ONE)
     }
 
-    fn worded(what: PhraseValue, size: u32, parts: &[&Estimate]) -> Estimate {
+    fn worded(what: PhraseValue, size: u32, parts: &[&Quantity]) -> Quantity {
         let is_positive = parts.iter().all(|part| part.has_sign(Num::ONE));
         let terms = vec![Term { factor: Span::ONE, what, size, is_positive }];
-        Estimate { terms, at_zero: None, ..Span::ZERO.into() }.resting_on(parts)
+        Quantity { terms, at_zero: None, ..Span::ZERO.into() }.resting_on(parts)
     }
 
-    fn resting_on(mut self, parts: &[&Estimate]) -> Estimate {
+    fn resting_on(mut self, parts: &[&Quantity]) -> Quantity {
         for part in parts {
             join(&mut self.causes, &part.causes);
             join(&mut self.modified_by, &part.modified_by);
@@ -143,13 +143,13 @@ impl Estimate {
     }
 
     /// `words`, unless they would be too long.
-    fn composed(parts: &[&Estimate], words: impl FnOnce() -> Phrase) -> Estimate {
+    fn composed(parts: &[&Quantity], words: impl FnOnce() -> Phrase) -> Quantity {
         match 1 + parts.iter().map(|part| part.size()).sum::<u32>() {
             size if size > MOST_NAMED && parts.iter().all(|part| part.has_sign(Num::ONE)) => {
-                Estimate::vaguely_among(parts)
+                Quantity::vaguely_among(parts)
             }
-            size if size > MOST_NAMED => Estimate::based_on(parts),
-            size => Estimate::worded(words().into(), size, parts),
+            size if size > MOST_NAMED => Quantity::based_on(parts),
+            size => Quantity::worded(words().into(), size, parts),
         }
     }
 
@@ -168,7 +168,7 @@ impl Estimate {
     }
 
     /// Gives a range the values that it can have.
-    pub fn with_outcomes(mut self, outcomes: impl FnOnce() -> Vec<Num>) -> Estimate {
+    pub fn with_outcomes(mut self, outcomes: impl FnOnce() -> Vec<Num>) -> Quantity {
         let is_range = self.number().is_some_and(|span| span.exact().is_none());
         self.outcomes = if is_range { outcomes() } else { Vec::new() };
         self
@@ -189,20 +189,20 @@ impl Estimate {
     }
 
     /// Another number that follows from these, if they are numbers.
-    pub fn derived(parts: &[&Estimate], span: Option<Span>) -> Estimate {
-        span.map_or_else(|| Estimate::based_on(parts), |span| Estimate::from(span).resting_on(parts))
+    pub fn derived(parts: &[&Quantity], span: Option<Span>) -> Quantity {
+        span.map_or_else(|| Quantity::based_on(parts), |span| Quantity::from(span).resting_on(parts))
     }
 
     /// The factor of one of its terms, modified as it is.
-    pub fn factor(&self, factor: Span) -> Estimate {
-        Estimate { modified_by: self.modified_by.clone(), ..factor.into() }
+    pub fn factor(&self, factor: Span) -> Quantity {
+        Quantity { modified_by: self.modified_by.clone(), ..factor.into() }
     }
 
     /// One or the other.
-    pub fn or(&self, other: &Estimate) -> Estimate {
+    pub fn or(&self, other: &Quantity) -> Quantity {
         let mut pairs = self.terms.iter().zip(&other.terms);
         if self.terms.len() != other.terms.len() || pairs.any(|(mine, theirs)| mine.what != theirs.what) {
-            return Estimate::vaguely_among(&[self, other]);
+            return Quantity::vaguely_among(&[self, other]);
         }
         let mut either = self.clone().resting_on(&[other]);
         (either.span, either.at_zero) =
@@ -218,27 +218,27 @@ impl Estimate {
     }
 
     /// As the engine takes a count of stacks or repeats.
-    pub fn counted(self) -> Estimate {
+    pub fn counted(self) -> Quantity {
         self.number().map_or(self.clone(), |span| {
-            Estimate::derived(&[&self], Some(span.map(|it| it.to_count().into())))
+            Quantity::derived(&[&self], Some(span.map(|it| it.to_count().into())))
         })
     }
 
     /// With the least that the engine allows, which words need not mention.
-    pub fn at_least(self, least: Num) -> Estimate {
+    pub fn at_least(self, least: Num) -> Quantity {
         if self.terms.is_empty() { self.binary(Binary::Max, &least.into()) } else { self }
     }
 
     /// What `stacks` stacks of this magnitude come to.
-    pub fn stacked(self, op: Op, stacks: &Estimate) -> Estimate {
+    pub fn stacked(self, op: Op, stacks: &Quantity) -> Quantity {
         match (self.number(), stacks.number(), op) {
             (_, Some(Span::ONE), _) | (.., Op::Override) => self,
             (Some(size), Some(count), _) => {
                 let stacked = |size, count: Num| op.stacked(size, count.to_count());
-                Estimate::derived(&[&self, stacks], Some(size.corners(count, stacked)))
+                Quantity::derived(&[&self, stacks], Some(size.corners(count, stacked)))
                     .with_outcomes(|| self.paired(stacks, stacked))
             }
-            (.., Op::MultiplyCompound) => Estimate::based_on(&[&self, stacks]),
+            (.., Op::MultiplyCompound) => Quantity::based_on(&[&self, stacks]),
             _ => {
                 let neutral = &op.neutral().into();
                 self.binary(Binary::Subtract, neutral)
@@ -249,7 +249,7 @@ impl Estimate {
     }
 
     /// What `function` makes of each outcome of this with each of `other`.
-    fn paired(&self, other: &Estimate, function: impl Fn(Num, Num) -> Num + Copy) -> Vec<Num> {
+    fn paired(&self, other: &Quantity, function: impl Fn(Num, Num) -> Num + Copy) -> Vec<Num> {
         if self.outcomes().len() * other.outcomes().len() > MOST_PAIRS {
             return Vec::new();
         }
@@ -257,25 +257,25 @@ impl Estimate {
         distinct(self.outcomes().iter().flat_map(with_each))
     }
 
-    pub fn unary(&self, operator: Unary) -> Estimate {
+    pub fn unary(&self, operator: Unary) -> Quantity {
         let rounded = |how| {
-            Estimate::composed(&[self], || {
+            Quantity::composed(&[self], || {
                 Phrase::new("rounded").with("how", how).with("line", self.operand(Binding::Product))
             })
         };
         match (self.number(), operator) {
-            (Some(span), _) => Estimate::derived(&[self], span.unary(operator)).with_outcomes(|| {
+            (Some(span), _) => Quantity::derived(&[self], span.unary(operator)).with_outcomes(|| {
                 distinct(self.outcomes().iter().map(|&it| operator.apply(it).unwrap_or_default()))
             }),
             (_, Unary::Negate) => self.binary(Binary::Multiply, &(-Num::ONE).into()),
             (_, Unary::Floor) => rounded("down"),
             (_, Unary::Ceil) => rounded("up"),
             (_, Unary::Round) => rounded("nearest"),
-            _ => Estimate::based_on(&[self]),
+            _ => Quantity::based_on(&[self]),
         }
     }
 
-    pub fn binary(&self, operator: Binary, other: &Estimate) -> Estimate {
+    pub fn binary(&self, operator: Binary, other: &Quantity) -> Quantity {
         use Binary::*;
         let both = &[self, other];
         if matches!(operator, Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual | Near) {
@@ -287,18 +287,18 @@ impl Estimate {
         }
         if let Some((left, right)) = self.number().zip(other.number()) {
             let apply = |left, right| operator.apply(left, right).unwrap_or_default();
-            return Estimate::derived(both, left.binary(operator, right))
+            return Quantity::derived(both, left.binary(operator, right))
                 .with_outcomes(|| self.paired(other, apply));
         }
         let scales =
-            |it: &Estimate| !it.terms.is_empty() && it.at_zero.is_some_and(|at_zero| at_zero != Num::ZERO);
-        let is_factor = |it: &Estimate| scales(it) && it.at_zero == Some(Num::ONE);
+            |it: &Quantity| !it.terms.is_empty() && it.at_zero.is_some_and(|at_zero| at_zero != Num::ZERO);
+        let is_factor = |it: &Quantity| scales(it) && it.at_zero == Some(Num::ONE);
         let second = if operator == Divide { Binding::Single } else { Binding::Product };
         let worded = |key| {
-            Estimate::composed(both, || pair(key, self.operand(Binding::Product), other.operand(second)))
+            Quantity::composed(both, || pair(key, self.operand(Binding::Product), other.operand(second)))
         };
-        let bound = |key, what: &Estimate, limit: &Estimate| {
-            Estimate::composed(both, || {
+        let bound = |key, what: &Quantity, limit: &Quantity| {
+            Quantity::composed(both, || {
                 Phrase::new(key).with("what", what.operand(Binding::Single)).with("limit", limit.plain())
             })
         };
@@ -318,7 +318,7 @@ impl Estimate {
             (Max, _, true) => bound("at-least", self, other),
             (Max, true, _) => bound("at-least", other, self),
             (Max, ..) => worded("greater"),
-            _ => Estimate::based_on(both),
+            _ => Quantity::based_on(both),
         };
         result.at_zero =
             self.at_zero.zip(other.at_zero).and_then(|(left, right)| operator.apply(left, right));
@@ -326,17 +326,17 @@ impl Estimate {
     }
 
     /// Its value while the attributes that it reads are 0.
-    fn unmodified(&self) -> Estimate {
-        let mut number = Estimate::from(self.at_zero.unwrap_or_default());
+    fn unmodified(&self) -> Quantity {
+        let mut number = Quantity::from(self.at_zero.unwrap_or_default());
         [&self.modified_by, &self.causes]
             .into_iter()
             .for_each(|causes| join(&mut number.modified_by, causes));
         number
     }
 
-    fn plus(&self, other: &Estimate) -> Estimate {
+    fn plus(&self, other: &Quantity) -> Quantity {
         let add = |left: Span, right: Span| Span { min: left.min + right.min, max: left.max + right.max };
-        let mut sum = Estimate { span: add(self.span, other.span), outcomes: Vec::new(), ..self.clone() }
+        let mut sum = Quantity { span: add(self.span, other.span), outcomes: Vec::new(), ..self.clone() }
             .resting_on(&[other]);
         for term in &other.terms {
             // Two vague amounts may read alike and still differ.
@@ -346,12 +346,12 @@ impl Estimate {
             }
         }
         sum.terms.retain(|term| term.factor != Span::ZERO);
-        if sum.terms.len() > 1 && sum.size() > MOST_NAMED { Estimate::vaguely_among(&[&sum]) } else { sum }
+        if sum.terms.len() > 1 && sum.size() > MOST_NAMED { Quantity::vaguely_among(&[&sum]) } else { sum }
     }
 
-    fn scaled(&self, operator: Binary, by: Span) -> Estimate {
-        let Some(span) = self.span.binary(operator, by) else { return Estimate::based_on(&[self]) };
-        let mut scaled = Estimate { span, outcomes: Vec::new(), ..self.clone() };
+    fn scaled(&self, operator: Binary, by: Span) -> Quantity {
+        let Some(span) = self.span.binary(operator, by) else { return Quantity::based_on(&[self]) };
+        let mut scaled = Quantity { span, outcomes: Vec::new(), ..self.clone() };
         for term in &mut scaled.terms {
             term.factor = term.factor.binary(operator, by).unwrap_or(Span::ZERO);
             // A share of something vague is as vague.
