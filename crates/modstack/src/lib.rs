@@ -126,7 +126,7 @@ pub use world::{
     AbilityStatus, ActiveCast, ActiveEffect, Capacity, Command, ItemCopy, Outcome, Snapshot, ValueChange,
     World, WorldBuilder,
 };
-pub use world::{ItemSocket, NewItem};
+pub use world::{Attempt, Estimate, ItemSocket, NewItem};
 
 #[cfg(all(doctest, feature = "save"))]
 #[doc = include_str!("../../../docs/determinism.md")]

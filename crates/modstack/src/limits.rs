@@ -129,3 +129,7 @@ pub const SAVE_BYTES: usize = (1 << 31) - 1;
 pub const TRACE_LINES: usize = 1_000;
 /// Children that are listed beneath a `sum`, in a trace or among the parts of a formula.
 pub const TRACE_CHILDREN: usize = 100;
+/// Samples of one estimate.
+pub const SAMPLES: u32 = 10_000;
+/// Work for one estimate. A raising counts 20, and a timer as many as those concerned have effects and modifiers.
+pub const ESTIMATE_WORK: u64 = 20_000_000;

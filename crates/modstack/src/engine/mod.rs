@@ -29,6 +29,7 @@ mod invalidate;
 mod join;
 mod journal;
 mod link;
+mod local_time;
 mod meta;
 mod mid_step;
 mod modifiers;
@@ -56,6 +57,7 @@ pub(crate) use cycles::{Parents, ProposedLink, Search};
 pub(crate) use held::{Coming, Endowment, IsLeaving};
 pub(crate) use instance::Room;
 pub(crate) use journal::Journal;
+pub(crate) use local_time::Effort;
 pub(crate) use pools::followed;
 pub(crate) use work::Work;
 

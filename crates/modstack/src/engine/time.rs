@@ -8,7 +8,7 @@ use crate::state::{AddedModifiers, Alarm, Countdown, Instances, State};
 use crate::{EndReason, Error, ErrorKind, Event, Num, limits};
 
 #[inline(always)]
-fn age_of(alarm: Alarm, instances: &Instances, added: &AddedModifiers) -> u64 {
+pub(super) fn age_of(alarm: Alarm, instances: &Instances, added: &AddedModifiers) -> u64 {
     match alarm {
         Alarm::Execute(index) | Alarm::Expire(index) => instances[index].age,
         Alarm::ExpireAdded(index) => added[index].age,
@@ -42,14 +42,7 @@ impl Engine<'_> {
             self.set_time(due);
             self.work.timers_fired += 1;
             fetched = if fetched == 0 { self.fetch_ahead() } else { fetched } - 1;
-            match alarm {
-                Alarm::Execute(index) => self.tick(index),
-                Alarm::Expire(index) => self.expire(index),
-                Alarm::ExpireAdded(index) => self.expire_modifier(index),
-                Alarm::Recharge(user, ability) => self.regain_charges(user, ability),
-                Alarm::Release(index) => self.expire_prepared(index),
-            }
-            self.finish();
+            self.ring(alarm);
         }
         if self.state.timers.next_time().is_some_and(|due| due <= time) {
             return Err(self.too_many_timers());
@@ -58,8 +51,21 @@ impl Engine<'_> {
         Ok(())
     }
 
+    /// Does what a timer is for, as a step of its own.
     #[inline(always)]
-    fn set_time(&mut self, time: Num) {
+    pub(super) fn ring(&mut self, alarm: Alarm) {
+        match alarm {
+            Alarm::Execute(index) => self.tick(index),
+            Alarm::Expire(index) => self.expire(index),
+            Alarm::ExpireAdded(index) => self.expire_modifier(index),
+            Alarm::Recharge(user, ability) => self.regain_charges(user, ability),
+            Alarm::Release(index) => self.expire_prepared(index),
+        }
+        self.finish();
+    }
+
+    #[inline(always)]
+    pub(super) fn set_time(&mut self, time: Num) {
         if time != self.state.clock.now {
             self.work.events.end_moment(std::mem::replace(&mut self.state.clock.now, time));
         }

@@ -92,10 +92,11 @@ pub(crate) struct ParsedQuery {
 pub(crate) fn parse_query(
     names: &Names,
     text: &str,
+    subject: Option<&str>,
     is_entity: &dyn Fn(&str) -> bool,
 ) -> Result<ParsedQuery, Problem> {
     let mut vocabulary = Vocabulary::new(names, Vec::new());
-    let scope = QueryScope { is_entity, entities: BTreeMap::new(), terms: Vec::new() };
+    let scope = QueryScope { is_entity, subject, entities: BTreeMap::new(), terms: Vec::new() };
     // With no calculations in the vocabulary, a failure always has a problem.
     let (expr, ty, scope) = Parser::new(&mut vocabulary, text, Place::Query)
         .query(scope)

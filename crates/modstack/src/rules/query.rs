@@ -37,7 +37,26 @@ impl Rules {
     /// Parses a formula whose prefixes are `global` and the names for which `is_entity` is true.
     /// It may also read `now`, `cues(Tag)` and `NAME.showing(Tag)`.
     pub fn query(&self, text: &str, is_entity: impl Fn(&str) -> bool) -> Result<Query, QueryError> {
-        let mut parsed = parse_query(&self.defs().names, text, &is_entity).map_err(QueryError)?;
+        self.parse_query(None, text, &is_entity)
+    }
+
+    /// The same, but a read without a prefix is of the entity named `subject`.
+    pub fn query_about(
+        &self,
+        subject: &str,
+        text: &str,
+        is_entity: impl Fn(&str) -> bool,
+    ) -> Result<Query, QueryError> {
+        self.parse_query(Some(subject), text, &is_entity)
+    }
+
+    fn parse_query(
+        &self,
+        subject: Option<&str>,
+        text: &str,
+        is_entity: &dyn Fn(&str) -> bool,
+    ) -> Result<Query, QueryError> {
+        let mut parsed = parse_query(&self.defs().names, text, subject, is_entity).map_err(QueryError)?;
         let entity_names: Arc<[String]> = parsed.entities.into();
         let part = |text: &str, expr, ty| Query {
             code: Code::of(&expr),

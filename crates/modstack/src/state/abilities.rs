@@ -92,6 +92,10 @@ impl Abilities {
         self.recharges.iter(user).map(|(ability, (recharge, _))| (ability, recharge))
     }
 
+    pub fn timers(&self, user: EntityIx) -> impl Iterator<Item = TimerIx> {
+        self.recharges.iter(user).filter_map(|(_, (_, timer))| timer)
+    }
+
     pub fn has_room_for(&self, user: EntityIx, ability: AbilityIx) -> bool {
         self.limit.is_none_or(|limit| self.recharges.count() < limit)
             || self.recharge(user, ability).is_some()
@@ -143,7 +147,7 @@ impl State {
     }
 
     pub fn clear_recharges(&mut self, user: EntityIx) {
-        self.abilities.recharges.iter(user).for_each(|(_, (_, timer))| self.timers.cancel(timer));
+        self.abilities.timers(user).for_each(|timer| self.timers.cancel(Some(timer)));
         self.abilities.recharges.clear(user);
     }
 

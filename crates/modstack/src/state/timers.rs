@@ -116,7 +116,7 @@ impl Timers {
         let waiting =
             self.heap.iter().filter(|entry| entry.0 == moment).flat_map(|entry| self.chain(entry.1));
         let alarms = waiting.map(|timer| self.alarm(timer)).chain(self.coming().take(1));
-        alarms.min_by_key(|&it| order(it, age(it)))
+        alarms.min_by_key(|&it| timer_order(it, age(it)))
     }
 
     /// What the timers of the present moment are for, in the order in which they will fire.
@@ -165,7 +165,7 @@ impl Timers {
         // A loop of its own lets the processor fetch many instances at once.
         for entry in &mut due[start..] {
             let alarm = entry.timer.map(|timer| self.records[timer].alarm);
-            entry.order = alarm.map_or(0, |it| order(it, age(it)));
+            entry.order = alarm.map_or(0, |it| timer_order(it, age(it)));
         }
         let first = due[start..].iter().map(|entry| entry.order).max().unwrap_or(0);
         let start = due[..start].partition_point(|entry| entry.order > first);
@@ -304,7 +304,7 @@ impl Timers {
 
 /// Ranks the timers of one moment.
 #[inline(always)]
-fn order(alarm: Alarm, age: u64) -> u64 {
+pub(crate) fn timer_order(alarm: Alarm, age: u64) -> u64 {
     let phase: u64 = match alarm {
         Alarm::Recharge(..) => 0,
         Alarm::Execute(_) => 1,

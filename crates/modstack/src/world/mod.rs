@@ -8,6 +8,7 @@ mod command;
 mod crafting;
 mod effects;
 mod entities;
+mod estimate;
 mod gear;
 mod mechanics;
 mod rewind;
@@ -20,6 +21,7 @@ pub use capacity::Capacity;
 pub use command::{Command, Outcome};
 pub use crafting::{ItemSocket, NewItem};
 pub use effects::ActiveEffect;
+pub use estimate::{Attempt, Estimate};
 pub use gear::ItemCopy;
 pub use rewind::{Snapshot, ValueChange};
 

@@ -7,6 +7,7 @@ mod bases;
 mod battle;
 mod cycles;
 mod effects;
+mod estimates;
 mod events;
 mod explanations;
 mod extremes;

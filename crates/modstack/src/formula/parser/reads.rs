@@ -37,9 +37,22 @@ const WRITTEN_TARGET: Who = Who::Named(u16::MAX);
 /// What a query needs beyond other formulas, and what parsing it finds.
 pub(in crate::formula) struct QueryScope<'p> {
     pub is_entity: &'p dyn Fn(&str) -> bool,
+    /// Whose a read without a prefix is.
+    pub subject: Option<&'p str>,
     /// The entity names used, numbered in order of appearance.
     pub entities: BTreeMap<&'p str, u16>,
     pub terms: Vec<(Range<usize>, Expr, Type)>,
+}
+
+impl<'p> QueryScope<'p> {
+    fn number(&mut self, name: &'p str) -> u16 {
+        let next = self.entities.len() as u16;
+        *self.entities.entry(name).or_insert(next)
+    }
+
+    fn subject(&mut self) -> Option<Who> {
+        self.subject.map(|name| if name == "global" { Who::Global } else { Who::Named(self.number(name)) })
+    }
 }
 
 fn after(word: Token, bytes: usize) -> Token {
@@ -138,7 +151,7 @@ impl<'p> Parser<'p, '_> {
     }
 
     fn read(&mut self, who: Option<Who>, what: Option<What>, word: Token) -> Step<Term> {
-        let span = word.start..self.end;
+        let (span, who) = (word.start..self.end, who.or_else(|| self.query.as_mut()?.subject()));
         match (who, what) {
             (None, Some(_)) if self.place == Place::Query => {
                 let written = &self.text[span.clone()];
@@ -207,8 +220,7 @@ impl<'p> Parser<'p, '_> {
             None => (None, word),
             Some(("global", rest)) => (Some(Who::Global), rest),
             Some((name, rest)) => {
-                let next = query.entities.len() as u16;
-                let entity = *query.entities.entry(name).or_insert(next);
+                let entity = query.number(name);
                 match self.split_relation(rest) {
                     Some((relation, rest)) => (Some(Who::NamedParent(entity, relation)), rest),
                     None => (Some(Who::Named(entity)), rest),
