@@ -9,6 +9,7 @@
 #![forbid(unsafe_code)]
 #![cfg_attr(not(feature = "command"), allow(dead_code, unused_imports, reason = "the command uses more"))]
 
+mod best;
 #[cfg(feature = "command")]
 mod commands;
 mod output;

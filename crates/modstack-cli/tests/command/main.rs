@@ -1,5 +1,6 @@
 //! The `modstack` command, run as its users run it.
 
+mod best;
 mod content;
 mod cookbook;
 mod docs;

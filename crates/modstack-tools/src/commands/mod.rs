@@ -1,5 +1,6 @@
 //! One module for each subcommand.
 
+mod best;
 mod check;
 mod flags;
 mod ids;
@@ -57,6 +58,8 @@ enum Command {
     Sim(sim::Sim),
     /// Explore content in a browser
     Studio(studio::Studio),
+    /// Find the items and title with which a formula is largest
+    Best(best::Best),
     /// Write a small working project
     New(new::New),
     /// Write every id as a typed constant for Rust, C or C#
@@ -78,6 +81,7 @@ impl Command {
             Command::Replay(command) => command.execute(tools, output),
             Command::Sim(command) => command.execute(tools, output),
             Command::Studio(command) => command.execute(tools, output),
+            Command::Best(command) => command.execute(tools, output),
             Command::New(command) => command.execute(output),
             Command::Ids(command) => command.execute(output),
             Command::Schema(command) => command.execute(output),

@@ -5,7 +5,8 @@ use std::fmt;
 
 use modstack::{Entity, Num};
 
-use super::script::{Formula, Place, Step};
+use super::formula::Formula;
+use super::script::{Place, Step};
 use super::stage::Stage;
 
 #[derive(Debug)]

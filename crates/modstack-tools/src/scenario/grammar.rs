@@ -4,9 +4,9 @@ use std::num::NonZeroU32;
 
 use modstack::*;
 
+use super::formula::Formula;
 use super::names::{Names, Slot, Sort};
-use super::problem::Mistake;
-use super::script::{Action, Cast, Craft, Described, Formula};
+use super::script::{Action, Cast, Craft, Described};
 use super::words::{Parsed, Word, Words};
 
 /// Every command's form. The first word is its name.
@@ -368,19 +368,7 @@ impl<'a> Grammar<'a> {
     }
 
     fn compile(&self, formula: Word) -> Parsed<Formula> {
-        let is_entity = |name: &str| name != "global" && self.names.get(Sort::Entity, name).is_some();
-        let query = self.rules.query(formula.text, is_entity).map_err(|error| {
-            let span = error.span();
-            // The engine is never given the list of names, so it cannot offer the nearest.
-            let hint = error
-                .message()
-                .strip_prefix("unknown entity `")
-                .and_then(|rest| self.names.suggestion(Sort::Entity, rest.split_once('`')?.0));
-            let message = hint.map_or_else(|| error.to_string(), |hint| format!("{}{hint}", error.message()));
-            Mistake { span: formula.start + span.start..formula.start + span.end, message }
-        })?;
-        let slot = |name: &String| self.names.find(Sort::Entity, name).map_err(|why| formula.mistake(why));
-        Ok(Formula { entities: query.names().iter().map(slot).collect::<Parsed<_>>()?, query })
+        Formula::compile(self.rules, self.names, None, formula)
     }
 
     fn id<I: Id>(&mut self, what: &str) -> Parsed<I> {

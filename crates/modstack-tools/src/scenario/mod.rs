@@ -2,6 +2,7 @@
 
 mod act;
 mod failure;
+mod formula;
 mod grammar;
 mod hits;
 mod names;
@@ -18,6 +19,7 @@ mod visit;
 mod words;
 
 pub use failure::Failure;
+pub use formula::Formula;
 pub use hits::hit_with_follow_ups;
 pub use names::{Slot, Sort};
 pub use observer::{Note, Observer};

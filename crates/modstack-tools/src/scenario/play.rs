@@ -3,9 +3,10 @@
 use modstack::*;
 
 use super::failure::Failure;
+use super::formula::Formula;
 use super::names::Slot;
 use super::observer::{Note, Observer};
-use super::script::{Action, Formula, Rounds, Script, Step, StepKind};
+use super::script::{Action, Rounds, Script, Step, StepKind};
 use super::settings::Settings;
 use super::stage::{Mark, Refusal, Stage};
 

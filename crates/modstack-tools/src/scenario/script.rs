@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use modstack::*;
 
+use super::formula::Formula;
 use super::names::{Names, Slot};
 use super::recorded::Recorded;
 
@@ -61,13 +62,6 @@ pub enum StepKind {
 pub enum Rounds {
     Count(u64),
     Until(Formula),
-}
-
-#[derive(Clone)]
-pub struct Formula {
-    pub query: Query,
-    /// The slots of the query's names, in its order.
-    pub entities: Vec<Slot>,
 }
 
 /// An application whose source is known only once the scenario runs.

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 
 use modstack::*;
 
+use super::formula::Formula;
 use super::names::{Names, Slot};
-use super::script::Formula;
 
 /// Why a command did nothing.
 pub struct Refusal {
@@ -151,6 +151,11 @@ impl<'a> Stage<'a> {
 
     /// The value of `query`, which is the formula's own or one of its terms.
     pub(super) fn evaluate(&self, formula: &Formula, query: &Query) -> Result<Num, Refusal> {
+        self.evaluate_in(&self.world, formula, query)
+    }
+
+    /// The same in a copy of its world.
+    pub fn evaluate_in(&self, world: &World, formula: &Formula, query: &Query) -> Result<Num, Refusal> {
         // An entity that is gone matters only if the formula gets as far as reading it.
         let nobody = Entity::from_bits(0);
         let entities: Vec<_> =
@@ -159,7 +164,7 @@ impl<'a> Stage<'a> {
             let within = |cue| self.world.rules().tag_is_within(cue, ancestor).unwrap_or(false);
             self.cues.iter().filter(|&(&cue, _)| within(cue)).map(|(_, count)| count).sum()
         };
-        self.world.evaluate(query, &entities, &cues).map_err(|error| {
+        world.evaluate(query, &entities, &cues).map_err(|error| {
             let gone = formula.entities.iter().find_map(|&slot| self.entity(slot).err());
             gone.filter(|_| error.kind() == ErrorKind::Stale).unwrap_or_else(|| error.into())
         })

@@ -29,6 +29,7 @@ pub fn find(path: &str) -> Option<(&'static str, &'static str)> {
         "/results.js" => RESULTS,
         "/address.js" => asset!("page/address.js"),
         "/api.js" => asset!("page/api.js"),
+        "/best.js" => asset!("page/best.js"),
         "/chart.js" => asset!("page/chart.js"),
         "/console.js" => asset!("page/console.js"),
         "/curves.js" => asset!("page/curves.js"),

@@ -1,6 +1,7 @@
 //! The studio's server. One page asks its questions of a `workbench`, which plays scenarios, or of a `live` game.
 
 pub mod assets;
+mod best;
 mod catalogue;
 mod comparison;
 mod explanation;

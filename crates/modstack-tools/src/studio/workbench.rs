@@ -9,7 +9,7 @@ use super::http::Answers;
 use super::request::{Asked, parse};
 use super::simulation::Simulator;
 use super::take::Take;
-use super::{catalogue, comparison, explanation, first_version, hits, lock, sheet, timeline};
+use super::{best, catalogue, comparison, explanation, first_version, hits, lock, sheet, timeline};
 use crate::output::{BadInput, Outcome};
 use crate::project::Project;
 use crate::scenario::{Opened, Settings, Sort};
@@ -85,6 +85,7 @@ impl Answers for Workbench {
                 let Asked { frame, entity, item, .. } = asked()?;
                 comparison::compare(&take()?.at(frame)?, &entity, &item)?
             }
+            "best" => best::find(&take()?, parse(body)?)?,
             "explain" => {
                 let Asked { frame, entity, attribute, .. } = asked()?;
                 explanation::explain(&take()?, frame, &entity, &attribute)?

@@ -45,7 +45,7 @@ export function readAddress() {
   /** @type {Place} */
   const place = {
     axis: parts.get("axis") === "steps" ? "steps" : "time",
-    view: ["simulate", "curves"].find((view) => view === parts.get("view")) ?? "timeline",
+    view: ["simulate", "best", "curves"].find((view) => view === parts.get("view")) ?? "timeline",
     frame: Number.isSafeInteger(step) && step > 0 ? step - 1 : Infinity,
   };
   if (entity) {

@@ -52,6 +52,7 @@
  *   entities: [Take & { search: string }, string[]],
  *   moment: [Moment, Sheet | null],
  *   compare: [Moment & { item: string }, Comparison],
+ *   best: [Take & { entity: string, maximise: string, keep: string | null, owned: boolean }, import("./best.js").Best],
  *   explain: [Moment & { attribute: string }, Explained],
  *   hit: [Take & { frame: number, hit: number }, Hit[]],
  *   command: [{ command: string }, null],

@@ -2,6 +2,7 @@
 
 import { keepForBack, readAddress } from "./address.js";
 import { ask } from "./api.js";
+import "./best.js";
 import "./chart.js";
 import "./console.js";
 import "./curves.js";
