@@ -140,7 +140,11 @@ impl Engine<'_> {
         let (entity, ability, context) =
             (self.state.entities.handle(order.user), self.plan.id(cast.ability), order.context);
         let def = &self.plan.defs.effects[request.effect];
-        let afterwards = if !cast.is_unpaid || self.pay_late(&order, cast.level).is_ok() {
+        // A pool that the end has emptied is announced last, whether or not anything is paid.
+        self.work.reactions.held_back = self.work.reactions.depleted.len();
+        let is_paid = !cast.is_unpaid || self.pay_late(&order, cast.level).is_ok();
+        self.work.reactions.held_back = 0;
+        let afterwards = if is_paid {
             self.emit(Event::CastFinished { entity, ability, handle, context });
             self.go_through(&order, Terms { level: cast.level, args: cast.args });
             &def.on_expire

@@ -110,7 +110,7 @@ impl Engine<'_> {
             return self.put_off_depletions(firing, cause);
         }
         let ((effect, source), context) = (self.named(cause), cause.context);
-        for position in 0..self.work.reactions.depleted.len() {
+        for position in self.work.reactions.held_back..self.work.reactions.depleted.len() {
             let (holder, pool) = self.work.reactions.depleted[position];
             let (entity, occasion) = (self.state.entities.handle(holder), Occasion::Depleted(pool));
             self.emit(Event::Depleted { entity, attribute: self.plan.id(pool), source, effect, context });
@@ -118,7 +118,7 @@ impl Engine<'_> {
                 self.fire_triggers(holder, occasion, cause.source(), cause, &Extra::Nothing);
             }
         }
-        self.work.reactions.depleted.clear();
+        self.work.reactions.depleted.truncate(self.work.reactions.held_back);
     }
 }
 

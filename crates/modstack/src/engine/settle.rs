@@ -37,6 +37,8 @@ pub(super) struct Reactions {
     pub watches: Vec<(EntityIx, Node, SubscriptionIx)>,
     /// Pools that have run out.
     pub depleted: Vec<(EntityIx, AttributeIx)>,
+    /// How many of those belong to an earlier write, which will announce them.
+    pub held_back: usize,
 }
 
 impl Reactions {
@@ -45,6 +47,7 @@ impl Reactions {
             queue: buffer(sizes.derive(|all| all.entities * pools + all.instances + all.modifiers)).into(),
             watches: buffer(sizes.details),
             depleted: buffer(sizes.derive(|all| (all.entities + 1) * pools)),
+            held_back: 0,
         }
     }
 
@@ -52,6 +55,7 @@ impl Reactions {
         self.queue.clear();
         self.watches.clear();
         self.depleted.clear();
+        self.held_back = 0;
     }
 
     pub fn is_empty(&self) -> bool {

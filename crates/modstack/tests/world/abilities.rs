@@ -105,6 +105,22 @@ fn a_cast_that_cannot_pay_ends_as_removed() {
 }
 
 #[test]
+fn a_pool_that_ends_with_a_cast_is_announced_last_whenever_it_pays() {
+    for pay in ["start", "end"] {
+        let (mut world, names, [mage]) = start(&format!(
+            "attributes = {{ Guard = 0, Ward = {{ pool = true, max = 'Guard' }}, Mana = {{ pool = true, max = 50 }} }}
+            effects.Focus = {{ duration = 2, modifiers = [{{ attribute = 'Guard', add = 5 }}] }}
+            abilities.Mend = {{ cast = 'Focus', pay = '{pay}', cost = {{ Mana = 30 }} }}"
+        ));
+        world.use_ability(mage, names.id("Mend"), None).unwrap();
+        world.set_base(mage, names.id("Ward"), 5).unwrap();
+        world.drain_events().for_each(drop);
+        world.advance(2).unwrap();
+        assert_eq!(story(&mut world), ["2 EffectEnded", "2 CastFinished", "2 Depleted"], "{pay}");
+    }
+}
+
+#[test]
 fn a_refused_use_changes_nothing() {
     let names = Names::of(MAGIC);
     let mut world =
