@@ -132,4 +132,4 @@ pub const TRACE_CHILDREN: usize = 100;
 /// Samples of one estimate.
 pub const SAMPLES: u32 = 10_000;
 /// Work for one estimate. A raising counts 20, and a timer as many as those concerned have effects and modifiers.
-pub const ESTIMATE_WORK: u64 = 20_000_000;
+pub const ESTIMATE_WORK: u64 = 2_000_000;

@@ -9,23 +9,21 @@ use crate::support::*;
 
 /// The maul needs what a ring or the title gives, and the set's pieces are each the weakest of their slot.
 const GEAR: &str = r#"
-tags = ["Set.Wolf"]
 attributes = { Strength = 10, Speed = 10, Armor = 0, Attack = "Strength * 2" }
 slots = { Hand = 1, Head = 1, Ring = 2 }
 
 [items]
 Dagger = { slot = "Hand", stats = [{ attribute = "Attack", add = 3 }, { attribute = "Speed", add = 4 }] }
 Maul   = { slot = "Hand", requires = "Strength >= 14", stats = [{ attribute = "Attack", add = 40 }, { attribute = "Speed", add = -3 }] }
-Claw   = { slot = "Hand", tags = ["Set.Wolf"], stats = [{ attribute = "Attack", add = 1 }] }
+Claw   = { slot = "Hand", set = "Wolf", stats = [{ attribute = "Attack", add = 1 }] }
 Helm   = { slot = "Head", stats = [{ attribute = "Armor", add = 9 }, { attribute = "Speed", add = -1 }] }
 Plume  = { slot = "Head", stats = [{ attribute = "Speed", add = 1 }] }
-Pelt   = { slot = "Head", tags = ["Set.Wolf"], stats = [{ attribute = "Armor", add = 2 }] }
+Pelt   = { slot = "Head", set = "Wolf", stats = [{ attribute = "Armor", add = 2 }] }
 Band   = { slot = "Ring", stats = [{ attribute = "Strength", add = 2 }] }
 Loop   = { slot = "Ring", stats = [{ attribute = "Speed", percent = 15 }] }
 Seal   = { slot = "Ring", stats = [{ attribute = "Armor", add = 4 }] }
 
 [sets.Wolf]
-tag = "Set.Wolf"
 bonuses = [{ pieces = 2, stats = [{ attribute = "Attack", percent = 90 }] }]
 
 [titles]
@@ -122,15 +120,14 @@ fn a_search_says_that_it_is_one_and_is_the_same_on_any_threads() {
 #[test]
 fn a_search_finds_a_set_whose_pieces_are_each_the_worst() {
     let slots = Vec::from_iter((0..12).map(|slot| format!("S{slot}")));
-    let mut content = String::from("tags = ['Set.All']\nattributes.Attack = 0\n");
-    content += "sets.All = { tag = 'Set.All', bonuses = [{ pieces = 9, stats = [{ attribute = 'Attack', add = 1000 }] }] }\n";
+    let mut content = String::from("attributes.Attack = 0\n");
+    content += "sets.All = { bonuses = [{ pieces = 9, stats = [{ attribute = 'Attack', add = 1000 }] }] }\n";
     for (index, slot) in slots.iter().enumerate() {
         content += &format!("slots.{slot} = 1\n");
         for size in 0..6 {
-            let tags = if size == 0 && index < 9 { "['Set.All']" } else { "[]" };
+            let set = if size == 0 && index < 9 { "set = 'All', " } else { "" };
             let stats = format!("[{{ attribute = 'Attack', add = {size} }}]");
-            content +=
-                &format!("items.{slot}_{size} = {{ slot = '{slot}', tags = {tags}, stats = {stats} }}\n");
+            content += &format!("items.{slot}_{size} = {{ slot = '{slot}', {set}stats = {stats} }}\n");
         }
     }
     let folder = folder("spawn hero");

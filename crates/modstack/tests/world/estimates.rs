@@ -24,7 +24,7 @@ Mend    = { modifiers = [{ attribute = "Health", add = 7 }] }
 Burn    = { tags = ["Fire"], duration = 4, period = 1, execute_on_apply = false, modifiers = [{ attribute = "Damage", add = "10 - Armor" }] }
 Forever = { duration = "infinite", period = 0.001, modifiers = [{ attribute = "Health", add = 1 }] }
 Rot     = { duration = 3, period = 1, clock = "Turn", execute_on_apply = false, modifiers = [{ attribute = "Damage", add = 2 }] }
-Ward    = { duration = "infinite", immune = ["Fire"] }
+Ward    = { duration = "infinite", immune_to = ["Fire"] }
 Casting = { duration = 2 }
 Arrow   = { modifiers = [{ attribute = "Damage", add = "snapshot(source.Power) * 3" }] }
 
