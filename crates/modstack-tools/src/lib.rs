@@ -11,6 +11,8 @@
 
 #[cfg(feature = "command")]
 mod commands;
+#[cfg(feature = "command")]
+mod diff;
 mod output;
 mod project;
 mod report;

@@ -14,6 +14,11 @@ pub enum Status {
     BadInput = 2,
 }
 
+impl Status {
+    /// What `diff` means by 1.
+    pub const DIFFERENT: Status = Status::ScenarioFailed;
+}
+
 /// Bad content or usage, as the text to show.
 #[derive(Debug)]
 pub(crate) struct BadInput(pub String);

@@ -8,6 +8,7 @@ use crate::output::{BadInput, Outcome};
 use crate::scenario::{Problem, Script, Source, suggestion};
 
 pub struct Project {
+    pub content: Content,
     pub rules: Rules,
     pub scenarios: Vec<Script>,
     pub warnings: Vec<String>,
@@ -22,7 +23,7 @@ impl Project {
 
     pub fn check(content: &Content) -> Outcome<Project> {
         let checked = content.check()?;
-        Ok(Project::new(&checked, checked.scenarios())?)
+        Ok(Project::new(content, &checked, checked.scenarios())?)
     }
 
     /// For each layer that has scenarios, and for the last: those, on the layers up to and including it.
@@ -32,17 +33,19 @@ impl Project {
         let is_tested = |layer: &usize| {
             whole.scenarios().iter().chain(whole.replaced_scenarios()).any(|it| it.layer() == *layer)
         };
-        let own = |checked: &Checked, layer| {
-            Project::new(checked, checked.scenarios().iter().filter(|it| it.layer() == layer))
+        let own = |content: &Content, checked: &Checked, layer| {
+            Project::new(content, checked, checked.scenarios().iter().filter(|it| it.layer() == layer))
         };
         for layer in (0..last).filter(is_tested) {
-            projects.push(own(&content.clone().up_to_layer(layer).check()?, layer)?);
+            let earlier = content.clone().up_to_layer(layer);
+            projects.push(own(&earlier, &earlier.check()?, layer)?);
         }
-        projects.push(own(&whole, last)?);
+        projects.push(own(content, &whole, last)?);
         Ok(projects)
     }
 
     pub fn new<'a>(
+        content: &Content,
         checked: &Checked,
         chosen: impl IntoIterator<Item = &'a Scenario>,
     ) -> Result<Project, Vec<Problem>> {
@@ -60,7 +63,7 @@ impl Project {
             return Err(problems);
         }
         let warnings = checked.warnings().iter().map(ToString::to_string).collect();
-        Ok(Project { rules, scenarios, warnings, files: checked.files().to_vec() })
+        Ok(Project { content: content.clone(), rules, scenarios, warnings, files: checked.files().to_vec() })
     }
 
     pub fn refuse_to_overwrite(&self, path: &Path) -> Outcome<()> {

@@ -95,6 +95,8 @@ mod world;
 pub use application::{Application, Hit, Modifier, Origin, Spawn};
 pub use codegen::IdLanguage;
 pub use compare::Difference;
+#[doc(hidden)]
+pub use content::tooling;
 pub use content::{Checked, Content, ContentError, Diagnostic, Scenario, Severity};
 pub use data::{Data, DataValue};
 pub use definitions::Replicate;

@@ -2,7 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use indicatif::{ProgressBar, ProgressStyle};
+
 use crate::Tools;
+use crate::output::{BadInput, Outcome};
 use crate::scenario::{self, Settings};
 
 /// The layers that a command loads after its own path.
@@ -44,6 +47,32 @@ impl Limits {
     pub fn settings(self, tools: &Tools) -> Settings {
         let Limits { max_steps, max_timers } = self;
         Settings { limits: scenario::Limits { max_steps, max_timers }, ..tools.settings.clone() }
+    }
+}
+
+#[derive(Clone, Copy, clap::Args)]
+pub struct Threads {
+    /// How many threads to use; the results are the same [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl Threads {
+    /// Does `work` on that many, with a progress bar. It is given a function to call after each of its `runs`.
+    pub fn run<T: Send>(
+        self,
+        runs: u64,
+        work: impl FnOnce(&(dyn Fn() + Sync)) -> Outcome<T> + Send,
+    ) -> Outcome<T> {
+        let threads =
+            rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).build();
+        let threads = threads.map_err(|error| BadInput::new(format!("cannot start threads: {error}")))?;
+        let style =
+            ProgressStyle::with_template("{wide_bar} {pos}/{len} runs, {eta} left").map_err(BadInput::new)?;
+        let progress = ProgressBar::new(runs).with_style(style);
+        let outcome = threads.install(|| work(&|| progress.inc(1)));
+        progress.finish_and_clear();
+        outcome
     }
 }
 

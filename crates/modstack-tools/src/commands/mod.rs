@@ -1,6 +1,7 @@
 //! One module for each subcommand.
 
 mod check;
+mod diff;
 mod flags;
 mod ids;
 mod new;
@@ -53,6 +54,8 @@ enum Command {
     Text(text::Text),
     /// Play a recording again, and name the first step that differs
     Replay(replay::Replay),
+    /// Compare two versions of content: what changed, and how the scenarios' numbers moved
+    Diff(diff::Diff),
     /// Run a scenario under many seeds, and summarise what it prints
     Sim(sim::Sim),
     /// Explore content in a browser
@@ -76,6 +79,7 @@ impl Command {
             Command::Show(command) => command.execute(output),
             Command::Text(command) => command.execute(output),
             Command::Replay(command) => command.execute(tools, output),
+            Command::Diff(command) => command.execute(tools, output),
             Command::Sim(command) => command.execute(tools, output),
             Command::Studio(command) => command.execute(tools, output),
             Command::New(command) => command.execute(output),

@@ -3,14 +3,15 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use indicatif::{ProgressBar, ProgressStyle};
-
-use super::flags::{Layers, Limits};
+use super::flags::{Layers, Limits, Threads};
 use crate::Tools;
 use crate::output::{BadInput, Outcome, Output, Status};
 use crate::project::Project;
 use crate::report::Record;
-use crate::sim::{Simulation, Vary, csv_table, html_page, write_json, write_text};
+use crate::sim::{Simulation, Sweep, csv_table, html_page, write_json, write_text};
+
+/// The most in one simulation, over all varied values.
+const RUNS: u64 = 1_000_000_000;
 
 #[derive(clap::Args)]
 pub struct Sim {
@@ -19,14 +20,13 @@ pub struct Sim {
     /// The scenario whose `print` lines are summarised
     scenario: String,
     /// Play it under the seeds 0 to N-1
-    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..=RUNS))]
     runs: u64,
-    /// Spawn NAME with each of these bases in turn, and give a row for each
+    /// Give a row for each of these bases of NAME, or values of a key path such as effects.Burn.duration; twice, a heat map
     #[arg(long, value_name = "NAME.Attr=FROM..TO:STEP")]
-    vary: Option<String>,
-    /// How many threads to use; the results are the same [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
+    vary: Vec<String>,
+    #[command(flatten)]
+    threads: Threads,
     /// Write one JSON object for each summary
     #[arg(long)]
     json: bool,
@@ -46,7 +46,7 @@ impl Sim {
     pub fn execute(&self, tools: &Tools, output: &mut Output) -> Outcome {
         let project = Project::load(&self.layers.after(&self.path))?;
         let (rules, script) = (&project.rules, project.scenario(&self.scenario)?);
-        let vary = self.vary.as_deref().map(|text| Vary::parse(text, rules, script)).transpose()?;
+        let vary = Sweep::parse(&self.vary, &project, script)?;
         self.csv.iter().chain(&self.html).try_for_each(|path| project.refuse_to_overwrite(path))?;
         if script.sets_seed() {
             output.aside("note: each run has a seed of its own, so the scenario's `seed` lines are skipped");
@@ -54,16 +54,14 @@ impl Sim {
 
         let simulation =
             Simulation { rules, script, settings: self.limits.settings(tools), runs: self.runs, vary };
-        let threads =
-            rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).build();
-        let threads = threads.map_err(|error| BadInput::new(format!("cannot start threads: {error}")))?;
-        let style =
-            ProgressStyle::with_template("{wide_bar} {pos}/{len} runs, {eta} left").map_err(BadInput::new)?;
-        let progress = ProgressBar::new(simulation.total_runs()).with_style(style);
-        let outcome = threads.install(|| simulation.run(&|| progress.inc(1)));
-        progress.finish_and_clear();
-
-        let results = match outcome? {
+        let total = simulation.total_runs();
+        if total > RUNS {
+            let most = RUNS / (total / self.runs);
+            return Err(BadInput::new(format!(
+                "that is {total} runs in all, and the limit is {RUNS}; take `--runs {most}` or a larger STEP"
+            )));
+        }
+        let results = match self.threads.run(total, |after_each_run| simulation.run(after_each_run))? {
             Ok(results) => results,
             Err(failed) => {
                 if self.json {

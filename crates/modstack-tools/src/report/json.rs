@@ -10,8 +10,15 @@ use super::explanation::{ExplanationReport, HitReport};
 use crate::scenario::Failure;
 
 /// A JSON number with every digit, which a float could not hold.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Exact(pub Num);
+
+impl Exact {
+    /// The number of so many millionths, or the nearest that there is.
+    pub fn of_raw(raw: i128) -> Exact {
+        Exact(Num::from_raw(raw.clamp(i64::MIN.into(), i64::MAX.into()) as i64))
+    }
+}
 
 impl Serialize for Exact {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

@@ -65,12 +65,13 @@ impl Stage<'_> {
         Ok(Some(match *action {
             Action::Seed(seed) if settings.seed.is_none() => Command::SetSeed { seed },
             Action::Spawn { name, kind, ref bases, ref parents } => {
-                let varied = settings.base.filter(|base| base.0 == name).map(|base| (base.1, base.2));
+                let varied = settings.bases.iter().filter(|base| base.0 == name).map(|base| (base.1, base.2));
                 let kept =
-                    bases.iter().copied().filter(|base| varied.is_none_or(|varied| varied.0 != base.0));
+                    bases.iter().copied().filter(|base| varied.clone().all(|varied| varied.0 != base.0));
                 let spawn = kind.map_or_else(Spawn::any, Spawn::of);
-                let spawn =
-                    kept.chain(varied).fold(spawn, |spawn, (attribute, base)| spawn.base(attribute, base));
+                let spawn = kept
+                    .chain(varied.clone())
+                    .fold(spawn, |spawn, (attribute, base)| spawn.base(attribute, base));
                 let parents = parents.iter().map(|&(relation, parent)| Ok((relation, self.entity(parent)?)));
                 match parents.collect::<Acted<Vec<_>>>()? {
                     parents if parents.is_empty() => Command::Spawn { spawn: Box::new(spawn) },

@@ -83,6 +83,16 @@ impl Script {
         if problems.is_empty() { Ok(self) } else { Err(problems) }
     }
 
+    /// The same commands for other rules with the same names, since a formula is compiled for one set of rules.
+    pub fn for_rules(&self, rules: &Rules) -> Result<Script, Vec<Problem>> {
+        let source = Source { file: &self.name, first_line: 1, text: &self.text() };
+        let mut script = Script::new(&self.name).extended(rules, source)?;
+        for (step, first) in script.steps.iter_mut().zip(&self.steps) {
+            (step.place, step.comment) = (first.place.clone(), first.comment.clone());
+        }
+        Ok(script)
+    }
+
     /// The step that ends the block which begins at `start`.
     fn close(&mut self, start: usize) -> StepKind {
         let here = self.steps.len();

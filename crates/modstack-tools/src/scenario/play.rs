@@ -16,6 +16,8 @@ const NAMES_PER_HASH: usize = 100;
 pub struct Played<'a> {
     pub stage: Stage<'a>,
     pub failure: Option<Box<Failure>>,
+    /// Whether it failed with all its steps or timers spent.
+    pub is_at_limit: bool,
 }
 
 /// Plays `script` in a new world. The error is that no such world can be made.
@@ -27,7 +29,7 @@ pub fn play<'a>(
 ) -> Result<Played<'a>, Error> {
     let settings = &Settings { hits: settings.hits || script.explains_hits(), ..settings.clone() };
     let mut world = settings.new_world(rules)?;
-    if let Some((Slot::GLOBAL, attribute, base)) = settings.base {
+    for &(_, attribute, base) in settings.bases.iter().filter(|base| base.0 == Slot::GLOBAL) {
         world.set_base(Entity::GLOBAL, attribute, base)?;
     }
     let mut stage = Stage::new(world, &script.names);
@@ -51,7 +53,8 @@ pub fn play<'a>(
         Err(Halt::Failed(failure)) => Some(failure),
         Ok(()) | Err(Halt::Stopped) => None,
     };
-    Ok(Played { stage: player.stage, failure })
+    let is_spent = player.steps > settings.limits.max_steps || player.timers >= settings.limits.max_timers;
+    Ok(Played { stage: player.stage, is_at_limit: is_spent && failure.is_some(), failure })
 }
 
 enum Halt {

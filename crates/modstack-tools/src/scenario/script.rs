@@ -302,6 +302,16 @@ impl Script {
             .any(|step| matches!(step.kind, StepKind::Do { action: Action::ExplainHit { .. }, .. }))
     }
 
+    /// Whether it starts from a save or a replay.
+    pub fn is_recorded(&self) -> bool {
+        self.actions().any(|(_, action)| matches!(action, Action::Recorded(_)))
+    }
+
+    /// Its commands, one a line.
+    pub fn text(&self) -> String {
+        self.steps.iter().map(|step| step.text.as_str()).collect::<Vec<_>>().join("\n")
+    }
+
     pub fn sets_seed(&self) -> bool {
         self.actions().any(|(_, action)| matches!(action, Action::Seed(_)))
     }

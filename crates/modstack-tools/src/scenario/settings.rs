@@ -31,8 +31,8 @@ pub struct Settings {
     pub limits: Limits,
     /// A seed that takes the place of the scenario's `seed` lines.
     pub seed: Option<u64>,
-    /// A base that takes the place of the one which that entity spawns with.
-    pub base: Option<(Slot, AttributeId, Num)>,
+    /// Bases that take the place of those which these entities spawn with.
+    pub bases: Vec<(Slot, AttributeId, Num)>,
     /// Whether every execution and write raises an event.
     pub trace: bool,
     /// Whether hits are traced, even if no line asks for one.
@@ -50,7 +50,7 @@ impl Settings {
             builder,
             limits,
             seed: None,
-            base: None,
+            bases: Vec::new(),
             trace: false,
             hits: false,
             plays_on: false,

@@ -21,6 +21,10 @@ struct SummaryRecord<'a> {
     vary: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     value: Option<Exact>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    vary2: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    value2: Option<Exact>,
     runs: u64,
     #[serde(flatten)]
     summary: Option<&'a Summary>,
@@ -34,6 +38,8 @@ fn records(results: &Results) -> impl Iterator<Item = SummaryRecord<'_>> {
             line: print.line,
             vary: results.varied.as_deref(),
             value: row.value,
+            vary2: results.varied2.as_deref(),
+            value2: row.value2,
             runs: results.runs,
             summary: row.summary.as_ref(),
         })
@@ -47,12 +53,12 @@ pub fn write_json(results: &Results, output: &mut Output) {
 pub fn csv_table(results: &Results) -> io::Result<Vec<u8>> {
     // Without the byte-order mark, Excel reads the file in a legacy encoding.
     let mut table = csv::Writer::from_writer(Vec::from("\u{feff}"));
-    let headers =
-        ["formula", "label"].into_iter().chain(results.varied.as_deref()).chain(["runs", "samples"]);
-    table.write_record(headers.chain(Summary::COLUMNS))?;
+    let varied = results.varied.iter().chain(&results.varied2).map(String::as_str);
+    let headers = ["formula", "label"].into_iter().chain(varied).chain(["runs", "samples"]);
+    table.write_record(headers.chain(Summary::COLUMNS).chain(["mean_low", "mean_high"]))?;
     for record in records(results) {
         let mut cells = vec![text_cell(record.formula), text_cell(record.label)];
-        cells.extend(record.value.map(|value| value.0.to_string()));
+        cells.extend(record.value.iter().chain(&record.value2).map(|value| value.0.to_string()));
         cells.extend(
             [record.runs, record.summary.map_or(0, |summary| summary.samples)].map(|count| count.to_string()),
         );
@@ -62,6 +68,8 @@ pub fn csv_table(results: &Results) -> io::Result<Vec<u8>> {
                 .map(|summary| summary.columns().map(|value| value.to_string()))
                 .unwrap_or_default(),
         );
+        let ends = record.summary.map(|summary| [summary.mean_low, summary.mean_high]).unwrap_or_default();
+        cells.extend(ends.map(|end| end.map(|end| end.0.to_string()).unwrap_or_default()));
         table.write_record(cells)?;
     }
     table.into_inner().map_err(csv::IntoInnerError::into_error)
@@ -75,7 +83,7 @@ fn text_cell(text: &str) -> String {
 pub fn html_page(results: &Results) -> io::Result<Vec<u8>> {
     // `<` occurs only inside JSON strings, where its escape cannot end the script element.
     let data = serde_json::to_string(results)?.replace('<', "\\u003c");
-    let modules = [assets::DOM, assets::PLOT, assets::RESULTS, assets::REPORT];
+    let modules = [assets::DOM, assets::PLOT, assets::HEAT_MAP, assets::RESULTS, assets::REPORT];
     let script: Vec<_> =
         modules.into_iter().flat_map(str::lines).filter(|line| !line.starts_with("import ")).collect();
     let page = format!(

@@ -30,12 +30,11 @@ pub fn histogram(counts: &BTreeMap<Num, u64>) -> Option<Vec<Bin>> {
         round if round % grid == 0 => (min.div_euclid(round) * round, round),
         round => (min, (round / grid + 1) * grid),
     };
-    let number = |raw: i128| Exact(Num::from_raw(raw.clamp(i64::MIN.into(), i64::MAX.into()) as i64));
     let mut bins: Vec<Bin> = (0..=(max - start) / width)
         .map(|index| start + index * width)
         .map(|from| Bin {
-            from: number(from),
-            to: number(if one_value_each { from } else { from + width }),
+            from: Exact::of_raw(from),
+            to: Exact::of_raw(if one_value_each { from } else { from + width }),
             count: 0,
         })
         .collect();
@@ -46,7 +45,7 @@ pub fn histogram(counts: &BTreeMap<Num, u64>) -> Option<Vec<Bin>> {
 }
 
 /// The first of 1, 2, 5, 10, 20… that is above `least`.
-fn round_width_above(least: i128) -> i128 {
+pub(super) fn round_width_above(least: i128) -> i128 {
     let power = 10_i128.pow(least.max(1).ilog10());
     [1, 2, 5].map(|digit| digit * power).into_iter().find(|&width| width > least).unwrap_or(10 * power)
 }

@@ -1,9 +1,13 @@
 //! Plays one scenario under many seeds, and summarises what it prints.
 
 mod export;
+mod heat_map;
 mod histogram;
+pub mod interval;
+mod range;
 mod statistics;
 mod summary;
+mod sweep;
 mod terminal;
 mod vary;
 
@@ -15,9 +19,10 @@ use serde::Serialize;
 
 pub use export::{csv_table, html_page, write_json};
 pub use statistics::Statistics;
+pub use summary::Tally;
 use summary::{Samples, Summary};
-pub use terminal::write_text;
-pub use vary::Vary;
+pub use sweep::Sweep;
+pub use terminal::{percentage, short, write_text};
 
 use crate::output::{BadInput, Outcome};
 use crate::report::Exact;
@@ -27,17 +32,18 @@ pub struct Simulation<'a> {
     pub rules: &'a Rules,
     pub script: &'a Script,
     pub settings: Settings,
-    /// Runs for each varied value.
+    /// Runs for each combination of varied values.
     pub runs: u64,
-    pub vary: Option<Vary>,
+    pub vary: Option<Sweep>,
 }
 
 #[derive(Serialize)]
 pub struct Results {
     scenario: String,
     runs: u64,
-    /// `NAME.Attr`.
+    /// The names of the first varied number and of the second.
     varied: Option<String>,
+    varied2: Option<String>,
     prints: Vec<Print>,
 }
 
@@ -53,28 +59,34 @@ struct Print {
 
 #[derive(Serialize)]
 struct Row {
-    /// The varied value.
+    /// The values of the varied numbers.
     value: Option<Exact>,
+    value2: Option<Exact>,
     /// `None` if no run reached the line.
     summary: Option<Summary>,
     /// The mean as a percentage, and each bin's share of the samples. Pages show these, and so round as the terminal does.
     mean_percentage: Option<String>,
     bin_percentages: Vec<String>,
+    /// `LOW to HIGH`.
+    mean_interval: Option<String>,
 }
 
 impl Row {
-    fn new(value: Option<Num>, summary: Option<Summary>) -> Row {
+    fn new(point: &[Num], samples: &Samples, is_condition: bool) -> Row {
+        let summary = samples.summary(is_condition);
         let shares =
             summary.iter().flat_map(|it| it.histogram.iter().map(|bin| bin.count as f64 / it.samples as f64));
         let bin_percentages = shares.map(terminal::percentage).collect();
         let mean_percentage = summary.as_ref().map(|it| terminal::percentage(it.mean.0.to_f64()));
-        Row { value: value.map(Exact), summary, mean_percentage, bin_percentages }
+        let mean_interval = summary.as_ref().and_then(|it| terminal::mean_interval(it, is_condition));
+        let [value, value2] = [0, 1].map(|axis| point.get(axis).copied().map(Exact));
+        Row { value, value2, summary, mean_percentage, bin_percentages, mean_interval }
     }
 }
 
 pub struct FailedRun {
     pub seed: u64,
-    /// `NAME.Attr=N`.
+    /// `NAME=N`, for each varied number.
     pub varied: Option<String>,
     pub failure: Box<Failure>,
 }
@@ -106,7 +118,7 @@ impl Observer for Collector<'_> {
 
 impl Simulation<'_> {
     pub fn total_runs(&self) -> u64 {
-        self.runs.saturating_mul(self.vary.as_ref().map_or(1, |vary| vary.values.len() as u64))
+        self.runs.saturating_mul(self.vary.as_ref().map_or(1, |vary| vary.points().len() as u64))
     }
 
     /// Uses the threads of the current rayon pool, and calls `after_each_run` on them.
@@ -136,52 +148,55 @@ impl Simulation<'_> {
                 "`{name}` has no `print` line, so there is nothing to summarise"
             )));
         }
-        let values =
-            self.vary.as_ref().map_or(vec![None], |vary| vary.values.iter().copied().map(Some).collect());
-        for value in values {
-            let samples = match self.run_seeds(&steps, value, is_stopped, after_each_run)? {
+        let points = self.vary.as_ref().map_or(vec![Vec::new()], Sweep::points);
+        for point in points.iter().take_while(|_| !is_stopped.load(Relaxed)) {
+            let samples = match self.run_seeds(&steps, point, is_stopped, after_each_run)? {
                 Ok(samples) => samples,
                 Err(failed) => return Ok(Err(failed)),
             };
             for (print, samples) in prints.iter_mut().zip(samples) {
-                print.rows.push(Row::new(value, samples.summary()));
+                print.rows.push(Row::new(point, &samples, print.is_condition));
             }
         }
-        let varied = self.vary.as_ref().map(|vary| vary.name.clone());
-        Ok(Ok(Results { scenario: self.script.name.clone(), runs: self.runs, varied, prints }))
+        let [varied, varied2] = [0, 1].map(|axis| self.vary.as_ref()?.name(axis));
+        Ok(Ok(Results { scenario: self.script.name.clone(), runs: self.runs, varied, varied2, prints }))
     }
 
     fn run_seeds(
         &self,
         steps: &[usize],
-        value: Option<Num>,
+        point: &[Num],
         is_stopped: &AtomicBool,
         after_each_run: &(dyn Fn() + Sync),
     ) -> Outcome<Result<Vec<Samples>, FailedRun>> {
-        let varied = self.vary.as_ref().zip(value);
-        let base = varied.map(|(vary, value)| (vary.entity, vary.attribute, value));
+        let sweep = self.vary.as_ref();
+        let game = sweep.map(|sweep| sweep.game_at(point, self.script)).transpose()?.flatten();
+        let (rules, script) = game.as_ref().map_or((self.rules, self.script), |game| (&game.0, &game.1));
+        let bases = sweep.map(|sweep| sweep.bases_at(point)).unwrap_or_default();
         // Seeds are handed out in order and every run begun is finished, so the lowest failing one is found.
         let (next_seed, end) = (AtomicU64::new(0), AtomicU64::new(self.runs));
         let shares = rayon::broadcast(|_| {
             let mut collector =
                 Collector { steps, samples: vec![Samples::default(); steps.len()], is_stopped };
+            let mut settings = Settings { bases: bases.clone(), ..self.settings.clone() };
             loop {
                 let seed = next_seed.fetch_add(1, Relaxed);
                 if seed >= end.load(Relaxed) || is_stopped.load(Relaxed) {
                     return Ok((collector.samples, None));
                 }
-                let settings = Settings { seed: Some(seed), base, ..self.settings.clone() };
-                if let Some(failure) = play(self.rules, self.script, &settings, &mut collector)?.failure {
+                settings.seed = Some(seed);
+                if let Some(failure) = play(rules, script, &settings, &mut collector)?.failure {
                     end.fetch_min(seed, Relaxed);
                     return Ok((collector.samples, Some((seed, failure))));
                 }
+                collector.samples.iter_mut().for_each(Samples::end_run);
                 after_each_run();
             }
         });
         let (shares, failures): (Vec<_>, Vec<_>) = shares.into_iter().collect::<Outcome<_>>()?;
 
         if let Some((seed, failure)) = failures.into_iter().flatten().min_by_key(|&(seed, _)| seed) {
-            let varied = varied.map(|(vary, value)| format!("{}={value}", vary.name));
+            let varied = sweep.map(|sweep| sweep.describe(point));
             return Ok(Err(FailedRun { seed, varied, failure }));
         }
         let mut merged = vec![Samples::default(); steps.len()];

@@ -6,11 +6,37 @@ use modstack::Num;
 use serde::Serialize;
 
 use super::histogram::{Bin, histogram};
+use super::interval::{self, RISK};
 use crate::report::Exact;
 
-/// How often each value came.
+/// What a line printed in one run.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Tally {
+    /// In millionths.
+    pub total: i128,
+    pub count: u64,
+}
+
+impl Tally {
+    pub fn add(&mut self, value: Num) {
+        self.total += i128::from(value.raw());
+        self.count += 1;
+    }
+
+    /// In millionths.
+    pub fn mean(self) -> Option<i128> {
+        (self.total + i128::from(self.count / 2) * self.total.signum()).checked_div(self.count.into())
+    }
+}
+
 #[derive(Clone, Default)]
-pub struct Samples(BTreeMap<Num, u64>);
+pub struct Samples {
+    /// How often each value came.
+    values: BTreeMap<Num, u64>,
+    /// How often each tally came, of the runs that printed anything.
+    runs: BTreeMap<Tally, u64>,
+    this_run: Tally,
+}
 
 #[derive(Serialize)]
 pub struct Summary {
@@ -26,6 +52,9 @@ pub struct Summary {
     pub p95: Exact,
     pub max: Exact,
     pub histogram: Vec<Bin>,
+    /// The ends of the mean's 95% confidence interval. `None` if only one run printed.
+    pub mean_low: Option<Exact>,
+    pub mean_high: Option<Exact>,
 }
 
 impl Summary {
@@ -39,27 +68,37 @@ impl Summary {
 
 impl Samples {
     pub fn add(&mut self, value: Num) {
-        *self.0.entry(value).or_default() += 1;
+        *self.values.entry(value).or_default() += 1;
+        self.this_run.add(value);
     }
 
-    pub fn merge(&mut self, other: Samples) {
-        for (value, count) in other.0 {
-            *self.0.entry(value).or_default() += count;
+    pub fn end_run(&mut self) {
+        if self.this_run.count > 0 {
+            *self.runs.entry(std::mem::take(&mut self.this_run)).or_default() += 1;
         }
     }
 
-    pub fn summary(&self) -> Option<Summary> {
-        let samples: u64 = self.0.values().sum();
+    pub fn merge(&mut self, other: Samples) {
+        for (value, count) in other.values {
+            *self.values.entry(value).or_default() += count;
+        }
+        for (tally, count) in other.runs {
+            *self.runs.entry(tally).or_default() += count;
+        }
+    }
+
+    pub fn summary(&self, is_condition: bool) -> Option<Summary> {
+        let samples: u64 = self.values.values().sum();
         let total: i128 =
-            self.0.iter().map(|(value, &count)| i128::from(value.raw()) * i128::from(count)).sum();
-        let half = i128::from(samples / 2) * total.signum();
-        let mean = (total + half).checked_div(samples.into())?;
+            self.values.iter().map(|(value, &count)| i128::from(value.raw()) * i128::from(count)).sum();
+        let mean = Tally { total, count: samples }.mean()?;
         let square = |(value, &count): (&Num, &u64)| {
             let distance = (i128::from(value.raw()) - mean) as f64;
             distance * distance * count as f64
         };
-        let variance = self.0.iter().map(square).sum::<f64>() / samples as f64;
+        let variance = self.values.iter().map(square).sum::<f64>() / samples as f64;
         let at = |percent| self.percentile(samples, percent).map(Exact);
+        let interval = self.interval(mean, samples, is_condition);
         Some(Summary {
             samples,
             mean: Exact(Num::from_raw(mean as i64)),
@@ -71,15 +110,35 @@ impl Samples {
             p75: at(75)?,
             p95: at(95)?,
             max: at(100)?,
-            histogram: histogram(&self.0)?,
+            histogram: histogram(&self.values)?,
+            mean_low: interval.map(|ends| ends[0]),
+            mean_high: interval.map(|ends| ends[1]),
         })
+    }
+
+    /// The values of one run depend on each other, so it is runs that count as evidence.
+    fn interval(&self, mean: i128, samples: u64, is_condition: bool) -> Option<[Exact; 2]> {
+        let runs = Some(self.runs.values().sum::<u64>()).filter(|&runs| runs > 1)?;
+        let one = Num::ONE.raw() as f64;
+        let square = |(tally, &count): (&Tally, &u64)| {
+            ((tally.total - mean * i128::from(tally.count)) as f64).powi(2) * count as f64
+        };
+        let squares: f64 = self.runs.iter().map(square).sum();
+        if is_condition && (runs == samples || self.values.len() == 1) {
+            let ends = interval::of_share(mean as f64 / one, runs);
+            return Some(ends.map(|end| Exact::of_raw((end * one).round() as i128)));
+        }
+        let standard_error = (squares * runs as f64 / (runs - 1) as f64).sqrt() / samples as f64;
+        let margin = interval::margin(standard_error, runs, RISK).round() as i128;
+        let ends = [mean - margin, mean + margin];
+        Some(ends.map(|end| Exact::of_raw(if is_condition { end.clamp(0, one as i128) } else { end })))
     }
 
     /// The smallest value that at least `percent` per cent of the samples do not exceed.
     fn percentile(&self, samples: u64, percent: u128) -> Option<Num> {
         let rank = (u128::from(samples) * percent).div_ceil(100);
         let mut seen = 0;
-        self.0.iter().find_map(|(&value, &count)| {
+        self.values.iter().find_map(|(&value, &count)| {
             seen += u128::from(count);
             (seen >= rank).then_some(value)
         })
@@ -92,8 +151,11 @@ mod tests {
 
     fn summary(values: impl IntoIterator<Item = Num>) -> Option<Summary> {
         let mut samples = Samples::default();
-        values.into_iter().for_each(|value| samples.add(value));
-        samples.summary()
+        values.into_iter().for_each(|value| {
+            samples.add(value);
+            samples.end_run();
+        });
+        samples.summary(false)
     }
 
     #[test]

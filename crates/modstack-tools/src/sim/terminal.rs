@@ -2,6 +2,7 @@
 
 use modstack::Num;
 
+use super::heat_map::heat_map;
 use super::summary::Summary;
 use super::{Print, Results};
 use crate::output::{Output, counted};
@@ -9,7 +10,11 @@ use crate::output::{Output, counted};
 const BAR_WIDTH: u64 = 40;
 
 pub fn write_text(results: &Results, output: &mut Output) {
-    let each = results.varied.as_ref().map(|name| format!(" for each value of {name}")).unwrap_or_default();
+    let each = match (&results.varied, &results.varied2) {
+        (Some(first), Some(second)) => format!(" for each pair of {first} and {second}"),
+        (Some(name), None) => format!(" for each value of {name}"),
+        (None, _) => String::new(),
+    };
     output.line(format_args!("{}: {}{each}", results.scenario, counted(results.runs as usize, "run")));
     for print in &results.prints {
         match print.label.as_str() {
@@ -17,7 +22,10 @@ pub fn write_text(results: &Results, output: &mut Output) {
             label => output.line(format_args!("\n{label}: {}", print.formula)),
         }
         let lines = match (&results.varied, print.rows.first().and_then(|row| row.summary.as_ref())) {
-            (Some(name), _) => varied_table(name, print),
+            (Some(name), _) => match &results.varied2 {
+                Some(across) => heat_map(name, across, print),
+                None => varied_table(name, print),
+            },
             (None, None) => vec!["never printed".to_owned()],
             (None, Some(summary)) => distribution(summary, print.is_condition, results.runs),
         };
@@ -30,8 +38,10 @@ fn distribution(summary: &Summary, is_condition: bool, runs: u64) -> Vec<String>
     if summary.samples != runs {
         lines.push(format!("printed {}", counted(summary.samples as usize, "time")));
     }
+    let interval = mean_interval(summary, is_condition).map(|ends| format!("{ends}, with 95% confidence"));
     if is_condition {
-        lines.push(format!("true {} of the time", percentage(summary.mean.0.to_f64())));
+        let interval = interval.map(|interval| format!(" ({interval})")).unwrap_or_default();
+        lines.push(format!("true {} of the time{interval}", percentage(summary.mean.0.to_f64())));
     } else if summary.min.0 == summary.max.0 {
         lines.push(format!("always {}", summary.min.0));
     } else {
@@ -40,6 +50,7 @@ fn distribution(summary: &Summary, is_condition: bool, runs: u64) -> Vec<String>
             .zip(summary.columns())
             .map(|(name, value)| format!("{name} {}", short(value)));
         lines.push(figures.collect::<Vec<_>>().join("  "));
+        lines.extend(interval.map(|interval| format!("the mean is {interval}")));
         let tallest = summary.histogram.iter().map(|bin| bin.count).max().unwrap_or(1);
         let labels = summary.histogram.iter().map(|bin| {
             let (from, to) = (bin.from.0, bin.to.0);
@@ -54,7 +65,8 @@ fn distribution(summary: &Summary, is_condition: bool, runs: u64) -> Vec<String>
 
 fn varied_table(name: &str, print: &Print) -> Vec<String> {
     let columns: &[&str] = if print.is_condition { &["true"] } else { &Summary::COLUMNS };
-    let mut table = vec![[name].iter().chain(columns).map(ToString::to_string).collect::<Vec<_>>()];
+    let headers = [name].into_iter().chain(columns.iter().copied()).chain(["95% interval"]);
+    let mut table = vec![headers.map(str::to_owned).collect::<Vec<_>>()];
     for row in &print.rows {
         let mut cells: Vec<_> = row.value.iter().map(|value| value.0.to_string()).collect();
         match &row.summary {
@@ -62,13 +74,19 @@ fn varied_table(name: &str, print: &Print) -> Vec<String> {
             Some(summary) if print.is_condition => cells.push(percentage(summary.mean.0.to_f64())),
             Some(summary) => cells.extend(summary.columns().map(short)),
         }
+        cells.push(row.mean_interval.clone().unwrap_or_else(|| "-".to_owned()));
         table.push(cells);
     }
     aligned(table)
 }
 
+pub(super) fn mean_interval(summary: &Summary, is_condition: bool) -> Option<String> {
+    let figure = |end: Num| if is_condition { percentage(end.to_f64()) } else { short(end) };
+    Some(format!("{} to {}", figure(summary.mean_low?.0), figure(summary.mean_high?.0)))
+}
+
 /// Rows of equal length, with each column aligned to the right.
-fn aligned(rows: Vec<Vec<String>>) -> Vec<String> {
+pub(super) fn aligned(rows: Vec<Vec<String>>) -> Vec<String> {
     let mut lines = vec![String::new(); rows.len()];
     for column in 0..rows.first().map_or(0, Vec::len) {
         let width = rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0)
@@ -88,7 +106,7 @@ fn bar(count: u64, tallest: u64) -> String {
 }
 
 /// Only what never happened reads 0%, and only what always did reads 100%.
-pub(super) fn percentage(share: f64) -> String {
+pub fn percentage(share: f64) -> String {
     match share * 100.0 {
         percent if percent > 0.0 && percent < 0.05 => "<0.1%".to_owned(),
         percent if (99.95..100.0).contains(&percent) => ">99.9%".to_owned(),
@@ -97,7 +115,7 @@ pub(super) fn percentage(share: f64) -> String {
 }
 
 /// Few enough places to take in at a glance.
-fn short(value: Num) -> String {
+pub fn short(value: Num) -> String {
     let millionths = match value.abs().raw() {
         ..100_000 => 1,
         100_000..1_000_000 => 1_000,

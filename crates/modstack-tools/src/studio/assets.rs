@@ -12,6 +12,7 @@ pub const UPLOT_LICENCE: &str = asset!("vendor/LICENSE");
 pub const BASE_STYLE: &str = asset!("page/base.css");
 pub const DOM: &str = asset!("page/dom.js");
 pub const PLOT: &str = asset!("page/plot.js");
+pub const HEAT_MAP: &str = asset!("page/heatmap.js");
 pub const RESULTS: &str = asset!("page/results.js");
 pub const REPORT: &str = asset!("page/report.js");
 
@@ -26,6 +27,7 @@ pub fn find(path: &str) -> Option<(&'static str, &'static str)> {
         "/uplot.js" => UPLOT,
         "/dom.js" => DOM,
         "/plot.js" => PLOT,
+        "/heatmap.js" => HEAT_MAP,
         "/results.js" => RESULTS,
         "/address.js" => asset!("page/address.js"),
         "/api.js" => asset!("page/api.js"),

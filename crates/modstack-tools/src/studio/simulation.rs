@@ -9,8 +9,9 @@ use serde_json::{Value, json};
 use super::lock;
 use super::take::Take;
 use crate::output::{BadInput, Outcome};
+use crate::project::Project;
 use crate::scenario::Settings;
-use crate::sim::{Simulation, Vary};
+use crate::sim::{Simulation, Sweep};
 
 const RUNS: u64 = 100_000;
 
@@ -18,6 +19,7 @@ const RUNS: u64 = 100_000;
 pub struct SimulationRequest {
     runs: u64,
     vary: Option<String>,
+    vary2: Option<String>,
 }
 
 #[derive(Default)]
@@ -34,9 +36,16 @@ struct Progress {
 
 impl Simulator {
     /// Stops the one before it.
-    pub fn run(&self, take: &Take, settings: &Settings, request: SimulationRequest) -> Outcome<Value> {
+    pub fn run(
+        &self,
+        project: &Project,
+        take: &Take,
+        settings: &Settings,
+        request: SimulationRequest,
+    ) -> Outcome<Value> {
         let (rules, script) = (take.rules, &take.script);
-        let vary = request.vary.map(|text| Vary::parse(&text, rules, script)).transpose()?;
+        let texts: Vec<_> = request.vary.into_iter().chain(request.vary2).collect();
+        let vary = Sweep::parse(&texts, project, script)?;
         let simulation = Simulation { rules, script, settings: settings.clone(), runs: request.runs, vary };
         if !(1..=RUNS).contains(&simulation.total_runs()) {
             let message =

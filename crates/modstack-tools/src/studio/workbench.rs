@@ -89,7 +89,7 @@ impl Answers for Workbench {
                 let Asked { frame, entity, attribute, .. } = asked()?;
                 explanation::explain(&take()?, frame, &entity, &attribute)?
             }
-            "simulate" => self.simulator.run(&take()?, &self.settings, parse(body)?)?,
+            "simulate" => self.simulator.run(project()?, &take()?, &self.settings, parse(body)?)?,
             "progress" => self.simulator.progress(),
             "stop" => json!(self.simulator.stop()),
             _ => return Ok(None),

@@ -55,7 +55,7 @@
  *   explain: [Moment & { attribute: string }, Explained],
  *   hit: [Take & { frame: number, hit: number }, Hit[]],
  *   command: [{ command: string }, null],
- *   simulate: [Take & { runs: number, vary: string | null }, import("./results.js").Results | null],
+ *   simulate: [Take & { runs: number, vary: string | null, vary2: string | null }, import("./results.js").Results | null],
  *   progress: [null, { done: number, total: number }],
  *   stop: [null, null],
  * }} Questions

@@ -6,7 +6,8 @@ import { showResults } from "./results.js";
 /** @type {import("./results.js").Results} */
 const reported = JSON.parse(byId("results", HTMLScriptElement).text);
 const reportBody = element("div");
-const eachValue = reported.varied ? ` for each value of ${reported.varied}` : "";
+const variedNames = reported.varied2 ? `pair of ${reported.varied} and ${reported.varied2}` : `value of ${reported.varied}`;
+const eachValue = reported.varied ? ` for each ${variedNames}` : "";
 document.title = `${reported.scenario} · modstack sim`;
 byId("report", HTMLElement).append(
   element("h1", {}, reported.scenario),

@@ -1,6 +1,7 @@
 // A simulation's results, in the studio and in the page that `sim --html` writes.
 
 import { brief, decimal, element, fill, styled } from "./dom.js";
+import { showHeatMap } from "./heatmap.js";
 import { axis, drawPlot, fittedAxis, paint } from "./plot.js";
 
 const FIGURES = /** @type {const} */ (["mean", "sd", "min", "p5", "p25", "p50", "p75", "p95", "max"]);
@@ -8,10 +9,10 @@ const FIGURES = /** @type {const} */ (["mean", "sd", "min", "p5", "p25", "p50", 
 /**
  * @typedef {{ from: number, to: number, count: number }} Bin
  * @typedef {Record<typeof FIGURES[number], number> & { samples: number, histogram: Bin[] }} Summary
- * @typedef {{ value: number | null, summary: Summary | null, mean_percentage: string | null,
- *   bin_percentages: string[] }} Row
+ * @typedef {{ value: number | null, value2: number | null, summary: Summary | null, mean_percentage: string | null,
+ *   bin_percentages: string[], mean_interval: string | null }} Row
  * @typedef {{ formula: string, label: string, line: number, is_condition: boolean, rows: Row[] }} Print
- * @typedef {{ scenario: string, runs: number, varied: string | null, prints: Print[] }} Results
+ * @typedef {{ scenario: string, runs: number, varied: string | null, varied2: string | null, prints: Print[] }} Results
  */
 
 /** @param {HTMLElement} container @param {Results} results */
@@ -22,11 +23,16 @@ export function showResults(container, results) {
     const title = element("h2", {}, print.label || print.formula);
     const card = element("section", "card result", title, element("code", "dim", `print ${print.formula}`));
     cards.append(card);
-    const { summary, mean_percentage, bin_percentages } = print.rows[0];
-    if (results.varied) showVaried(card, print, results.varied);
+    const { summary, mean_percentage, bin_percentages, mean_interval } = print.rows[0];
+    if (results.varied && results.varied2) showHeatMap(card, print, results.varied, results.varied2);
+    else if (results.varied) showVaried(card, print, results.varied);
     else if (!summary) card.append(element("p", "dim", "No run reached this line."));
     else if (print.is_condition) showShare(card, summary, mean_percentage);
     else showDistribution(card, summary, bin_percentages);
+    if (mean_interval && !results.varied) {
+      const subject = print.is_condition ? "The chance" : "The mean";
+      card.append(element("p", "dim", `${subject} is ${mean_interval}, with 95% confidence.`));
+    }
   }
 }
 
@@ -93,16 +99,17 @@ function showDistribution(card, summary, percentages) {
 /** @param {HTMLElement} card @param {Print} print @param {string} varied */
 function showVaried(card, print, varied) {
   const figures = print.is_condition ? FIGURES.slice(0, 1) : FIGURES;
-  const cells = print.rows.map(({ value, summary, mean_percentage }) => [
+  const cells = print.rows.map(({ value, summary, mean_percentage, mean_interval }) => [
     decimal(value ?? 0),
     ...figures.map((figure) => (print.is_condition ? mean_percentage : summary && brief(summary[figure])) ?? "–"),
+    mean_interval ?? "–",
   ]);
   const caption = print.is_condition ? "How often it is true" : "The mean, in a band from p5 to p95";
   const holder = element("div", { className: "plot", role: "img", ariaLabel: caption });
   card.append(
     element("p", "dim", caption),
     holder,
-    table([varied, ...(print.is_condition ? ["true"] : figures)], cells),
+    table([varied, ...(print.is_condition ? ["true"] : figures), "95% interval"], cells),
   );
 
   const column = (/** @type {typeof FIGURES[number]} */ figure) =>

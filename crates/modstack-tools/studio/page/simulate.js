@@ -17,7 +17,7 @@ let latest = 0;
 
 async function simulate() {
   const runs = byId("runs", HTMLInputElement).valueAsNumber;
-  const vary = byId("vary", HTMLInputElement).value.trim() || null;
+  const [vary, vary2] = ["vary", "vary2"].map((id) => byId(id, HTMLInputElement).value.trim() || null);
   const own = ++latest;
   isStale = false;
   if (!hasPrint()) return showHint();
@@ -28,7 +28,7 @@ async function simulate() {
       showRunning(`${progress.done} of ${progress.total} runs`);
     }
   }, PROGRESS_MILLISECONDS);
-  const results = await ask("simulate", { ...state.take, runs, vary });
+  const results = await ask("simulate", { ...state.take, runs, vary, vary2 });
   clearInterval(following);
   if (own !== latest) return;
   if (results === null) showEnd("Stopped", []);

@@ -17,6 +17,7 @@ mod report;
 mod resolved;
 mod schema;
 mod stack;
+pub mod tooling;
 #[cfg(feature = "fluent")]
 mod translations;
 mod warnings;
@@ -128,6 +129,15 @@ impl Content {
         kinds: Kinds,
         inspect: impl FnOnce(Loaded) -> T,
     ) -> Result<(Rules, T), ContentError> {
+        self.compile_replacing(&[], kinds, inspect)
+    }
+
+    fn compile_replacing<T>(
+        &self,
+        numbers: tooling::Replacements,
+        kinds: Kinds,
+        inspect: impl FnOnce(Loaded) -> T,
+    ) -> Result<(Rules, T), ContentError> {
         let mut report = Report::default();
         if let Some(layer) = self.layers.get(limits::LAYERS) {
             report.error(
@@ -143,7 +153,7 @@ impl Content {
         let mut document = imports.added_to(typed, &mut report);
         document.settle(&mut report);
         let order = Order::read(self, &mut document, &mut report);
-        let Some(merged) = merge::merge(&mut document, &order, kinds, &mut report) else {
+        let Some(merged) = merge::merge(&mut document, &order, kinds, numbers, &mut report) else {
             return Err(report.into_error());
         };
         let mut in_merged = Report::default();

@@ -66,7 +66,7 @@ fn add_lines(node: &Node, path: String, lines: &mut Vec<Line>) {
     }
 }
 
-fn inline(node: &Node) -> String {
+pub(super) fn inline(node: &Node) -> String {
     match &node.value {
         Value::Bool(flag) => flag.to_string(),
         Value::Number(number) => number.to_string(),
@@ -87,7 +87,7 @@ fn inline(node: &Node) -> String {
 }
 
 /// Each line from which a part of `node` came, in the order of layers.
-fn origins(node: &Node) -> Vec<String> {
+pub(super) fn origins(node: &Node) -> Vec<String> {
     let mut places = Vec::new();
     node.walk(&mut |part| {
         if part.children().is_empty() {
@@ -100,7 +100,7 @@ fn origins(node: &Node) -> Vec<String> {
     places.into_iter().map(location).collect()
 }
 
-fn location(place: Place) -> String {
+pub(super) fn location(place: Place) -> String {
     let tab = place.cell.and_then(|cell| cell.tab.as_ref()).map(|tab| format!("[{tab}]")).unwrap_or_default();
     format!("{}{tab}:{}", place.source.name, place.line()).replace(char::is_control, " ")
 }

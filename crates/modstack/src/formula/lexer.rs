@@ -7,6 +7,7 @@ use winnow::error::EmptyError;
 use winnow::prelude::*;
 use winnow::token::{any, one_of, take_till, take_while};
 
+use crate::Num;
 use crate::names::continues_name;
 
 type Lexed<T> = Result<T, EmptyError>;
@@ -44,11 +45,27 @@ pub(super) fn token_at(text: &str, from: usize) -> Token<'_> {
     Token { kind, text, start, starts_line }
 }
 
+fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
+    std::iter::successors(Some(token_at(text, 0)), |token| Some(token_at(text, token.span().end)))
+        .take_while(|token| token.kind != Kind::End)
+}
+
+/// Where each number stands, without its sign.
+pub(crate) fn numbers_in(text: &str) -> impl Iterator<Item = Range<usize>> {
+    tokens(text).filter(|token| token.kind == Kind::Number).map(|token| token.span())
+}
+
+/// The tokens other than `;`, with each number in its usual spelling.
+pub(crate) fn bare_tokens(text: &str) -> impl Iterator<Item = String> {
+    tokens(text).filter(|token| token.text != ";").map(|token| {
+        let number = (token.kind == Kind::Number).then(|| token.text.parse::<Num>().ok());
+        number.flatten().map_or_else(|| token.text.to_owned(), |number| number.to_string())
+    })
+}
+
 /// The name in each `function(Name…` of `text`.
 pub(super) fn first_arguments<'t>(text: &'t str, function: &'static str) -> impl Iterator<Item = Token<'t>> {
-    let first = text.contains(function).then(|| token_at(text, 0));
-    std::iter::successors(first, move |token| Some(token_at(text, token.span().end)))
-        .take_while(|token| token.kind != Kind::End)
+    tokens(if text.contains(function) { text } else { "" })
         .filter(move |token| token.text == function)
         .map(move |token| token_at(text, token.span().end))
         .filter(|bracket| bracket.text == "(")

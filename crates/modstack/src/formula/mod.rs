@@ -22,6 +22,7 @@ pub(crate) use calculations::{Calculation, CalculationProblem};
 pub(crate) use code::{Code, Comparison, NativeCode, Operand, Program, Scaled, Step};
 pub(crate) use compiler::{Compiler, args_read, parse_query};
 pub(crate) use expr::*;
+pub(crate) use lexer::{bare_tokens, numbers_in};
 pub(crate) use operators::truth;
 
 pub(crate) use parser::is_keyword;

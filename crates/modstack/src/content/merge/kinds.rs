@@ -7,10 +7,11 @@
 use std::rc::Rc;
 
 use super::rule::{Merger, drop_key};
-use super::{Kinds, Parent, Written, inherit};
+use super::{Kinds, Parent, Written, inherit, replace_numbers};
 use crate::Num;
 use crate::content::document::shape::Shape;
 use crate::content::document::{Document, Node, Step, Value, editing};
+use crate::content::tooling::Replacements;
 
 const ATTRIBUTES: &str = "attributes";
 
@@ -20,6 +21,7 @@ pub(super) fn resolve<'a>(
     sequence: &[usize],
     document: &Document<'a>,
     kinds: Kinds,
+    numbers: Replacements,
     merger: &mut Merger,
 ) -> Vec<Node<'a>> {
     let shape = editing::table("kinds").map_or(Shape::Text, |table| table.definition());
@@ -67,6 +69,7 @@ pub(super) fn resolve<'a>(
             merger.may_edit(list, covered(list, document.section(ATTRIBUTES)));
         }
         in_full[index].value = Value::Table(entries);
+        replace_numbers("kinds", &mut in_full[index], numbers, merger.report);
     }
 
     let chosen = written.into_iter().zip(in_full).enumerate().map(|(index, (kind, mut node))| {

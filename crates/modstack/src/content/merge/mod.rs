@@ -16,6 +16,7 @@ use super::document::shape::{Key, Shape};
 use super::document::{Document, Gaps, Node, Path, Step, Value, editing};
 use super::layers::Order;
 use super::report::{Place, Report, did_you_mean};
+use super::tooling::Replacements;
 
 /// What the document no longer holds once it is merged.
 #[derive(Default)]
@@ -56,6 +57,7 @@ pub(super) fn merge<'a>(
     document: &mut Document<'a>,
     order: &Order,
     kinds: Kinds,
+    numbers: Replacements,
     report: &mut Report,
 ) -> Option<Merged<'a>> {
     let mut merged = Merged::default();
@@ -76,7 +78,9 @@ pub(super) fn merge<'a>(
             let settings = nodes.into_iter().map(|mut node| {
                 node.path.parent = Some(section.clone());
                 let shape = table.shape.within(node.key());
-                merger.lay(None, node, shape)
+                let mut node = merger.lay(None, node, shape);
+                replace_numbers(table.name, &mut node, numbers, merger.report);
+                node
             });
             document.add(table.name, settings);
             continue;
@@ -93,8 +97,8 @@ pub(super) fn merge<'a>(
         let mut parents = parents(table, &written, &document.gaps, merger.report);
         let sequence = parents_first(table, &written, &mut parents, merger.report);
         let nodes = match table.name {
-            "kinds" => kinds::resolve(written, &parents, &sequence, document, kinds, &mut merger),
-            _ => resolve(table, written, &parents, &sequence, &mut merger),
+            "kinds" => kinds::resolve(written, &parents, &sequence, document, kinds, numbers, &mut merger),
+            _ => resolve(table, written, &parents, &sequence, numbers, &mut merger),
         };
         if merger.is_spent() {
             return None;
@@ -178,6 +182,7 @@ fn resolve<'a>(
     written: Vec<Written<'a>>,
     parents: &[Parent],
     sequence: &[usize],
+    numbers: Replacements,
     merger: &mut Merger,
 ) -> Vec<Node<'a>> {
     let is_extended = !editing::extra_keys_of(table.name, false).is_empty();
@@ -196,8 +201,18 @@ fn resolve<'a>(
         }
         entries.retain(|entry| !(is_extended && matches!(entry.key(), "extends" | "template")));
         nodes[index].value = Value::Table(entries);
+        replace_numbers(table.name, &mut nodes[index], numbers, merger.report);
     }
     nodes
+}
+
+/// Comes after a definition's patches, and before anything inherits from it.
+fn replace_numbers(table: &str, definition: &mut Node, numbers: Replacements, report: &mut Report) {
+    for &(path, number) in numbers {
+        if path.replace(table, definition, number).is_none() {
+            report.at_key(definition, "the number to vary is gone once the other is varied");
+        }
+    }
 }
 
 /// What `heir` starts from. `None` if an error has left that in doubt.

@@ -1,0 +1,36 @@
+//! Internals that `modstack-tools` builds on, to compare content and to vary it. They are no part of the API.
+
+mod key_path;
+mod search;
+mod tree;
+
+pub use key_path::KeyPath;
+pub use tree::{Resolved, ResolvedValue};
+
+use super::merge::Kinds;
+use super::{Content, ContentError};
+use crate::{Num, Rules};
+
+/// Numbers that take the place of the content's own.
+pub(super) type Replacements<'a> = &'a [(&'a KeyPath, Num)];
+
+/// All that the content says of the game, by top-level key. Templates show only in what extends them.
+pub fn resolve(content: &Content) -> Result<Vec<Resolved>, ContentError> {
+    content.compile_and(Kinds::InFull, |loaded| tree::sections(&loaded)).map(|(_, sections)| sections)
+}
+
+/// The number that `text` names. The inner error says what is wrong with `text`, and offers the nearest right path.
+pub fn find_number(content: &Content, text: &str) -> Result<Result<KeyPath, String>, ContentError> {
+    content.compile_and(Kinds::InFull, |loaded| search::find(&loaded, text)).map(|(_, found)| found)
+}
+
+/// Compiles the content as if a last patch set these numbers, so what extends a definition follows it.
+pub fn compile_with(content: &Content, numbers: Replacements) -> Result<Rules, ContentError> {
+    content.compile_replacing(numbers, Kinds::InFull, |_| ()).map(|(rules, ())| rules)
+}
+
+/// A formula or script without what cannot change its meaning: comments, spaces, line breaks, `;`, and the way
+/// in which each number is spelt.
+pub fn without_layout(code: &str) -> String {
+    crate::formula::bare_tokens(code).collect::<Vec<_>>().join(" ")
+}
