@@ -5,20 +5,8 @@
 //! if there is one, and is otherwise written to it.
 
 use std::fs;
-use std::path::Path;
 
 use crate::support::*;
-
-fn copy_folder(from: &Path, to: &Path) {
-    fs::create_dir_all(to).unwrap();
-    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
-        if entry.path().is_dir() {
-            copy_folder(&entry.path(), &to.join(entry.file_name()));
-        } else {
-            fs::copy(entry.path(), to.join(entry.file_name())).unwrap();
-        }
-    }
-}
 
 fn matches(shown: &[&str], written: &[&str]) -> bool {
     match shown.split_first() {
@@ -37,7 +25,8 @@ fn run_session(folder: &Folder, session: &str) {
         }
         let ran = folder.run(arguments);
         let written = ran.stdout + &ran.stderr;
-        assert!(ran.status == 0 || shown.contains("FAILED") || shown.contains("error"), "{written}");
+        let is_fine = ran.status == 0 || (ran.status == 1 && arguments.starts_with("diff"));
+        assert!(is_fine || shown.contains("FAILED") || shown.contains("error"), "{written}");
         let (shown, lines): (Vec<_>, Vec<_>) =
             (shown.trim_end().lines().collect(), written.lines().map(str::trim_end).collect());
         assert!(matches(&shown, &lines), "modstack {arguments} wrote:\n{written}");

@@ -2,6 +2,7 @@
 
 mod content;
 mod cookbook;
+mod diff;
 mod docs;
 mod failures;
 mod ids;
@@ -13,4 +14,5 @@ mod sim;
 mod studio;
 mod support;
 mod text;
+mod vary;
 mod watch;

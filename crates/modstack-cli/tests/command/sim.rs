@@ -29,6 +29,27 @@ fn a_chance_comes_out_as_often_as_it_should() {
 }
 
 #[test]
+fn the_means_interval_is_students_for_a_number_and_wilsons_for_a_condition() {
+    let folder = Folder::with_scenario(&format!("{ONE_SWING}\nprint orc.Health == 0"));
+    let summaries = folder.run("sim . it --runs 30 --json").exits(0).objects();
+    let figure = |print: usize, key: &str| summaries[print][key].as_f64().unwrap();
+    // Tables give t = 2.045 for 29 degrees of freedom, and 0.1135 as Wilson's upper end for none in 30.
+    let margin = 2.045 * figure(0, "sd") / 29_f64.sqrt();
+    assert!(margin > 1.0 && (figure(0, "mean_high") - figure(0, "mean") - margin).abs() < 0.001);
+    assert!((figure(0, "mean") - figure(0, "mean_low") - margin).abs() < 0.001);
+    assert!(figure(2, "mean_low") == 0.0 && (figure(2, "mean_high") - 0.1135).abs() < 0.0001);
+    assert!(folder.run("sim . it --runs 1 --json").exits(0).objects()[0]["mean_low"].is_null());
+}
+
+#[test]
+fn printing_a_value_again_does_not_narrow_its_interval() {
+    let folder = Folder::with_scenario(&format!("{ONE_SWING}\nrepeat 50\nprint 100 - orc.Health\nend"));
+    let summaries = folder.run("sim . it --runs 40 --json").exits(0).objects();
+    assert_eq!(summaries[2]["samples"], 2000);
+    assert_eq!(summaries[2]["mean_high"], summaries[0]["mean_high"]);
+}
+
+#[test]
 fn threads_make_no_difference() {
     let folder = Folder::with_scenario(ONE_SWING);
     let with = |threads| folder.run(&format!("sim . it --runs 500 --threads {threads}")).exits(0);
@@ -85,8 +106,8 @@ fn text_stays_text_in_the_spreadsheet_and_the_page() {
     folder.run("sim . it --runs 3 --csv out.csv --html out.html").exits(0);
     assert_eq!(
         folder.read("out.csv"),
-        "\u{feff}formula,label,runs,samples,mean,sd,min,p5,p25,p50,p75,p95,max\n\
-         \"'-max(2, 1)\",</script><b>hi,3,3,-2,0,-2,-2,-2,-2,-2,-2,-2\n"
+        "\u{feff}formula,label,runs,samples,mean,sd,min,p5,p25,p50,p75,p95,max,mean_low,mean_high\n\
+         \"'-max(2, 1)\",</script><b>hi,3,3,-2,0,-2,-2,-2,-2,-2,-2,-2,-2,-2\n"
     );
     let page = folder.read("out.html");
     assert!(page.contains("\\u003c/script>\\u003cb>hi") && !page.contains("<b>hi"));

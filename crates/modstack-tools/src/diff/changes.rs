@@ -87,8 +87,17 @@ impl Changes {
             false => align([old, new]),
         };
         for [from, to] in pairs {
-            let key = format!("{path}[{}]", to.or(from).unwrap_or_default());
-            self.compare(key, [from.map(|index| &old[index]), to.map(|index| &new[index])]);
+            let key = |index: Option<usize>| format!("{path}[{}]", index.unwrap_or_default());
+            match [from.map(|index| &old[index]), to.map(|index| &new[index])] {
+                // A modifier of another attribute is another modifier, whose numbers are not to be compared.
+                [Some(old), Some(new)]
+                    if matches!(old.value, ResolvedValue::Table(_)) && subject(old) != subject(new) =>
+                {
+                    self.compare(key(from), [Some(old), None]);
+                    self.compare(key(to), [None, Some(new)]);
+                }
+                sides => self.compare(key(to.or(from)), sides),
+            }
         }
     }
 }

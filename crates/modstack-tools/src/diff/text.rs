@@ -4,6 +4,7 @@ use super::Review;
 use super::changes::Change;
 use super::words::{Figures, one_line};
 use crate::output::Output;
+use crate::scenario::Failure;
 
 pub fn write_text(review: &Review, output: &mut Output) {
     review.changes.iter().for_each(|change| output.line(one_line(&line(change))));
@@ -14,11 +15,15 @@ pub fn write_text(review: &Review, output: &mut Output) {
         output.line(one_line(&scenario.name));
         for (remark, failure) in scenario.remarks() {
             output.line(format_args!("  {remark}"));
-            if let Some(failure) = failure {
-                failure
-                    .to_string()
-                    .lines()
-                    .for_each(|line| output.line(format!("    {}", one_line(line)).trim_end()));
+            if let Some(Failure { place, command, time, message, details }) = failure {
+                // `modstack test` has the explanations, which would bury the numbers here.
+                let values = details
+                    .iter()
+                    .filter(|detail| !detail.contains('\n'))
+                    .map(|detail| format!("; {detail}"));
+                output.line(one_line(&format!("    {place}: {command}")));
+                output
+                    .line(one_line(&format!("    at time {time}, {message}{}", values.collect::<String>())));
             }
         }
         for (subject, movement) in scenario.findings() {

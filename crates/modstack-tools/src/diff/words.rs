@@ -9,7 +9,7 @@ use super::{Measure, Review, ScenarioReview, Subject};
 use crate::output::counted;
 use crate::report::Exact;
 use crate::scenario::Failure;
-use crate::sim::{percentage, short};
+use crate::sim::{percentage, rough, short};
 
 /// Something to say of a scenario, and the failure that it is about.
 pub type Remark<'a> = (String, Option<&'a Failure>);
@@ -67,9 +67,9 @@ impl Subject {
     pub fn figures(&self, movement: &Movement) -> Figures {
         let level =
             |value: Exact| if self.is_condition { percentage(value.0.to_f64()) } else { short(value.0) };
-        let signed = |Exact(value)| match self.is_condition {
-            true => format!("{:+.1}", value.to_f64() * 100.0),
-            false => format!("{}{}", if value < Num::ZERO { "" } else { "+" }, short(value)),
+        let signed = |Exact(value)| {
+            let value = if self.is_condition { value * Num::from_int(100) } else { value };
+            format!("{}{}", if value < Num::ZERO { "" } else { "+" }, rough(value))
         };
         let remark = match movement.old.zip(movement.new) {
             _ if self.is_condition => Some(" points".to_owned()),
@@ -79,7 +79,7 @@ impl Subject {
             _ => None,
         };
         let interval = match movement.low.zip(movement.high) {
-            Some((low, high)) if low == high => "exactly".to_owned(),
+            Some((low, high)) if low == high => "in every run".to_owned(),
             Some((low, high)) => format!("{} to {}", signed(low), signed(high)),
             None if movement.pairs > 0 => {
                 format!("only {} of {} differed", movement.differing, counted(movement.pairs as usize, "run"))

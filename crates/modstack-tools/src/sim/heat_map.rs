@@ -1,6 +1,8 @@
 //! One `print` line over two varied numbers, as text.
 
-use super::terminal::{aligned, percentage, short};
+use modstack::Num;
+
+use super::terminal::{aligned, percentage, rough, short};
 use super::{Print, Row};
 use crate::report::Exact;
 
@@ -12,8 +14,7 @@ pub fn heat_map(down: &str, across: &str, print: &Print) -> Vec<String> {
     let Some((least, most)) = means().min().zip(means().max()) else {
         return vec!["never printed".to_owned()];
     };
-    let figure =
-        |value: modstack::Num| if print.is_condition { percentage(value.to_f64()) } else { short(value) };
+    let figure = |value: Num| if print.is_condition { percentage(value.to_f64()) } else { short(value) };
     if least == most {
         return vec![format!(
             "{} {} everywhere",
@@ -44,8 +45,11 @@ pub fn heat_map(down: &str, across: &str, print: &Print) -> Vec<String> {
     lines.extend(aligned(table));
     let margins =
         summaries().filter_map(|it| Some((it.mean_high?.0 - it.mean.0).max(it.mean.0 - it.mean_low?.0)));
-    let margin =
-        margins.max().map(|margin| format!("; each is within {}, with 95% confidence", figure(margin)));
+    let margin = margins.max().map(|margin| {
+        let (margin, unit) =
+            if print.is_condition { (margin * Num::from_int(100), " points") } else { (margin, "") };
+        format!("; each is within {}{unit}, with 95% confidence", rough(margin))
+    });
     lines.push(format!(
         "{} {} {}{}",
         figure(least),

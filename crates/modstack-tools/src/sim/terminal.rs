@@ -114,6 +114,13 @@ pub fn percentage(share: f64) -> String {
     }
 }
 
+/// A difference or a margin, of which two digits are enough however small it is.
+pub fn rough(value: Num) -> String {
+    let digits = value.raw().unsigned_abs().max(1).ilog10();
+    let scale = Num::from_int(10_i64.pow(digits.saturating_sub(1).min(4)));
+    ((value / scale) * scale).to_string()
+}
+
 /// Few enough places to take in at a glance.
 pub fn short(value: Num) -> String {
     let millionths = match value.abs().raw() {

@@ -35,7 +35,7 @@ impl Vary {
         let is_of_entity = if KeyPath::tables().any(|table| table == first) {
             script.names.get(Sort::Entity, first).is_some() && project.rules.attribute(rest).is_ok()
         } else {
-            script.names.get(Sort::Entity, first).is_some() || project.rules.attribute(rest).is_ok()
+            script.names.suggestion(Sort::Entity, first).is_some() || project.rules.attribute(rest).is_ok()
         };
         let target = if is_of_entity {
             base(first, rest, &project.rules, script)
