@@ -193,6 +193,25 @@ fn a_broken_expect_is_reported_and_hides_no_number() {
 }
 
 #[test]
+fn runs_that_are_cut_short_on_one_side_leave_the_others_paired() {
+    let folder = twins("spawn orc\napply Rage to orc\nprint orc.Attack");
+    folder.edit("new/rules.toml", "duration = 5", "duration = 5\nchance = 0.8");
+    let fails = |seed: &u64| folder.run(&format!("run new it --seed {seed}")).status == 1;
+    let failing: Vec<_> = (0..60).filter(fails).collect();
+    assert!(failing[0] > 0, "its own seed passes");
+    let ran = folder.run("diff old new --runs 60 --json").exits(1);
+    assert_eq!(
+        fields(&ran, "movement", &["measure", "verdict", "pairs"]),
+        json!([
+            ["value", "same", 60 - failing.len()],
+            ["times_printed", "moved", 60],
+            ["failing", "moved", 60]
+        ])
+    );
+    folder.run("diff old new --runs 60").says(&[&format!("fails under the seed {} in NEW", failing[0])]);
+}
+
+#[test]
 fn a_line_may_be_reached_many_times_or_never() {
     let folder = twins(
         "spawn orc\nrepeat until orc.Strength >= 13\nadd orc.Strength 1\nprint orc.Strength\nend\n\
@@ -207,7 +226,7 @@ fn a_line_may_be_reached_many_times_or_never() {
             ["orc.Strength", "value", "moved", 12, 11, 20],
             ["orc.Strength", "times_printed", "moved", 3, 5, 20],
             ["0", "value", "same", null, null, 0],
-            ["7", "value", "unpaired", 7, null, 0],
+            ["7", "value", "alone", 7, null, 0],
             ["7", "times_printed", "moved", 1, 0, 20],
         ])
     );
@@ -227,12 +246,12 @@ fn scenarios_and_lines_may_be_on_one_side_only() {
     assert_eq!(
         fields(&ran, "movement", &["scenario", "verdict", "old", "new"]),
         json!([
-            ["fresh", "unpaired", null, 9],
-            ["gone", "unpaired", 8, null],
-            ["it", "unpaired", null, 4],
+            ["fresh", "alone", null, 9],
+            ["gone", "alone", 8, null],
+            ["it", "alone", null, 4],
             ["it", "same", 2, 2],
             ["it", "moved", 1, 5],
-            ["it", "unpaired", 3, null],
+            ["it", "alone", 3, null],
         ])
     );
     let ran = folder.run("diff old new --runs 20 --scenario gone").exits(1);

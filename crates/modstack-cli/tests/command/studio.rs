@@ -238,6 +238,17 @@ fn it_opens_a_save_or_a_replay_and_says_where_that_differs() {
 }
 
 #[test]
+fn of_a_replay_only_a_base_can_be_varied() {
+    let folder = Folder::with_scenario("spawn imp");
+    folder.run("run . it --record fight.replay").exits(0);
+    let studio = Studio::start_on(&folder, ". --open fight.replay");
+    let vary = "effects.Rage.duration=1..2";
+    let body = json!({ "scenario": "fight.replay", "console": "print now", "runs": 1, "vary": vary });
+    let answer = studio.request("POST /api/simulate", &studio.host(), &body.to_string()).1;
+    assert!(answer.contains("only NAME.Attr can be varied"), "{answer}");
+}
+
+#[test]
 fn a_share_on_the_edge_of_rounding_is_given_as_the_command_prints_it() {
     let folder = Folder::with_scenario("repeat 2000\nwait 1\nprint now <= 1001\nend");
     let results = Studio::start(&folder).ask("simulate", json!({ "runs": 1 }));

@@ -25,6 +25,7 @@ enum Record<'a> {
         old_failure: Option<RunRecord<'a>>,
         new_failure: Option<RunRecord<'a>>,
         runs: u64,
+        broken_seed: Option<u64>,
         stopped_by: Option<RunRecord<'a>>,
     },
     Movement {
@@ -79,6 +80,7 @@ pub fn write_json(review: &Review, output: &mut Output) {
             old_failure,
             new_failure,
             runs,
+            broken_seed: scenario.broken_seed,
             stopped_by,
         });
         for (subject, movement) in &scenario.measures {

@@ -39,6 +39,8 @@ pub struct ScenarioReview<M> {
     runs: u64,
     /// What stopped the runs early: a failure at a limit, under the next seed.
     stopped_by: Option<Box<Failure>>,
+    /// The lowest seed under which only the new side fails.
+    broken_seed: Option<u64>,
     measures: Vec<(Subject, M)>,
 }
 

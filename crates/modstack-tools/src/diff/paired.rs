@@ -44,7 +44,7 @@ pub enum Verdict {
     Noise,
     Moved,
     /// No seed gave both sides a value.
-    Unpaired,
+    Alone,
 }
 
 impl Paired {
@@ -83,7 +83,7 @@ impl Paired {
         let verdict = match ends {
             Some((low, high)) if low > 0 || high < 0 => Verdict::Moved,
             _ if differing > 0 => Verdict::Noise,
-            _ if pairs == 0 && (old.is_some() || new.is_some()) => Verdict::Unpaired,
+            _ if pairs == 0 && (old.is_some() || new.is_some()) => Verdict::Alone,
             _ => Verdict::Same,
         };
         let [difference, low, high] =

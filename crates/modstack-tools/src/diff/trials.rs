@@ -76,12 +76,13 @@ impl<'a> Trials<'a> {
         let played = self.scenarios.iter().map(|(name, versions)| self.trial(name, versions, after_each_run));
         let played = played.collect::<Outcome<Vec<_>>>()?;
         let tested = played.iter().flat_map(|it| &it.measures).filter(|(_, paired)| paired.differs()).count();
-        let judged =
-            played.into_iter().map(|ScenarioReview { name, endings, runs, stopped_by, measures }| {
+        let judged = played.into_iter().map(
+            |ScenarioReview { name, endings, runs, stopped_by, broken_seed, measures }| {
                 let measures =
                     measures.into_iter().map(|(subject, paired)| (subject, paired.judge(tested))).collect();
-                ScenarioReview { name, endings, runs, stopped_by, measures }
-            });
+                ScenarioReview { name, endings, runs, stopped_by, broken_seed, measures }
+            },
+        );
         Ok(judged.collect())
     }
 
@@ -96,7 +97,7 @@ impl<'a> Trials<'a> {
         })?;
         let mut measures =
             Measures::new(versions.each_ref().map(|it| it.as_ref().map_or(&[][..], |it| &it.prints)));
-        let (mut runs, mut stopped_by) = (0, None);
+        let (mut runs, mut stopped_by, mut broken_seed) = (0, None, None);
         // A run that reaches a limit is slow, so no later seed is begun.
         let end = AtomicU64::new(self.runs_of(versions));
         while runs < end.load(Relaxed) {
@@ -117,11 +118,22 @@ impl<'a> Trials<'a> {
                 if stopped_by.is_some() {
                     break;
                 }
-                measures.add(&pair.map(|run| run.map(|run| run.observed)));
+                let observed = pair.map(|run| run.map(|run| run.observed));
+                if matches!(&observed, [Some(old), Some(new)] if new.has_failed && !old.has_failed) {
+                    broken_seed.get_or_insert(runs);
+                }
+                measures.add(&observed);
                 runs += 1;
             }
         }
-        Ok(ScenarioReview { name: name.to_owned(), endings, runs, stopped_by, measures: measures.finish() })
+        Ok(ScenarioReview {
+            name: name.to_owned(),
+            endings,
+            runs,
+            stopped_by,
+            broken_seed,
+            measures: measures.finish(),
+        })
     }
 }
 

@@ -99,7 +99,7 @@ impl Verdict {
             Verdict::Same => "same",
             Verdict::Noise => "noise",
             Verdict::Moved => "moved",
-            Verdict::Unpaired => "alone",
+            Verdict::Alone => "alone",
         }
     }
 }
@@ -127,7 +127,12 @@ impl ScenarioReview<Movement> {
                 Some(failure),
             )
         });
-        ending.map(|words| (words.to_owned(), failure)).into_iter().chain(stop).collect()
+        let is_moved = |(subject, movement): &(Subject, Movement)| {
+            subject.measure == Measure::Failing && movement.verdict == Verdict::Moved
+        };
+        let broken = self.broken_seed.filter(|_| !self.turns() && self.measures.iter().any(is_moved));
+        let broken = broken.map(|seed| (format!("fails under the seed {seed} in NEW, and not in OLD"), None));
+        ending.map(|words| (words.to_owned(), failure)).into_iter().chain(broken).chain(stop).collect()
     }
 }
 

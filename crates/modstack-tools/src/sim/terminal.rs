@@ -114,10 +114,10 @@ pub fn percentage(share: f64) -> String {
     }
 }
 
-/// A difference or a margin, of which two digits are enough however small it is.
+/// A difference or a margin, to one place or two digits, whichever says more.
 pub fn rough(value: Num) -> String {
     let digits = value.raw().unsigned_abs().max(1).ilog10();
-    let scale = Num::from_int(10_i64.pow(digits.saturating_sub(1).min(4)));
+    let scale = Num::from_int(10_i64.pow(digits.saturating_sub(1).min(5)));
     ((value / scale) * scale).to_string()
 }
 

@@ -37,7 +37,7 @@ test("a heat map has the command's means, with a colour for each", async (t) => 
   await page.getByRole("button", { name: "Simulate" }).click();
   await shows(page.locator("#results"), /The mean is [\d.]+ to [\d.]+, with 95% confidence/);
   await page.getByLabel("Vary").fill(DOWN);
-  await page.getByLabel("Against").fill(ACROSS);
+  await page.getByLabel("Against", { exact: true }).fill(ACROSS);
   await simulate(page, 20);
   await showsMeans(page, means);
   await screenshot(page, "heat-map");
@@ -51,7 +51,7 @@ test("a heat map has the command's means, with a colour for each", async (t) => 
 test("a wrong key path gets the nearest right one", async (t) => {
   const { page } = await openStudio(t, "arpg", "ember_blade_alone");
   await page.getByRole("button", { name: "Simulate" }).click();
-  await page.getByLabel("Against").fill("effects.Burn.duration=2..6");
+  await page.getByLabel("Against", { exact: true }).fill("effects.Burn.duration=2..6");
   await simulate(page, 20);
   await shows(page.locator("#results"), /did you mean `effects\.Burning\.duration`\?/);
 });
