@@ -6,7 +6,8 @@ use crate::support::*;
 
 const MORE_RULES: &str = r#"
 [attributes]
-"Resist" = 1
+Luck = "calc(Bonus)"
+Resist = 1
 "Resist.Fire" = 2
 
 [curves]
@@ -59,7 +60,7 @@ fn a_key_path_reaches_any_number() {
         ("attributes.Resist.Fire=7..8", "print global.Resist.Fire * 10 + global.Resist", [71, 81]),
         ("attributes.\"Resist.Fire\".base=7..8", "print global.Resist.Fire", [7, 8]),
         ("attributes.Attack[0]=3..4", "print global.Attack", [30, 40]),
-        ("calculations.Bonus[1]=-1..0", "print calc(Bonus)", [4, 3]),
+        ("calculations.Bonus[1]=-1..0", "print global.Luck", [4, 3]),
         ("curves.Growth[1][1]=10..20:10", "print curve(Growth, 5)", [5, 10]),
         ("kinds.creature.base.Strength=1..2", "spawn orc ogre\nprint orc.Strength", [1, 2]),
         ("kinds.ogre.base.Resist=5..6", "spawn orc ogre\nprint orc.Resist + orc.Strength", [9, 10]),
