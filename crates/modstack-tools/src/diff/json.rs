@@ -10,6 +10,7 @@ use crate::report::{Exact, Record as RunRecord};
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
+#[expect(clippy::large_enum_variant, reason = "each is written as soon as it is made")]
 enum Record<'a> {
     Change {
         key: &'a str,

@@ -17,6 +17,7 @@ mod report;
 mod resolved;
 mod schema;
 mod stack;
+#[doc(hidden)]
 pub mod tooling;
 #[cfg(feature = "fluent")]
 mod translations;
