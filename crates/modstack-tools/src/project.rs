@@ -8,12 +8,13 @@ use crate::output::{BadInput, Outcome};
 use crate::scenario::{Problem, Script, Source, suggestion};
 
 pub struct Project {
-    pub content: Content,
     pub rules: Rules,
     pub scenarios: Vec<Script>,
     pub warnings: Vec<String>,
     /// Every file that was read, imports too.
     pub files: Vec<PathBuf>,
+    /// `None` if it was made from content that was already compiled.
+    content: Option<Content>,
 }
 
 impl Project {
@@ -23,7 +24,7 @@ impl Project {
 
     pub fn check(content: &Content) -> Outcome<Project> {
         let checked = content.check()?;
-        Ok(Project::new(content, &checked, checked.scenarios())?)
+        Ok(Project { content: Some(content.clone()), ..Project::new(&checked, checked.scenarios())? })
     }
 
     /// For each layer that has scenarios, and for the last: those, on the layers up to and including it.
@@ -33,19 +34,17 @@ impl Project {
         let is_tested = |layer: &usize| {
             whole.scenarios().iter().chain(whole.replaced_scenarios()).any(|it| it.layer() == *layer)
         };
-        let own = |content: &Content, checked: &Checked, layer| {
-            Project::new(content, checked, checked.scenarios().iter().filter(|it| it.layer() == layer))
+        let own = |checked: &Checked, layer| {
+            Project::new(checked, checked.scenarios().iter().filter(|it| it.layer() == layer))
         };
         for layer in (0..last).filter(is_tested) {
-            let earlier = content.clone().up_to_layer(layer);
-            projects.push(own(&earlier, &earlier.check()?, layer)?);
+            projects.push(own(&content.clone().up_to_layer(layer).check()?, layer)?);
         }
-        projects.push(own(content, &whole, last)?);
+        projects.push(own(&whole, last)?);
         Ok(projects)
     }
 
     pub fn new<'a>(
-        content: &Content,
         checked: &Checked,
         chosen: impl IntoIterator<Item = &'a Scenario>,
     ) -> Result<Project, Vec<Problem>> {
@@ -63,7 +62,14 @@ impl Project {
             return Err(problems);
         }
         let warnings = checked.warnings().iter().map(ToString::to_string).collect();
-        Ok(Project { content: content.clone(), rules, scenarios, warnings, files: checked.files().to_vec() })
+        Ok(Project { rules, scenarios, warnings, files: checked.files().to_vec(), content: None })
+    }
+
+    /// Its files, to compile again in another way.
+    pub fn content(&self) -> Outcome<&Content> {
+        self.content
+            .as_ref()
+            .ok_or_else(|| BadInput::new("this needs the content's files, not only its rules"))
     }
 
     pub fn refuse_to_overwrite(&self, path: &Path) -> Outcome<()> {

@@ -40,18 +40,16 @@ impl Check {
     }
 
     fn write_json(&self, output: &mut Output) -> Status {
-        let read = Content::read_layers(self.layers.after(&self.path));
-        let (checked, content) = match read.and_then(|content| Ok((content.check()?, content))) {
-            Ok(loaded) => loaded,
-            Err(error) => {
-                error.diagnostics().iter().for_each(|error| output.json(&Finding::from(error)));
-                return Status::BadInput;
-            }
-        };
+        let checked =
+            match Content::read_layers(self.layers.after(&self.path)).and_then(|content| content.check()) {
+                Ok(checked) => checked,
+                Err(error) => {
+                    error.diagnostics().iter().for_each(|error| output.json(&Finding::from(error)));
+                    return Status::BadInput;
+                }
+            };
         checked.warnings().iter().for_each(|warning| output.json(&Finding::from(warning)));
-        let Err(problems) = Project::new(&content, &checked, checked.scenarios()) else {
-            return Status::Fine;
-        };
+        let Err(problems) = Project::new(&checked, checked.scenarios()) else { return Status::Fine };
         problems.iter().for_each(|problem| output.json(&Finding::from(problem)));
         Status::BadInput
     }

@@ -26,7 +26,7 @@ pub struct Change {
 
 pub fn changes(old: &Project, new: &Project) -> Outcome<Vec<Change>> {
     let mut found = Changes(Vec::new());
-    for (old, new) in resolve(&old.content)?.iter().zip(&resolve(&new.content)?) {
+    for (old, new) in resolve(old.content()?)?.iter().zip(&resolve(new.content()?)?) {
         found.compare(old.key.clone(), [Some(old), Some(new)]);
     }
     let [old, new] = [old, new].map(|side| side.scenarios.iter().map(scenario).collect::<Vec<_>>());

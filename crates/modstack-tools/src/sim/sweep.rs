@@ -40,7 +40,7 @@ impl Sweep {
                 )));
             }
         }
-        let sweep = Sweep { content: project.content.clone(), axes };
+        let sweep = Sweep { content: project.content()?.clone(), axes };
         // A value that the content refuses is nearly always at an end, so it is found before any run.
         for corner in
             sweep.combinations(|values| values.iter().step_by((values.len() - 1).max(1)).copied().collect())

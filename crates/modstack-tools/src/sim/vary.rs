@@ -42,7 +42,7 @@ impl Vary {
         } else if script.is_recorded() {
             Err("a save or a replay is of the content as it is, so only NAME.Attr can be varied".to_owned())
         } else {
-            find_number(&project.content, name)?.map(Target::Content)
+            find_number(project.content()?, name)?.map(Target::Content)
         };
         let target = target.map_err(refusal)?;
         let whole = if let Target::Content(path) = &target { path.whole.as_ref() } else { None };
