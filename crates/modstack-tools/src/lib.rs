@@ -12,6 +12,8 @@
 mod best;
 #[cfg(feature = "command")]
 mod commands;
+#[cfg(feature = "command")]
+mod diff;
 mod output;
 mod project;
 mod report;

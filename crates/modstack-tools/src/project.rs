@@ -13,6 +13,8 @@ pub struct Project {
     pub warnings: Vec<String>,
     /// Every file that was read, imports too.
     pub files: Vec<PathBuf>,
+    /// `None` if it was made from content that was already compiled.
+    content: Option<Content>,
 }
 
 impl Project {
@@ -22,7 +24,7 @@ impl Project {
 
     pub fn check(content: &Content) -> Outcome<Project> {
         let checked = content.check()?;
-        Ok(Project::new(&checked, checked.scenarios())?)
+        Ok(Project { content: Some(content.clone()), ..Project::new(&checked, checked.scenarios())? })
     }
 
     /// For each layer that has scenarios, and for the last: those, on the layers up to and including it.
@@ -60,7 +62,14 @@ impl Project {
             return Err(problems);
         }
         let warnings = checked.warnings().iter().map(ToString::to_string).collect();
-        Ok(Project { rules, scenarios, warnings, files: checked.files().to_vec() })
+        Ok(Project { rules, scenarios, warnings, files: checked.files().to_vec(), content: None })
+    }
+
+    /// Its files, to compile again in another way.
+    pub fn content(&self) -> Outcome<&Content> {
+        self.content
+            .as_ref()
+            .ok_or_else(|| BadInput::new("this needs the content's files, not only its rules"))
     }
 
     pub fn refuse_to_overwrite(&self, path: &Path) -> Outcome<()> {

@@ -3,6 +3,7 @@
 mod best;
 mod content;
 mod cookbook;
+mod diff;
 mod docs;
 mod failures;
 mod ids;
@@ -14,4 +15,5 @@ mod sim;
 mod studio;
 mod support;
 mod text;
+mod vary;
 mod watch;

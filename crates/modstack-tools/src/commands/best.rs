@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 use modstack::Num;
 
-use super::flags::{Layers, Limits};
+use super::flags::{Layers, Limits, Threads};
 use crate::Tools;
 use crate::best::{DEFAULT_TRIES, MOST_TRIES, Progress, Search, Stock};
-use crate::output::{BadInput, Outcome, Output, Status};
+use crate::output::{Outcome, Output, Status};
 use crate::project::Project;
 use crate::scenario::play;
 
@@ -42,9 +42,8 @@ pub struct Best {
     /// The seed of a search
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// How many threads to use; the results are the same [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
+    #[command(flatten)]
+    threads: Threads,
     /// Write one JSON object
     #[arg(long)]
     json: bool,
@@ -86,16 +85,7 @@ impl Best {
             seed: self.seed,
             top: self.top.into(),
         };
-        let threads =
-            rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).build();
-        let threads = threads.map_err(|error| BadInput::new(format!("cannot start threads: {error}")))?;
-        let style =
-            ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left").map_err(BadInput::new)?;
-        let progress = ProgressBar::no_length().with_style(style);
-        let report = threads.install(|| search.run(&played.stage, &progress));
-        progress.finish_and_clear();
-
-        let report = report?;
+        let report = self.threads.with_progress("tries", |progress| search.run(&played.stage, progress))?;
         if self.json {
             output.json(&report)
         } else {
