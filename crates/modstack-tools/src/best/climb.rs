@@ -1,6 +1,7 @@
 //! A seeded search. Each climb starts from a random loadout, and changes one piece at a time while that helps.
 //!
-//! A set's bonus is out of reach of single changes, so most climbs start in as much of one or two sets as fits.
+//! A set's bonus is out of reach of single changes, so most climbs start in as much of one or two sets as fits. So is
+//! a better piece that breaks a condition, so a climb that has stopped tries to make up for such a piece with another.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -11,11 +12,13 @@ use rayon::prelude::*;
 
 use super::fitting::{Fitting, Unfit};
 use super::ranking::{Ranking, bulk};
-use super::wardrobe::Loadout;
+use super::wardrobe::{Loadout, Wardrobe};
 use super::{Progress, Search};
 
 /// About how often a climb goes through all the single changes.
 const PASSES: u64 = 4;
+/// How many of the changes that give more but break a condition it tries to make up for.
+const TRADES: usize = 4;
 
 /// Each place, with the picks that put a piece of one set there.
 type SetPieces = BTreeMap<usize, Vec<u32>>;
@@ -35,8 +38,11 @@ pub fn search(fitting: &Fitting, search: &Search, progress: &dyn Progress) -> Ra
         |fitting, index| {
             let random = Rng::with_seed(Rng::with_seed(search.seed).u64(..).wrapping_add(index)).fork();
             let mut climb = Climb { fitting, random, ranking: Ranking::new(search.top) };
-            let start = climb.start(&sets);
-            climb.ascend(start);
+            let mut start = Some(climb.start(&sets));
+            while let Some(loadout) = start {
+                let (top, height) = climb.ascend(loadout);
+                start = climb.trade(&top, height);
+            }
             progress.advance(PASSES * changes);
             climb.ranking
         },
@@ -93,21 +99,17 @@ impl Climb<'_, '_> {
 
     fn height(&mut self, loadout: &Loadout) -> Height {
         let score = self.fitting.try_on(loadout);
-        let Fitting { goal, world, .. } = &*self.fitting;
-        let (is_wearable, broken, value) = match score {
-            Ok(value) => (true, 0, Some(value)),
-            Err(Unfit::Unwearable) => (false, 0, None),
-            Err(_) => (true, self.fitting.broken_conditions(), goal.value(world).ok()),
+        let height = match score {
+            Ok(value) => (true, Reverse(0), Some(value), Reverse(bulk(loadout).0)),
+            Err(Unfit::Unwearable) => (false, Reverse(0), None, Reverse(bulk(loadout).0)),
+            // While a condition is broken, neither value nor bulk may lead away from it.
+            Err(_) => (true, Reverse(self.fitting.broken_conditions()), None, Reverse(0)),
         };
         self.ranking.add(loadout, score);
-        // While a condition is broken, value must not lead away from it: any change that is no worse will do.
-        match broken {
-            0 => (is_wearable, Reverse(0), value, Reverse(bulk(loadout).0)),
-            _ => (is_wearable, Reverse(broken), None, Reverse(0)),
-        }
+        height
     }
 
-    fn ascend(&mut self, mut loadout: Loadout) {
+    fn ascend(&mut self, mut loadout: Loadout) -> (Loadout, Height) {
         let (wardrobe, mut height) = (self.fitting.wardrobe, self.height(&loadout));
         let (first, mut unchanged) = (self.below(wardrobe.places()), 0);
         for place in (0..wardrobe.places()).cycle().skip(first) {
@@ -115,16 +117,40 @@ impl Climb<'_, '_> {
                 break;
             }
             unchanged += 1;
-            let before = loadout.clone();
-            for pick in (0..=wardrobe.rack(place).pieces.len() as u32).filter(|&pick| pick != before[place]) {
-                let mut changed = before.clone();
-                if wardrobe.change(&mut changed, place, pick) {
-                    let reached = self.height(&changed);
-                    if reached > height {
-                        (loadout, height, unchanged) = (changed, reached, 0);
-                    }
+            for changed in changes_at(wardrobe, &loadout.clone(), place) {
+                let reached = self.height(&changed);
+                if reached > height {
+                    (loadout, height, unchanged) = (changed, reached, 0);
                 }
             }
         }
+        (loadout, height)
     }
+
+    /// A higher loadout that is two changes from `top`, of which the first alone would break a condition.
+    fn trade(&mut self, top: &Loadout, height: Height) -> Option<Loadout> {
+        let (wardrobe, goal, value) = (self.fitting.wardrobe, self.fitting.goal, height.2?);
+        let around = |loadout: &Loadout| {
+            Vec::from_iter((0..wardrobe.places()).flat_map(|at| changes_at(wardrobe, loadout, at)))
+        };
+        let mut tempting = Vec::new();
+        for changed in around(top) {
+            if self.fitting.try_on(&changed) == Err(Unfit::NotKept) {
+                let greater = goal.value(&self.fitting.world).ok().filter(|&reached| reached > value);
+                tempting.extend(greater.map(|reached| (Reverse(reached), changed)));
+            }
+        }
+        tempting.sort();
+        let mut traded = tempting.iter().take(TRADES).flat_map(|(_, changed)| around(changed));
+        traded.find(|loadout| self.height(loadout) > height)
+    }
+}
+
+/// Each loadout that differs from this one in one place.
+fn changes_at(wardrobe: &Wardrobe, loadout: &Loadout, place: usize) -> impl Iterator<Item = Loadout> {
+    let picks = (0..=wardrobe.rack(place).pieces.len() as u32).filter(move |&pick| pick != loadout[place]);
+    picks.filter_map(move |pick| {
+        let mut changed = loadout.clone();
+        wardrobe.change(&mut changed, place, pick).then_some(changed)
+    })
 }
