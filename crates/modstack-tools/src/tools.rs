@@ -65,7 +65,13 @@ impl Tools {
     /// Is the `modstack` command, for a binary of your own: it reads the process's arguments and gives its status.
     #[cfg(feature = "command")]
     pub fn main(&self) -> std::process::ExitCode {
-        crate::commands::main(self)
+        self.main_with(std::env::args_os()).into()
+    }
+
+    /// The same with these arguments, of which the first is the command's name. Help and bad usage end the process.
+    #[cfg(feature = "command")]
+    pub fn main_with(&self, arguments: impl IntoIterator<Item = std::ffi::OsString>) -> u8 {
+        crate::commands::main(self, arguments)
     }
 }
 

@@ -14,7 +14,7 @@ mod studio;
 mod test;
 mod text;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
 
 use clap::Parser;
 
@@ -33,10 +33,10 @@ struct Arguments {
     command: Command,
 }
 
-pub fn main(tools: &Tools) -> ExitCode {
+pub fn main(tools: &Tools, arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let mut output = Output::new();
-    let outcome = Arguments::parse().command.execute(tools, &mut output);
-    ExitCode::from(output.conclude(outcome) as u8)
+    let outcome = Arguments::parse_from(arguments).command.execute(tools, &mut output);
+    output.conclude(outcome) as u8
 }
 
 #[derive(clap::Subcommand)]

@@ -296,6 +296,18 @@ impl Script {
         })
     }
 
+    /// For each step, whether it stands within `repeat`.
+    pub fn repeated_steps(&self) -> Vec<bool> {
+        let mut outermost_end = 0;
+        let is_repeated = |(index, step): (usize, &Step)| {
+            if let StepKind::Repeat { end, .. } = step.kind {
+                outermost_end = outermost_end.max(end);
+            }
+            index < outermost_end
+        };
+        self.steps.iter().enumerate().map(is_repeated).collect()
+    }
+
     pub fn explains_hits(&self) -> bool {
         self.steps
             .iter()

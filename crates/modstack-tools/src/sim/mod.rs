@@ -2,6 +2,7 @@
 
 mod export;
 mod histogram;
+pub mod rows;
 mod statistics;
 mod summary;
 mod terminal;

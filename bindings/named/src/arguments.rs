@@ -1,0 +1,118 @@
+//! From values to what the engine takes.
+
+use modstack::*;
+
+use crate::error::{Error, Result};
+use crate::{Handle, Value};
+
+pub trait Argument: Sized {
+    fn from_value(value: Value, rules: &Rules) -> Result<Self>;
+}
+
+/// Takes the argument `name` out of those given. One that is missing counts as [`Value::None`].
+pub fn take<T: Argument>(given: &mut Vec<(String, Value)>, name: &str, rules: &Rules) -> Result<T> {
+    let place = given.iter().position(|(key, _)| key == name);
+    let value = place.map_or(Value::None, |place| given.swap_remove(place).1);
+    T::from_value(value, rules).map_err(|error| error.at(name))
+}
+
+/// A dictionary whose keys are names.
+pub struct Pairs<K, V>(pub Vec<(K, V)>);
+
+pub struct Bytes(pub Vec<u8>);
+
+impl Argument for Value {
+    fn from_value(value: Value, _: &Rules) -> Result<Value> {
+        Ok(value)
+    }
+}
+
+impl Argument for Num {
+    fn from_value(value: Value, _: &Rules) -> Result<Num> {
+        // By way of text, so that what is out of range is an error and does not saturate.
+        match value {
+            Value::Number(number) => Ok(number),
+            Value::Int(whole) => whole.to_string().parse().map_err(Error::invalid),
+            Value::Float(float) => float.to_string().parse().map_err(Error::invalid),
+            other => Err(Error::expected("a number", &other)),
+        }
+    }
+}
+
+macro_rules! integers {
+    ($($integer:ty),*) => {$(
+        impl Argument for $integer {
+            fn from_value(value: Value, _: &Rules) -> Result<Self> {
+                let Value::Int(whole) = value else { return Err(Error::expected("a whole number", &value)) };
+                let out_of_range = |_| Error::invalid(format!("it must be from {} to {}", Self::MIN, Self::MAX));
+                whole.try_into().map_err(out_of_range)
+            }
+        }
+    )*};
+}
+integers!(i32, u32, u64);
+
+macro_rules! plain {
+    ($($type:ty, $wanted:literal: $pattern:pat => $result:expr;)*) => {$(
+        impl Argument for $type {
+            fn from_value(value: Value, _: &Rules) -> Result<Self> {
+                match value {
+                    $pattern => Ok($result),
+                    other => Err(Error::expected($wanted, &other)),
+                }
+            }
+        }
+    )*};
+}
+plain! {
+    bool, "true or false": Value::Bool(flag) => flag;
+    String, "text": Value::Text(text) => text;
+    Bytes, "bytes": Value::Bytes(bytes) => Bytes(bytes);
+    Entity, "an `Entity`": Value::Handle(Handle::Entity(handle)) => handle;
+    EffectHandle, "an `EffectHandle`": Value::Handle(Handle::EffectHandle(handle)) => handle;
+    ItemHandle, "an `ItemHandle`": Value::Handle(Handle::ItemHandle(handle)) => handle;
+    ModifierHandle, "a `ModifierHandle`": Value::Handle(Handle::ModifierHandle(handle)) => handle;
+    PreparedHandle, "a `PreparedHandle`": Value::Handle(Handle::PreparedHandle(handle)) => handle;
+}
+
+pub fn id<I: Id>(value: Value, rules: &Rules) -> Result<I> {
+    let Value::Text(name) = value else { return Err(Error::expected("a name", &value)) };
+    Ok(rules.id(&name)?)
+}
+
+impl Argument for Origin {
+    fn from_value(value: Value, rules: &Rules) -> Result<Origin> {
+        let wanted = "a pair of a tag and a whole number";
+        let Value::List(parts) = value else { return Err(Error::expected(wanted, &value)) };
+        let [tag, number] = parts.try_into().map_err(|_| Error::Type(format!("expected {wanted}")))?;
+        Ok(Origin::new(id(tag, rules)?, u64::from_value(number, rules)?))
+    }
+}
+
+impl<T: Argument> Argument for Option<T> {
+    fn from_value(value: Value, rules: &Rules) -> Result<Self> {
+        (value != Value::None).then(|| T::from_value(value, rules)).transpose()
+    }
+}
+
+impl<T: Argument> Argument for Vec<T> {
+    fn from_value(value: Value, rules: &Rules) -> Result<Self> {
+        let Value::List(values) = value else { return Err(Error::expected("a list", &value)) };
+        values.into_iter().map(|value| T::from_value(value, rules)).collect()
+    }
+}
+
+/// Nothing stands for an empty dictionary.
+impl<K: Argument, V: Argument> Argument for Pairs<K, V> {
+    fn from_value(value: Value, rules: &Rules) -> Result<Self> {
+        let pair = |(key, value): (String, Value)| {
+            let value = V::from_value(value, rules).map_err(|error| error.at(&key))?;
+            Ok((K::from_value(Value::Text(key), rules)?, value))
+        };
+        match value {
+            Value::None => Ok(Pairs(Vec::new())),
+            Value::Map(entries) => entries.into_iter().map(pair).collect::<Result<_>>().map(Pairs),
+            other => Err(Error::expected("a dictionary", &other)),
+        }
+    }
+}
