@@ -67,6 +67,7 @@ records! {
         handle, effect, target, source, level, stacks, remaining, duration, total_duration, inhibited, held, absorb,
         origin
     }
+    Estimate { mean, least, most }
     Explanation { entity, attribute, base, value, formula, lines; it => text: it.to_string() }
     ExplanationLine { label, kind, magnitude, holder, origin, effect, stacks, status, change }
     HitTrace { number, set_off_by, time, effect, target, source, lines; it => text: it.to_string() }

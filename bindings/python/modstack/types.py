@@ -76,6 +76,12 @@ class ValueChange(TypedDict):
     after: float
 
 
+class Estimate(TypedDict):
+    mean: float
+    least: float
+    most: float
+
+
 class ExplanationLine(TypedDict):
     label: str
     kind: str

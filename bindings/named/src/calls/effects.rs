@@ -6,32 +6,20 @@ use super::With;
 use crate::Value;
 use crate::arguments::Pairs;
 
-/// The application that a call's arguments of these names describe.
-macro_rules! application {
-    ($effect:ident, $source:ident, $level:ident, $stacks:ident, $args:ident, $tags:ident) => {
-        Application::of($effect)
-            .with($source, Application::source)
-            .with($level, Application::level)
-            .with($stacks, Application::stacks)
-            .with($args.0, |it, (arg, value)| it.arg(arg, value))
-            .with($tags.unwrap_or_default(), Application::tag)
-    };
-}
-
 calls! {
     { world }
     apply(
         effect: EffectId, target: Entity, source: Option<Entity>, level: Option<Num>, stacks: Option<u32>,
         args: Pairs<ArgId, Num>, tags: Option<Vec<TagId>>, origin: Option<Origin>, context: Option<u64>,
     ) => {
-        let application = application!(effect, source, level, stacks, args, tags);
+        let application = application(effect, source, level, stacks, args, tags);
         world.apply(application.with(origin, Application::origin).with(context, Application::context), target)?
     };
     prepare(
         effect: EffectId, source: Option<Entity>, level: Option<Num>, stacks: Option<u32>,
         args: Pairs<ArgId, Num>, tags: Option<Vec<TagId>>, origin: Option<Origin>, context: Option<u64>,
     ) => {
-        let application = application!(effect, source, level, stacks, args, tags);
+        let application = application(effect, source, level, stacks, args, tags);
         world.prepare(application.with(origin, Application::origin).with(context, Application::context))?
     };
     launch(prepared: PreparedHandle, target: Entity) => world.launch(prepared, target)?;
@@ -48,4 +36,20 @@ calls! {
     set_level(effect: EffectHandle, level: Num) => world.set_level(effect, level)?;
     set_remaining(effect: EffectHandle, remaining: Num) => world.set_remaining(effect, remaining)?;
     dispel(entity: Entity, effect: EffectId) => world.dispel(entity, effect)?;
+}
+
+pub fn application(
+    effect: EffectId,
+    source: Option<Entity>,
+    level: Option<Num>,
+    stacks: Option<u32>,
+    args: Pairs<ArgId, Num>,
+    tags: Option<Vec<TagId>>,
+) -> Application {
+    Application::of(effect)
+        .with(source, Application::source)
+        .with(level, Application::level)
+        .with(stacks, Application::stacks)
+        .with(args.0, |it, (arg, value)| it.arg(arg, value))
+        .with(tags.unwrap_or_default(), Application::tag)
 }

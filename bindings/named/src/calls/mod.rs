@@ -28,6 +28,7 @@ macro_rules! calls {
 mod abilities;
 mod effects;
 mod entities;
+mod estimates;
 mod gear;
 mod state;
 mod words;
@@ -64,9 +65,17 @@ impl Call {
 
 /// Every call.
 pub fn calls() -> impl Iterator<Item = &'static Call> {
-    [entities::CALLS, effects::CALLS, abilities::CALLS, gear::CALLS, state::CALLS, words::CALLS]
-        .into_iter()
-        .flatten()
+    [
+        entities::CALLS,
+        effects::CALLS,
+        abilities::CALLS,
+        gear::CALLS,
+        estimates::CALLS,
+        state::CALLS,
+        words::CALLS,
+    ]
+    .into_iter()
+    .flatten()
 }
 
 /// Lets a builder take options that may be absent, or several.

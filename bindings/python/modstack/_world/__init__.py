@@ -7,12 +7,13 @@ from modstack._rules import Rules
 from modstack._world.abilities import Abilities
 from modstack._world.effects import Effects
 from modstack._world.entities import Entities
+from modstack._world.estimates import Estimates
 from modstack._world.gear import Gear
 from modstack._world.state import State
 from modstack._world.words import Words
 
 
-class World(Entities, Effects, Abilities, Gear, State, Words):
+class World(Entities, Effects, Abilities, Gear, Estimates, State, Words):
     """All the state of one game. With `trace`, every execution and every write raises an event too.
 
     A pickle or a copy holds its rules and its save, and so takes the same handles. Unread events and traces of hits
