@@ -8,6 +8,7 @@ from modstack.types import Row
 __all__ = [
     "CALLS",
     "GLOBAL",
+    "MAX_LAYERS",
     "MAX_VALUES",
     "VERSION",
     "Call",
@@ -25,6 +26,7 @@ __all__ = [
 
 CALLS: dict[str, Call]
 GLOBAL: Entity
+MAX_LAYERS: int
 MAX_VALUES: int
 VERSION: str
 
@@ -55,7 +57,7 @@ class PreparedHandle:
 
 @final
 class Rules:
-    def __new__(cls, layers: Sequence[str | tuple[str, bytes] | Mapping[str, Any]]) -> Self: ...
+    def __new__(cls, layers: Sequence[str | tuple[str, bytes | Mapping[str, Any]]]) -> Self: ...
     def packs(self) -> list[bytes]: ...
     def names(self, table: str) -> list[str]: ...
     def layers(self) -> list[str]: ...

@@ -3,14 +3,15 @@
 import functools
 import os
 from collections.abc import Callable, Iterable, Mapping
+from itertools import islice
 from typing import Any, TypeAlias
 
 from modstack import _native
 
 Path: TypeAlias = str | os.PathLike[str]
 Layer: TypeAlias = Path | Mapping[str, Any]
-Source: TypeAlias = str | tuple[str, bytes] | Mapping[str, Any]
-"""A path, the name and bytes of a file, or a dictionary."""
+Source: TypeAlias = str | tuple[str, bytes | Mapping[str, Any]]
+"""A path, the name and bytes of a file, or the name and dictionary of a layer."""
 Packs: TypeAlias = tuple[tuple[str, bytes], ...]
 
 
@@ -43,7 +44,7 @@ class Rules:
         """Compiles a dictionary that has the keys of a content file."""
         if not isinstance(content, Mapping):
             raise TypeError(f"`content`: expected a dictionary, not {type(content).__name__}")
-        return _compile([content, *_sources(layers)])
+        return _compile([("base", content), *_sources(layers)])
 
     def names(self, table: str) -> list[str]:
         """Every name in a table such as `effects`, `items` or `attributes`."""
@@ -89,7 +90,9 @@ def _existing(path: Path) -> str:
 def _sources(layers: Iterable[Layer]) -> list[Source]:
     if isinstance(layers, str | os.PathLike | Mapping):
         raise TypeError("`layers`: expected a list of paths or dictionaries, not one by itself")
-    return [layer if isinstance(layer, Mapping) else _existing(layer) for layer in layers]
+    # With the first layer that is one too many, which the engine refuses.
+    numbered = enumerate(islice(layers, _native.MAX_LAYERS), start=2)
+    return [(f"layer{number}", it) if isinstance(it, Mapping) else _existing(it) for number, it in numbered]
 
 
 def _compile(sources: list[Source]) -> Rules:
@@ -100,9 +103,8 @@ def _compile(sources: list[Source]) -> Rules:
 
 
 def _root(source: Source) -> str:
-    if isinstance(source, str):
-        return os.fsencode(source).decode(errors="replace")
-    return source[0] if isinstance(source, tuple) else "dictionary"
+    name = os.fsencode(source).decode(errors="replace") if isinstance(source, str) else source[0]
+    return os.path.dirname(name) or "." if name.endswith(".toml") else name
 
 
 # A worker is sent the same rules with each task, and compiles them once.

@@ -24,6 +24,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<world::World>()?;
     module.add_class::<world::Call>()?;
     module.add("CALLS", world::calls(module.py())?)?;
+    module.add("MAX_LAYERS", modstack::limits::LAYERS)?;
     module.add("MAX_VALUES", modstack_tools::Column::MAX_VALUES)?;
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add_function(wrap_pyfunction!(simulate::column_count, module)?)?;

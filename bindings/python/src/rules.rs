@@ -19,7 +19,8 @@ pub struct Rules {
 /// Where a layer comes from.
 #[derive(FromPyObject)]
 enum Layer<'py> {
-    Dictionary(Bound<'py, PyMapping>),
+    /// What to call the layer, and its content.
+    Dictionary(String, Bound<'py, PyMapping>),
     /// The name and the bytes of a content file or a pack.
     File(String, Vec<u8>),
     Path(PathBuf),
@@ -33,9 +34,9 @@ impl Layer<'_> {
                 return read.map_err(content_error);
             }
             Layer::File(name, bytes) => Content::new().file(name, bytes),
-            Layer::Dictionary(dictionary) => {
+            Layer::Dictionary(name, dictionary) => {
                 let text = content_as_toml(&from_python(dictionary.as_any())?).map_err(exception)?;
-                Content::new().file("dictionary", text)
+                Content::new().root(name).file("dictionary.toml", text)
             }
         };
         Ok(match earlier {

@@ -78,8 +78,9 @@ fn play(
             loop {
                 match receiver.recv_timeout(PATIENCE) {
                     Err(RecvTimeoutError::Timeout) => {
-                        Python::attach(|py| py.check_signals())
-                            .inspect_err(|_| is_stopped.store(true, Relaxed))?;
+                        // A daemon thread may still be here while the interpreter shuts down.
+                        let signalled = Python::try_attach(|py| py.check_signals()).transpose();
+                        signalled.inspect_err(|_| is_stopped.store(true, Relaxed))?;
                     }
                     outcome => return outcome.map_err(|error| PyRuntimeError::new_err(error.to_string())),
                 }

@@ -10,7 +10,7 @@ from decimal import Decimal
 import numpy
 import pytest
 
-from modstack import GLOBAL, Entity, RefusedError, UnknownNameError, World, _native, types
+from modstack import GLOBAL, Entity, RefusedError, Rules, UnknownNameError, World, _native, types
 
 
 def parameters(name):
@@ -29,13 +29,11 @@ def test_each_declared_dictionary_is_what_some_call_gives(world):
     world.equip(axe)
     world.trace_hits(1)
     world.use_ability(hero, "Slash", ogre)
-    mage = world.spawn("mage")
-    for ability in world.rules.names("abilities"):
-        with contextlib.suppress(RefusedError):
-            world.use_ability(mage, ability, ogre)
+    casting = World(Rules.parse("effects.Aim.duration = 1\nabilities.Shoot.cast = 'Aim'"))
+    casting.use_ability(archer := casting.spawn(), "Shoot")
     given = {
         "AbilityStatus": world.ability_status(hero, "Slash"),
-        "ActiveCast": world.casts(mage)[0],
+        "ActiveCast": casting.casts(archer)[0],
         "ActiveEffect": world.effects(ogre)[0],
         "Description": world.describe(axe),
         "DescriptionLine": world.describe(axe)["lines"][0],
@@ -119,7 +117,11 @@ def test_no_argument_makes_a_call_panic(world):
         scratch = copy.copy(world)
         for parameter, value in itertools.product(parameters(name), odd):
             # An age takes long to pass, which is no mistake.
-            if name.startswith("advance") and isinstance(value, int | float) and value > 1e9:
+            if (
+                (name.startswith("advance") or parameter.name == "over")
+                and isinstance(value, int | float)
+                and value > 1e9
+            ):
                 continue
             # A panic is none of these, but a `BaseException`.
             with contextlib.suppress(TypeError, ValueError, LookupError, RefusedError):

@@ -1,3 +1,4 @@
+import itertools
 import pickle
 import shutil
 from decimal import Decimal
@@ -51,7 +52,9 @@ def test_a_mistake_in_a_dictionary_shows_its_key_path_and_the_nearest_name():
         Rules.from_dict({"attributes": {"A": float("nan")}})
 
 
-def test_a_dictionary_without_end_is_refused():
+def test_content_without_end_is_refused():
+    with pytest.raises(ContentError, match="at most 1000 layers"):
+        Rules.parse("", layers=itertools.repeat({}))
     circular = {}
     circular["effects"] = circular
     with pytest.raises(ValueError, match="64 deep"):
@@ -95,7 +98,20 @@ def test_a_pickle_needs_no_files(repository, tmp_path, game):
 
 
 def test_unpickled_rules_name_the_same_files(tmp_path):
-    (tmp_path / "game.toml").write_text("scenarios.false = '''\nprint 1\nexpect 1 == 2'''")
-    with pytest.raises(ScenarioError) as failure:
-        simulate(pickle.loads(pickle.dumps(Rules.load(tmp_path))), "false")
-    assert f"\n{tmp_path}/game.toml:3: " in str(failure.value)
+    script = "print 1\nexpect 1 == 2"
+    text = f"scenarios.false = '''{script}'''"
+    (tmp_path / "game.toml").write_text(text)
+    on_disk = [Rules.load(tmp_path), Rules.load(tmp_path / "game.toml")]
+    for rules in [*on_disk, Rules.parse(text), Rules.parse("", layers=[{"scenarios": {"false": script}}])]:
+        with pytest.raises(ScenarioError, match=r"\w\.toml:\d: expect") as here:
+            simulate(rules, "false")
+        with pytest.raises(ScenarioError) as there:
+            simulate(pickle.loads(pickle.dumps(rules)), "false")
+        assert str(there.value) == str(here.value)
+
+
+def test_content_that_cannot_be_packed_says_so_when_pickled(tmp_path):
+    (tmp_path / "curves.csv").write_text("Name,1,2\nHeal,10,20\n")
+    (tmp_path / "game.toml").write_text(f"import.curves = ['{tmp_path}/curves.csv']")
+    with pytest.raises(ContentError, match="give one relative to this file"):
+        pickle.dumps(Rules.load(tmp_path))
