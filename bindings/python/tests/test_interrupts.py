@@ -37,7 +37,7 @@ def interrupted(arguments, cue):
     "work",
     [
         "modstack.simulate(rules, 'long', range(100_000))",
-        "modstack.simulate(rules, 'short', range(5_000_000), executor=ThreadPoolExecutor(1))",
+        "modstack.simulate(rules, 'short', range(2_000_000), executor=ThreadPoolExecutor(1))",
         "world.advance(1e12)",
     ],
 )
