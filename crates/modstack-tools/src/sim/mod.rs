@@ -5,6 +5,7 @@ mod heat_map;
 mod histogram;
 pub mod interval;
 mod range;
+pub mod rows;
 mod statistics;
 mod summary;
 mod sweep;
