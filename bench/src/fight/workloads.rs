@@ -104,8 +104,8 @@ impl<A: Army> Battle<A> {
     fn new(mut army: A, count: usize) -> Battle<A> {
         let frame = muster(&mut army, count, FRAMES);
         let mut battle = Battle { army, count, frame };
-        // After four seconds every fighter is buffed, and doses of poison end as fast as they arrive.
-        (0..4 * FRAMES).for_each(|_| battle.frame());
+        // After eight seconds every fighter is buffed, doses of poison end as fast as they arrive, and no table grows.
+        (0..8 * FRAMES).for_each(|_| battle.frame());
         battle
     }
 
