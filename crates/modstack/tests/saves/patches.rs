@@ -98,6 +98,24 @@ fn a_kinds_new_effect_outranks_an_applied_one() {
 }
 
 #[test]
+fn stacks_get_a_new_duration_even_if_the_patch_sets_off_a_trigger_that_spends_one() {
+    let content = |max, keys| {
+        format!(
+            "tags = ['Turn']\nattributes.Hp = {{ pool = true, max = {max} }}
+            effects.Ward = {{ {keys}, triggers = [{{ on = 'depleted', attribute = 'Hp', consume = 1 }}] }}"
+        )
+    };
+    let timed = "duration = 3, stacking.duration = 'independent'";
+    for keys in [timed.to_owned(), format!("{timed}, clock = 'Turn'")] {
+        let (mut world, hero) = start(&content(10, "duration = 'infinite', stacking = {}".to_owned()));
+        (0..3).for_each(|_| apply(&mut world, "Ward", hero, hero));
+        patch(&mut world, &content(0, keys));
+        let ward = world.effects(hero).unwrap().next().unwrap();
+        assert_eq!((ward.stacks, ward.remaining), (2, Some(num!(3))));
+    }
+}
+
+#[test]
 fn a_new_snapshot_reads_the_whole_world() {
     let content = |power, boost| {
         format!("attributes = {{ Power = 10, Luck = 5, Hp = {{ pool = true, max = 1000 }} }}\nslots.Hand = 1

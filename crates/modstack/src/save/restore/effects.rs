@@ -13,6 +13,13 @@ use crate::state::{
 };
 use crate::{Error, Num, limits};
 
+/// What an instance was stored without.
+#[derive(Clone, Copy)]
+pub(super) struct Lacks {
+    expiry: bool,
+    absorb: bool,
+}
+
 impl Restorer<'_, '_> {
     pub(super) fn restore_modifier(&mut self, entity: EntityIx, record: &ModifierRecord) -> Result<()> {
         let mut attribute = self.names.require::<AttributeIx>(record.attribute)?;
@@ -104,7 +111,8 @@ impl Restorer<'_, '_> {
             // A newly held effect neither executes nor has follow-ups now.
             None => self.outfitter.engine.create(&request, target, keeper, None),
         };
-        self.instances.push((index, record.is_none_or(|it| it.absorb.is_none())));
+        let (expiry, absorb) = record.map_or((true, true), |it| (it.expiry.is_none(), it.absorb.is_none()));
+        self.instances.push((index, Lacks { expiry, absorb }));
         Ok(None)
     }
 
@@ -215,7 +223,7 @@ impl Restorer<'_, '_> {
     }
 
     /// Gives an instance the clocks and the absorb that its effect did not have when it was stored.
-    pub(super) fn start_missing_clocks(&mut self, index: InstanceIx, needs_absorb: bool) {
+    pub(super) fn start_missing_clocks(&mut self, index: InstanceIx, lacks: Lacks) {
         let engine = &mut self.outfitter.engine;
         let instance = engine.state.instances[index];
         // A trigger may have ended it already.
@@ -223,9 +231,8 @@ impl Restorer<'_, '_> {
             return;
         }
         let (def, plan) = (&self.plan.defs.effects[instance.effect], &self.plan.effects[instance.effect]);
-        if let (Some(formula), None) =
-            (def.duration.formula(), engine.state.left(&instance, Countdown::Expiry))
-        {
+        // Its present expiry does not tell: a trigger that has dropped a stack has set it to the next one's end.
+        if let Some(formula) = def.duration.formula().filter(|_| lacks.expiry) {
             let duration = engine.once(formula, &engine.context_of(index)).max(Num::from_raw(1));
             engine.state.instances.set_duration(plan, index, duration);
             engine.schedule_expiry(index, duration);
@@ -236,7 +243,7 @@ impl Restorer<'_, '_> {
         if let (Some(periodic), None) = (&def.periodic, engine.state.left(&instance, Countdown::Period)) {
             engine.schedule_period(index, periodic);
         }
-        if let Some(absorb) = def.absorbs.as_ref().filter(|_| needs_absorb) {
+        if let Some(absorb) = def.absorbs.as_ref().filter(|_| lacks.absorb) {
             engine.fill_absorb(index, absorb);
         }
         if plan.is_off_time(&instance) {

@@ -48,8 +48,8 @@ struct Restorer<'a, 'w> {
     /// From stored indices to those in the world.
     entities: BTreeMap<u32, EntityIx>,
     items: BTreeMap<u32, CopyIx>,
-    /// The instances restored, each with whether its absorb has yet to be filled.
-    instances: Vec<(InstanceIx, bool)>,
+    /// The instances restored, each with what it has yet to be given.
+    instances: Vec<(InstanceIx, effects::Lacks)>,
 }
 
 /// Fills a blank world. After `None` it has to be dropped, and another tried with the same findings.
@@ -209,9 +209,9 @@ impl<'a, 'w> Restorer<'a, 'w> {
             None => self.outfitter.engine.settle(),
         }
         self.start_new_pools();
-        for (index, needs_absorb) in std::mem::take(&mut self.instances) {
+        for (index, lacks) in std::mem::take(&mut self.instances) {
             self.evaluate_new_args(index);
-            self.start_missing_clocks(index, needs_absorb);
+            self.start_missing_clocks(index, lacks);
         }
         for record in self.image.entities.iter().filter(|record| record.is_gone) {
             self.outfitter.engine.state.release_source(self.plan, Some(self.entities[&record.index]));
