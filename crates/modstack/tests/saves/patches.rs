@@ -99,17 +99,18 @@ fn a_kinds_new_effect_outranks_an_applied_one() {
 
 #[test]
 fn stacks_get_a_new_duration_even_if_the_patch_sets_off_a_trigger_that_spends_one() {
-    let content = |max, keys| {
+    let content = |keys| {
         format!(
-            "tags = ['Turn']\nattributes.Hp = {{ pool = true, max = {max} }}
+            "tags = ['Turn']\nattributes = {{ Most = 10, Hp = {{ pool = true, max = 'Most' }} }}
             effects.Ward = {{ {keys}, triggers = [{{ on = 'depleted', attribute = 'Hp', consume = 1 }}] }}"
         )
     };
-    let timed = "duration = 3, stacking.duration = 'independent'";
+    let timed =
+        "duration = 3, stacking.duration = 'independent', modifiers = [{ attribute = 'Most', override = 0 }]";
     for keys in [timed.to_owned(), format!("{timed}, clock = 'Turn'")] {
-        let (mut world, hero) = start(&content(10, "duration = 'infinite', stacking = {}".to_owned()));
+        let (mut world, hero) = start(&content("duration = 'infinite', stacking = {}".to_owned()));
         (0..3).for_each(|_| apply(&mut world, "Ward", hero, hero));
-        patch(&mut world, &content(0, keys));
+        patch(&mut world, &content(keys));
         let ward = world.effects(hero).unwrap().next().unwrap();
         assert_eq!((ward.stacks, ward.remaining), (2, Some(num!(3))));
     }
