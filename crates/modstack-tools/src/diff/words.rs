@@ -9,7 +9,7 @@ use super::{Measure, Review, ScenarioReview, Subject};
 use crate::output::counted;
 use crate::report::Exact;
 use crate::scenario::Failure;
-use crate::sim::{percentage, rough, short};
+use crate::sim::{rough, shown_mean};
 
 /// Something to say of a scenario, and the failure that it is about.
 pub type Remark<'a> = (String, Option<&'a Failure>);
@@ -65,8 +65,7 @@ impl Subject {
     }
 
     pub fn figures(&self, movement: &Movement) -> Figures {
-        let level =
-            |value: Exact| if self.is_condition { percentage(value.0.to_f64()) } else { short(value.0) };
+        let level = |Exact(mean)| shown_mean(mean, self.is_condition);
         let signed = |Exact(value)| {
             let value = if self.is_condition { value * Num::from_int(100) } else { value };
             format!("{}{}", if value < Num::ZERO { "" } else { "+" }, rough(value))

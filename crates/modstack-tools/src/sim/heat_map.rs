@@ -2,7 +2,7 @@
 
 use modstack::Num;
 
-use super::terminal::{aligned, percentage, rough, short};
+use super::terminal::{aligned, rough, shown_mean};
 use super::{Print, Row};
 use crate::report::Exact;
 
@@ -14,7 +14,7 @@ pub fn heat_map(down: &str, across: &str, print: &Print) -> Vec<String> {
     let Some((least, most)) = means().min().zip(means().max()) else {
         return vec!["never printed".to_owned()];
     };
-    let figure = |value: Num| if print.is_condition { percentage(value.to_f64()) } else { short(value) };
+    let figure = |mean| shown_mean(mean, print.is_condition);
     if least == most {
         return vec![format!(
             "{} {} everywhere",

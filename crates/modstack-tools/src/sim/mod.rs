@@ -23,7 +23,7 @@ pub use statistics::Statistics;
 pub use summary::Tally;
 use summary::{Samples, Summary};
 pub use sweep::Sweep;
-pub use terminal::{percentage, rough, short, write_text};
+pub use terminal::{rough, shown_mean, write_text};
 
 use crate::output::{BadInput, Outcome};
 use crate::report::Exact;

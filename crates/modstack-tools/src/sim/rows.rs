@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use modstack::{Checked, Num};
 use rayon::prelude::*;
 
+use super::FailedRun;
 use crate::output::{BadInput, Outcome};
 use crate::project::Project;
 use crate::scenario::{Note, Observer, Script, Settings, Stage, play};
@@ -78,7 +79,7 @@ impl Tools {
                 collector.columns.iter_mut().for_each(|column| column.counts.push(0));
                 let played = play(&project.rules, script, &settings, &mut collector).map_err(BadInput::from);
                 let outcome = played.and_then(|played| match played.failure {
-                    Some(failure) => Err(BadInput(format!("FAILED  with seed {seed}\n\n{failure}"))),
+                    Some(failure) => Err(BadInput(FailedRun { seed, varied: None, failure }.to_string())),
                     None => collector.may_go_on(),
                 });
                 outcome.inspect_err(|_| _ = first_failed.fetch_min(batch, Relaxed))?;

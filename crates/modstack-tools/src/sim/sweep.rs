@@ -21,7 +21,9 @@ pub type Point = Vec<Num>;
 impl Sweep {
     /// `None` if there is nothing to vary.
     pub fn parse(texts: &[String], project: &Project, script: &Script) -> Outcome<Option<Sweep>> {
-        if texts.len() > 2 {
+        if texts.is_empty() {
+            return Ok(None);
+        } else if texts.len() > 2 {
             return Err(BadInput::new(format!("two numbers can be varied at once, not {}", texts.len())));
         }
         let axes =
@@ -47,7 +49,7 @@ impl Sweep {
         {
             sweep.game_at(&corner, script)?;
         }
-        Ok((!texts.is_empty()).then_some(sweep))
+        Ok(Some(sweep))
     }
 
     pub fn name(&self, axis: usize) -> Option<String> {

@@ -81,8 +81,13 @@ fn varied_table(name: &str, print: &Print) -> Vec<String> {
 }
 
 pub(super) fn mean_interval(summary: &Summary, is_condition: bool) -> Option<String> {
-    let figure = |end: Num| if is_condition { percentage(end.to_f64()) } else { short(end) };
-    Some(format!("{} to {}", figure(summary.mean_low?.0), figure(summary.mean_high?.0)))
+    let [low, high] = [summary.mean_low?, summary.mean_high?].map(|end| shown_mean(end.0, is_condition));
+    Some(format!("{low} to {high}"))
+}
+
+/// A condition's mean is how often it was true.
+pub fn shown_mean(mean: Num, is_condition: bool) -> String {
+    if is_condition { percentage(mean.to_f64()) } else { short(mean) }
 }
 
 /// Rows of equal length, with each column aligned to the right.
@@ -106,7 +111,7 @@ fn bar(count: u64, tallest: u64) -> String {
 }
 
 /// Only what never happened reads 0%, and only what always did reads 100%.
-pub fn percentage(share: f64) -> String {
+pub(super) fn percentage(share: f64) -> String {
     match share * 100.0 {
         percent if percent > 0.0 && percent < 0.05 => "<0.1%".to_owned(),
         percent if (99.95..100.0).contains(&percent) => ">99.9%".to_owned(),
@@ -122,7 +127,7 @@ pub fn rough(value: Num) -> String {
 }
 
 /// Few enough places to take in at a glance.
-pub fn short(value: Num) -> String {
+fn short(value: Num) -> String {
     let millionths = match value.abs().raw() {
         ..100_000 => 1,
         100_000..1_000_000 => 1_000,

@@ -2,6 +2,7 @@
 
 import { ask, oneAtATime } from "./api.js";
 import { brief, byId, element, fill, signed } from "./dom.js";
+import { table } from "./results.js";
 import { state, whenChanged } from "./state.js";
 
 /**
@@ -37,14 +38,13 @@ const search = oneAtATime(async () => {
 function card({ value, pieces }) {
   const rows = pieces.map(({ slot, display, worth, keeps }) => {
     const loss = (worth === null ? "needed" : signed(worth)) + (keeps ? ", keeps the condition" : "");
-    return element("tr", {}, ...[slot ?? "title", display, loss].map((cell) => element("td", {}, cell)));
+    return [slot ?? "title", display, loss];
   });
-  const headers = element("tr", {}, ...["slot", "piece", "worth"].map((cell) => element("th", {}, cell)));
   return element(
     "section",
     "card result",
     element("p", "headline", element("strong", {}, brief(value)), rows.length === 0 && " with nothing on"),
-    rows.length > 0 && element("div", "figures", element("table", {}, headers, ...rows)),
+    rows.length > 0 && table(["slot", "piece", "worth"], rows),
   );
 }
 

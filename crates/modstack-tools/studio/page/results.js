@@ -133,7 +133,7 @@ function showVaried(card, print, varied) {
 }
 
 /** @param {string[]} headers @param {string[][]} rows */
-function table(headers, rows) {
+export function table(headers, rows) {
   const row = (/** @type {"th" | "td"} */ tag, /** @type {string[]} */ cells) =>
     element("tr", {}, ...cells.map((cell) => element(tag, {}, cell)));
   return element(
