@@ -5,7 +5,9 @@ use modstack::*;
 use crate::error::{Error, Result};
 use crate::{Handle, Value};
 
+/// What a call can take.
 pub trait Argument: Sized {
+    /// Reads it, with names looked up in `rules`.
     fn from_value(value: Value, rules: &Rules) -> Result<Self>;
 }
 
@@ -13,12 +15,13 @@ pub trait Argument: Sized {
 pub fn take<T: Argument>(given: &mut Vec<(String, Value)>, name: &str, rules: &Rules) -> Result<T> {
     let place = given.iter().position(|(key, _)| key == name);
     let value = place.map_or(Value::None, |place| given.swap_remove(place).1);
-    T::from_value(value, rules).map_err(|error| error.at(name))
+    argument(name, value, rules)
 }
 
 /// A dictionary whose keys are names.
 pub struct Pairs<K, V>(pub Vec<(K, V)>);
 
+/// A save, or other bytes.
 pub struct Bytes(pub Vec<u8>);
 
 impl Argument for Value {
@@ -33,6 +36,8 @@ impl Argument for Num {
         match value {
             Value::Number(number) => Ok(number),
             Value::Int(whole) => whole.to_string().parse().map_err(Error::invalid),
+            Value::Bits(whole) => whole.to_string().parse().map_err(Error::invalid),
+            Value::Text(digits) => digits.parse().map_err(Error::invalid),
             Value::Float(float) => float.to_string().parse().map_err(Error::invalid),
             other => Err(Error::expected("a number", &other)),
         }
@@ -40,17 +45,21 @@ impl Argument for Num {
 }
 
 macro_rules! integers {
-    ($($integer:ty),*) => {$(
+    ($($integer:ty: $from_bits:expr),*) => {$(
         impl Argument for $integer {
             fn from_value(value: Value, _: &Rules) -> Result<Self> {
-                let Value::Int(whole) = value else { return Err(Error::expected("a whole number", &value)) };
+                let whole: i128 = match value {
+                    Value::Int(whole) => whole,
+                    Value::Bits(bits) => $from_bits(bits).into(),
+                    other => return Err(Error::expected("a whole number", &other)),
+                };
                 let out_of_range = |_| Error::invalid(format!("it must be from {} to {}", Self::MIN, Self::MAX));
                 whole.try_into().map_err(out_of_range)
             }
         }
     )*};
 }
-integers!(i32, u32, u64);
+integers!(i32: i64::from, u32: i64::from, u64: i64::cast_unsigned);
 
 macro_rules! plain {
     ($($type:ty, $wanted:literal: $pattern:pat => $result:expr;)*) => {$(
@@ -68,11 +77,40 @@ plain! {
     bool, "true or false": Value::Bool(flag) => flag;
     String, "text": Value::Text(text) => text;
     Bytes, "bytes": Value::Bytes(bytes) => Bytes(bytes);
-    Entity, "an `Entity`": Value::Handle(Handle::Entity(handle)) => handle;
-    EffectHandle, "an `EffectHandle`": Value::Handle(Handle::EffectHandle(handle)) => handle;
-    ItemHandle, "an `ItemHandle`": Value::Handle(Handle::ItemHandle(handle)) => handle;
-    ModifierHandle, "a `ModifierHandle`": Value::Handle(Handle::ModifierHandle(handle)) => handle;
-    PreparedHandle, "a `PreparedHandle`": Value::Handle(Handle::PreparedHandle(handle)) => handle;
+}
+
+macro_rules! handles {
+    ($($handle:ident: $wanted:literal,)*) => {$(
+        impl Argument for $handle {
+            fn from_value(value: Value, _: &Rules) -> Result<Self> {
+                match value {
+                    Value::Handle(Handle::$handle(handle)) => Ok(handle),
+                    Value::Bits(bits) => Ok($handle::from_bits(bits.cast_unsigned())),
+                    other => Err(Error::expected($wanted, &other)),
+                }
+            }
+        }
+    )*};
+}
+handles! {
+    Entity: "an `Entity`",
+    EffectHandle: "an `EffectHandle`",
+    ItemHandle: "an `ItemHandle`",
+    ModifierHandle: "a `ModifierHandle`",
+    PreparedHandle: "a `PreparedHandle`",
+}
+
+/// Reads one argument by itself, for what a binding does outside the calls.
+pub fn argument<T: Argument>(name: &str, value: Value, rules: &Rules) -> Result<T> {
+    T::from_value(value, rules).map_err(|error| error.at(name))
+}
+
+impl Argument for Op {
+    fn from_value(value: Value, rules: &Rules) -> Result<Op> {
+        let word = String::from_value(value, rules)?;
+        let known = Op::ALL.iter().copied().find(|op| op.as_str() == word);
+        known.ok_or_else(|| Error::unknown("operation", &word, Op::ALL.iter().map(|op| op.as_str())))
+    }
 }
 
 pub fn id<I: Id>(value: Value, rules: &Rules) -> Result<I> {

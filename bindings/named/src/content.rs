@@ -34,6 +34,7 @@ fn inline(value: &Value) -> Result<String> {
     Ok(match value {
         Value::Bool(flag) => flag.to_string(),
         Value::Int(whole) => whole.to_string(),
+        Value::Bits(whole) => whole.to_string(),
         Value::Number(number) => number.to_string(),
         Value::Float(float) => float.to_string().parse::<Num>().map_err(Error::invalid)?.to_string(),
         Value::Text(text) => text.to_toml_value(),

@@ -13,6 +13,8 @@ pub enum Error {
     Type(String),
     /// The engine refused it, or would have.
     Engine(ErrorKind, String),
+    /// A server refused a client's request, or would have, for a reason of its own such as `not_controlled`.
+    Refused(&'static str, String),
     /// The host asked for a long call to stop.
     Stopped,
 }

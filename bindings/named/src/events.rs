@@ -5,20 +5,20 @@ use modstack::{EffectHandle, Entity, Event, ItemHandle, ModifierHandle, Num, Pre
 use serde_content::{Data, Number, Serializer, Value as Tree};
 
 use crate::error::{Error, Result};
-use crate::results::{ToValue, record};
+use crate::results::{ToValue, Word, record};
 use crate::{Value, tables};
 
 /// The `time`, the name of the `event` such as `effect_applied`, and its fields.
 pub fn event_as_value(time: Num, event: &Event, rules: &Rules) -> Result<Value> {
     if let Event::Fault(fault) = event {
-        return Ok(record!(rules; time: time, event: "fault", message: fault.describe(rules)));
+        return Ok(record!(rules; time: time, event: Word("fault"), message: fault.describe(rules)));
     }
     let tree = Serializer::new().human_readable().serialize(event).map_err(Error::invalid)?;
     let Tree::Enum(variant) = &tree else { return Err(unreadable(&tree)) };
     let Data::Struct { fields } = &variant.data else { return Err(unreadable(&tree)) };
     let mut entries = vec![
         ("time".to_owned(), Value::Number(time)),
-        ("event".to_owned(), Value::Text(variant.variant.to_snake_case())),
+        ("event".to_owned(), Value::Name(variant.variant.to_snake_case())),
     ];
     for (key, tree) in fields {
         entries.push((key.to_string(), field(tree, rules)?));
@@ -34,7 +34,7 @@ fn field(tree: &Tree, rules: &Rules) -> Result<Value> {
         Tree::Number(Number::U64(count)) => count.to_value(rules),
         // Events are `Copy`, so their only text is that of a `Num`.
         Tree::String(digits) => digits.parse().map(Value::Number).map_err(Error::invalid),
-        Tree::Enum(word) if word.data == Data::Unit => Ok(Value::Text(word.variant.to_snake_case())),
+        Tree::Enum(word) if word.data == Data::Unit => Ok(Value::Name(word.variant.to_snake_case())),
         Tree::Struct(pair) => {
             id_or_handle(&pair.name, &pair.data, rules).unwrap_or_else(|| Err(unreadable(tree)))
         }

@@ -1,14 +1,21 @@
 //! From what the engine gives to values.
 
+use std::ops::RangeInclusive;
+
 use modstack::*;
 
 use crate::arguments::Pairs;
 use crate::error::Result;
 use crate::{Handle, Value};
 
+/// What a call can give.
 pub trait ToValue {
+    /// Writes it, with ids as their names in `rules`.
     fn to_value(&self, rules: &Rules) -> Result<Value>;
 }
+
+/// One of the engine's own words.
+pub struct Word(pub &'static str);
 
 /// A dictionary with these keys and values.
 macro_rules! record {
@@ -39,9 +46,11 @@ plain! {
     Num: &number => Value::Number(number);
     &str: &text => Value::Text(text.to_owned());
     String: text => Value::Text(text.clone());
-    ErrorKind: kind => Value::Text(kind.as_str().to_owned());
-    LineKind: kind => Value::Text(kind.as_str().to_owned());
-    LineStatus: status => Value::Text(status.as_str().to_owned());
+    Word: word => Value::Name(word.0.to_owned());
+    Op: op => Value::Name(op.as_str().to_owned());
+    ErrorKind: kind => Value::Name(kind.as_str().to_owned());
+    LineKind: kind => Value::Name(kind.as_str().to_owned());
+    LineStatus: status => Value::Name(status.as_str().to_owned());
     Entity: &handle => Value::Handle(Handle::Entity(handle));
     EffectHandle: &handle => Value::Handle(Handle::EffectHandle(handle));
     ItemHandle: &handle => Value::Handle(Handle::ItemHandle(handle));
@@ -67,13 +76,42 @@ records! {
         handle, effect, target, source, level, stacks, remaining, duration, total_duration, inhibited, held, absorb,
         origin
     }
+    AttributeWrite { entity, attribute, op, magnitude, before, effect, source, context }
+    Divergence { ; it => step: it.step as u64, text: it.to_string() }
     Estimate { mean, least, most }
     Explanation { entity, attribute, base, value, formula, lines; it => text: it.to_string() }
     ExplanationLine { label, kind, magnitude, holder, origin, effect, stacks, status, change }
     HitTrace { number, set_off_by, time, effect, target, source, lines; it => text: it.to_string() }
     ItemSocket { slot, position, item }
-    TraceLine { depth, text, value, before, entity, attribute; it => kind: it.kind.as_str() }
+    TraceLine { depth, text, value, before, entity, attribute; it => kind: Word(it.kind.as_str()) }
     ValueChange { attribute, before, after }
+}
+
+impl ToValue for RangeInclusive<Num> {
+    fn to_value(&self, rules: &Rules) -> Result<Value> {
+        Ok(record!(rules; min: self.start(), max: self.end()))
+    }
+}
+
+impl ToValue for LoadReport {
+    fn to_value(&self, rules: &Rules) -> Result<Value> {
+        Vec::from_iter(self.misfits().iter().map(Misfit::to_string)).to_value(rules)
+    }
+}
+
+impl ToValue for Data {
+    fn to_value(&self, rules: &Rules) -> Result<Value> {
+        let entry = |(key, value): (&str, &DataValue)| {
+            let value = match value {
+                DataValue::Flag(flag) => flag.to_value(rules),
+                DataValue::Number(number) => number.to_value(rules),
+                DataValue::Text(text) => text.to_value(rules),
+                _ => Ok(Value::None),
+            };
+            Ok((key.to_owned(), value?))
+        };
+        self.iter().map(entry).collect::<Result<_>>().map(Value::Map)
+    }
 }
 
 impl ToValue for Origin {

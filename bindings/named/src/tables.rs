@@ -50,7 +50,7 @@ macro_rules! tables {
 
             impl ToValue for $id {
                 fn to_value(&self, rules: &Rules) -> Result<Value> {
-                    Ok(Value::Text(rules.name(*self)?.to_owned()))
+                    Ok(Value::Name(rules.name(*self)?.to_owned()))
                 }
             }
         )*

@@ -11,12 +11,17 @@ pub enum Value {
     Bool(bool),
     /// A count, a seed or a hash. It serves as a number too.
     Int(i128),
+    /// The integer of a host that has no others. It serves as a count, as a number, and as the bits of a handle, a seed
+    /// or a context. No call gives one.
+    Bits(i64),
     /// A number that has yet to be rounded to six places. No call gives one.
     Float(f64),
     /// An exact number.
     Number(Num),
-    /// A name, or other text.
+    /// Text. It serves as a name, and as a number in decimal digits.
     Text(String),
+    /// A name from content, or one of the engine's words. No call takes one.
+    Name(String),
     /// A save.
     Bytes(Vec<u8>),
     /// Something in a world.
@@ -42,15 +47,28 @@ pub enum Handle {
     PreparedHandle(PreparedHandle),
 }
 
+impl Handle {
+    /// The number that stands for it outside the engine.
+    pub fn to_bits(self) -> u64 {
+        match self {
+            Handle::Entity(handle) => handle.to_bits(),
+            Handle::EffectHandle(handle) => handle.to_bits(),
+            Handle::ItemHandle(handle) => handle.to_bits(),
+            Handle::ModifierHandle(handle) => handle.to_bits(),
+            Handle::PreparedHandle(handle) => handle.to_bits(),
+        }
+    }
+}
+
 impl Value {
     /// What sort of value it is, for a message.
     pub(crate) fn sort(&self) -> &str {
         match self {
             Value::None => "nothing",
             Value::Bool(_) => "true or false",
-            Value::Int(_) => "a whole number",
+            Value::Int(_) | Value::Bits(_) => "a whole number",
             Value::Float(_) | Value::Number(_) => "a decimal number",
-            Value::Text(_) => "text",
+            Value::Text(_) | Value::Name(_) => "text",
             Value::Bytes(_) => "bytes",
             Value::Handle(Handle::Entity(_)) => "an `Entity`",
             Value::Handle(Handle::EffectHandle(_)) => "an `EffectHandle`",

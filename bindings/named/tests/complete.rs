@@ -60,7 +60,7 @@ fn each_event_is_a_dictionary_whose_keys_are_distinct() {
     for (name, event) in events {
         let value = event_as_value(Num::ONE, &event, &rules);
         let Ok(Value::Map(entries)) = &value else { panic!("`{name}` gives {value:?}") };
-        assert_eq!(entries[1], ("event".to_owned(), Value::Text(name)));
+        assert_eq!(entries[1], ("event".to_owned(), Value::Name(name)));
         assert!(entries[2..].iter().all(|(key, _)| key != "time" && key != "event"), "{entries:?}");
     }
 }

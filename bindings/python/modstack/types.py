@@ -136,3 +136,25 @@ class Description(TypedDict):
     name: str
     lines: list[DescriptionLine]
     text: str
+    data: dict[str, bool | float | str]
+    hidden: bool
+
+
+class PoolBounds(TypedDict):
+    min: float
+    max: float
+
+
+class ImportedEntity(TypedDict):
+    handle: Entity
+    misfits: list[str]
+
+
+class ImportedItem(TypedDict):
+    handle: ItemHandle
+    misfits: list[str]
+
+
+class Divergence(TypedDict):
+    step: int
+    text: str

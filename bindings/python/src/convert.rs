@@ -109,9 +109,10 @@ pub fn to_python(py: Python, value: Value) -> PyResult<Bound<PyAny>> {
         Value::None => Ok(py.None().into_bound(py)),
         Value::Bool(flag) => flag.into_bound_py_any(py),
         Value::Int(whole) => whole.into_bound_py_any(py),
+        Value::Bits(whole) => whole.into_bound_py_any(py),
         Value::Float(float) => float.into_bound_py_any(py),
         Value::Number(number) => number.to_f64().into_bound_py_any(py),
-        Value::Text(text) | Value::Foreign(text) => text.into_bound_py_any(py),
+        Value::Text(text) | Value::Name(text) | Value::Foreign(text) => text.into_bound_py_any(py),
         Value::Bytes(bytes) => Ok(PyBytes::new(py, &bytes).into_any()),
         Value::Handle(handle) => handles::to_python(py, handle),
         Value::List(values) => values

@@ -13,6 +13,7 @@ import_exception!(modstack, UnknownNameError);
 pub fn exception(error: impl Into<Error>) -> PyErr {
     match error.into() {
         Error::Type(message) => PyTypeError::new_err(message),
+        Error::Refused(reason, message) => RefusedError::new_err((message, reason)),
         Error::Stopped => PyKeyboardInterrupt::new_err(()),
         Error::Engine(ErrorKind::UnknownName, message) => UnknownNameError::new_err(message),
         Error::Engine(ErrorKind::Stale, message) => PyLookupError::new_err(message),

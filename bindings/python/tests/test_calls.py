@@ -31,7 +31,14 @@ def test_each_declared_dictionary_is_what_some_call_gives(world):
     world.use_ability(hero, "Slash", ogre)
     casting = World(Rules.parse("effects.Aim.duration = 1\nabilities.Shoot.cast = 'Aim'"))
     casting.use_ability(archer := casting.spawn(), "Shoot")
+    casting.start_recording()
+    casting.use_ability(archer, "Shoot")
+    slower = World(Rules.parse("effects.Aim.duration = 2\nabilities.Shoot.cast = 'Aim'"))
     given = {
+        "Divergence": slower.replay(casting.stop_recording()),
+        "ImportedEntity": world.import_entity(world.export_entity(ogre)),
+        "ImportedItem": world.import_item(world.export_item(axe), ogre),
+        "PoolBounds": world.pool_bounds(hero, "Health"),
         "AbilityStatus": world.ability_status(hero, "Slash"),
         "ActiveCast": casting.casts(archer)[0],
         "ActiveEffect": world.effects(ogre)[0],
@@ -103,7 +110,7 @@ def test_no_argument_makes_a_call_panic(world):
     named = {"ability": "Slash", "affix": "Honed", "attribute": "Armor", "effect": "Poison", "host": ruby}
     named |= {"entities": [ogre], "formula": "1", "item": "Ruby", "op": "add", "origin": ("Race", 1), "pool": "Suffix"}
     named |= {"relation": "owner", "save": world.save(), "tag": "Race", "targets": [ogre], "thing": axe}
-    named |= {"title": "Dragonslayer"}
+    named |= {"title": "Dragonslayer", "export": world.export_entity(ogre), "recording": b""}
     odd = [None, True, -1, 0, 2**32 - 1, 2**64 - 1, -(10**40), 9e12, -9e12, float("inf"), Decimal("NaN"), 1j]
     odd += ["", "é" * 999, "\ud800", b"\xff", [], [[]], [None, 1], {(): 1}, {"": ""}, numpy.zeros((1, 1)), object()]
     odd += [GLOBAL, Entity(0), Entity(2**64 - 1), *(type(it)(2**63) for it in list(fitting.values())[1:5])]

@@ -5,7 +5,7 @@ use modstack::*;
 use crate::arguments::Pairs;
 
 calls! {
-    { world }
+    World { world }
     use_ability(user: Entity, ability: AbilityId, target: Option<Entity>) => world.use_ability(user, ability, target)?;
     use_ability_on(user: Entity, ability: AbilityId, targets: Vec<Entity>, context: Option<u64>) => {
         world.use_ability_on(user, ability, &targets, context.unwrap_or(0))?
@@ -15,6 +15,9 @@ calls! {
     };
     ability_costs(user: Entity, ability: AbilityId, target: Option<Entity>) => {
         Pairs(world.ability_costs(user, ability, target)?.collect())
+    };
+    ability_args(user: Entity, ability: AbilityId, target: Option<Entity>) => {
+        Pairs(world.ability_args(user, ability, target)?.collect())
     };
     set_cooldown(user: Entity, ability: AbilityId, time: Num) => world.set_cooldown(user, ability, time)?;
     casts(user: Entity) => Vec::from_iter(world.casts(user)?);

@@ -7,7 +7,7 @@ use crate::Value;
 use crate::arguments::Pairs;
 
 calls! {
-    { world }
+    World { world }
     apply(
         effect: EffectId, target: Entity, source: Option<Entity>, level: Option<Num>, stacks: Option<u32>,
         args: Pairs<ArgId, Num>, tags: Option<Vec<TagId>>, origin: Option<Origin>, context: Option<u64>,

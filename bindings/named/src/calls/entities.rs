@@ -8,7 +8,7 @@ use crate::arguments::Pairs;
 use crate::error::{Error, Result};
 
 calls! {
-    { world }
+    World { world }
     spawn(kind: Option<KindId>, bases: Pairs<AttributeId, Num>, parents: Pairs<RelationId, Entity>) => {
         let spawn = kind.map_or(Spawn::any(), Spawn::of).with(bases.0, |it, (id, base)| it.base(id, base));
         world.spawn_linked(spawn, &parents.0)?
@@ -24,6 +24,11 @@ calls! {
         world.values(&entities, attribute, &mut values)?;
         Value::Numbers(values)
     };
+    value_for_hit(
+        entity: Entity, attribute: AttributeId, effect: Option<EffectId>, source: Option<Entity>,
+        target: Option<Entity>, tags: Option<Vec<TagId>>,
+    ) => world.value_for_hit(entity, attribute, &hit(effect, source, target, tags))?;
+    pool_bounds(entity: Entity, attribute: AttributeId) => world.pool_bounds(entity, attribute)?;
     evaluate(formula: String, entities: Pairs<String, Entity>) => evaluate(world, &formula, entities)?;
     base(entity: Entity, attribute: AttributeId) => world.base(entity, attribute)?;
     set_base(entity: Entity, attribute: AttributeId, base: Num) => world.set_base(entity, attribute, base)?;
@@ -58,6 +63,16 @@ calls! {
         Some(entity) => world.remove_origin_from(entity, origin)?,
         None => world.remove_origin(origin)?,
     };
+}
+
+pub fn hit(
+    effect: Option<EffectId>,
+    source: Option<Entity>,
+    target: Option<Entity>,
+    tags: Option<Vec<TagId>>,
+) -> Hit {
+    let hit = Hit::new().with(effect, Hit::effect).with(source, Hit::source).with(target, Hit::target);
+    hit.with(tags.unwrap_or_default(), Hit::tag)
 }
 
 fn modifier(attribute: AttributeId, op: &str, magnitude: Num) -> Result<Modifier> {

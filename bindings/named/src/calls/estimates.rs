@@ -7,7 +7,7 @@ use super::effects::application;
 use crate::arguments::Pairs;
 
 calls! {
-    { world }
+    World { world }
     estimate_effect(
         effect: EffectId, target: Entity, attribute: AttributeId, source: Option<Entity>, level: Option<Num>,
         stacks: Option<u32>, args: Pairs<ArgId, Num>, tags: Option<Vec<TagId>>,

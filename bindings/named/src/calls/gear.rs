@@ -6,10 +6,10 @@ use super::With;
 use crate::Value;
 use crate::arguments::Pairs;
 use crate::error::Result;
-use crate::results::record;
+use crate::results::{ToValue, record};
 
 calls! {
-    { world }
+    World { world }
     give_item(
         item: ItemId, owner: Entity, level: Option<Num>, rolls: Option<Vec<Num>>, affixes: Pairs<AffixPoolId, u32>,
     ) => {
@@ -45,15 +45,27 @@ calls! {
 
 fn in_full(world: &World, copy: ItemCopy) -> Result<Value> {
     let with_rolls = |affix| Ok((affix, Vec::from_iter(world.affix_rolls(copy.handle, affix)?)));
-    Ok(record!(world.rules();
+    let affixes = Pairs(world.item_affixes(copy.handle)?.map(with_rolls).collect::<Result<_>>()?);
+    let (rolls, sockets) = (world.item_rolls(copy.handle)?, world.item_sockets(copy.handle)?);
+    item_record(world.rules(), copy, Vec::from_iter(rolls), affixes, Vec::from_iter(sockets))
+}
+
+pub fn item_record(
+    rules: &Rules,
+    copy: ItemCopy,
+    rolls: impl ToValue,
+    affixes: impl ToValue,
+    sockets: impl ToValue,
+) -> Result<Value> {
+    Ok(record!(rules;
         handle: copy.handle,
         item: copy.item,
         owner: copy.owner,
         level: copy.level,
         position: copy.position,
         host: copy.socket.map(|(host, _)| host),
-        rolls: Vec::from_iter(world.item_rolls(copy.handle)?),
-        affixes: Pairs(world.item_affixes(copy.handle)?.map(with_rolls).collect::<Result<_>>()?),
-        sockets: Vec::from_iter(world.item_sockets(copy.handle)?),
+        rolls: rolls,
+        affixes: affixes,
+        sockets: sockets,
     ))
 }

@@ -5,14 +5,14 @@ use modstack::World;
 use crate::Value;
 use crate::error::{Error, Result};
 
-/// Declares `CALLS`. Each body may use its parameters, and the fields of [`Context`] that the first line lists.
+/// Declares `CALLS`. The first line says what they act on, and which fields of [`Context`] their bodies use.
 macro_rules! calls {
-    ({ $($field:ident),* } $($rest:tt)*) => {
-        calls!(@ ($crate::Context { $($field,)* .. }) $($rest)*);
+    ($subject:ident { $($field:ident),* } $($rest:tt)*) => {
+        calls!(@ $subject ($crate::Context { $($field,)* .. }) $($rest)*);
     };
-    (@ ($context:pat) $($name:ident($($parameter:ident: $type:ty),* $(,)?) => $body:expr;)*) => {
+    (@ $subject:ident ($context:pat) $($name:ident($($parameter:ident: $type:ty),* $(,)?) => $body:expr;)*) => {
         #[allow(unused_mut, unused_variables, reason = "not every call needs all that it is given")]
-        pub const CALLS: &[$crate::Call] = &[$($crate::Call {
+        pub const CALLS: &[$crate::Call<$subject>] = &[$($crate::Call {
             name: stringify!($name),
             parameters: &[$(stringify!($parameter)),*],
             body: |context, mut given| {
@@ -30,13 +30,15 @@ mod effects;
 mod entities;
 mod estimates;
 mod gear;
+#[cfg(feature = "net")]
+mod replica;
 mod state;
 mod words;
 
 /// What a call acts on.
-pub struct Context<'a> {
-    /// The world.
-    pub world: &'a mut World,
+pub struct Context<'a, W = World> {
+    /// The world, or a client's replica of one.
+    pub world: &'a mut W,
     /// A call that may take long asks this now and then.
     pub should_stop: &'a mut dyn FnMut() -> bool,
 }
@@ -45,17 +47,17 @@ type Arguments = Vec<(String, Value)>;
 
 /// Something that a world does.
 #[derive(Debug)]
-pub struct Call {
+pub struct Call<W = World> {
     /// That of the engine's method, as a rule.
     pub name: &'static str,
     /// The names of its arguments.
     pub parameters: &'static [&'static str],
-    body: fn(Context, Arguments) -> Result<Value>,
+    body: fn(Context<W>, Arguments) -> Result<Value>,
 }
 
-impl Call {
+impl<W> Call<W> {
     /// Makes the call. An argument that is missing counts as [`Value::None`].
-    pub fn make(&self, context: Context, arguments: Arguments) -> Result<Value> {
+    pub fn make(&self, context: Context<W>, arguments: Arguments) -> Result<Value> {
         match arguments.iter().find(|(name, _)| !self.parameters.contains(&name.as_str())) {
             Some((name, _)) => Err(Error::unknown("argument", name, self.parameters.iter().copied())),
             None => (self.body)(context, arguments),
@@ -76,6 +78,13 @@ pub fn calls() -> impl Iterator<Item = &'static Call> {
     ]
     .into_iter()
     .flatten()
+}
+
+/// Those calls that a client can make, with the same parameters. One that changes something asks the server, and gives
+/// the number of that request. A read of what the client may not see gives nothing.
+#[cfg(feature = "net")]
+pub fn replica_calls() -> impl Iterator<Item = &'static Call<modstack_net::Replica>> {
+    replica::CALLS.iter()
 }
 
 /// Lets a builder take options that may be absent, or several.

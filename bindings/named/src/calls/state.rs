@@ -1,16 +1,17 @@
-//! The world as a whole: its time, its events and its saves.
+//! The world as a whole: its time, its events, its saves and its recordings.
 
 use modstack::*;
 
-use crate::arguments::Bytes;
+use crate::arguments::{Bytes, Pairs};
 use crate::error::{Error, Result};
+use crate::results::record;
 use crate::{Value, event_as_value};
 
 /// How many timers fire before the host is asked whether to stop.
 const TIMERS_AT_ONCE: u64 = 256;
 
 calls! {
-    { world, should_stop }
+    World { world, should_stop }
     now() => world.now();
     next_timer() => world.next_timer();
     advance(time: Num) => advance_until(world.now() + time, u64::MAX, world, should_stop)?;
@@ -26,10 +27,26 @@ calls! {
     set_seed(seed: u64) => world.set_seed(seed);
     state_hash() => world.state_hash();
     save() => Value::Bytes(world.save());
-    load(save: Bytes, drop_misfits: Option<bool>) => {
-        let report = world.load(&save.0, if drop_misfits == Some(true) { Misfits::Drop } else { Misfits::Refuse })?;
-        Vec::from_iter(report.misfits().iter().map(Misfit::to_string))
+    load(save: Bytes, drop_misfits: Option<bool>) => world.load(&save.0, misfits(drop_misfits))?;
+
+    export_entity(entity: Entity) => Value::Bytes(world.export(entity)?);
+    import_entity(export: Bytes, parents: Pairs<RelationId, Entity>, drop_misfits: Option<bool>) => {
+        let (entity, report) = world.import_linked(&export.0, &parents.0, misfits(drop_misfits))?;
+        record!(world.rules(); handle: entity, misfits: report)
     };
+    export_item(item: ItemHandle) => Value::Bytes(world.export_item(item)?);
+    import_item(export: Bytes, owner: Entity, drop_misfits: Option<bool>) => {
+        let (item, report) = world.import_item(&export.0, owner, misfits(drop_misfits))?;
+        record!(world.rules(); handle: item, misfits: report)
+    };
+
+    start_recording(hash_every: Option<u32>) => world.start_recording(hash_every.unwrap_or(1));
+    stop_recording() => world.stop_recording().map(Value::Bytes);
+    replay(recording: Bytes) => Replay::from_bytes(&recording.0)?.run(world)?;
+}
+
+fn misfits(drop_misfits: Option<bool>) -> Misfits {
+    if drop_misfits == Some(true) { Misfits::Drop } else { Misfits::Refuse }
 }
 
 fn advance_until(

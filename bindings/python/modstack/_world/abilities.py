@@ -25,6 +25,10 @@ class Abilities(Base):
         """What a use would take from each pool."""
 
     @engine_call
+    def ability_args(self, user: Entity, ability: str, target: Entity | None = None) -> dict[str, float]:
+        """The args that a use would give its effects."""
+
+    @engine_call
     def set_cooldown(self, user: Entity, ability: str, time: Number) -> None:
         """Sets the time until an ability's next charge is back."""
 

@@ -10,6 +10,7 @@ from modstack._world.base import Base, engine_call
 from modstack.types import (
     Number,
     Origin,
+    PoolBounds,
 )
 
 # NumPy takes longer to import than the command takes to run.
@@ -52,6 +53,23 @@ class Entities(Base):
     @engine_call
     def values(self, entities: Iterable[Entity], attribute: str) -> NDArray[numpy.float64]:
         """One attribute of many entities."""
+
+    @engine_call
+    def value_for_hit(
+        self,
+        entity: Entity,
+        attribute: str,
+        *,
+        effect: str | None = None,
+        source: Entity | None = None,
+        target: Entity | None = None,
+        tags: Iterable[str] | None = None,
+    ) -> float:
+        """An attribute as it would be in such a hit, with the modifiers that read `hit.`."""
+
+    @engine_call
+    def pool_bounds(self, entity: Entity, attribute: str) -> PoolBounds:
+        """The ends of a pool's bar."""
 
     @engine_call
     def evaluate(self, formula: str, entities: Mapping[str, Entity] | None = None) -> float | bool:

@@ -1,7 +1,10 @@
-"""The world as a whole: its time, its events and its saves."""
+"""The world as a whole: its time, its events, its saves and its recordings."""
 
+from collections.abc import Mapping
+
+from modstack._native import Entity, ItemHandle
 from modstack._world.base import Base, engine_call
-from modstack.types import Event, Number
+from modstack.types import Divergence, Event, ImportedEntity, ImportedItem, Number
 
 
 class State(Base):
@@ -40,3 +43,33 @@ class State(Base):
     @engine_call
     def load(self, save: bytes, *, drop_misfits: bool = False) -> list[str]:
         """Replaces the state. What does not fit these rules is an error, or else is left out and listed."""
+
+    @engine_call
+    def export_entity(self, entity: Entity) -> bytes:
+        """One entity with its effects, items, titles and cooldowns, for any world to import."""
+
+    @engine_call
+    def import_entity(
+        self, export: bytes, *, parents: Mapping[str, Entity] | None = None, drop_misfits: bool = False
+    ) -> ImportedEntity:
+        """Adds an exported entity, with parents by relation."""
+
+    @engine_call
+    def export_item(self, item: ItemHandle) -> bytes:
+        """One copy with its rolls, affixes and gems. It stays where it is."""
+
+    @engine_call
+    def import_item(self, export: bytes, owner: Entity, *, drop_misfits: bool = False) -> ImportedItem:
+        """Gives an exported copy to an owner."""
+
+    @engine_call
+    def start_recording(self, hash_every: int = 1) -> None:
+        """Records each change from now on, with the state's hash after so many."""
+
+    @engine_call
+    def stop_recording(self) -> bytes | None:
+        """The recording, if there is one."""
+
+    @engine_call
+    def replay(self, recording: bytes) -> Divergence | None:
+        """Plays a recording in place of this state, up to the first step that leads elsewhere, and gives that."""

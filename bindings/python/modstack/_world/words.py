@@ -29,3 +29,7 @@ class Words(Base):
         language: str | None = None,
     ) -> Description:
         """A player's tooltip of an instance, a copy, or a definition such as `abilities.Slash`."""
+
+    @engine_call
+    def describe_value(self, entity: Entity, attribute: str, *, language: str | None = None) -> Description:
+        """How a value comes about, in a player's words."""

@@ -30,6 +30,8 @@ enum Language {
     C,
     #[value(aliases = ["cs", "c#"])]
     Csharp,
+    #[value(aliases = ["gd", "godot"])]
+    Gdscript,
 }
 
 impl Ids {
@@ -39,6 +41,7 @@ impl Ids {
             Language::Rust => IdLanguage::Rust,
             Language::C => IdLanguage::C,
             Language::Csharp => IdLanguage::CSharp,
+            Language::Gdscript => IdLanguage::GdScript,
         });
         match &self.out {
             None => output.line(source.trim_end()),

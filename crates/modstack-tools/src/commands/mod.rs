@@ -65,7 +65,7 @@ enum Command {
     Best(best::Best),
     /// Write a small working project
     New(new::New),
-    /// Write every id as a typed constant for Rust, C or C#
+    /// Write every id as a typed constant for Rust, C, C# or GDScript
     Ids(ids::Ids),
     /// Print the JSON Schema of content files, for editors
     Schema(schema::Schema),

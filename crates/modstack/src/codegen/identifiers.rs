@@ -1,4 +1,4 @@
-//! From names in content to identifiers that Rust, C and C# accept.
+//! From names in content to identifiers that Rust, C, C# and GDScript accept.
 
 use std::collections::BTreeMap;
 

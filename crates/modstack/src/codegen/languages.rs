@@ -107,3 +107,27 @@ namespace Modstack
     }
     text + "    }\n}\n"
 }
+
+pub(super) fn gdscript(listings: &[Listing<'_>]) -> String {
+    // The lexer's own constants, and the types whose names are all capitals.
+    const RESERVED: [&str; 11] =
+        ["HINT", "PI", "TAU", "INF", "NAN", "AABB", "RID", "OS", "IP", "JSON", "UPNP"];
+    let mut text = format!("# {NOTICE}\nclass_name Ids\n## Every name in the content.\n");
+    for Listing { table, ids } in listings {
+        let names = Vec::from_iter(ids.iter().map(|&(name, _)| name)).join(",");
+        text += &format!(
+            "
+
+## Every {noun}.
+class {table:?}:
+\t## All of them, for [code]@export_custom(PROPERTY_HINT_ENUM, Ids.{table:?}.HINT)[/code].
+\tconst HINT: String = \"{names}\"
+",
+            noun = table.noun()
+        );
+        for ((name, _), constant) in ids.iter().zip(distinct(ids, upper_snake, &RESERVED)) {
+            text += &format!("\tconst {constant}: StringName = &\"{name}\"\n");
+        }
+    }
+    text
+}

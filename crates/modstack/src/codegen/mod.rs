@@ -16,6 +16,8 @@ pub enum IdLanguage {
     C,
     /// A class with properties such as `Ids.Attributes.MaxHealth`.
     CSharp,
+    /// A class with `StringName`s such as `Ids.Attributes.MAX_HEALTH`. They are names, so they need no check.
+    GdScript,
 }
 
 /// One table's names, each with the bits of its id.
@@ -41,6 +43,7 @@ impl Rules {
             IdLanguage::Rust => languages::rust(self.names_hash(), &listings),
             IdLanguage::C => languages::c(self.names_hash(), &listings),
             IdLanguage::CSharp => languages::c_sharp(self.names_hash(), &listings),
+            IdLanguage::GdScript => languages::gdscript(&listings),
         }
     }
 
@@ -75,6 +78,7 @@ mod tests {
                 format!("ModstackAttributeId MODSTACK_ID_ATTRIBUTE_MAX_HEALTH = {{UINT64_C({bits})}};"),
             ),
             (IdLanguage::CSharp, format!("AttributeId MaxHealth => new AttributeId({bits});")),
+            (IdLanguage::GdScript, "\tconst MAX_HEALTH: StringName = &\"MaxHealth\"\n".to_owned()),
         ] {
             assert!(rules.generate_ids(language).contains(&line), "{line}");
         }

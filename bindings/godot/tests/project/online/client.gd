@@ -1,0 +1,48 @@
+extends "res://case.gd"
+## The other process.
+
+const PICK_UP = 1
+
+var cast = {}
+
+
+func test_a_fight():
+	var world = new_world({name = "World", follow_physics = true})
+	await until(func(): return FileAccess.file_exists("user://port") and FileAccess.get_size("user://port") > 0, 60)
+	var peer = ENetMultiplayerPeer.new()
+	peer.create_client("127.0.0.1", int(FileAccess.get_file_as_string("user://port")))
+	multiplayer.multiplayer_peer = peer
+	check(world.join().ok)
+	await until(func(): return cast and world.contains(cast.hero) and world.contains(cast.hoard))
+	var hero = new_actor(world, &"", {entity = cast.hero})
+	var goblin = new_actor(world, &"", {entity = cast.goblin})
+	var hits = [record(goblin.amount_passed), record(hero.amount_passed)]
+	var refusals = record(world.refused)
+	check([goblin.value(&"Health"), is_nan(goblin.value(&"Armor")), hero.value(&"Armor")], [100.0, true, 25.0])
+	check(goblin.use_ability(&"Parry").refusal, &"not_controlled")
+	check(goblin.apply(&"Poison").ok, false)
+	check_error("only the server can do that")
+
+	check(hero.use_ability(&"Slash", goblin).ok)
+	check([hero.value(&"Stamina"), goblin.value(&"Health")], [90.0, 100.0])
+	await until(func(): return hits[0] and hits[1] and goblin.value(&"Health") == 70)
+	check([hits[0][0].amount, hits[0][0].source, hits[1][0].source], [30.0, hero.entity, goblin.entity])
+
+	check(world.items(cast.hoard).filter(func(item): return item.item == &"War_Axe"), [cast.axe])
+	check(hero.compare_item(cast.axe.handle).value.any(func(change): return change.attribute == &"AttackPower"))
+	check(hero.request_action(PICK_UP, cast.hoard, cast.axe.handle).ok)
+	await until(func(): return world.item(cast.axe.handle).get("owner") == hero.entity)
+	check(world.equip(cast.axe.handle).ok)
+	check(hero.value(&"AttackPower") > 40 and "War Axe" in hero.describe_value(&"AttackPower").text)
+
+	check(hero.request_ability(&"Smash", PackedByteArray([2])).ok)
+	await until(func(): return not refusals.is_empty())
+	check([refusals[0].reason, refusals[0].veto], [&"vetoed", 7])
+	check(hero.request_ability(&"Smash", PackedByteArray([1])).ok)
+	await until(func(): return goblin.has_tag(&"State.Dead"))
+	peer.close()
+
+
+@rpc("reliable")
+func introduce(given):
+	cast = given
