@@ -1,3 +1,4 @@
+@tool
 extends Node
 ## The base of the tests. An error that a test does not expect fails it.
 

@@ -61,12 +61,12 @@ func test_a_projectile_is_prepared_and_launched():
 
 func test_tooltips_follow_the_locale():
 	var world = new_world({content_path = "res://content/cards"})
-	var english = world.describe("abilities.Strike")
+	var english = world.describe("abilities.Bite")
 	TranslationServer.set_locale("de_AT")
-	var german = world.describe("abilities.Strike")
-	check(world.describe("abilities.Strike", {language = "en"}), english)
+	var german = world.describe("abilities.Bite")
+	check(world.describe("abilities.Bite", {language = "en"}), english)
 	TranslationServer.set_locale("en")
-	check([english.name, german.name == english.name, german.text == english.text], ["Strike", false, false])
+	check([english.name, german.name == english.name, german.text == english.text], ["Bite", false, false])
 
 
 func test_a_recording_replays():

@@ -73,6 +73,6 @@ func test_the_studio_shows_the_running_game():
 	var address = world.attach_studio(0).value
 	var request = HTTPRequest.new()
 	add_child(request)
-	request.request(address + "/api/live/find", ["Content-Type: application/json"], HTTPClient.METHOD_POST, '{"text": "Grum"}')
+	request.request(address + "/api/entities", ["Content-Type: application/json"], HTTPClient.METHOD_POST, '{"search": "grum"}')
 	var answer = await request.request_completed
 	check([answer[1], "Grumble" in answer[3].get_string_from_utf8()], [200, true])
