@@ -10,8 +10,8 @@ use crate::MAX_PACKET;
 const NAME_BYTES: usize = 64;
 /// What a list may take of a packet, beside the terms.
 const LIST_BYTES: usize = MAX_PACKET - 64;
-/// A side with layers says so in packets that a side from before layers ignores. After this many, it sends the plain
-/// ones as well.
+/// Version 1 of the protocol cannot read a packet that lists layers. After this many of those, a side sends plain
+/// ones as well, so that the other can tell that their versions differ.
 pub(crate) const TRIES_WITH_LAYERS: u32 = 10;
 
 /// One way in which the layers of a server's content and a client's differ. It holds the layer's name, up to 64 bytes.
@@ -41,7 +41,7 @@ pub(crate) struct LayerList {
 impl LayerList {
     pub fn of(rules: &Rules) -> LayerList {
         let (mut list, mut size) = (LayerList::default(), 0);
-        for (name, &hash) in rules.layers().zip(rules.layer_hashes()) {
+        for (name, &hash) in rules.layers().zip(modstack::replica::layer_hashes(rules)) {
             let name = &name[..name.floor_char_boundary(NAME_BYTES)];
             size += 1 + name.len() + 4;
             list.is_cut = size > LIST_BYTES;

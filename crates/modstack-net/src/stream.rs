@@ -49,7 +49,7 @@ struct Outgoing {
 
 /// How one end behaves.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Manner {
+pub(crate) struct StreamOptions {
     /// In how many sends in a row a fresh segment goes out: on a clean link, and on one that loses packets.
     pub copies: [u32; 2],
     pub longest_incoming: usize,
@@ -57,7 +57,7 @@ pub(crate) struct Manner {
 
 #[derive(Debug)]
 pub(crate) struct Stream {
-    manner: Manner,
+    options: StreamOptions,
     now: Duration,
     outgoing: VecDeque<Outgoing>,
     next_out: u64,
@@ -70,9 +70,9 @@ pub(crate) struct Stream {
 }
 
 impl Stream {
-    pub fn new(manner: Manner) -> Stream {
+    pub fn new(options: StreamOptions) -> Stream {
         Stream {
-            manner,
+            options,
             now: Duration::ZERO,
             outgoing: VecDeque::new(),
             next_out: 0,
@@ -106,7 +106,7 @@ impl Stream {
     /// The next whole message. After an error the stream is of no more use.
     pub fn pop(&mut self) -> Result<Option<Vec<u8>>, NetError> {
         while let Some(segment) = self.incoming.remove(&self.next_in) {
-            if self.partial.len() + segment.bytes.len() > self.manner.longest_incoming {
+            if self.partial.len() + segment.bytes.len() > self.options.longest_incoming {
                 return Err(NetError::Oversized);
             }
             (self.next_in, self.owes_receipt) = (self.next_in + 1, true);
@@ -120,7 +120,7 @@ impl Stream {
 
     /// Takes a frame in. One that is refused changes nothing.
     pub fn receive(&mut self, Frame { next, held, segments }: Frame) -> Result<(), NetError> {
-        let longest = self.manner.longest_incoming;
+        let longest = self.options.longest_incoming;
         let fits = |segment: &Segment| {
             segment.number < self.next_in + WINDOW
                 && (1..=longest).contains(&segment.bytes.len())
@@ -158,7 +158,7 @@ impl Stream {
         let patience = self
             .round_trip
             .map_or(Duration::from_millis(500), |trip| trip * 5 / 4 + Duration::from_millis(50));
-        let copies = self.manner.copies[usize::from(self.now < self.wary_until)];
+        let copies = self.options.copies[usize::from(self.now < self.wary_until)];
         let held = self.incoming.keys().fold(0, |held, number| held | 1 << (number - self.next_in));
         let frame = || Frame { next: self.next_in, held, segments: Vec::new() };
         let (mut frames, mut room) = (Vec::new(), 0);

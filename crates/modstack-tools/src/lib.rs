@@ -25,7 +25,7 @@ mod tools;
 mod watch;
 
 pub use sim::Statistics;
-pub use sim::rows::Column;
+pub use sim::columns::Column;
 pub use studio::Studio;
 pub use tools::{ToolError, Tools};
 

@@ -31,13 +31,10 @@ impl Project {
     pub fn by_layer(content: &Content) -> Outcome<Vec<Project>> {
         let whole = content.check()?;
         let (last, mut projects) = (whole.rules().layers().len() - 1, Vec::new());
-        let is_tested = |layer: &usize| {
-            whole.scenarios().iter().chain(whole.replaced_scenarios()).any(|it| it.layer() == *layer)
-        };
         let own = |checked: &Checked, layer| {
             Project::new(checked, checked.scenarios().iter().filter(|it| it.layer() == layer))
         };
-        for layer in (0..last).filter(is_tested) {
+        for layer in (0..last).filter(|&layer| modstack::tooling::has_scenarios(&whole, layer)) {
             projects.push(own(&content.clone().up_to_layer(layer).check()?, layer)?);
         }
         projects.push(own(&whole, last)?);

@@ -55,7 +55,7 @@ impl Watcher {
     pub fn read(&mut self, layers: &[&Path]) -> Outcome<Content> {
         let mut content = Content::read_layers(layers)?;
         // An import may have been saved between being read and being watched.
-        while self.follow(content.paths().iter().map(PathBuf::as_path)) {
+        while self.follow(content.files().iter().map(PathBuf::as_path)) {
             content = Content::read_layers(layers)?;
         }
         self.watches.failure.take().map_or(Ok(content), Err)

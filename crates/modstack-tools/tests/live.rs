@@ -104,6 +104,7 @@ fn commands_need_the_games_leave_and_cannot_move_its_time() {
     let before = game.world.state_hash();
     assert!(game.refusal("set ogre_2.Might 1\nwait 1").contains("wait 1"));
     assert!(game.refusal("set ogre_2.Might 1\nset ogre_3.Might 1").contains("unknown entity `ogre_3`"));
+    assert!(game.refusal("apply Blow to ogre_2 as blow\ndescribe blow").contains("takes only `print`"));
     assert!(game.refusal("set ogre_2.Power 1").contains("`derived`"));
     assert_eq!(game.world.state_hash(), before);
 

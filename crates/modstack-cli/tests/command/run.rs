@@ -92,3 +92,12 @@ fn explain_hit_takes_the_latest_that_matches() {
     let effect = |line| serde_json::from_str::<serde_json::Value>(line).unwrap()["effect"].clone();
     assert_eq!(Vec::from_iter(ran.stdout.lines().map(effect)), ["Burning", "Swing", "Swing"]);
 }
+
+#[test]
+fn in_the_arpg_only_the_living_haemorrhage() {
+    let folder = Folder::empty();
+    copy_folder(&repository().join("games/arpg"), folder.path());
+    let script = "spawn alive ogre\nspawn corpse ogre\nset corpse.Health 0\n\
+                  set corpse.Bleed 100\nprint cues(Cue.Haemorrhage)\nset alive.Bleed 100\nprint cues(Cue.Haemorrhage)";
+    assert_eq!(folder.run_with_input("run . -q --script -", script).exits(0).stdout, "0\n1\n");
+}

@@ -14,15 +14,15 @@ const FACTS_PER_UPDATE: usize = 3000;
 const FACTS_AFTER_PATCH: usize = 100_000;
 
 /// The facts of one moment, captured once for all clients.
-pub(super) struct Captures<'a> {
+pub(super) struct FactCache<'a> {
     world: &'a World,
     sight: &'a Sight,
     taken: BTreeMap<(Entity, bool), Arc<[Fact]>>,
 }
 
-impl<'a> Captures<'a> {
+impl<'a> FactCache<'a> {
     pub fn new(world: &'a World, sight: &'a Sight) -> Self {
-        Captures { world, sight, taken: BTreeMap::new() }
+        FactCache { world, sight, taken: BTreeMap::new() }
     }
 
     fn of(&mut self, entity: Entity, is_owned: bool) -> Arc<[Fact]> {
@@ -143,23 +143,19 @@ impl Interest {
     }
 
     /// The changes for the next update, with indices as steps. After a patch, it leaves no fact of the old rules.
-    pub fn take_changes(
-        &mut self,
-        captures: &mut Captures<'_>,
-        is_after_patch: bool,
-    ) -> Vec<(u32, Vec<Fact>)> {
+    pub fn take_changes(&mut self, cache: &mut FactCache<'_>, is_after_patch: bool) -> Vec<(u32, Vec<Fact>)> {
         if is_after_patch {
             self.mark_where(|_| true);
         }
         let room = if is_after_patch { FACTS_AFTER_PATCH } else { FACTS_PER_UPDATE };
         let mut all = Vec::new();
         while let Some(index) = self.urgent.pop_first() {
-            all.extend(self.catch_up(index, captures));
+            all.extend(self.catch_up(index, cache));
         }
         let mut facts = 0;
         while let Some(index) = self.queue.pop_front_if(|_| facts < room) {
             self.subjects.entry(index).and_modify(|subject| subject.is_queued = false);
-            all.extend(self.catch_up(index, captures).inspect(|(_, changes)| facts += changes.len()));
+            all.extend(self.catch_up(index, cache).inspect(|(_, changes)| facts += changes.len()));
         }
         for &index in self.queue.iter().take(if is_after_patch { usize::MAX } else { 0 }) {
             if self.subjects.get_mut(&index).is_some_and(|it| !std::mem::take(&mut it.told).is_empty()) {
@@ -177,19 +173,19 @@ impl Interest {
         all
     }
 
-    fn catch_up(&mut self, index: u32, captures: &mut Captures<'_>) -> Option<(u32, Vec<Fact>)> {
+    fn catch_up(&mut self, index: u32, cache: &mut FactCache<'_>) -> Option<(u32, Vec<Fact>)> {
         let subject = self.subjects.get_mut(&index)?;
         let is_seen = subject.is_relevant || subject.is_controlled;
-        let facts = if is_seen { captures.of(subject.entity, subject.is_controlled) } else { Arc::default() };
+        let facts = if is_seen { cache.of(subject.entity, subject.is_controlled) } else { Arc::default() };
         let sources = facts.iter().filter_map(|fact| match fact {
-            Fact::Outward(effect) => effect.source.map(|source| source.index()),
+            Fact::PublicEffect(effect) => effect.source.map(|source| source.index()),
             _ => None,
         });
         for source in std::mem::replace(&mut subject.sources, sources.collect()) {
             self.by_source.remove(&(source, index));
         }
         self.by_source.extend(subject.sources.iter().map(|&source| (source, index)));
-        let facts = self.sifted(facts, captures);
+        let facts = self.sifted(facts, cache);
         let subject = self.subjects.get_mut(&index)?;
         let changes = delta::changes(&subject.told, &facts);
         subject.told = facts;
@@ -200,15 +196,15 @@ impl Interest {
     }
 
     /// Leaves out the effects that are for another client, and the sources that this one does not see.
-    fn sifted(&self, facts: Arc<[Fact]>, Captures { world, .. }: &Captures<'_>) -> Arc<[Fact]> {
-        if !facts.iter().any(|fact| matches!(fact, Fact::Outward(_))) {
+    fn sifted(&self, facts: Arc<[Fact]>, FactCache { world, .. }: &FactCache<'_>) -> Arc<[Fact]> {
+        if !facts.iter().any(|fact| matches!(fact, Fact::PublicEffect(_))) {
             return facts;
         }
         let sift = |fact: &Fact| {
-            let Fact::Outward(mut effect) = fact.clone() else { return Some(fact.clone()) };
+            let Fact::PublicEffect(mut effect) = fact.clone() else { return Some(fact.clone()) };
             effect.source.take_if(|&mut source| !self.sees(source) || !world.contains(source));
             let is_own = effect.source.is_some_and(|source| self.controls(source));
-            (is_own || !effect.is_for_source(world.rules())).then_some(Fact::Outward(effect))
+            (is_own || !effect.is_for_source(world.rules())).then_some(Fact::PublicEffect(effect))
         };
         facts.iter().filter_map(sift).collect()
     }

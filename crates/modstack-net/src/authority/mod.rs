@@ -12,7 +12,7 @@ use std::time::Duration;
 use modstack::replica::{CueCursor, Sight, Tracker};
 use modstack::{Entity, Error, Event, Num, Rules, World};
 
-use self::interest::{Captures, Interest, Subject};
+use self::interest::{FactCache, Interest, Subject};
 use self::peer::Peer;
 pub use self::settings::Settings;
 use crate::wire::{self, Terms};
@@ -255,7 +255,7 @@ impl Authority {
         self.follow(world)?;
         self.note_cues(world, None);
         let (changed, terms) = (self.tracker.changed(world), Terms::of(world.rules()));
-        let mut captures = Captures::new(world, &self.sight);
+        let mut cache = FactCache::new(world, &self.sight);
         let offer =
             self.offer.as_ref().filter(|offer| offer.0 == terms.fingerprint).map(|offer| &offer.1[..]);
         for (&client, peer) in &mut self.peers {
@@ -266,7 +266,7 @@ impl Authority {
             }
             peer.inbox.refill(elapsed, &self.settings);
             peer.patch(world.rules(), offer);
-            peer.update(terms, self.now, &mut captures, &self.settings);
+            peer.update(terms, self.now, &mut cache, &self.settings);
             peer.packets(world.rules(), elapsed).iter().for_each(|packet| send(client, wire::encode(packet)));
         }
         Ok(())

@@ -7,15 +7,15 @@ use modstack::{Event, Num, Rules};
 
 use super::Settings;
 use super::inbox::Inbox;
-use super::interest::{Captures, Interest};
+use super::interest::{FactCache, Interest};
 use super::lead::Lead;
 use crate::NetError;
 use crate::layers::{LayerDifference, LayerList, TRIES_WITH_LAYERS};
-use crate::stream::{Manner, Stream};
+use crate::stream::{Stream, StreamOptions};
 use crate::wire::{self, Cue, Message, Patch, Terms, ToClient, ToServer, Update};
 
 /// An order with all its targets and its payload fits.
-const MANNER: Manner = Manner { copies: [1, 3], longest_incoming: 512 };
+const STREAM: StreamOptions = StreamOptions { copies: [1, 3], longest_incoming: 512 };
 const PACKETS_BETWEEN_SENDS: u32 = 256;
 /// Cues and lines of the log are decoration, so those that a slow client has no room for are dropped.
 const CUES_PER_UPDATE: usize = 1024;
@@ -60,7 +60,7 @@ impl Peer {
             is_welcomed: false,
             hello: None,
             packets: 0,
-            stream: Stream::new(MANNER),
+            stream: Stream::new(STREAM),
             lead: Lead::default(),
             cues: Vec::new(),
             log: Vec::new(),
@@ -160,7 +160,7 @@ impl Peer {
     }
 
     /// Queues what has changed, unless the client is too far behind. Then changes merge until it has caught up.
-    pub fn update(&mut self, server: Terms, now: Num, captures: &mut Captures<'_>, settings: &Settings) {
+    pub fn update(&mut self, server: Terms, now: Num, cache: &mut FactCache<'_>, settings: &Settings) {
         if !self.is_in_step(server) || !self.stream.has_room() {
             return;
         }
@@ -169,7 +169,7 @@ impl Peer {
             now,
             offset: self.lead.take_news(settings.margin),
             answers: std::mem::take(&mut self.inbox.answers),
-            entities: self.interest.take_changes(captures, is_after_patch),
+            entities: self.interest.take_changes(cache, is_after_patch),
             cues: std::mem::take(&mut self.cues),
             log: std::mem::take(&mut self.log),
         };

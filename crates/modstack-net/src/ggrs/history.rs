@@ -79,36 +79,36 @@ impl History {
 
 /// One subject's events in the old frames.
 #[derive(Default)]
-struct Story {
+struct SubjectEvents {
     events: Vec<Event>,
     last_place: usize,
     /// How many of them the new frames begin with too.
-    right: usize,
-    has_parted: bool,
+    confirmed: usize,
+    has_diverged: bool,
 }
 
 impl Replay {
     /// A subject's events stand up to the first that differs. Returns what undoes the others, latest first.
     fn match_lasting(&self, is_told: &mut [bool]) -> Vec<Event> {
-        let mut stories = HashMap::<Subject, Story>::new();
+        let mut subjects = HashMap::<Subject, SubjectEvents>::new();
         for (place, &(_, event)) in self.old.iter().enumerate() {
             let Some(subject) = Subject::of(&event) else { continue };
-            let story = stories.entry(subject).or_default();
-            story.events.push(event);
-            story.last_place = place;
+            let told = subjects.entry(subject).or_default();
+            told.events.push(event);
+            told.last_place = place;
         }
         for ((_, event), is_told) in self.new.iter().zip(is_told) {
-            let Some(story) = Subject::of(event).and_then(|subject| stories.get_mut(&subject)) else {
+            let Some(told) = Subject::of(event).and_then(|subject| subjects.get_mut(&subject)) else {
                 continue;
             };
-            story.has_parted |= story.events.get(story.right) != Some(event);
-            *is_told = !story.has_parted;
-            story.right += usize::from(*is_told);
+            told.has_diverged |= told.events.get(told.confirmed) != Some(event);
+            *is_told = !told.has_diverged;
+            told.confirmed += usize::from(*is_told);
         }
-        let mut stories: Vec<_> = stories.into_values().collect();
-        stories.sort_unstable_by_key(|story| Reverse(story.last_place));
-        let parts = stories.iter().map(|story| story.events.split_at(story.right));
-        parts.flat_map(|(right, wrong)| self.retraction.undo(right, wrong)).collect()
+        let mut subjects: Vec<_> = subjects.into_values().collect();
+        subjects.sort_unstable_by_key(|told| Reverse(told.last_place));
+        let parts = subjects.iter().map(|told| told.events.split_at(told.confirmed));
+        parts.flat_map(|(confirmed, wrong)| self.retraction.undo(confirmed, wrong)).collect()
     }
 
     /// A one-off event stands if it happens again: in its own frame, or else in another, since a press that

@@ -7,11 +7,11 @@ use modstack::{Num, Rules};
 
 use crate::NetError;
 use crate::layers::{LayerList, TRIES_WITH_LAYERS};
-use crate::stream::{Manner, Stream};
+use crate::stream::{Stream, StreamOptions};
 use crate::wire::{self, Message, Terms, Timed, ToClient, ToServer};
 
 /// Requests are small and late ones are mispredicted, so they are repeated even on a clean link.
-const MANNER: Manner = Manner { copies: [3, 4], longest_incoming: 1 << 24 };
+const STREAM: StreamOptions = StreamOptions { copies: [3, 4], longest_incoming: 1 << 24 };
 const BETWEEN_GREETINGS: Duration = Duration::from_millis(100);
 /// An idle client still reports its clock this often.
 const BETWEEN_HEARTBEATS: Duration = Duration::from_secs(1);
@@ -50,7 +50,7 @@ impl Connection {
             patches_taken: 0,
             is_awaited: true,
             silence: Duration::MAX,
-            stream: Stream::new(MANNER),
+            stream: Stream::new(STREAM),
         }
     }
 

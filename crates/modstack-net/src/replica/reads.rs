@@ -174,7 +174,7 @@ impl Replica {
     /// handles name nothing.
     pub fn active_effects(&self, entity: Entity) -> impl Iterator<Item = ActiveEffect> + '_ {
         let public = self.public_facts(entity).iter().filter_map(move |fact| match fact {
-            Fact::Outward(effect) => Some(effect.describe(&self.rules, entity, self.now())),
+            Fact::PublicEffect(effect) => Some(effect.describe(&self.rules, entity, self.now())),
             _ => None,
         });
         self.owned.get(&entity).into_iter().flat_map(|owned| owned.mirror.effects()).chain(public)

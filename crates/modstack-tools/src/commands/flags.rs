@@ -91,6 +91,6 @@ impl Threads {
 /// The usual spelling of a language's tag.
 pub fn language(written: &str) -> Result<String, &'static str> {
     let is_plain = !written.contains(['.', '/', '\\']);
-    let tag = modstack::Content::language_of_file(format!("{written}.ftl")).filter(|_| is_plain);
+    let tag = modstack::tooling::language_of_file(format!("{written}.ftl")).filter(|_| is_plain);
     tag.ok_or("expected a language's tag, such as `de` or `pt-BR`")
 }

@@ -20,7 +20,7 @@ pub struct Pack {
 impl Pack {
     pub fn execute(&self, output: &mut Output) -> Outcome {
         let content = Content::read(&self.path)?;
-        let (bytes, files) = (content.pack()?, content.paths());
+        let (bytes, files) = (content.pack()?, content.files());
         refuse_to_overwrite(&files, &self.out)?;
         fs::write(&self.out, bytes).map_err(|error| BadInput::cannot_write(&self.out, error))?;
         output.line(format_args!("{}: {}", self.out.display(), counted(files.len(), "file")));

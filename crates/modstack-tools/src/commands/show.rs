@@ -7,7 +7,7 @@ use modstack::*;
 use super::flags::{Layers, language};
 use crate::output::{BadInput, Outcome, Output, Status};
 use crate::project::Project;
-use crate::scenario::suggestion;
+use crate::scenario::{names_of, suggestion};
 
 #[derive(clap::Args)]
 pub struct Show {
@@ -39,7 +39,7 @@ impl Show {
         }
         let rules = Project::check(&content)?.rules;
         if self.source {
-            let others = names::<KindId>(&rules).chain(names::<AttributeId>(&rules));
+            let others = names_of::<KindId>(&rules).chain(names_of::<AttributeId>(&rules));
             let hint = suggestion(name, described(&rules).chain(others)).unwrap_or_default();
             return Err(BadInput::new(format!("no definition is called `{name}`{hint}")));
         }
@@ -100,18 +100,14 @@ fn describe_item(rules: &Rules, item: ItemId) -> Result<String, Error> {
     Ok(text)
 }
 
-fn names<I: Id>(rules: &Rules) -> impl Iterator<Item = &str> {
-    rules.ids::<I>().filter_map(|id| rules.name(id).ok())
-}
-
 /// The names of all that has a tooltip.
 fn described(rules: &Rules) -> impl Iterator<Item = &str> {
-    names::<ItemId>(rules)
-        .chain(names::<AffixId>(rules))
-        .chain(names::<SetId>(rules))
-        .chain(names::<TitleId>(rules))
-        .chain(names::<AbilityId>(rules))
-        .chain(names::<EffectId>(rules))
+    names_of::<ItemId>(rules)
+        .chain(names_of::<AffixId>(rules))
+        .chain(names_of::<SetId>(rules))
+        .chain(names_of::<TitleId>(rules))
+        .chain(names_of::<AbilityId>(rules))
+        .chain(names_of::<EffectId>(rules))
 }
 
 fn unknown(rules: &Rules, name: &str) -> BadInput {

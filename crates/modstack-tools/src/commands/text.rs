@@ -38,9 +38,9 @@ impl Text {
                 folder.display()
             )));
         }
-        let is_ours = |file: &PathBuf| Content::language_of_file(file).as_ref() == Some(&self.lang);
+        let is_ours = |file: &PathBuf| modstack::tooling::language_of_file(file).as_ref() == Some(&self.lang);
         let mut files: Vec<_> =
-            content.paths().into_iter().filter(|file| file.starts_with(folder) && is_ours(file)).collect();
+            content.files().into_iter().filter(|file| file.starts_with(folder) && is_ours(file)).collect();
         // What is missing goes into the file that has nothing but the language in its name, if there is one.
         files.sort_by_key(|file| file.file_name().map(|name| name.len()));
         if files.is_empty() {

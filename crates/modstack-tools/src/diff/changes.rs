@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use modstack::tooling::{Resolved, ResolvedValue, resolve, without_layout};
+use modstack::tooling::{Resolved, ResolvedValue, canonical_code, resolve};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::Sides;
@@ -133,8 +133,8 @@ fn place_by_place(ranges: Ranges) -> Vec<Sides<usize>> {
 /// Text that is equal for two values exactly if they say the same.
 fn meaning(resolved: &Resolved) -> String {
     match &resolved.value {
-        ResolvedValue::Flag(_) | ResolvedValue::Number(_) => without_layout(&resolved.written),
-        ResolvedValue::Code(code) => without_layout(code),
+        ResolvedValue::Flag(_) | ResolvedValue::Number(_) => canonical_code(&resolved.written),
+        ResolvedValue::Code(code) => canonical_code(code),
         ResolvedValue::Text(text) => format!("{text:?}"),
         ResolvedValue::List(entries) => {
             format!("[{}]", entries.iter().map(meaning).collect::<Vec<_>>().join(","))

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use modstack::Num;
-use modstack::tooling::without_layout;
+use modstack::tooling::canonical_code;
 
 use super::paired::Paired;
 use super::{Measure, Sides, Subject};
@@ -74,9 +74,9 @@ impl Measures {
 /// Pairs the lines, in order: those with the same formula and title, then the same title, then the same formula.
 fn matched([old, new]: [&[Subject]; 2]) -> Vec<Sides<usize>> {
     let keys: [fn(&Subject) -> Option<String>; 3] = [
-        |print| Some(format!("{}#{}", without_layout(&print.formula), print.label)),
+        |print| Some(format!("{}#{}", canonical_code(&print.formula), print.label)),
         |print| Some(print.label.clone()).filter(|label| !label.is_empty()),
-        |print| Some(without_layout(&print.formula)),
+        |print| Some(canonical_code(&print.formula)),
     ];
     let (mut partners, mut is_taken) = (vec![None; new.len()], vec![false; old.len()]);
     for key in keys {

@@ -2,21 +2,17 @@
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use modstack::Rules;
-use rayon::prelude::*;
 
 use super::measures::{Measures, Observed};
 use super::paired::{Movement, Paired};
 use super::{Measure, ScenarioReview, Sides, Subject};
 use crate::output::{BadInput, Outcome};
 use crate::project::Project;
-use crate::scenario::{Failure, Note, Observer, Script, Settings, Stage, play, suggestion};
+use crate::scenario::{Failure, Script, Settings, play, suggestion};
 use crate::sim::Tally;
-
-/// Seeds whose results are held at once.
-const BATCH: u64 = 256;
+use crate::sim::runs::{Runner, in_order};
 
 pub struct Trials<'a> {
     scenarios: BTreeMap<&'a str, Sides<Version<'a>>>,
@@ -28,16 +24,16 @@ pub struct Trials<'a> {
 struct Version<'a> {
     rules: &'a Rules,
     script: &'a Script,
-    /// The steps that print, and what each is about.
-    steps: Vec<usize>,
+    runner: Runner<'a>,
+    /// What each `print` line is about.
     prints: Vec<Subject>,
 }
 
-/// One side under one seed.
-struct Run<'a> {
-    steps: &'a [usize],
-    observed: Observed,
-    at_limit: Option<Box<Failure>>,
+/// Why no more seeds are played.
+enum Halt {
+    /// Such a run is slow, and later ones are likely to be so too.
+    AtLimit(Box<Failure>),
+    NoWorld(BadInput),
 }
 
 impl<'a> Trials<'a> {
@@ -52,7 +48,7 @@ impl<'a> Trials<'a> {
         for (side, project) in sides.into_iter().enumerate() {
             for script in &project.scenarios {
                 scenarios.entry(script.name.as_str()).or_default()[side] =
-                    Some(Version::new(&project.rules, script));
+                    Some(Version::new(&project.rules, script, &settings));
             }
         }
         if let Some(name) = chosen.iter().find(|name| !scenarios.contains_key(name.as_str())) {
@@ -93,39 +89,25 @@ impl<'a> Trials<'a> {
         after_each_run: &(dyn Fn() + Sync),
     ) -> Outcome<ScenarioReview<Paired>> {
         let endings = on_each(versions, |version| {
-            Ok(play(version.rules, version.script, &self.settings, &mut ())?.failure.map_or(Ok(()), Err))
+            play(version.rules, version.script, &self.settings, &mut ())
+                .map(|it| it.failure.map_or(Ok(()), Err))
         })?;
         let mut measures =
             Measures::new(versions.each_ref().map(|it| it.as_ref().map_or(&[][..], |it| &it.prints)));
-        let (mut runs, mut stopped_by, mut broken_seed) = (0, None, None);
-        // A run that reaches a limit is slow, so no later seed is begun.
-        let end = AtomicU64::new(self.runs_of(versions));
-        while runs < end.load(Relaxed) {
-            let batch = (runs..end.load(Relaxed).min(runs + BATCH)).into_par_iter().map(|seed| {
-                if seed > end.load(Relaxed) {
-                    return Ok([None, None]);
-                }
-                let settings = Settings { seed: Some(seed), plays_on: true, ..self.settings.clone() };
-                let pair = on_each(versions, |version| version.run(&settings))?;
-                if pair.iter().flatten().any(|run| run.at_limit.is_some()) {
-                    end.fetch_min(seed, Relaxed);
-                }
-                after_each_run();
-                Ok(pair)
-            });
-            for mut pair in batch.collect::<Outcome<Vec<_>>>()? {
-                stopped_by = pair.iter_mut().flatten().find_map(|run| run.at_limit.take());
-                if stopped_by.is_some() {
-                    break;
-                }
-                let observed = pair.map(|run| run.map(|run| run.observed));
-                if matches!(&observed, [Some(old), Some(new)] if new.has_failed && !old.has_failed) {
-                    broken_seed.get_or_insert(runs);
-                }
-                measures.add(&observed);
-                runs += 1;
+        let (mut runs, mut broken_seed) = (0, None);
+        let run = |seed| on_each(versions, |version| version.run(seed)).inspect(|_| after_each_run());
+        let halt = in_order(self.runs_of(versions), run, |observed| {
+            if matches!(&observed, [Some(old), Some(new)] if new.has_failed && !old.has_failed) {
+                broken_seed.get_or_insert(runs);
             }
-        }
+            measures.add(&observed);
+            runs += 1;
+        });
+        let stopped_by = match halt {
+            Ok(()) => None,
+            Err(Halt::AtLimit(failure)) => Some(failure),
+            Err(Halt::NoWorld(error)) => return Err(error),
+        };
         Ok(ScenarioReview {
             name: name.to_owned(),
             endings,
@@ -137,42 +119,31 @@ impl<'a> Trials<'a> {
     }
 }
 
-fn on_each<'v, 'a, T>(
-    versions: &'v Sides<Version<'a>>,
-    work: impl Fn(&'v Version<'a>) -> Outcome<T>,
-) -> Outcome<Sides<T>> {
-    let [old, new] = versions.each_ref().map(|version| version.as_ref().map(&work).transpose());
-    Ok([old?, new?])
+fn on_each<T, E>(versions: &Sides<Version>, work: impl Fn(&Version) -> Result<T, E>) -> Result<Sides<T>, E> {
+    let of = |side: usize| versions[side].as_ref().map(&work).transpose();
+    Ok([of(0)?, of(1)?])
 }
 
 impl<'a> Version<'a> {
-    fn new(rules: &'a Rules, script: &'a Script) -> Version<'a> {
+    fn new(rules: &'a Rules, script: &'a Script, settings: &Settings) -> Version<'a> {
         let prints = script.prints().map(|(step, query)| {
             let (formula, label) = (query.text().to_owned(), script.steps[step].comment.clone());
-            (step, Subject { measure: Measure::Value, formula, label, is_condition: query.is_condition() })
+            Subject { measure: Measure::Value, formula, label, is_condition: query.is_condition() }
         });
-        let (steps, prints) = prints.unzip();
-        Version { rules, script, steps, prints }
+        let runner = Runner::new(rules, script, Settings { plays_on: true, ..settings.clone() }, None);
+        Version { rules, script, runner, prints: prints.collect() }
     }
 
-    fn run(&self, settings: &Settings) -> Outcome<Run<'_>> {
-        let observed = Observed { printed: vec![Tally::default(); self.steps.len()], has_failed: false };
-        let mut run = Run { steps: &self.steps, observed, at_limit: None };
-        let played = play(self.rules, self.script, settings, &mut run)?;
-        run.observed.has_failed |= played.failure.is_some();
-        run.at_limit = played.failure.filter(|_| played.is_at_limit);
-        Ok(run)
-    }
-}
-
-impl Observer for Run<'_> {
-    fn note(&mut self, _: &Stage, note: Note) -> ControlFlow<()> {
-        self.observed.has_failed |= matches!(note, Note::Mismatch(_));
-        if let Note::Printed { step, value, .. } = note
-            && let Ok(index) = self.steps.binary_search(&step)
-        {
-            self.observed.printed[index].add(value);
+    fn run(&self, seed: u64) -> Result<Observed, Halt> {
+        let mut printed = vec![Tally::default(); self.prints.len()];
+        let ending = self.runner.run(seed, |line, value| {
+            printed[line].add(value);
+            ControlFlow::Continue(())
+        });
+        let ending = ending.map_err(Halt::NoWorld)?;
+        match ending.failure {
+            Some(failure) if ending.is_at_limit => Err(Halt::AtLimit(failure)),
+            failure => Ok(Observed { printed, has_failed: ending.has_mismatch || failure.is_some() }),
         }
-        ControlFlow::Continue(())
     }
 }

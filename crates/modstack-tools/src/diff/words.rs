@@ -9,7 +9,7 @@ use super::{Measure, Review, ScenarioReview, Subject};
 use crate::output::counted;
 use crate::report::Exact;
 use crate::scenario::Failure;
-use crate::sim::{rough, shown_mean};
+use crate::sim::figures::{rough, shown_mean};
 
 /// Something to say of a scenario, and the failure that it is about.
 pub type Remark<'a> = (String, Option<&'a Failure>);

@@ -56,7 +56,7 @@ pub enum Record<'a> {
     Explain(ExplanationReport<'a>),
     Describe {
         name: String,
-        lines: Vec<TooltipLine<'a>>,
+        lines: Vec<DescribedLine<'a>>,
     },
     Hit(HitReport<'a>),
     Failure {
@@ -70,7 +70,7 @@ pub enum Record<'a> {
 }
 
 #[derive(Serialize)]
-pub struct TooltipLine<'a> {
+pub struct DescribedLine<'a> {
     text: String,
     key: &'a str,
     depth: u32,
@@ -80,7 +80,7 @@ pub struct TooltipLine<'a> {
 impl<'a> From<&'a Description> for Record<'a> {
     fn from(tooltip: &'a Description) -> Self {
         let lines = tooltip.lines.iter().zip(tooltip.lines_in(""));
-        let lines = lines.map(|(line, text)| TooltipLine {
+        let lines = lines.map(|(line, text)| DescribedLine {
             text,
             key: line.phrase.key(),
             depth: line.depth,

@@ -3,7 +3,7 @@
 use modstack::*;
 
 use super::names::Slot;
-use super::script::{Action, Cast, Described};
+use super::script::{Action, Described, PendingApplication};
 use super::settings::Settings;
 use super::stage::{Refusal, Stage};
 
@@ -98,10 +98,12 @@ impl Stage<'_> {
             Action::Modify { entity, modifier, .. } => {
                 Command::AddModifier { entity: self.entity(entity)?, modifier }
             }
-            Action::Apply { ref cast, target, .. } => {
-                Command::Apply { application: self.application(cast)?, target: self.entity(target)? }
+            Action::Apply { ref application, target, .. } => {
+                Command::Apply { application: self.application(application)?, target: self.entity(target)? }
             }
-            Action::Prepare { ref cast, .. } => Command::Prepare { application: self.application(cast)? },
+            Action::Prepare { ref application, .. } => {
+                Command::Prepare { application: self.application(application)? }
+            }
             Action::Launch { prepared, target, .. } => {
                 Command::Launch { prepared: self.prepared(prepared)?, target: self.entity(target)? }
             }
@@ -175,9 +177,9 @@ impl Stage<'_> {
         }))
     }
 
-    fn application(&self, cast: &Cast) -> Acted<Application> {
-        let application = (*cast.application).clone();
-        Ok(match cast.source {
+    fn application(&self, pending: &PendingApplication) -> Acted<Application> {
+        let application = (*pending.application).clone();
+        Ok(match pending.source {
             Some(source) => application.source(self.entity(source)?),
             None => application,
         })

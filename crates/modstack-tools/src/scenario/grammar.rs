@@ -6,7 +6,7 @@ use modstack::*;
 
 use super::formula::Formula;
 use super::names::{Names, Slot, Sort};
-use super::script::{Action, Cast, Craft, Described};
+use super::script::{Action, Craft, Described, PendingApplication};
 use super::words::{Parsed, Word, Words};
 
 /// Every command's form. The first word is its name.
@@ -106,11 +106,18 @@ impl<'a> Grammar<'a> {
             "modify" => self.modify()?,
             "apply" => {
                 let (effect, target) = (self.id("an effect")?, self.entity_after("to")?);
-                Action::Apply { cast: self.cast(effect)?, target, name: self.optional_name(Sort::Handle)? }
+                Action::Apply {
+                    application: self.application(effect)?,
+                    target,
+                    name: self.optional_name(Sort::Handle)?,
+                }
             }
             "prepare" => {
                 let effect = self.id("an effect")?;
-                Action::Prepare { cast: self.cast(effect)?, name: self.required_name(Sort::Prepared)? }
+                Action::Prepare {
+                    application: self.application(effect)?,
+                    name: self.required_name(Sort::Prepared)?,
+                }
             }
             "launch" => Action::Launch {
                 prepared: self.named(Sort::Prepared)?,
@@ -325,7 +332,7 @@ impl<'a> Grammar<'a> {
         Ok(Action::Modify { entity, modifier, name: self.optional_name(Sort::Handle)? })
     }
 
-    fn cast(&mut self, effect: EffectId) -> Parsed<Cast> {
+    fn application(&mut self, effect: EffectId) -> Parsed<PendingApplication> {
         let source = self.optional_entity_after("from")?;
         let mut application = Application::of(effect);
         while let Some((key, value)) = self.words.option()? {
@@ -344,7 +351,7 @@ impl<'a> Grammar<'a> {
                 }
             };
         }
-        Ok(Cast { application: Box::new(application), source })
+        Ok(PendingApplication { application: Box::new(application), source })
     }
 
     pub fn condition(&mut self) -> Parsed<Formula> {

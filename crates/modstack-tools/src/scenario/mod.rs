@@ -29,5 +29,6 @@ pub use problem::{Problem, suggestion};
 pub use recorded::{Opened, numbered_name};
 pub use script::Script;
 pub use settings::{Limits, Settings};
+pub use spaced::names_of;
 pub use stage::Stage;
 pub use visit::Visitor;

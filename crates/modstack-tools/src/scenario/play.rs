@@ -9,9 +9,11 @@ use super::observer::{Note, Observer};
 use super::script::{Action, Rounds, Script, Step, StepKind};
 use super::settings::Settings;
 use super::stage::{Mark, Refusal, Stage};
+use crate::output::counted;
 
 /// Faults that a failure describes.
 const FAULTS_SHOWN: usize = 5;
+/// For each so many names in a script, its recording has one more command between two hashes.
 const NAMES_PER_HASH: usize = 100;
 
 pub struct Played<'a> {
@@ -100,10 +102,8 @@ impl<'a> Player<'a, '_> {
         }
         let Some(&(first, _)) = self.faults.first.first() else { return Ok(()) };
         self.at = first;
-        let count = self.faults.count;
-        self.mismatch(
-            self.failure_of_faults(format!("no `faults` line accounts for {count} fault{}", plural(count))),
-        )
+        let count = counted(self.faults.count as usize, "fault");
+        self.mismatch(self.failure_of_faults(format!("no `faults` line accounts for {count}")))
     }
 
     /// Runs one step, and gives the index of the next.
@@ -113,7 +113,7 @@ impl<'a> Player<'a, '_> {
             StepKind::Faults(expected) if *expected == self.faults.count => self.faults = Faults::default(),
             StepKind::Faults(expected) => {
                 let message =
-                    format!("expected {expected} fault{}, not {}", plural(*expected), self.faults.count);
+                    format!("expected {}, not {}", counted(*expected as usize, "fault"), self.faults.count);
                 self.mismatch(self.failure_of_faults(message))?;
                 self.faults = Faults::default();
             }
@@ -324,8 +324,4 @@ impl<'a> Player<'a, '_> {
         }));
         failure
     }
-}
-
-fn plural(count: u64) -> &'static str {
-    if count == 1 { "" } else { "s" }
 }

@@ -33,15 +33,5 @@ impl fmt::Display for Problem {
 
 /// The tail of a message that offers the candidate nearest to `word`, if one is near enough to be meant.
 pub fn suggestion<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<String> {
-    if word.len() > modstack::limits::NAME_BYTES {
-        return None;
-    }
-    let word = word.to_lowercase();
-    let tolerance = word.chars().count().div_ceil(3);
-    candidates
-        .into_iter()
-        .map(|candidate| (strsim::osa_distance(&word, &candidate.to_lowercase()), candidate))
-        .filter(|&(distance, _)| distance <= tolerance)
-        .min()
-        .map(|(_, nearest)| format!("; did you mean `{nearest}`?"))
+    modstack::tooling::nearest(word, candidates).map(|nearest| format!("; did you mean `{nearest}`?"))
 }

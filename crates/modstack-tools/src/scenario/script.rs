@@ -66,7 +66,7 @@ pub enum Rounds {
 
 /// An application whose source is known only once the scenario runs.
 #[derive(Clone)]
-pub struct Cast {
+pub struct PendingApplication {
     pub application: Box<Application>,
     pub source: Option<Slot>,
 }
@@ -141,12 +141,12 @@ pub enum Action {
         name: Option<Slot>,
     },
     Apply {
-        cast: Cast,
+        application: PendingApplication,
         target: Slot,
         name: Option<Slot>,
     },
     Prepare {
-        cast: Cast,
+        application: PendingApplication,
         name: Slot,
     },
     Launch {

@@ -3,9 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use modstack::{
-    AbilityId, AffixId, AttributeId, CurveId, EffectId, Id, ItemId, KindId, Rules, TagId, TitleId,
-};
+use modstack::{AbilityId, AffixId, AttributeId, CurveId, EffectId, ItemId, KindId, Rules, TagId, TitleId};
 
 use super::problem::Mistake;
 
@@ -45,13 +43,16 @@ fn words_in(line: &str) -> Vec<Range<usize>> {
 }
 
 fn defined_names(rules: &Rules) -> impl Iterator<Item = &str> {
-    fn of<I: Id>(rules: &Rules) -> impl Iterator<Item = &str> {
-        rules.ids::<I>().filter_map(|id| rules.name(id).ok())
-    }
-    let gear = of::<ItemId>(rules)
-        .chain(of::<AffixId>(rules))
-        .chain(of::<TitleId>(rules))
-        .chain(of::<AbilityId>(rules));
-    let numbers = of::<AttributeId>(rules).chain(of::<CurveId>(rules)).chain(of::<EffectId>(rules));
-    gear.chain(numbers).chain(of::<TagId>(rules)).chain(of::<KindId>(rules))
+    let gear = names_of::<ItemId>(rules)
+        .chain(names_of::<AffixId>(rules))
+        .chain(names_of::<TitleId>(rules))
+        .chain(names_of::<AbilityId>(rules));
+    let numbers =
+        names_of::<AttributeId>(rules).chain(names_of::<CurveId>(rules)).chain(names_of::<EffectId>(rules));
+    gear.chain(numbers).chain(names_of::<TagId>(rules)).chain(names_of::<KindId>(rules))
+}
+
+/// Every name in one table.
+pub fn names_of<I: modstack::Id>(rules: &Rules) -> impl Iterator<Item = &str> {
+    rules.ids::<I>().filter_map(|id| rules.name(id).ok())
 }

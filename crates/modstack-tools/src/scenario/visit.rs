@@ -73,12 +73,12 @@ impl Visitor {
 }
 
 fn allowed_action(step: &Step) -> Result<&Action, String> {
-    use Action::{Expect, Explain, ExplainHit, Fire, Reload, Wait};
+    use Action::{Describe, Expect, Explain, ExplainHit, Fire, Reload, Wait};
     match &step.kind {
         StepKind::Do { action, refused: None }
             if !matches!(
                 action,
-                Wait(_) | Fire | Reload | Expect(_) | Explain { .. } | ExplainHit { .. }
+                Wait(_) | Fire | Reload | Expect(_) | Describe(_) | Explain { .. } | ExplainHit { .. }
             ) =>
         {
             Ok(action)

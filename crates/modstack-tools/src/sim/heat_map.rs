@@ -2,7 +2,8 @@
 
 use modstack::Num;
 
-use super::terminal::{aligned, rough, shown_mean};
+use super::figures::{rough, shown_mean};
+use super::terminal::aligned;
 use super::{Print, Row};
 use crate::report::Exact;
 

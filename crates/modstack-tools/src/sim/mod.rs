@@ -1,11 +1,13 @@
 //! Plays one scenario under many seeds, and summarises what it prints.
 
+pub mod columns;
 mod export;
+pub mod figures;
 mod heat_map;
 mod histogram;
 pub mod interval;
 mod range;
-pub mod rows;
+pub mod runs;
 mod statistics;
 mod summary;
 mod sweep;
@@ -13,21 +15,22 @@ mod terminal;
 mod vary;
 
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use modstack::{Num, Rules};
 use serde::Serialize;
 
 pub use export::{csv_table, html_page, write_json};
+use runs::{Runner, in_shares};
 pub use statistics::Statistics;
 pub use summary::Tally;
 use summary::{Samples, Summary};
 pub use sweep::Sweep;
-pub use terminal::{rough, shown_mean, write_text};
+pub use terminal::write_text;
 
 use crate::output::{BadInput, Outcome};
 use crate::report::Exact;
-use crate::scenario::{Failure, Note, Observer, Script, Settings, Stage, play};
+use crate::scenario::{Failure, Script, Settings};
 
 pub struct Simulation<'a> {
     pub rules: &'a Rules,
@@ -77,9 +80,9 @@ impl Row {
         let summary = samples.summary(is_condition);
         let shares =
             summary.iter().flat_map(|it| it.histogram.iter().map(|bin| bin.count as f64 / it.samples as f64));
-        let bin_percentages = shares.map(terminal::percentage).collect();
-        let mean_percentage = summary.as_ref().map(|it| terminal::percentage(it.mean.0.to_f64()));
-        let mean_interval = summary.as_ref().and_then(|it| terminal::mean_interval(it, is_condition));
+        let bin_percentages = shares.map(figures::percentage).collect();
+        let mean_percentage = summary.as_ref().map(|it| figures::percentage(it.mean.0.to_f64()));
+        let mean_interval = summary.as_ref().and_then(|it| figures::mean_interval(it, is_condition));
         let [value, value2] = [0, 1].map(|axis| point.get(axis).copied().map(Exact));
         Row { value, value2, summary, mean_percentage, bin_percentages, mean_interval }
     }
@@ -99,22 +102,11 @@ impl std::fmt::Display for FailedRun {
     }
 }
 
-/// What each `print` line gave. Merging is exact, so the way runs are shared out cannot change it.
-struct Collector<'a> {
-    steps: &'a [usize],
-    samples: Vec<Samples>,
-    is_stopped: &'a AtomicBool,
-}
-
-impl Observer for Collector<'_> {
-    fn note(&mut self, _: &Stage, note: Note) -> ControlFlow<()> {
-        if let Note::Printed { step, value, .. } = note
-            && let Ok(index) = self.steps.binary_search(&step)
-        {
-            self.samples[index].add(value);
-        }
-        if self.is_stopped.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    }
+/// Why no more seeds are played.
+enum Halt {
+    Failed(Box<Failure>),
+    Stopped,
+    NoWorld(BadInput),
 }
 
 impl Simulation<'_> {
@@ -133,16 +125,16 @@ impl Simulation<'_> {
         is_stopped: &AtomicBool,
         after_each_run: &(dyn Fn() + Sync),
     ) -> Outcome<Result<Results, FailedRun>> {
-        let (steps, mut prints): (Vec<usize>, Vec<Print>) = self
+        let mut prints: Vec<Print> = self
             .script
             .prints()
             .map(|(index, query)| {
                 let step = &self.script.steps[index];
                 let (formula, label) = (query.text().to_owned(), step.comment.clone());
                 let is_condition = query.is_condition();
-                (index, Print { formula, label, line: step.place.line, is_condition, rows: Vec::new() })
+                Print { formula, label, line: step.place.line, is_condition, rows: Vec::new() }
             })
-            .unzip();
+            .collect();
         if prints.is_empty() {
             let name = &self.script.name;
             return Err(BadInput::new(format!(
@@ -151,7 +143,7 @@ impl Simulation<'_> {
         }
         let points = self.vary.as_ref().map_or(vec![Vec::new()], Sweep::points);
         for point in points.iter().take_while(|_| !is_stopped.load(Relaxed)) {
-            let samples = match self.run_seeds(&steps, point, is_stopped, after_each_run)? {
+            let samples = match self.run_seeds(point, is_stopped, after_each_run)? {
                 Ok(samples) => samples,
                 Err(failed) => return Ok(Err(failed)),
             };
@@ -165,7 +157,6 @@ impl Simulation<'_> {
 
     fn run_seeds(
         &self,
-        steps: &[usize],
         point: &[Num],
         is_stopped: &AtomicBool,
         after_each_run: &(dyn Fn() + Sync),
@@ -174,33 +165,32 @@ impl Simulation<'_> {
         let game = sweep.map(|sweep| sweep.game_at(point, self.script)).transpose()?.flatten();
         let (rules, script) = game.as_ref().map_or((self.rules, self.script), |game| (&game.0, &game.1));
         let bases = sweep.map(|sweep| sweep.bases_at(point)).unwrap_or_default();
-        // Seeds are handed out in order and every run begun is finished, so the lowest failing one is found.
-        let (next_seed, end) = (AtomicU64::new(0), AtomicU64::new(self.runs));
-        let shares = rayon::broadcast(|_| {
-            let mut collector =
-                Collector { steps, samples: vec![Samples::default(); steps.len()], is_stopped };
-            let mut settings = Settings { bases: bases.clone(), ..self.settings.clone() };
-            loop {
-                let seed = next_seed.fetch_add(1, Relaxed);
-                if seed >= end.load(Relaxed) || is_stopped.load(Relaxed) {
-                    return Ok((collector.samples, None));
-                }
-                settings.seed = Some(seed);
-                if let Some(failure) = play(rules, script, &settings, &mut collector)?.failure {
-                    end.fetch_min(seed, Relaxed);
-                    return Ok((collector.samples, Some((seed, failure))));
-                }
-                collector.samples.iter_mut().for_each(Samples::end_run);
-                after_each_run();
-            }
+        let runner =
+            Runner::new(rules, script, Settings { bases, ..self.settings.clone() }, Some(is_stopped));
+        let no_samples = || vec![Samples::default(); runner.print_count()];
+        let (shares, halt) = in_shares(0..self.runs, no_samples, |samples, seed| {
+            let ending = runner.run(seed, |line, value| {
+                samples[line].add(value);
+                ControlFlow::Continue(())
+            });
+            ending.map_err(Halt::NoWorld)?.failure.map_or(Ok(()), |it| Err(Halt::Failed(it)))?;
+            samples.iter_mut().for_each(Samples::end_run);
+            after_each_run();
+            if is_stopped.load(Relaxed) { Err(Halt::Stopped) } else { Ok(()) }
         });
-        let (shares, failures): (Vec<_>, Vec<_>) = shares.into_iter().collect::<Outcome<_>>()?;
-
-        if let Some((seed, failure)) = failures.into_iter().flatten().min_by_key(|&(seed, _)| seed) {
-            let varied = sweep.map(|sweep| sweep.describe(point));
-            return Ok(Err(FailedRun { seed, varied, failure }));
+        match halt {
+            Some((seed, Halt::Failed(failure))) => {
+                return Ok(Err(FailedRun {
+                    seed,
+                    varied: sweep.map(|sweep| sweep.describe(point)),
+                    failure,
+                }));
+            }
+            Some((_, Halt::NoWorld(error))) => return Err(error),
+            Some((_, Halt::Stopped)) | None => {}
         }
-        let mut merged = vec![Samples::default(); steps.len()];
+        // Merging is exact, so the way in which runs were shared out cannot change the result.
+        let mut merged = no_samples();
         for share in shares {
             merged.iter_mut().zip(share).for_each(|(all, some)| all.merge(some));
         }

@@ -1,7 +1,6 @@
 //! A simulation's results as text.
 
-use modstack::Num;
-
+use super::figures::{mean_interval, percentage, short};
 use super::heat_map::heat_map;
 use super::summary::Summary;
 use super::{Print, Results};
@@ -80,16 +79,6 @@ fn varied_table(name: &str, print: &Print) -> Vec<String> {
     aligned(table)
 }
 
-pub(super) fn mean_interval(summary: &Summary, is_condition: bool) -> Option<String> {
-    let [low, high] = [summary.mean_low?, summary.mean_high?].map(|end| shown_mean(end.0, is_condition));
-    Some(format!("{low} to {high}"))
-}
-
-/// A condition's mean is how often it was true.
-pub fn shown_mean(mean: Num, is_condition: bool) -> String {
-    if is_condition { percentage(mean.to_f64()) } else { short(mean) }
-}
-
 /// Rows of equal length, with each column aligned to the right.
 pub(super) fn aligned(rows: Vec<Vec<String>>) -> Vec<String> {
     let mut lines = vec![String::new(); rows.len()];
@@ -108,31 +97,4 @@ pub(super) fn aligned(rows: Vec<Vec<String>>) -> Vec<String> {
 fn bar(count: u64, tallest: u64) -> String {
     let eighths = (count * BAR_WIDTH * 8).div_ceil(tallest) as usize;
     "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
-}
-
-/// Only what never happened reads 0%, and only what always did reads 100%.
-pub(super) fn percentage(share: f64) -> String {
-    match share * 100.0 {
-        percent if percent > 0.0 && percent < 0.05 => "<0.1%".to_owned(),
-        percent if (99.95..100.0).contains(&percent) => ">99.9%".to_owned(),
-        percent => format!("{percent:.1}%"),
-    }
-}
-
-/// A difference or a margin, to one place or two digits, whichever says more.
-pub fn rough(value: Num) -> String {
-    let digits = value.raw().unsigned_abs().max(1).ilog10();
-    let scale = Num::from_int(10_i64.pow(digits.saturating_sub(1).min(5)));
-    ((value / scale) * scale).to_string()
-}
-
-/// Few enough places to take in at a glance.
-fn short(value: Num) -> String {
-    let millionths = match value.abs().raw() {
-        ..100_000 => 1,
-        100_000..1_000_000 => 1_000,
-        _ => 10_000,
-    };
-    let scale = Num::from_int(millionths);
-    ((value / scale) * scale).to_string()
 }

@@ -129,6 +129,8 @@ fn text(bytes: &mut Vec<u8>, mark: u8, text: &str) {
 }
 
 /// A formula or script without comments, blank lines, or spaces other than one between two words.
+///
+/// Fingerprints rest on it, so unlike [`canonical_code`](super::tooling::canonical_code) it cannot follow the lexer.
 pub(super) fn without_layout(code: &str) -> String {
     let is_in_word = |c: char| !c.is_ascii() || c.is_ascii_alphanumeric() || c == '_';
     let mut bare = String::with_capacity(code.len());

@@ -3,24 +3,24 @@
 use std::collections::BTreeMap;
 
 use super::build::section_of;
-use super::document::{Document, Node, Value};
+use super::document::{Document, Node};
 use super::report::{Report, did_you_mean};
 use super::{Content, fingerprint};
 use crate::definitions::Layers;
-use crate::formula::args_read;
+
 use crate::limits::NAME_BYTES;
 use crate::{Rules, Table};
 
-pub(super) struct Order {
+pub(super) struct LayerOrder {
     names: Vec<String>,
     /// For each layer, whether it needs each earlier one, itself or through others.
     needs: Vec<Vec<bool>>,
     hashes: Vec<u64>,
 }
 
-impl Order {
+impl LayerOrder {
     /// Takes `[layer]` out of the document.
-    pub fn read(content: &Content, document: &mut Document, report: &mut Report) -> Order {
+    pub fn read(content: &Content, document: &mut Document, report: &mut Report) -> LayerOrder {
         let count = content.layers.len();
         let (keys, mut tables) = (document.take("layer"), vec![Vec::<&Node>::new(); count]);
         for key in &keys {
@@ -80,7 +80,7 @@ impl Order {
             needs.push(is_needed);
         }
         let hashes = if count > 1 { fingerprint::of_layers(document, count) } else { Vec::new() };
-        Order { names, needs, hashes }
+        LayerOrder { names, needs, hashes }
     }
 
     pub fn name(&self, layer: usize) -> &str {
@@ -117,15 +117,7 @@ fn origins<'d>(table: Table, document: &'d Document<'d>) -> BTreeMap<Box<str>, u
                     .for_each(|tag| note(tag, node));
             }
         }
-        Table::Args => {
-            for definition in document.sections().flat_map(|(_, entries)| entries) {
-                definition.walk(&mut |node| {
-                    if let Value::Code(code) = &node.value {
-                        args_read(code).into_iter().for_each(|arg| note(arg, node));
-                    }
-                });
-            }
-        }
+        Table::Args => document.visit_args(note),
         _ => document.section(section_of(table)).iter().for_each(|node| note(node.key(), node)),
     }
     firsts.into_iter().filter(|&(_, layer)| layer > 0).map(|(name, layer)| (name.into(), layer)).collect()
@@ -140,12 +132,5 @@ impl Rules {
     /// The name of the layer that defines `id`. For a tag or an arg, that is the first to have it.
     pub fn layer_of<I: crate::Id>(&self, id: I) -> Result<&str, crate::Error> {
         Ok(self.defs().layer_of(I::TABLE, self.name(id)?).unwrap_or_default())
-    }
-
-    /// A hash of what each layer says by itself, for `modstack-net`. Empty if there is only one.
-    #[cfg(feature = "replica")]
-    #[doc(hidden)]
-    pub fn layer_hashes(&self) -> &[u64] {
-        &self.defs().layers.hashes
     }
 }

@@ -4,7 +4,9 @@
 //! wrote to the same tree, `merge` carries out `extends` and `patch`, and `build` resolves names and formulas.
 //! Every stage carries on after an error.
 
+mod ancestry;
 mod build;
+mod checked;
 mod document;
 mod files;
 mod fingerprint;
@@ -23,40 +25,19 @@ pub mod tooling;
 mod translations;
 mod warnings;
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::Path;
 
 use build::Built;
+pub use checked::{Checked, Scenario};
 use document::Document;
 use imports::Imports;
-use layers::Order;
+use layers::LayerOrder;
 use merge::{Kinds, Merged};
 use report::Report;
 pub use report::{ContentError, Diagnostic, Severity};
 pub use stack::Content;
 
 use crate::{Rules, limits};
-
-/// Content that has no errors, with what tools want to know beside its rules.
-#[derive(Clone, Debug)]
-pub struct Checked {
-    rules: Rules,
-    warnings: Vec<Diagnostic>,
-    scenarios: Vec<Scenario>,
-    replaced_scenarios: Vec<Scenario>,
-    files: Vec<PathBuf>,
-}
-
-/// An entry of `[scenarios]`.
-#[derive(Clone, Debug)]
-pub struct Scenario {
-    name: String,
-    text: String,
-    file: Arc<str>,
-    line: u32,
-    layer: usize,
-}
 
 /// Content that has compiled, and what it was made from.
 struct Loaded<'l> {
@@ -82,24 +63,6 @@ impl Content {
     /// Checks the content and compiles it. The error lists everything that is wrong.
     pub fn compile(&self) -> Result<Rules, ContentError> {
         self.compile_and(Kinds::AsWritten, |_| ()).map(|(rules, ())| rules)
-    }
-
-    /// Compiles the content, and also looks for warnings and gathers its scenarios.
-    pub fn check(&self) -> Result<Checked, ContentError> {
-        let (rules, (warnings, scenarios)) = self.compile_and(Kinds::AsWritten, |loaded| {
-            let Loaded { document, built, imports, merged } = loaded;
-            let data_files = self.layers.iter().flat_map(|layer| layer.data_files());
-            let mut report = imports.warnings.clone();
-            report.append(merged.warnings.clone());
-            (
-                warnings::find(document, built, data_files.filter(|file| !imports.includes(file)), report),
-                scenarios(document),
-            )
-        })?;
-        let last_layers: BTreeMap<_, _> = scenarios.iter().map(|it| (it.name.clone(), it.layer)).collect();
-        let (scenarios, replaced_scenarios) =
-            scenarios.into_iter().partition(|it| last_layers[&it.name] == it.layer);
-        Ok(Checked { rules, warnings, scenarios, replaced_scenarios, files: self.paths() })
     }
 
     /// The definitions called `name` as TOML, with all that they inherit and all patches carried out, and with the file
@@ -152,8 +115,8 @@ impl Content {
         let translations = translations::parse(self, &mut report);
         let imports = imports::read(self, &typed, &mut report);
         let mut document = imports.added_to(typed, &mut report);
-        document.settle(&mut report);
-        let order = Order::read(self, &mut document, &mut report);
+        document.sort_and_deduplicate(&mut report);
+        let order = LayerOrder::read(self, &mut document, &mut report);
         let Some(merged) = merge::merge(&mut document, &order, kinds, numbers, &mut report) else {
             return Err(report.into_error());
         };
@@ -182,72 +145,5 @@ impl Content {
                 Err(report.into_error())
             }
         }
-    }
-}
-
-fn scenarios(document: &Document) -> Vec<Scenario> {
-    let mut nodes: Vec<_> = document.section("scenarios").iter().collect();
-    nodes.sort_by_key(|node| (node.place.layer(), &node.place.source.name, node.place.bytes));
-    let scenario = |node: &document::Node| Scenario {
-        name: node.key().to_owned(),
-        text: node.text().unwrap_or_default().to_owned(),
-        file: node.place.source.name.clone(),
-        line: node.place.first_line_of_value(),
-        layer: node.place.layer(),
-    };
-    nodes.into_iter().map(scenario).collect()
-}
-
-impl Checked {
-    /// The compiled content.
-    pub fn rules(&self) -> &Rules {
-        &self.rules
-    }
-
-    /// What is legal but probably wrong, by file and then by place.
-    pub fn warnings(&self) -> &[Diagnostic] {
-        &self.warnings
-    }
-
-    /// The scenarios, by layer, file and place. Of those with one name, only the last layer's is here.
-    pub fn scenarios(&self) -> &[Scenario] {
-        &self.scenarios
-    }
-
-    /// The scenarios whose names a later layer uses again, in the same order.
-    pub fn replaced_scenarios(&self) -> &[Scenario] {
-        &self.replaced_scenarios
-    }
-
-    /// Every file of the content, imported ones included.
-    pub fn files(&self) -> &[PathBuf] {
-        &self.files
-    }
-}
-
-impl Scenario {
-    /// Its key.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// Its commands, unchecked.
-    pub fn text(&self) -> &str {
-        &self.text
-    }
-
-    /// The file that holds it.
-    pub fn file(&self) -> &str {
-        &self.file
-    }
-
-    /// The line of that file on which the text begins, from 1.
-    pub fn line(&self) -> u32 {
-        self.line
-    }
-
-    /// The place of its layer in [`Rules::layers`], from 0.
-    pub fn layer(&self) -> usize {
-        self.layer
     }
 }

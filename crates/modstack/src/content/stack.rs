@@ -113,13 +113,13 @@ impl Content {
     }
 
     /// Every file, imported ones included. A pack stands for all that is in it.
-    pub fn paths(&self) -> Vec<PathBuf> {
+    pub fn files(&self) -> Vec<PathBuf> {
         self.layers.iter().flat_map(Layer::paths).collect()
     }
 }
 
 impl fmt::Debug for Content {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Content").field(&self.paths()).finish()
+        f.debug_tuple("Content").field(&self.files()).finish()
     }
 }

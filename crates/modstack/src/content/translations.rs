@@ -27,19 +27,17 @@ struct File<'a> {
     resource: FluentResource,
 }
 
-impl Content {
-    /// The language that a file called `name` translates into: `de` for `de.ftl` and for `items.de.ftl`.
-    pub fn language_of_file(name: impl AsRef<std::path::Path>) -> Option<String> {
-        let stem = name.as_ref().file_stem().filter(|_| super::paths::is_translation(name.as_ref()))?;
-        language_tag(stem.to_str()?.rsplit('.').next()?)
-    }
+/// The language that a file called `name` translates into: `de` for `de.ftl` and for `items.de.ftl`.
+pub fn language_of_file(name: impl AsRef<std::path::Path>) -> Option<String> {
+    let stem = name.as_ref().file_stem().filter(|_| super::paths::is_translation(name.as_ref()))?;
+    language_tag(stem.to_str()?.rsplit('.').next()?)
 }
 
 pub(super) fn parse<'a>(content: &'a Content, report: &mut Report) -> Translations<'a> {
     let mut all = Translations::default();
     for (source, bad_byte) in content.layers.iter().flat_map(|layer| layer.translations()) {
         let mut warn = |message| all.warnings.add(Severity::Warning, source.whole(), String::new(), message);
-        let Some(language) = Content::language_of_file(&*source.name) else {
+        let Some(language) = language_of_file(&*source.name) else {
             warn("this is not read: a translation is named for its language, as `de.ftl` and `items.de.ftl` are".into());
             continue;
         };

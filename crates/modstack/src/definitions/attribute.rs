@@ -92,9 +92,7 @@ impl AttributeDef {
         };
         [base, shape.as_ref(), max.as_ref(), min.as_ref()].into_iter().flatten()
     }
-}
 
-impl AttributeDef {
     pub fn is_meta(&self) -> bool {
         matches!(self.role, Role::Meta(_))
     }

@@ -92,6 +92,13 @@ pub(crate) struct TitleDef {
     pub gives: StatList,
 }
 
+impl RollDef {
+    /// The magnitude that a roll stands for.
+    pub fn magnitude(&self, roll: Num) -> Num {
+        if self.is_percent { crate::operation::percent_as_multiplier(roll) } else { roll }
+    }
+}
+
 impl StatList {
     /// Each roll's number, stat and range, in order.
     pub fn rolled_stats(&self) -> impl Iterator<Item = (u32, &StatDef, &RollDef)> {

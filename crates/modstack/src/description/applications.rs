@@ -1,7 +1,7 @@
 //! The effects that an ability, a trigger or another effect applies.
 
 use super::quantity::Quantity;
-use super::scene::{Party, Scene, Sight};
+use super::scene::{Party, Scene, Viewpoint};
 use super::stats::form;
 use super::writer::Writer;
 use crate::definitions::{ApplicationDef, Applications};
@@ -144,8 +144,10 @@ impl<'a> Writer<'a> {
         let old = |variable| self.world?.state.captures.get(joined?.captures, Capture::Variable(variable));
         scene.variables =
             def.variables.iter().map(|&(it, _)| (it, old(it).unwrap_or_default().into())).collect();
-        let new =
-            def.variables.iter().map(|(it, formula)| (*it, self.estimate(&formula.expr, &scene, Sight::Now)));
+        let new = def
+            .variables
+            .iter()
+            .map(|(it, formula)| (*it, self.estimate(&formula.expr, &scene, Viewpoint::Now)));
         scene.variables = new.collect();
         scene
     }

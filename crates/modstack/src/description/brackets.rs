@@ -27,6 +27,6 @@ pub(super) fn bracketed(what: impl Into<PhraseValue>) -> PhraseValue {
 }
 
 /// `amount` for a place that needs it to hold together as firmly as `needed`.
-pub(super) fn held(amount: PhraseValue, needed: Binding) -> PhraseValue {
+pub(super) fn bracketed_for(amount: PhraseValue, needed: Binding) -> PhraseValue {
     if binding(&amount) < needed { bracketed(amount) } else { amount }
 }

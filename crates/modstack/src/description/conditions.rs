@@ -1,7 +1,7 @@
 //! Conditions in words.
 
 use super::quantity::{Quantity, pair};
-use super::scene::{Party, Scene, Sight};
+use super::scene::{Party, Scene, Viewpoint};
 use super::writer::Writer;
 use crate::formula::{Binary, Expr, Formula, Read, Unary, What, Who};
 use crate::index::*;
@@ -45,7 +45,7 @@ pub(super) fn with_chance(key: &'static str, chance: PhraseValue) -> Phrase {
 impl Writer<'_> {
     /// Whether a condition always or never holds in this scene, as one on `level` may.
     pub fn settled(&mut self, expr: &Expr, scene: &Scene) -> Option<bool> {
-        self.estimate(expr, scene, Sight::Rule).truth()
+        self.estimate(expr, scene, Viewpoint::Rule).truth()
     }
 
     pub fn condition(&mut self, expr: &Expr, scene: &Scene) -> Phrase {
@@ -118,7 +118,9 @@ impl Writer<'_> {
             Expr::Local(slot) => self.clause((scene.locals.get(slot as usize)?.1?, wanted), scene, budget)?,
             Expr::Call(ref parts) => {
                 *budget = budget.checked_sub(1)?;
-                self.calling(parts, scene, Sight::Rule, |it, body| it.clause((body, wanted), scene, budget))?
+                self.calling(parts, scene, Viewpoint::Rule, |it, body| {
+                    it.clause((body, wanted), scene, budget)
+                })?
             }
             _ => return None,
         })
@@ -164,7 +166,7 @@ impl Writer<'_> {
             _ => None,
         });
         let [first, second] = operands.each_ref().map(|operand| {
-            let estimate = self.estimate(operand, scene, Sight::Rule);
+            let estimate = self.estimate(operand, scene, Viewpoint::Rule);
             let shown = estimate.shown(style.filter(|_| estimate.terms.is_empty()).unwrap_or_default());
             if operand.draws() { Phrase::new("a-roll").with("range", shown).into() } else { shown }
         });
@@ -180,7 +182,8 @@ impl Writer<'_> {
                 (_, &Expr::Read(Read { what: What::Has(tag), .. })) if self.is_hidden(tag) => continue,
                 _ => self.requirement(clause, scene),
             };
-            let is_unmet = self.estimate(expr, scene, Sight::Now.max(scene.sight)).truth() == Some(!wanted);
+            let is_unmet =
+                self.estimate(expr, scene, Viewpoint::Now.max(scene.viewpoint)).truth() == Some(!wanted);
             let line = self.line(phrase);
             line.active &= !is_unmet;
             line.remarks.extend(is_unmet.then(|| Phrase::new("unmet")));
@@ -199,7 +202,7 @@ impl Writer<'_> {
             (Expr::Binary(Binary::GreaterOrEqual, operands), true) if is_own => {
                 if let [Expr::Read(Read { who: Who::Target, what: What::Value(attribute) }), least] =
                     &**operands
-                    && let least = self.estimate(least, scene, Sight::Rule)
+                    && let least = self.estimate(least, scene, Viewpoint::Rule)
                     && least.exact().is_some()
                 {
                     let phrase = Phrase::new("requires-value").with("attribute", self.name(*attribute));

@@ -2,7 +2,7 @@
 
 use super::conditions::with_chance;
 use super::quantity::Quantity;
-use super::scene::{Scene, Sight};
+use super::scene::{Scene, Viewpoint};
 use super::stats::form;
 use super::writer::Writer;
 use crate::definitions::{EffectDef, GrantCount, Joins, Periodic, StackDuration};
@@ -150,7 +150,8 @@ impl<'a> Writer<'a> {
         if def.executed.is_empty() && def.executions.is_empty() {
             return;
         }
-        let (mut scene, scale) = (Scene { sight: Sight::InHit, ..scene.clone() }, self.scale(def, scene));
+        let (mut scene, scale) =
+            (Scene { viewpoint: Viewpoint::InHit, ..scene.clone() }, self.scale(def, scene));
         for (position, modifier) in def.executed.iter().enumerate() {
             let size = self.in_hit(&modifier.magnitude.expr, &scene).stacked(modifier.op, &scale);
             let size = self.intercepted(scene.target, modifier.attribute, size, &scene);
@@ -217,7 +218,7 @@ impl<'a> Writer<'a> {
         let overflow = def.stacking.iter().map(|stacking| ("on-overflow", &stacking.overflow));
         let lists = overflow.chain([("on-expire", &def.on_expire), ("on-remove", &def.on_remove)]);
         for (key, list) in lists.filter(|(_, list)| !list.is_empty()) {
-            let later = Scene { sight: Sight::Later, ..scene.clone() };
+            let later = Scene { viewpoint: Viewpoint::Later, ..scene.clone() };
             self.line(Phrase::new(key));
             self.under_heading(|it| it.applications(list, &later, scene.target, &scene.args, &[]));
         }
@@ -247,7 +248,7 @@ impl<'a> Writer<'a> {
         }
         let formula = scene.effect.and_then(|effect| self.defs.effects[effect].duration.formula());
         formula.map_or(Num::ZERO.into(), |it| {
-            self.estimate(&it.expr, &scene.arriving(), Sight::Now).at_least(Num::ZERO)
+            self.estimate(&it.expr, &scene.arriving(), Viewpoint::Now).at_least(Num::ZERO)
         })
     }
 

@@ -2,7 +2,7 @@
 
 use super::outcomes::whole_numbers;
 use super::quantity::Quantity;
-use super::scene::{Scene, Sight};
+use super::scene::{Scene, Viewpoint};
 use super::span::Span;
 use super::writer::Writer;
 use crate::definitions::{Joins, Role};
@@ -22,10 +22,10 @@ fn kept<K: PartialEq>(values: &[(K, Quantity)], key: K) -> Option<Quantity> {
 
 impl Writer<'_> {
     pub fn now(&mut self, formula: &Formula, scene: &Scene) -> Quantity {
-        self.estimate(&formula.expr, scene, Sight::Now.max(scene.sight))
+        self.estimate(&formula.expr, scene, Viewpoint::Now.max(scene.viewpoint))
     }
 
-    pub fn estimate(&mut self, expr: &Expr, scene: &Scene, sight: Sight) -> Quantity {
+    pub fn estimate(&mut self, expr: &Expr, scene: &Scene, viewpoint: Viewpoint) -> Quantity {
         if !self.afford(1) || self.height == DEEPEST {
             return Quantity::based_on(&[]);
         }
@@ -33,17 +33,17 @@ impl Writer<'_> {
         let estimate = match expr {
             Expr::Const(number) => (*number).into(),
             Expr::Binary(operator, operands) => self
-                .estimate(&operands[0], scene, sight)
-                .binary(*operator, &self.estimate(&operands[1], scene, sight)),
-            _ if expr.children().is_empty() => self.leaf(expr, scene, sight),
-            _ => self.compound(expr, scene, sight),
+                .estimate(&operands[0], scene, viewpoint)
+                .binary(*operator, &self.estimate(&operands[1], scene, viewpoint)),
+            _ if expr.children().is_empty() => self.leaf(expr, scene, viewpoint),
+            _ => self.compound(expr, scene, viewpoint),
         };
         self.height -= 1;
         estimate
     }
 
-    fn compound(&mut self, expr: &Expr, scene: &Scene, sight: Sight) -> Quantity {
-        let mut of = |expr| self.estimate(expr, scene, sight);
+    fn compound(&mut self, expr: &Expr, scene: &Scene, viewpoint: Viewpoint) -> Quantity {
+        let mut of = |expr| self.estimate(expr, scene, viewpoint);
         match expr {
             Expr::Arg { arg, default: Some(default) } => {
                 kept(&scene.args, *arg).unwrap_or_else(|| of(default))
@@ -72,10 +72,10 @@ impl Writer<'_> {
                 Quantity::derived(&[&x], x.number().and_then(|x| x.through(&self.defs.curves[*curve])))
             }
             Expr::Call(parts) => {
-                self.calling(parts, scene, sight, |it, body| it.estimate(body, scene, sight))
+                self.calling(parts, scene, viewpoint, |it, body| it.estimate(body, scene, viewpoint))
             }
-            Expr::Native(call) => self.native(call, scene, sight),
-            _ => self.among_instances(expr, scene, sight),
+            Expr::Native(call) => self.native(call, scene, viewpoint),
+            _ => self.among_instances(expr, scene, viewpoint),
         }
     }
 
@@ -84,34 +84,35 @@ impl Writer<'_> {
         &mut self,
         parts: &[Expr],
         scene: &Scene,
-        sight: Sight,
+        viewpoint: Viewpoint,
         with: impl FnOnce(&mut Self, &Expr) -> T,
     ) -> T {
         let (body, given) = parts.split_last().unwrap_or((&Expr::Const(Num::ZERO), &[]));
-        let given = given.iter().map(|expr| self.estimate(expr, scene, sight)).collect();
+        let given = given.iter().map(|expr| self.estimate(expr, scene, viewpoint)).collect();
         let outer = std::mem::replace(&mut self.parameters, given);
         let result = with(self, body);
         self.parameters = outer;
         result
     }
 
-    fn leaf(&mut self, expr: &Expr, scene: &Scene, sight: Sight) -> Quantity {
+    fn leaf(&mut self, expr: &Expr, scene: &Scene, viewpoint: Viewpoint) -> Quantity {
         let known = match *expr {
-            Expr::Read(read) => Some(self.read(read, scene, sight)),
-            Expr::Snapshot(read) => Some(self.snapshot(read, scene, sight)),
+            Expr::Read(read) => Some(self.read(read, scene, viewpoint)),
+            Expr::Snapshot(read) => Some(self.snapshot(read, scene, viewpoint)),
             Expr::Level => Some(scene.level.clone()),
-            Expr::Stacks if sight == Sight::Rule => Some(Quantity::named(Phrase::new("own-stacks"))),
+            Expr::Stacks if viewpoint == Viewpoint::Rule => Some(Quantity::named(Phrase::new("own-stacks"))),
             Expr::Stacks => Some(scene.stacks.clone()),
             Expr::Arg { arg, .. } => kept(&scene.args, arg).or_else(|| Some(Quantity::named(self.name(arg)))),
-            Expr::Variable(variable) => (kept(&scene.variables, variable).filter(|_| sight < Sight::Later))
-                .or_else(|| Some(Quantity::named(self.name(Owner::Variable(variable))))),
+            Expr::Variable(variable) => (kept(&scene.variables, variable)
+                .filter(|_| viewpoint < Viewpoint::Later))
+            .or_else(|| Some(Quantity::named(self.name(Owner::Variable(variable))))),
             Expr::Local(slot) => scene.locals.get(slot as usize).map(|local| local.0.clone()),
             Expr::Parameter(position) => self.parameters.get(position as usize).cloned(),
             Expr::Amount => scene.passing.as_ref().map(|passing| passing.1.clone()),
             Expr::Moved(pool) => Some(self.moved(pool, scene)),
-            Expr::HitHas(tag) => Some(self.hit_has(tag, scene, sight).into()),
+            Expr::HitHas(tag) => Some(self.hit_has(tag, scene, viewpoint).into()),
             Expr::Random => Some(Span { min: Num::ZERO, max: Num::ONE - Num::from_raw(1) }.into()),
-            Expr::Transient(name) => self.joined(Num::ZERO, Joins::Transient(name), scene, sight),
+            Expr::Transient(name) => self.joined(Num::ZERO, Joins::Transient(name), scene, viewpoint),
             _ => None,
         };
         known.unwrap_or_else(|| Quantity::based_on(&[]))
@@ -122,27 +123,27 @@ impl Writer<'_> {
         &self,
         scene: &Scene,
         hit: &Hit,
-        sight: Sight,
+        viewpoint: Viewpoint,
         run: impl FnOnce(&mut Evaluator, &Context) -> T,
     ) -> Option<T> {
         let (mut evaluator, scoped) = (self.world?.evaluator(), Extra::Scoped(&scene.scoped));
-        let context = match sight {
-            Sight::InHit => evaluator.within(scene.context(), Some(hit)).with(&scoped),
+        let context = match viewpoint {
+            Viewpoint::InHit => evaluator.within(scene.context(), Some(hit)).with(&scoped),
             _ => scene.context().seeing(Some(hit)),
         };
         Some(run(&mut evaluator, &context))
     }
 
-    fn read(&self, read: Read, scene: &Scene, sight: Sight) -> Quantity {
-        let is_known = sight < Sight::Later
+    fn read(&self, read: Read, scene: &Scene, viewpoint: Viewpoint) -> Quantity {
+        let is_known = viewpoint < Viewpoint::Later
             && self.can_read(read, scene)
             && !scene.unsure_reads.contains(&Joins::Read(read));
         let value = is_known
-            .then(|| self.evaluated(scene, &scene.hit(), sight, |it, context| it.read(read, context)));
-        value.flatten().map_or_else(|| self.unknown(read, scene, sight), Quantity::from)
+            .then(|| self.evaluated(scene, &scene.hit(), viewpoint, |it, context| it.read(read, context)));
+        value.flatten().map_or_else(|| self.unknown(read, scene, viewpoint), Quantity::from)
     }
 
-    fn snapshot(&self, read: Read, scene: &Scene, sight: Sight) -> Quantity {
+    fn snapshot(&self, read: Read, scene: &Scene, viewpoint: Viewpoint) -> Quantity {
         let taken = match self.world.zip(scene.instance) {
             Some((world, instance)) => world.state.captures.get(instance.captures, Capture::Snapshot(read)),
             None if self.can_read(read, scene) => {
@@ -156,21 +157,23 @@ impl Writer<'_> {
             }
             None => None,
         };
-        let joined = taken.and_then(|taken| self.joined(taken, Joins::Snapshot(read), scene, sight));
-        joined.unwrap_or_else(|| self.unknown(read, scene, sight))
+        let joined = taken.and_then(|taken| self.joined(taken, Joins::Snapshot(read), scene, viewpoint));
+        joined.unwrap_or_else(|| self.unknown(read, scene, viewpoint))
     }
 
     /// `base` with the scoped modifiers that join it.
-    fn joined(&self, base: Num, joins: Joins, scene: &Scene, sight: Sight) -> Option<Quantity> {
+    fn joined(&self, base: Num, joins: Joins, scene: &Scene, viewpoint: Viewpoint) -> Option<Quantity> {
         if scene.unsure_reads.contains(&joins) {
             return None;
         } else if scene.scoped.is_empty() {
             return Some(base.into());
         }
-        self.evaluated(scene, &scene.hit(), sight, |it, context| it.with_scoped(base, joins, context).into())
+        self.evaluated(scene, &scene.hit(), viewpoint, |it, context| {
+            it.with_scoped(base, joins, context).into()
+        })
     }
 
-    fn unknown(&self, read: Read, scene: &Scene, sight: Sight) -> Quantity {
+    fn unknown(&self, read: Read, scene: &Scene, viewpoint: Viewpoint) -> Quantity {
         let of = |key, variable, owner: Owner| {
             PhraseValue::from(Phrase::new(key).with(variable, self.name(owner)))
         };
@@ -197,7 +200,7 @@ impl Writer<'_> {
         };
         let what = self.whose(read.who, what, scene);
         match read.what {
-            What::Value(_) if sight != Sight::Rule => Quantity::attribute(what),
+            What::Value(_) if viewpoint != Viewpoint::Rule => Quantity::attribute(what),
             _ => Quantity::named(what),
         }
     }
@@ -212,8 +215,10 @@ impl Writer<'_> {
         Quantity::named(Phrase::new("moved").with("how", how).with("pool", self.name(pool)))
     }
 
-    fn hit_has(&self, tag: TagIx, scene: &Scene, sight: Sight) -> Span {
-        let Some(effect) = scene.hitting.filter(|_| sight != Sight::Rule) else { return Span::EITHER };
+    fn hit_has(&self, tag: TagIx, scene: &Scene, viewpoint: Viewpoint) -> Span {
+        let Some(effect) = scene.hitting.filter(|_| viewpoint != Viewpoint::Rule) else {
+            return Span::EITHER;
+        };
         let is_among =
             |tags: &[TagId]| tags.iter().any(|it| self.defs.tag_is_within(TagIx::new(it.index), tag));
         if self.defs.effects[effect].tags.iter().any(|&it| self.defs.tag_is_within(it, tag))
@@ -228,11 +233,11 @@ impl Writer<'_> {
     }
 
     /// `same(…)`, or a measure of some instances.
-    fn among_instances(&self, expr: &Expr, scene: &Scene, sight: Sight) -> Quantity {
-        let mut is_known = sight < Sight::Later && self.is_told.is_none();
+    fn among_instances(&self, expr: &Expr, scene: &Scene, viewpoint: Viewpoint) -> Quantity {
+        let mut is_known = viewpoint < Viewpoint::Later && self.is_told.is_none();
         expr.live_reads(|read| is_known &= self.can_read(read, scene));
         let evaluate = || {
-            self.evaluated(scene, &scene.hit(), Sight::Now, |it, context| {
+            self.evaluated(scene, &scene.hit(), Viewpoint::Now, |it, context| {
                 it.evaluate(&Code::of(expr), context)
             })
         };
@@ -252,11 +257,11 @@ impl Writer<'_> {
                 return Quantity::named(self.whose(*who, self.name(Owner::Variable(it)).into(), scene));
             }
         };
-        self.unknown(Read { who: *who, what }, scene, sight)
+        self.unknown(Read { who: *who, what }, scene, viewpoint)
     }
 
-    fn native(&mut self, call: &NativeCall, scene: &Scene, sight: Sight) -> Quantity {
-        let reads: Vec<_> = call.reads.iter().map(|read| self.estimate(read, scene, sight)).collect();
+    fn native(&mut self, call: &NativeCall, scene: &Scene, viewpoint: Viewpoint) -> Quantity {
+        let reads: Vec<_> = call.reads.iter().map(|read| self.estimate(read, scene, viewpoint)).collect();
         let calculate = || {
             let numbers: Vec<_> = reads.iter().map(Quantity::exact).collect::<Option<_>>()?;
             let args = scene.args.iter().map(|(arg, value)| Some((Capture::Arg(*arg), value.exact()?)));

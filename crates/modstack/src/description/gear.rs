@@ -4,16 +4,15 @@ use super::quantity::{Quantity, figure};
 use super::scene::Scene;
 use super::span::Span;
 use super::writer::Writer;
-use crate::definitions::{AffixCount, RollDef, StatDef, StatList, StatSize, Subject};
+use crate::definitions::{AffixCount, StatDef, StatList, StatSize, Subject};
 use crate::index::*;
-use crate::operation::percent_as_multiplier;
 use crate::state::{Capture, CaptureList, Keeper};
 use crate::words::{Owner, Part, Style};
 use crate::{Num, Phrase, RollRange, World};
 
 /// What tells one stat list of a tooltip from another.
 #[derive(Clone, Copy)]
-struct Gift<'a> {
+struct ShownStats<'a> {
     owner: Owner,
     bonus: usize,
     list: &'a StatList,
@@ -22,14 +21,10 @@ struct Gift<'a> {
     rolls: Option<CaptureList>,
 }
 
-impl<'a> Gift<'a> {
-    fn of(owner: impl Into<Owner>, list: &'a StatList, keeper: Option<Keeper>) -> Gift<'a> {
-        Gift { owner: owner.into(), bonus: 0, list, keeper, rolls: None }
+impl<'a> ShownStats<'a> {
+    fn of(owner: impl Into<Owner>, list: &'a StatList, keeper: Option<Keeper>) -> ShownStats<'a> {
+        ShownStats { owner: owner.into(), bonus: 0, list, keeper, rolls: None }
     }
-}
-
-fn magnitude(range: &RollDef, roll: Num) -> Num {
-    if range.is_percent { percent_as_multiplier(roll) } else { roll }
 }
 
 impl<'a> Writer<'a> {
@@ -47,7 +42,7 @@ impl<'a> Writer<'a> {
             self.line_with(Phrase::new("level"), "level", &scene.level);
         }
         self.requirements(def.requires.as_ref(), scene);
-        self.own_gifts(item, scene, copy);
+        self.own_stats(item, scene, copy);
         for &(slot, count) in &def.sockets {
             (0..count).for_each(|position| self.socket(slot, position as u16, scene, copy));
         }
@@ -65,11 +60,14 @@ impl<'a> Writer<'a> {
     }
 
     /// An item's description, stats, effects and affixes.
-    fn own_gifts(&mut self, item: ItemIx, scene: &Scene<'a>, copy: Option<(&'a World, CopyIx)>) {
+    fn own_stats(&mut self, item: ItemIx, scene: &Scene<'a>, copy: Option<(&'a World, CopyIx)>) {
         let def = &self.defs.items[item];
         if self.designers_words(item, scene) {
-            let gift = Gift::of(item, &def.gives, copy.map(|(_, copy)| Keeper::Item(copy)));
-            self.gift(Gift { rolls: copy.map(|(world, copy)| world.gear.item(copy).rolls), ..gift }, scene);
+            let shown = ShownStats::of(item, &def.gives, copy.map(|(_, copy)| Keeper::Item(copy)));
+            self.stat_list(
+                ShownStats { rolls: copy.map(|(world, copy)| world.gear.item(copy).rolls), ..shown },
+                scene,
+            );
         }
         let Some((world, copy)) = copy else {
             for &AffixCount { pool, roll: (fewest, most), .. } in
@@ -88,8 +86,9 @@ impl<'a> Writer<'a> {
 
     pub fn affix(&mut self, affix: AffixIx, scene: &Scene<'a>, rolled: Option<(AffixedIx, CaptureList)>) {
         if self.designers_words(affix, scene) {
-            let gift = Gift::of(affix, &self.defs.affixes[affix].gives, rolled.map(|it| Keeper::Affix(it.0)));
-            self.gift(Gift { rolls: rolled.map(|it| it.1), ..gift }, scene);
+            let shown =
+                ShownStats::of(affix, &self.defs.affixes[affix].gives, rolled.map(|it| Keeper::Affix(it.0)));
+            self.stat_list(ShownStats { rolls: rolled.map(|it| it.1), ..shown }, scene);
         }
     }
 
@@ -103,7 +102,7 @@ impl<'a> Writer<'a> {
         };
         let item = world.gear.item(copy);
         self.line(Phrase::new("socket").with("slot", self.name(slot)).with("item", self.name(item.def)));
-        self.beneath(|it| it.own_gifts(item.def, &Scene::of_holder(scene.target.entity, item.level), inner));
+        self.beneath(|it| it.own_stats(item.def, &Scene::of_holder(scene.target.entity, item.level), inner));
     }
 
     fn pieces(&self, set: SetIx, scene: &Scene) -> Option<u32> {
@@ -122,8 +121,9 @@ impl<'a> Writer<'a> {
             self.provided(is_active, |it| {
                 let line = it.line(Phrase::new("pieces").with("count", Num::from(pieces)));
                 line.remarks.extend((!is_active).then(|| Phrase::new("inactive")));
-                let gift = Gift { bonus, ..Gift::of(set, list, Some(Keeper::Bonus(list.generated))) };
-                it.under_heading(|it| it.gift(gift, scene));
+                let shown =
+                    ShownStats { bonus, ..ShownStats::of(set, list, Some(Keeper::Bonus(list.generated))) };
+                it.under_heading(|it| it.stat_list(shown, scene));
             });
         }
     }
@@ -132,7 +132,7 @@ impl<'a> Writer<'a> {
         let (def, scene) = (&self.defs.titles[title], &Scene::of_holder(scene.target.entity, Num::ONE));
         self.line(Phrase::new(if def.is_knowledge { "knowledge" } else { "title" }));
         if self.designers_words(title, scene) {
-            self.gift(Gift::of(title, &def.gives, Some(Keeper::Title(title))), scene);
+            self.stat_list(ShownStats::of(title, &def.gives, Some(Keeper::Title(title))), scene);
         }
     }
 
@@ -147,43 +147,43 @@ impl<'a> Writer<'a> {
         held.unwrap_or_else(|| self.applying(effect, scene.clone(), Num::ONE.into()))
     }
 
-    fn gift(&mut self, gift: Gift<'a>, scene: &Scene<'a>) {
-        if !self.afford(gift.list.stats.len()) {
+    fn stat_list(&mut self, shown: ShownStats<'a>, scene: &Scene<'a>) {
+        if !self.afford(shown.list.stats.len()) {
             return;
         }
-        let stats = &self.holding(gift.list.generated, gift.keeper, scene).awaiting_hit();
-        for (position, stat) in gift.list.stats.iter().enumerate() {
+        let stats = &self.holding(shown.list.generated, shown.keeper, scene).awaiting_hit();
+        for (position, stat) in shown.list.stats.iter().enumerate() {
             self.conditional("when", stat.when.as_ref(), stats, |it| {
-                it.gift_stat(gift, position, stat, stats)
+                it.listed_stat(shown, position, stat, stats)
             });
         }
-        for &effect in &gift.list.effects {
+        for &effect in &shown.list.effects {
             if !self.is_hidden(effect) {
-                let scene = self.holding(effect, gift.keeper, scene);
+                let scene = self.holding(effect, shown.keeper, scene);
                 self.effect(effect, &scene, None);
             }
         }
     }
 
-    fn gift_stat(&mut self, gift: Gift, position: usize, stat: &StatDef, scene: &Scene) {
+    fn listed_stat(&mut self, shown: ShownStats, position: usize, stat: &StatDef, scene: &Scene) {
         let (start, mut roll) = (self.lines.len(), None);
         let size: Quantity = match stat.size {
             StatSize::Fixed(number) => number.into(),
             StatSize::Formula(ref formula) => self.now(formula, scene),
             StatSize::Rolled(nth) => {
-                let range = &gift.list.rolls[nth as usize];
-                let span = Span { min: magnitude(range, range.min), max: magnitude(range, range.max) };
+                let range = &shown.list.rolls[nth as usize];
+                let span = Span { min: range.magnitude(range.min), max: range.magnitude(range.max) };
                 let rolled = self
                     .world
-                    .zip(gift.rolls)
+                    .zip(shown.rolls)
                     .and_then(|(world, rolls)| world.state.captures.get(rolls, Capture::Roll(nth)));
                 roll = rolled.map(|rolled| (span, RollRange::from_def(range).quality(rolled)));
-                rolled.map_or(span.into(), |rolled| magnitude(range, rolled).into())
+                rolled.map_or(span.into(), |rolled| range.magnitude(rolled).into())
             }
         };
         let subjects = self.subjects(stat.subject, scene);
-        let part = Part::Stat { bonus: gift.bonus, position };
-        if self.replaced(gift.owner, part, scene, Some(self.size(subjects[0], stat.op, &size))) {
+        let part = Part::Stat { bonus: shown.bonus, position };
+        if self.replaced(shown.owner, part, scene, Some(self.size(subjects[0], stat.op, &size))) {
             return;
         }
         let formula = if let StatSize::Formula(formula) = &stat.size { Some(formula) } else { None };

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::quantity::Quantity;
-use super::scene::{Party, Scene, Sight};
+use super::scene::{Party, Scene, Viewpoint};
 use super::script::AMOUNT;
 use super::span::Span;
 use super::writer::Writer;
@@ -15,7 +15,7 @@ use crate::state::{Capture, Instance};
 use crate::{Num, World};
 
 #[derive(Clone, Copy)]
-enum Turn<'a> {
+enum Interceptor<'a> {
     Trigger(u32, &'a TriggerDef),
     Absorb(&'a AbsorbDef),
 }
@@ -74,29 +74,32 @@ impl<'a> Writer<'a> {
             return size;
         }
         let size = size.at_least(Num::ZERO);
-        let is_intercepted = self.rules.plan().cell(attribute).is_intercepted && hit.sight == Sight::InHit;
+        let is_intercepted =
+            self.rules.plan().cell(attribute).is_intercepted && hit.viewpoint == Viewpoint::InHit;
         let Some(world) = self.world.filter(|_| is_intercepted && size.number().is_some()) else {
             return size;
         };
-        let turns = self.turns(world, [hit.source, party], attribute);
+        let interceptors = self.interceptors(world, [hit.source, party], attribute);
         // What is absorbed still counts, so only a trigger changes the amount.
-        if !turns.iter().any(|(_, turn)| matches!(turn, Turn::Trigger(..))) {
+        if !interceptors.iter().any(|(_, interceptor)| matches!(interceptor, Interceptor::Trigger(..))) {
             return size;
         }
-        self.by_outcome(&size, |it, size| it.after_turns(world, &turns, (party, attribute), size, hit))
+        self.by_outcome(&size, |it, size| {
+            it.after_interceptors(world, &interceptors, (party, attribute), size, hit)
+        })
     }
 
-    fn after_turns(
+    fn after_interceptors(
         &mut self,
         world: &'a World,
-        turns: &[(&'a Instance, Turn<'a>)],
+        interceptors: &[(&'a Instance, Interceptor<'a>)],
         (party, attribute): (Party, AttributeIx),
         size: Quantity,
         hit: &Scene<'a>,
     ) -> Quantity {
         let mut flow = Flow { scene: hit.clone(), absorbed: Span::ZERO.into(), total: size.clone() };
         (flow.scene.locals, flow.scene.hit_target) = (vec![(size, None)], party);
-        for &(instance, turn) in turns {
+        for &(instance, interceptor) in interceptors {
             let Some(left) = flow.left().number().filter(|left| left.max > Num::ZERO && self.afford(1))
             else {
                 break;
@@ -113,7 +116,7 @@ impl<'a> Writer<'a> {
             let passing = Some((attribute, flow.left().clone()));
             flow.scene =
                 Scene { passing, can_change_amount: true, locals: vec![(flow.left().clone(), None)], ..own };
-            let (happens, after) = self.take_turn(world, instance, turn, flow.clone(), hit.is_repeated);
+            let (happens, after) = self.meet(world, instance, interceptor, flow.clone(), hit.is_repeated);
             flow = match happens {
                 Some(false) => flow,
                 // Nothing fires for an amount of 0.
@@ -126,13 +129,13 @@ impl<'a> Writer<'a> {
     }
 
     /// In the engine's order: by priority, then dealing, taking and absorbs, then age.
-    fn turns(
+    fn interceptors(
         &mut self,
         world: &'a World,
         [dealer, taker]: [Party; 2],
         attribute: AttributeIx,
-    ) -> Vec<(&'a Instance, Turn<'a>)> {
-        let mut turns = Vec::new();
+    ) -> Vec<(&'a Instance, Interceptor<'a>)> {
+        let mut interceptors = Vec::new();
         for (stage, holder, occasion) in
             [(0, dealer, Occasion::Dealing(attribute)), (1, taker, Occasion::Taking(attribute))]
         {
@@ -141,36 +144,41 @@ impl<'a> Writer<'a> {
                 let def = &self.defs.effects[instance.effect];
                 self.afford(1);
                 for (position, trigger) in (0..).zip(&def.triggers).filter(|(_, it)| it.on == occasion) {
-                    turns.push((
+                    interceptors.push((
                         (Reverse(trigger.priority), stage, instance.age),
                         instance,
-                        Turn::Trigger(position, trigger),
+                        Interceptor::Trigger(position, trigger),
                     ));
                 }
                 if let Some(absorb) =
                     def.absorbs.as_ref().filter(|it| stage == 1 && it.attribute == attribute)
                 {
-                    turns.push(((Reverse(absorb.priority), 2, instance.age), instance, Turn::Absorb(absorb)));
+                    interceptors.push((
+                        (Reverse(absorb.priority), 2, instance.age),
+                        instance,
+                        Interceptor::Absorb(absorb),
+                    ));
                 }
             }
         }
-        turns.sort_by_key(|turn| turn.0);
-        turns.into_iter().map(|(_, instance, turn)| (instance, turn)).collect()
+        interceptors.sort_by_key(|interceptor| interceptor.0);
+        interceptors.into_iter().map(|(_, instance, interceptor)| (instance, interceptor)).collect()
     }
 
-    /// Whether the turn is taken, if that is sure, and what it then leaves.
-    fn take_turn(
+    /// Whether the interceptor acts, if that is sure, and what it then leaves.
+    fn meet(
         &mut self,
         world: &World,
         instance: &Instance,
-        turn: Turn<'a>,
+        interceptor: Interceptor<'a>,
         mut flow: Flow<'a>,
         is_repeated: bool,
     ) -> (Option<bool>, Flow<'a>) {
         let details = world.state.instances.details(instance);
-        let (Turn::Trigger(_, TriggerDef { when, .. }) | Turn::Absorb(AbsorbDef { when, .. })) = turn;
+        let (Interceptor::Trigger(_, TriggerDef { when, .. }) | Interceptor::Absorb(AbsorbDef { when, .. })) =
+            interceptor;
         let holds = when.as_ref().map_or(Some(true), |when| self.now(when, &flow.scene).truth());
-        let Turn::Trigger(position, trigger) = turn else {
+        let Interceptor::Trigger(position, trigger) = interceptor else {
             flow.absorb(
                 &Span { min: if is_repeated { Num::ZERO } else { details.absorb }, max: details.absorb }
                     .into(),

@@ -52,12 +52,12 @@ impl Writer<'_> {
         };
         let mut rolled = scene.locals.iter().enumerate().filter(|(_, it)| it.0.outcomes().len() > 1);
         let Some((slot, (roll, _))) = rolled.find(|(slot, _)| self.afford(1) && is_read_twice(*slot)) else {
-            return self.estimate(expr, scene, scene.sight);
+            return self.estimate(expr, scene, scene.viewpoint);
         };
         let mut scene = scene.clone();
         self.by_outcome(roll, |it, outcome| {
             scene.locals[slot].0 = outcome;
-            it.estimate(expr, &scene, scene.sight)
+            it.estimate(expr, &scene, scene.viewpoint)
         })
     }
 }

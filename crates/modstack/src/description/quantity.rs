@@ -1,6 +1,6 @@
 //! What is known of a number: a value, a range, or a sum of things that can only be named.
 
-use super::brackets::{Binding, held};
+use super::brackets::{Binding, bracketed_for};
 use super::outcomes::{MOST_PAIRS, distinct};
 use super::span::Span;
 use crate::formula::{Binary, Unary};
@@ -380,7 +380,7 @@ impl Quantity {
     }
 
     fn operand(&self, needed: Binding) -> PhraseValue {
-        held(self.plain(), needed)
+        bracketed_for(self.plain(), needed)
     }
 
     pub fn shown(&self, style: Style) -> PhraseValue {
@@ -392,11 +392,13 @@ impl Quantity {
             text = Some(match text {
                 Some(first) => pair(
                     if is_taken { "minus" } else { "plus" },
-                    held(first, Binding::Sum),
-                    held(part, Binding::Product),
+                    bracketed_for(first, Binding::Sum),
+                    bracketed_for(part, Binding::Product),
                 )
                 .into(),
-                None if is_taken => Phrase::new("negative").with("what", held(part, Binding::Product)).into(),
+                None if is_taken => {
+                    Phrase::new("negative").with("what", bracketed_for(part, Binding::Product)).into()
+                }
                 None => part,
             });
         }
@@ -416,6 +418,6 @@ impl Term {
             _ => Phrase::new("share").with("share", figure(factor, Style::SHARE)),
         };
         let needed = if phrase.key() == "per-point" { Binding::Single } else { Binding::Product };
-        (is_taken, phrase.with("what", held(what, needed)).into())
+        (is_taken, phrase.with("what", bracketed_for(what, needed)).into())
     }
 }

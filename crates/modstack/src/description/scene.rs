@@ -35,7 +35,7 @@ impl Party {
 
 /// How much of the world a formula is taken to see.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Sight {
+pub(super) enum Viewpoint {
     /// As a hit does, with hit-gated and scoped modifiers.
     InHit,
     Now,
@@ -56,7 +56,7 @@ pub(super) struct Scene<'a> {
     /// The role that a line is about unless it says otherwise.
     pub usual: &'static str,
     /// The least that its formulas leave open.
-    pub sight: Sight,
+    pub viewpoint: Viewpoint,
     pub effect: Option<EffectIx>,
     pub instance: Option<&'a Instance>,
     pub level: Quantity,
@@ -92,7 +92,7 @@ impl<'a> Scene<'a> {
             hit_target: Party::of(None, "target"),
             giver: own,
             usual: "own",
-            sight: Sight::Now,
+            viewpoint: Viewpoint::Now,
             effect: None,
             instance: None,
             level: level.into(),

@@ -2,7 +2,7 @@
 
 use super::conditions::with_chance;
 use super::quantity::Quantity;
-use super::scene::{Party, Scene, Sight};
+use super::scene::{Party, Scene, Viewpoint};
 use super::span::Span;
 use super::writer::Writer;
 use crate::formula::{Abilities, Act, Assign, Binary, ExecutionBody, Expr, Side, Statement, Unary, Who};
@@ -119,8 +119,8 @@ impl<'a> Writer<'a> {
         scale: &Quantity,
         early_returns: u32,
     ) -> bool {
-        let sight = if scene.sight == Sight::Later { Sight::Rule } else { scene.sight };
-        if let Some(holds) = self.estimate(condition, scene, sight).truth() {
+        let viewpoint = if scene.viewpoint == Viewpoint::Later { Viewpoint::Rule } else { scene.viewpoint };
+        if let Some(holds) = self.estimate(condition, scene, viewpoint).truth() {
             return self.block(if holds { then } else { otherwise }, scene, scale, early_returns);
         }
         self.afford(scene.locals.len());

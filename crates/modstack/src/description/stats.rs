@@ -2,7 +2,7 @@
 
 use super::Tone;
 use super::quantity::{Quantity, figure};
-use super::scene::{Party, Scene, Sight};
+use super::scene::{Party, Scene, Viewpoint};
 use super::span::Span;
 use super::writer::Writer;
 use crate::definitions::Role;
@@ -35,19 +35,15 @@ pub(super) fn relative(op: Op, style: Style) -> Option<Phrase> {
 }
 
 impl Writer<'_> {
-    fn style_of(&self, subject: Owner) -> Style {
-        self.defs.words.entry(subject).map(|entry| entry.style).unwrap_or_default()
-    }
-
     /// The `$amount` of a designer's line for this modifier, which has no sign, since the words give that.
     pub fn size(&self, subject: Owner, op: Op, magnitude: &Quantity) -> PhraseValue {
-        let (change, style) = change(op, magnitude, self.style_of(subject));
+        let (change, style) = change(op, magnitude, self.style(subject));
         if change.is_negative() && op != Op::Override { change.unary(Unary::Negate) } else { change }
             .shown(style)
     }
 
     pub fn range(&self, subject: Owner, op: Op, range: Span) -> PhraseValue {
-        let (change, style) = change(op, &range.into(), self.style_of(subject));
+        let (change, style) = change(op, &range.into(), self.style(subject));
         change.shown(style)
     }
 
@@ -55,7 +51,7 @@ impl Writer<'_> {
         if self.is_hidden(subject) {
             return;
         }
-        let (change, style) = change(op, magnitude, self.style_of(subject));
+        let (change, style) = change(op, magnitude, self.style(subject));
         let (key, form, amount) = match (op, change.number()) {
             (Op::DivideAdditive, _) => ("divided", form(&change), change.shown(style)),
             (Op::Override, _) => ("overridden", form(&change), change.shown(style)),
@@ -64,7 +60,7 @@ impl Writer<'_> {
             _ if change.is_negative() => ("stat", "negated", change.unary(Unary::Negate).shown(style)),
             _ => ("stat", "words", change.shown(style)),
         };
-        let (tone, relative) = (self.tone(subject, op, magnitude), relative(op, self.style_of(subject)));
+        let (tone, relative) = (self.tone(subject, op, magnitude), relative(op, self.style(subject)));
         let phrase = Phrase::new(key).with("amount", amount).with("attribute", self.name(subject));
         let line = self.line(phrase.with("form", form));
         line.tone = tone;
@@ -75,7 +71,8 @@ impl Writer<'_> {
     pub fn is_idle(&mut self, op: Op, size: &Quantity, formula: Option<&Formula>, scene: &Scene) -> bool {
         op != Op::Override
             && size.exact() == Some(op.neutral())
-            && formula.is_none_or(|it| self.estimate(&it.expr, scene, Sight::Rule).exact() == size.exact())
+            && formula
+                .is_none_or(|it| self.estimate(&it.expr, scene, Viewpoint::Rule).exact() == size.exact())
     }
 
     /// The same for a modifier that lasts, whose place among the others matters.
@@ -170,7 +167,7 @@ impl Writer<'_> {
     /// An attribute's value, if its holder is known, and its description.
     pub fn attribute(&mut self, attribute: AttributeIx, scene: &Scene) {
         let read = Expr::Read(Read { who: Who::Target, what: What::Value(attribute) });
-        let value = self.estimate(&read, scene, Sight::Now);
+        let value = self.estimate(&read, scene, Viewpoint::Now);
         let shown = value.shown(self.style(attribute));
         if value.exact().is_some() && !self.defs.attributes[attribute].is_meta() {
             self.line(

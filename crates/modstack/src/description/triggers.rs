@@ -2,7 +2,7 @@
 
 use super::conditions::with_chance;
 use super::quantity::Quantity;
-use super::scene::{Party, Scene, Sight};
+use super::scene::{Party, Scene, Viewpoint};
 use super::writer::Writer;
 use crate::definitions::{EffectDef, Occasion, Recipient, TriggerDef};
 use crate::index::*;
@@ -38,7 +38,7 @@ impl<'a> Writer<'a> {
         let other = Party::of(None, other);
         (scene.hit_source, scene.hit_target) =
             if other.role == "target" { (own, other) } else { (other, own) };
-        (scene.giver, scene.sight, scene.is_repeated) = (own, Sight::Later, true);
+        (scene.giver, scene.viewpoint, scene.is_repeated) = (own, Viewpoint::Later, true);
         if let Taken(attribute) | Dealt(attribute) | Taking(attribute) | Dealing(attribute) = trigger.on {
             let amount = Quantity::named(Phrase::new("the-amount").with("attribute", self.name(attribute)));
             scene.passing = Some((attribute, amount));
@@ -72,7 +72,7 @@ impl<'a> Writer<'a> {
             remarks.push(self.proviso("if", when, scene));
         }
         if trigger.chance.is_some() || trigger.cooldown.is_some() {
-            let now = &Scene { sight: Sight::Now, ..scene.clone() };
+            let now = &Scene { viewpoint: Viewpoint::Now, ..scene.clone() };
             if let Some(chance) = &trigger.chance {
                 remarks.push(with_chance("with-chance", self.chance(&chance.expr, true, now)));
             }

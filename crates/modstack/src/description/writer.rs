@@ -2,7 +2,7 @@
 
 use super::brackets::bracketed;
 use super::quantity::Quantity;
-use super::scene::{Scene, Sight};
+use super::scene::{Scene, Viewpoint};
 use super::{DescriptionLine, Tone};
 use crate::definitions::Definitions;
 use crate::index::*;
@@ -90,8 +90,8 @@ impl<'a> Writer<'a> {
         self.defs.words.is_hidden(self.defs, owner)
     }
 
-    pub fn style(&self, attribute: AttributeIx) -> Style {
-        self.defs.words.entry(attribute).map(|entry| entry.style).unwrap_or_default()
+    pub fn style(&self, owner: impl Into<Owner>) -> Style {
+        self.defs.words.entry(owner).map(|entry| entry.style).unwrap_or_default()
     }
 
     pub fn line(&mut self, phrase: Phrase) -> &mut DescriptionLine {
@@ -203,20 +203,20 @@ impl<'a> Writer<'a> {
     pub fn text(&mut self, owner: Owner, text: &Text, scene: &Scene, given: Option<PhraseValue>) {
         let shared = self.defs.words.entry(owner).into_iter().flat_map(|entry| &entry.variables);
         let mut phrase = Phrase::new(&text.key);
-        let own = text.variables.iter().map(|variable| (variable, scene.sight));
+        let own = text.variables.iter().map(|variable| (variable, scene.viewpoint));
         // A definition's own numbers are the same in each of its lines.
-        let sight = if matches!(owner, Owner::Execution(_) | Owner::Named(crate::Table::Effects, _)) {
-            Sight::InHit
+        let viewpoint = if matches!(owner, Owner::Execution(_) | Owner::Named(crate::Table::Effects, _)) {
+            Viewpoint::InHit
         } else {
-            Sight::Now
+            Viewpoint::Now
         };
-        for (variable, sight) in own.chain(shared.map(|variable| (variable, sight))) {
+        for (variable, viewpoint) in own.chain(shared.map(|variable| (variable, viewpoint))) {
             if phrase.get(&variable.name).is_some() {
                 continue;
             }
             let value = match &variable.meaning {
-                Meaning::Number(expr) => self.estimate(expr, scene, sight).plain(),
-                Meaning::Share(expr) => self.estimate(expr, scene, Sight::Now).shown(Style::SHARE),
+                Meaning::Number(expr) => self.estimate(expr, scene, viewpoint).plain(),
+                Meaning::Share(expr) => self.estimate(expr, scene, Viewpoint::Now).shown(Style::SHARE),
                 Meaning::Duration => self.duration(scene).plain(),
                 Meaning::Remaining => self.remaining(scene).unwrap_or_else(|| self.duration(scene)).plain(),
                 Meaning::Given => given.clone().unwrap_or_else(|| self.name(owner).into()),

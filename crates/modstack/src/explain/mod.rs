@@ -80,7 +80,7 @@ pub(crate) struct Giver {
     pub effect: Option<EffectIx>,
 }
 
-/// What a [`ExplanationLine`] does.
+/// What an [`ExplanationLine`] does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum LineKind {
@@ -112,7 +112,7 @@ impl LineKind {
     }
 }
 
-/// Whether a [`ExplanationLine`] counts, and if not, why.
+/// Whether an [`ExplanationLine`] counts, and if not, why.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::fact::{BatchFact, EffectFact, Fact, ItemFact, KeeperFact, LineFact, Note, cooldown_facts};
+use super::fact::{BatchFact, EffectFact, Fact, ItemFact, KeeperFact, LineFact, ToldCapture, cooldown_facts};
 use super::prediction::Supplied;
 use super::sight::{Sight, Viewer};
 use crate::definitions::{Role, StatList};
@@ -21,7 +21,7 @@ impl Sight {
         if is_owned {
             self.add_private(world, index, &mut facts);
         } else {
-            self.add_outward(world, index, |audience| audience == Replicate::All, &mut facts);
+            self.add_values_tags_and_cues(world, index, |audience| audience == Replicate::All, &mut facts);
             self.add_bounds(world, index, |pool| self.shows_bounds(pool, Viewer::STRANGER), &mut facts);
             self.add_public_effects(world, index, &mut facts);
             self.add_public_items(world, index, &mut facts);
@@ -33,7 +33,7 @@ impl Sight {
     }
 
     /// The values, tags and cues that a game draws.
-    pub(super) fn add_outward(
+    pub(super) fn add_values_tags_and_cues(
         &self,
         world: &World,
         entity: EntityIx,
@@ -70,21 +70,21 @@ impl Sight {
         }
     }
 
-    /// An entity's loose tags, and all that is public of the effects that are hidden from its owner: tags and cues.
-    fn add_loose(&self, world: &World, entity: EntityIx, facts: &mut Vec<Fact>) {
+    /// The tags that code or the kind gave, and the tags and cues of the effects that are hidden from the owner.
+    fn add_direct_tags(&self, world: &World, entity: EntityIx, facts: &mut Vec<Fact>) {
         let state = &world.state;
         let direct = state.counters.tags(entity).map(|(tag, count)| (tag, count.direct));
-        let mut loose: BTreeMap<_, _> = direct.filter(|&(_, count)| count > 0).collect();
+        let mut given: BTreeMap<_, _> = direct.filter(|&(_, count)| count > 0).collect();
         let active = state.instances_on(entity).filter(|(_, it)| !it.is_inhibited());
         for (_, instance) in active.filter(|(_, it)| self.hides_effect(it.effect)) {
             let def = &self.rules.defs().effects[instance.effect];
             facts.extend(def.cues.iter().map(|cue| Fact::Showing(cue.get())));
             for grant in &def.grants {
-                let count = loose.entry(grant.tag).or_default();
+                let count = given.entry(grant.tag).or_default();
                 *count = count.saturating_add(state.granted_count(instance, grant) as u32);
             }
         }
-        facts.extend(loose.into_iter().map(|(tag, count)| Fact::Loose(tag.get(), count)));
+        facts.extend(given.into_iter().map(|(tag, count)| Fact::DirectTag(tag.get(), count)));
     }
 
     fn attributes<'a>(&self, world: &'a World, entity: EntityIx) -> impl Iterator<Item = AttributeIx> + 'a {
@@ -107,7 +107,7 @@ impl Sight {
         }
         let is_told = |pool| !self.knows_limits(pool) && self.shows_bounds(pool, Viewer::BOTH);
         self.add_bounds(world, entity, is_told, facts);
-        self.add_loose(world, entity, facts);
+        self.add_direct_tags(world, entity, facts);
         facts.extend(cooldown_facts(world, entity));
         let casts = state.abilities.casts.iter(entity);
         let casts = casts.filter(|&(index, _)| !self.hides_effect(state.instances[index].effect));
@@ -223,7 +223,7 @@ impl Sight {
                 }
                 Keeper::Title(title) => KeeperFact::Title(title.get()),
             }),
-            notes: self.notes(world, instance),
+            told_captures: self.told_captures(world, instance),
         }
     }
 
@@ -232,30 +232,31 @@ impl Sight {
         needs.source_snapshots.iter().chain(&needs.other_snapshots).copied()
     }
 
-    fn notes(&self, world: &World, instance: &Instance) -> Vec<(Note, Num)> {
+    fn told_captures(&self, world: &World, instance: &Instance) -> Vec<(ToldCapture, Num)> {
         let (store, def) = (&world.state.captures, &self.rules.defs().effects[instance.effect]);
         let is_source = instance.source == Some(instance.target);
-        let mut notes = Vec::new();
+        let mut told_captures = Vec::new();
         // Only what a mirror will read is sent: an arg that the game passes to an execution stays here.
         let lasting =
             def.lasting.iter().filter(|it| self.shows(it.attribute) && self.knows_modifier(it, is_source));
         let conditions = def.until.iter().chain(&def.active_while).filter(|it| self.knows(it, is_source));
         for formula in lasting.flat_map(|modifier| modifier.formulas()).chain(conditions) {
             formula.expr.walk(&mut |expr| {
-                let (note, key) = match *expr {
-                    Expr::Arg { arg, .. } => (Note::Arg(arg.get()), Capture::Arg(arg)),
+                let (told, key) = match *expr {
+                    Expr::Arg { arg, .. } => (ToldCapture::Arg(arg.get()), Capture::Arg(arg)),
                     Expr::Snapshot(read) => {
                         let place = self.snapshots(instance.effect).take_while(|&it| it != read).count();
-                        (Note::Snapshot(place as u32), Capture::Snapshot(read))
+                        (ToldCapture::Snapshot(place as u32), Capture::Snapshot(read))
                     }
                     _ => return,
                 };
-                if notes.iter().all(|&(noted, _)| noted != note) {
-                    notes.extend(store.get(instance.captures, key).map(|value| (note, value)));
+                if told_captures.iter().all(|&(known, _)| known != told) {
+                    told_captures.extend(store.get(instance.captures, key).map(|value| (told, value)));
                 }
             });
         }
-        let mut tell = |supplied: Supplied, value| notes.push((Note::Supplied(supplied.number()), value));
+        let mut tell =
+            |supplied: Supplied, value| told_captures.push((ToldCapture::Supplied(supplied.number()), value));
         if def.active_while.as_ref().is_some_and(|condition| !self.knows(condition, is_source)) {
             tell(Supplied::While, truth(!instance.is_inhibited()));
         }
@@ -272,6 +273,6 @@ impl Sight {
                 );
             }
         }
-        notes
+        told_captures
     }
 }

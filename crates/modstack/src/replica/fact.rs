@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::public::OutwardFact;
+use super::public::PublicEffectFact;
 use crate::definitions::Duration;
 use crate::index::*;
 use crate::state::{OriginKey, Recharge};
@@ -18,7 +18,7 @@ pub enum Key {
     Showing(u32),
     Title,
     Base(u32),
-    Loose(u32),
+    DirectTag(u32),
     Cooldown(u32),
     Unlocked(u32),
     TitleChosen,
@@ -26,7 +26,7 @@ pub enum Key {
     Modifying { age: u64, position: u16 },
     Casting(u64),
     Bounds(u32),
-    Outward(u64),
+    PublicEffect(u64),
 }
 
 /// One thing that is true of an entity. Ids are places in their tables.
@@ -48,7 +48,7 @@ pub enum Fact {
     /// An attribute's base. This and what follows is for owners alone, unless it says otherwise.
     Base(u32, Num),
     /// How often code or the kind gave a tag.
-    Loose(u32, u32),
+    DirectTag(u32, u32),
     /// When an ability's cooldown ends.
     Cooldown(u32, Num),
     /// A title that it may choose.
@@ -69,7 +69,7 @@ pub enum Fact {
     /// A pool's min and max. An owner is told only those that it cannot work out.
     Bounds(u32, Num, Num),
     /// An instance on it, for a client that is not its owner.
-    Outward(Box<OutwardFact>),
+    PublicEffect(Box<PublicEffectFact>),
 }
 
 /// An item copy.
@@ -100,7 +100,7 @@ pub struct EffectFact {
     pub(super) timing: Option<(Num, Num)>,
     pub(super) absorb: Num,
     pub(super) keeper: Option<KeeperFact>,
-    pub(super) notes: Vec<(Note, Num)>,
+    pub(super) told_captures: Vec<(ToldCapture, Num)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -120,7 +120,7 @@ pub(super) enum KeeperFact {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) enum Note {
+pub(super) enum ToldCapture {
     Arg(u32),
     /// By its place among the effect's snapshots.
     Snapshot(u32),
@@ -171,11 +171,11 @@ impl Fact {
             Fact::Showing(cue) => Key::Showing(cue),
             Fact::Title(_) => Key::Title,
             Fact::Base(attribute, _) => Key::Base(attribute),
-            Fact::Loose(tag, _) => Key::Loose(tag),
+            Fact::DirectTag(tag, _) => Key::DirectTag(tag),
             Fact::Cooldown(ability, _) | Fact::Charges { ability, .. } => Key::Cooldown(ability),
             Fact::Casting { age, .. } => Key::Casting(age),
             Fact::Bounds(pool, ..) => Key::Bounds(pool),
-            Fact::Outward(ref effect) => Key::Outward(effect.age),
+            Fact::PublicEffect(ref effect) => Key::PublicEffect(effect.age),
             Fact::Unlocked(title) => Key::Unlocked(title),
             Fact::TitleChosen(_) => Key::TitleChosen,
             Fact::Item(ref item) => Key::Item(item.handle),
@@ -193,7 +193,7 @@ impl Fact {
             Fact::Gone(_) | Fact::TitleChosen(_) => true,
             Fact::Is { kind, .. } => kind.is_none_or(|kind| has(Table::Kinds, kind)),
             Fact::Value(attribute, _) | Fact::Base(attribute, _) => has(Table::Attributes, attribute),
-            Fact::Tag(tag, _) | Fact::Showing(tag) | Fact::Loose(tag, _) => has(Table::Tags, tag),
+            Fact::Tag(tag, _) | Fact::Showing(tag) | Fact::DirectTag(tag, _) => has(Table::Tags, tag),
             Fact::Title(title) | Fact::Unlocked(title) => has(Table::Titles, title),
             Fact::Cooldown(ability, _) | Fact::Casting { ability, .. } => has(Table::Abilities, ability),
             Fact::Charges { ability, missing, each, .. } => {
@@ -213,7 +213,7 @@ impl Fact {
             }),
             Fact::Effect(ref effect) => effect.fits(rules),
             Fact::Bounds(pool, ..) => has(Table::Attributes, pool),
-            Fact::Outward(ref outward) => has(Table::Effects, outward.effect),
+            Fact::PublicEffect(ref effect) => has(Table::Effects, effect.effect),
             Fact::Line(ref line) => {
                 has(Table::Attributes, line.attribute)
                     && line.group.is_none_or(|group| has(Table::Groups, group.into()))

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::fact::{BatchFact, EffectFact, Fact, ItemFact, KeeperFact, LineFact, Note, origin_key};
+use super::fact::{BatchFact, EffectFact, Fact, ItemFact, KeeperFact, LineFact, ToldCapture, origin_key};
 use super::prediction::{PredictionRules, Supplied};
 use crate::engine::Engine;
 use crate::error::Result;
@@ -150,7 +150,7 @@ impl PredictionRules {
                         .ok_or_else(contradiction)?;
                     engine.state.cells[address].set_base(base);
                 }
-                Fact::Loose(tag, count) => engine.add_tag(entity, TagIx::new(tag), count)?,
+                Fact::DirectTag(tag, count) => engine.add_tag(entity, TagIx::new(tag), count)?,
                 Fact::Title(title) => {
                     gear.set_choice(entity, Choice { title: Some(TitleIx::new(title)), at: Num::MIN })
                 }
@@ -193,7 +193,7 @@ impl PredictionRules {
                     let index = line.counts.then(|| engine.add_modifier(entity, &modifier)).transpose()?;
                     originals.lines.push((index, (**line).clone()));
                 }
-                Fact::Gone(_) | Fact::Is { .. } | Fact::Item(_) | Fact::Tag(..) | Fact::Outward(_) => {}
+                Fact::Gone(_) | Fact::Is { .. } | Fact::Item(_) | Fact::Tag(..) | Fact::PublicEffect(_) => {}
                 Fact::Showing(_) | Fact::Bounds(..) => originals.told.push(fact.clone()),
             }
         }
@@ -232,11 +232,11 @@ impl PredictionRules {
             }
         };
         let mut captures = engine.endow(effect, gear.endowment(keeper)).unwrap_or(CaptureList::EMPTY);
-        for &(note, value) in &fact.notes {
-            let key = match note {
-                Note::Arg(arg) => Capture::Arg(ArgIx::new(arg)),
-                Note::Supplied(number) => Capture::Roll(Supplied::roll(number)),
-                Note::Snapshot(place) => Capture::Snapshot(
+        for &(told, value) in &fact.told_captures {
+            let key = match told {
+                ToldCapture::Arg(arg) => Capture::Arg(ArgIx::new(arg)),
+                ToldCapture::Supplied(number) => Capture::Roll(Supplied::roll(number)),
+                ToldCapture::Snapshot(place) => Capture::Snapshot(
                     self.sight.snapshots(effect).nth(place as usize).ok_or_else(contradiction)?,
                 ),
             };

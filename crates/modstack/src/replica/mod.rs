@@ -8,6 +8,7 @@ mod capture;
 mod changes;
 #[cfg(feature = "fluent")]
 mod description;
+mod explanation;
 mod fact;
 mod install;
 mod log;
@@ -23,7 +24,7 @@ pub use fact::{EffectFact, Fact, ItemFact, Key, LineFact};
 pub use log::{LogEntry, Standpoint};
 pub use mirror::Mirror;
 pub use prediction::PredictionRules;
-pub use public::OutwardFact;
+pub use public::PublicEffectFact;
 pub use sight::Sight;
 
 pub use crate::event::followers::{CueCursor, Detour, Passage};
@@ -33,4 +34,9 @@ use crate::{Id, Rules};
 /// The id at a place in its table, if there is one.
 pub fn id_at<I: Id>(rules: &Rules, index: u32) -> Option<I> {
     (index < rules.defs().names.table(I::TABLE).count()).then(|| I::new(index, rules.names_hash()))
+}
+
+/// A hash of what each layer says by itself. Empty if there is only one.
+pub fn layer_hashes(rules: &Rules) -> &[u64] {
+    &rules.defs().layers.hashes
 }

@@ -11,7 +11,7 @@ use crate::{ActiveEffect, EffectHandle, Entity, ItemCopy, Num, Replicate, Rules,
 /// An instance as a buff bar shows it. It has nothing of its args, variables, absorb or magnitudes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[allow(missing_docs, reason = "as in `ActiveEffect`")]
-pub struct OutwardFact {
+pub struct PublicEffectFact {
     pub(super) age: u64,
     pub effect: u32,
     pub source: Option<Entity>,
@@ -31,10 +31,10 @@ enum Ending {
     After(Num),
 }
 
-impl OutwardFact {
+impl PublicEffectFact {
     /// As [`World::effects`] gives it at `now`, with a handle that names nothing. It must [fit](Fact::fits).
     pub fn describe(&self, rules: &Rules, target: Entity, now: Num) -> ActiveEffect {
-        let OutwardFact { effect, source, level, stacks, timing, inhibited, held, age: _ } = *self;
+        let PublicEffectFact { effect, source, level, stacks, timing, inhibited, held, age: _ } = *self;
         let remaining = timing.map(|(ending, _)| match ending {
             Ending::At(end) => (end - now).max(Num::ZERO),
             Ending::After(left) => left,
@@ -83,7 +83,7 @@ impl Sight {
                 true => Ending::After(left),
                 false => Ending::At(world.now() + left),
             });
-            facts.push(Fact::Outward(Box::new(OutwardFact {
+            facts.push(Fact::PublicEffect(Box::new(PublicEffectFact {
                 age: instance.age,
                 effect: instance.effect.get(),
                 source: state.entities.optional_handle(instance.source),

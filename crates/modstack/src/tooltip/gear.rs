@@ -5,7 +5,6 @@ use super::{Amount, Tooltip, TooltipFact};
 use crate::definitions::{AffixCount, RollDef, StatList, StatSize};
 use crate::error::Result;
 use crate::index::*;
-use crate::operation::percent_as_multiplier;
 use crate::{AffixId, AffixLimit, ItemId, ItemSocket, Num, RollRange, Rules, SetId, TitleId, World};
 
 impl Rules {
@@ -53,15 +52,10 @@ impl Rules {
     }
 }
 
-/// The magnitude that a roll stands for.
-fn magnitude(range: &RollDef, roll: Num) -> Num {
-    if range.is_percent { percent_as_multiplier(roll) } else { roll }
-}
-
 fn rolled(range: &RollDef, roll: Option<Num>) -> Amount {
-    let (min, max) = (magnitude(range, range.min), magnitude(range, range.max));
+    let (min, max) = (range.magnitude(range.min), range.magnitude(range.max));
     roll.map_or(Amount::Range { min, max }, |roll| Amount::Rolled {
-        value: magnitude(range, roll),
+        value: range.magnitude(roll),
         min,
         max,
         quality: RollRange::from_def(range).quality(roll),

@@ -1,4 +1,4 @@
-//! Definitions and item copies as a player reads them, as data and as text.
+//! Definitions and item copies with their formulas, as data and as English. Players' tooltips are in `description`.
 
 mod ability;
 mod applications;

@@ -13,7 +13,7 @@ pub(crate) struct Notes<'a> {
     rules: &'a Rules,
     lines: Vec<TraceLine>,
     /// Where the lines begin that have no heading yet.
-    loose: usize,
+    first_unheaded: usize,
     script: Option<&'a Execution>,
     explains_reads: bool,
 }
@@ -32,7 +32,7 @@ pub(crate) fn parts_of(
 
 impl<'a> Notes<'a> {
     pub fn new(rules: &'a Rules, script: Option<&'a Execution>) -> Notes<'a> {
-        Notes { rules, lines: Vec::new(), loose: 0, script, explains_reads: true }
+        Notes { rules, lines: Vec::new(), first_unheaded: 0, script, explains_reads: true }
     }
 
     /// Evaluates a formula on the machine, whose short cuts would show no steps.
@@ -44,9 +44,9 @@ impl<'a> Notes<'a> {
 
     /// Puts a line above those that have none yet.
     pub fn head(&mut self, heading: TraceLine) {
-        self.lines[self.loose..].iter_mut().for_each(|line| line.depth += heading.depth + 1);
-        self.lines.insert(self.loose, heading);
-        self.loose = self.lines.len();
+        self.lines[self.first_unheaded..].iter_mut().for_each(|line| line.depth += heading.depth + 1);
+        self.lines.insert(self.first_unheaded, heading);
+        self.first_unheaded = self.lines.len();
     }
 
     pub fn into_lines(self) -> Vec<TraceLine> {
@@ -58,7 +58,7 @@ impl<'a> Notes<'a> {
         // A formula that names something twice has not read anything new.
         let is_known = |line: &TraceLine| (&line.text, line.value) == (&text, Some(value));
         let kind = if *leaf == Expr::Random { TraceKind::Roll } else { TraceKind::Read };
-        if kind == TraceKind::Read && self.lines[self.loose..].iter().any(is_known) {
+        if kind == TraceKind::Read && self.lines[self.first_unheaded..].iter().any(is_known) {
             return;
         }
         let mut line = TraceLine { is_condition, ..TraceLine::new(kind, text, value) };

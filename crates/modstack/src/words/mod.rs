@@ -1,5 +1,6 @@
 //! What players are told: the designers' words, the engine's own phrases, and their translations.
 
+mod as_message;
 mod names;
 mod phrase;
 mod phrasebook;
@@ -10,6 +11,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::Arc;
 
+pub(crate) use as_message::AsMessage;
 pub use names::DisplayName;
 pub(crate) use names::{NameCache, Owner, identifier};
 pub use phrase::{Figure, Phrase, PhraseValue};

@@ -90,7 +90,7 @@ impl Phrase {
     }
 
     /// Whether it is a `description`, and not one of the engine's phrases.
-    pub fn is_designers(&self) -> bool {
+    pub(crate) fn is_designers(&self) -> bool {
         matches!(self.key, Identifier::Content(_))
     }
 

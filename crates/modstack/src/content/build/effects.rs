@@ -13,18 +13,18 @@ use crate::{Table, limits};
 
 /// An effect's timing. A part is `None` when an error has left it in doubt.
 #[derive(Clone, Copy)]
-pub(super) struct Sort<'n> {
+pub(super) struct Timing<'n> {
     pub name: &'n str,
     pub is_instant: Option<bool>,
     pub is_infinite: Option<bool>,
     pub is_periodic: Option<bool>,
 }
 
-impl<'n> Sort<'n> {
-    fn of(effect: &'n Node) -> Sort<'n> {
+impl<'n> Timing<'n> {
+    fn of(effect: &'n Node) -> Timing<'n> {
         let (duration, is_periodic) = (effect.get("duration"), effect.has("period"));
         let is_clear = duration.map_or(effect.is_sound() && !is_periodic, |duration| !duration.is_invalid());
-        Sort {
+        Timing {
             name: effect.key(),
             is_instant: is_clear.then_some(duration.is_none()),
             is_infinite: is_clear.then_some(effect.word("duration").map(str::trim) == Some("infinite")),
@@ -40,30 +40,30 @@ impl<'n> Sort<'n> {
 impl Builder<'_> {
     pub(super) fn effects(&mut self) {
         for node in self.document.section("effects") {
-            let (sort, before) = (Sort::of(node), self.report.count());
+            let (timing, before) = (Timing::of(node), self.report.count());
             self.owner = Some(EffectIx::new(self.defs.effects.count()));
-            self.check_keys(node, sort);
-            let effect = self.effect(node, sort);
+            self.check_keys(node, timing);
+            let effect = self.effect(node, timing);
             let reads = self.reads_of(&effect);
             if reads.stacks && !node.has("scale_with_stacks") && node.is_sound() {
                 let message = format!(
                     "`{}` reads `stacks`, so it must state `scale_with_stacks`: false if its formulas do the scaling, \
                      true to scale their results as well",
-                    sort.name
+                    timing.name
                 );
                 self.report.at_key(node, message);
             }
             let is_sound = self.report.count() == before;
             let required_arg =
                 reads.required_args.into_iter().rfind(|&arg| effect.args.iter().all(|it| it.0 != arg));
-            self.unholdable.add(self.why_unholdable(node, sort, required_arg).filter(|_| is_sound));
+            self.unholdable.add(self.why_unholdable(node, timing, required_arg).filter(|_| is_sound));
             self.defs.effects.add(effect);
         }
         self.owner = None;
     }
 
-    fn check_keys(&mut self, node: &Node, sort: Sort) {
-        let name = sort.name;
+    fn check_keys(&mut self, node: &Node, timing: Timing) {
+        let name = timing.name;
         if let Some(period) = node.get("period") {
             if !node.has("duration") && node.is_sound() {
                 self.report.at_key(
@@ -75,7 +75,7 @@ impl Builder<'_> {
                 self.report.at_value(period, "a `period` is at least 0.001");
             }
         }
-        if sort.is_instant == Some(true) {
+        if timing.is_instant == Some(true) {
             let keys = [
                 "grants",
                 "while",
@@ -93,33 +93,33 @@ impl Builder<'_> {
             ];
             self.forbid(node, &keys, format_args!("`{name}`, which is instant because it has no `duration`"));
         }
-        if sort.is_instant == Some(false)
+        if timing.is_instant == Some(false)
             && node.flag("pause") == Some(true)
             && !node.has("while")
             && node.is_sound()
         {
             self.forbid(node, &["pause"], format_args!("`{name}`, which has no `while` to inhibit it"));
         }
-        if sort.is_infinite == Some(true) {
+        if timing.is_infinite == Some(true) {
             self.forbid(node, &["on_expire"], format_args!("`{name}`, which is infinite and never expires"));
         }
-        if sort.is_periodic == Some(false) {
+        if timing.is_periodic == Some(false) {
             self.forbid(
                 node,
                 &["execute_on_apply", "resume"],
                 format_args!("`{name}`, which has no `period`"),
             );
         }
-        if sort.executes() == Some(false) {
+        if timing.executes() == Some(false) {
             let what = format_args!("`{name}`, which never executes: it has a `duration` but no `period`");
             self.forbid(node, &["execution", "run", "scoped"], what);
         }
     }
 
-    fn effect(&mut self, node: &Node, sort: Sort) -> EffectDef {
+    fn effect(&mut self, node: &Node, timing: Timing) -> EffectDef {
         let duration = match node.get("duration") {
             None => Duration::Instant,
-            Some(_) if sort.is_infinite == Some(true) => Duration::Infinite,
+            Some(_) if timing.is_infinite == Some(true) => Duration::Infinite,
             Some(duration) => self.timed(duration),
         };
         let periodic = self.formula_at(node, "period", Place::Once).map(|period| Periodic {
@@ -131,7 +131,7 @@ impl Builder<'_> {
                 _ => Resume::Keep,
             },
         });
-        let (executed, lasting) = self.modifiers(node, sort);
+        let (executed, lasting) = self.modifiers(node, timing);
         let mut executions = Vec::new();
         for name in node.each("execution") {
             executions.push(
@@ -140,7 +140,7 @@ impl Builder<'_> {
             );
         }
         executions.extend(node.get("run").map(|run| self.script_in_place(run, None)));
-        let stacking = node.get("stacking").filter(|_| sort.is_instant != Some(true));
+        let stacking = node.get("stacking").filter(|_| timing.is_instant != Some(true));
         let grant = |tag| Grant { tag, count: GrantCount::Fixed(1) };
         EffectDef {
             generated_for: None,
@@ -163,7 +163,7 @@ impl Builder<'_> {
             has_acts: executions.iter().flatten().any(|&it| !self.defs.executions[it].acts.is_empty()),
             tags: self.ids_at(node, "tags"),
             duration,
-            stacking: stacking.map(|stacking| self.stacking(stacking, sort, periodic.as_ref())),
+            stacking: stacking.map(|stacking| self.stacking(stacking, timing, periodic.as_ref())),
             periodic,
             executed,
             lasting,
@@ -178,7 +178,7 @@ impl Builder<'_> {
             on_expire: self.applications(node, "on_expire", Host::Effect),
             on_remove: self.applications(node, "on_remove", Host::Effect),
             cues: self.ids_at(node, "cues"),
-            scoped: self.scoped_modifiers(node, sort, &executions),
+            scoped: self.scoped_modifiers(node, timing, &executions),
             executions: executions.into_iter().flatten().collect(),
             ignores_stacks: node.flag("scale_with_stacks") == Some(false),
             triggers: self.triggers(node),
@@ -198,7 +198,7 @@ impl Builder<'_> {
         Duration::Timed(self.formula(duration, Place::Duration))
     }
 
-    fn stacking(&mut self, node: &Node, sort: Sort, periodic: Option<&Periodic>) -> Stacking {
+    fn stacking(&mut self, node: &Node, timing: Timing, periodic: Option<&Periodic>) -> Stacking {
         let resets_period = node.word("period") == Some("reset");
         let duration = match node.word("duration") {
             Some("keep") => StackDuration::Keep,
@@ -208,7 +208,7 @@ impl Builder<'_> {
         };
         let (is_independent, expires_singly) =
             (duration == StackDuration::Independent, node.word("expiry") == Some("one"));
-        let (never_ends, never_ticks) = (sort.is_infinite == Some(true), sort.is_periodic == Some(false));
+        let (never_ends, never_ticks) = (timing.is_infinite == Some(true), timing.is_periodic == Some(false));
         for (is_idle, key, reason) in [
             (never_ends && (is_independent || duration == StackDuration::Extend), "duration", "is infinite"),
             (never_ends && expires_singly, "expiry", "is infinite"),
@@ -219,7 +219,7 @@ impl Builder<'_> {
                 let message = format!(
                     "`{key} = {}` means nothing on `{}`, which {reason}",
                     idle.place.text(),
-                    sort.name
+                    timing.name
                 );
                 self.report.at_value(idle, message);
             }
@@ -269,8 +269,8 @@ impl Builder<'_> {
         reads
     }
 
-    fn why_unholdable(&self, node: &Node, sort: Sort, required_arg: Option<ArgIx>) -> Option<String> {
-        if !sort.is_infinite? {
+    fn why_unholdable(&self, node: &Node, timing: Timing, required_arg: Option<ArgIx>) -> Option<String> {
+        if !timing.is_infinite? {
             return Some("its `duration` is not \"infinite\"".to_owned());
         }
         if node.each("triggers").iter().any(|trigger| trigger.has("consume")) {

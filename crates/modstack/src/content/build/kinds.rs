@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Builder;
 use super::kind_edits::is_edited;
+use crate::content::ancestry::parents_first;
 use crate::content::document::Node;
 use crate::definitions::{AttributeDef, KindDef, PublicItems, Role};
 use crate::formula::{Read, Storage, What, Who};
@@ -16,7 +17,14 @@ impl Builder<'_> {
         let nodes = self.document.section("kinds");
         let before = self.report.count();
         let mut parents: Vec<Option<KindIx>> = nodes.iter().map(|node| self.id_at(node, "extends")).collect();
-        let order = self.parents_first(nodes, &mut parents);
+        let (order, cycles) =
+            parents_first(nodes.len(), |kind| Some(parents[kind]?.as_usize()), |kind| nodes[kind].key());
+        for (last, path) in cycles {
+            let extends = nodes[last].get("extends").unwrap_or(&nodes[last]);
+            self.report
+                .at_value(extends, format!("a kind cannot extend itself, and this is a cycle: {path}"));
+            parents[last] = None;
+        }
         let needs: Vec<_> = self.defs.attributes.iter().map(needs).collect();
         let empty = KindDef::default();
         let mut kinds = vec![empty.clone(); nodes.len()];
@@ -59,33 +67,6 @@ impl Builder<'_> {
             kinds[index].bases = bases.into_iter().collect();
         }
         self.defs.kinds = kinds.into();
-    }
-
-    /// Orders the kinds so that each follows the one that it extends, and cuts any ring.
-    fn parents_first(&mut self, nodes: &[Node], parents: &mut [Option<KindIx>]) -> Vec<usize> {
-        let (mut order, mut reached_from) = (Vec::new(), vec![None; nodes.len()]);
-        for start in 0..nodes.len() {
-            let (mut chain, mut next) = (Vec::new(), Some(start));
-            while let Some(kind) = next.filter(|&kind| reached_from[kind].is_none()) {
-                reached_from[kind] = Some(start);
-                chain.push(kind);
-                next = parents[kind].map(|parent| parent.as_usize());
-            }
-            if let Some((again, &last)) =
-                next.filter(|&kind| reached_from[kind] == Some(start)).zip(chain.last())
-            {
-                let ring = chain.iter().skip_while(|&&kind| kind != again).chain([&again]);
-                let path: Vec<_> = ring.map(|&kind| nodes[kind].key()).collect();
-                let extends = nodes[last].get("extends").unwrap_or(&nodes[last]);
-                self.report.at_value(
-                    extends,
-                    format!("a kind cannot extend itself, and this is a cycle: {}", path.join(" → ")),
-                );
-                parents[last] = None;
-            }
-            order.extend(chain.into_iter().rev());
-        }
-        order
     }
 
     /// The attributes at or beneath each name in the kind's list.

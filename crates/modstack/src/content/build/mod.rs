@@ -29,7 +29,7 @@ pub(super) use cycles::owner;
 pub(super) use kind_edits::write_out_attributes;
 pub(super) use names::section_of;
 
-use super::document::{Document, Node};
+use super::document::{Document, Node, position_of};
 use super::report::{Report, did_you_mean, listed};
 use crate::definitions::{Definitions, RelationDef};
 use crate::dense::Dense;
@@ -162,7 +162,7 @@ impl<'a> Builder<'a> {
     /// The place, among the definitions of `section`, of the one that `node` names.
     fn position<I: Ix>(&mut self, section: &str, noun: &str, node: &Node) -> Option<I> {
         let (name, entries) = (node.text()?, self.document.section(section));
-        let found = entries.binary_search_by(|entry| entry.key().cmp(name)).ok();
+        let found = position_of(entries, name).ok();
         if found.is_none() && !self.document.gaps.may_hide(noun, name) {
             let hint = did_you_mean(self.report.nearest(name, entries.iter().map(Node::key)));
             self.report.at_value(node, format!("unknown {noun} `{name}`{hint}"));

@@ -1,7 +1,7 @@
 //! Lasting, executed and scoped modifiers.
 
 use super::Builder;
-use super::effects::Sort;
+use super::effects::Timing;
 use crate::content::document::Node;
 use crate::definitions::{Joins, Local, ModifierDef, ScopedDef};
 use crate::formula::{Binary, Expr, Formula, Place, Read, Storage, What};
@@ -98,17 +98,21 @@ impl Builder<'_> {
     }
 
     /// An effect's executed modifiers, and its lasting ones.
-    pub(super) fn modifiers(&mut self, effect: &Node, sort: Sort) -> (Vec<ModifierDef>, Vec<ModifierDef>) {
+    pub(super) fn modifiers(
+        &mut self,
+        effect: &Node,
+        timing: Timing,
+    ) -> (Vec<ModifierDef>, Vec<ModifierDef>) {
         let (mut executed, mut lasting) = (Vec::new(), Vec::new());
         for node in self.limited(effect, "modifiers", limits::MODIFIERS) {
             let is_lasting = match node.flag("lasting") {
-                Some(_) if sort.is_periodic == Some(false) => {
-                    self.forbid(node, &["lasting"], format_args!("`{}`, which has no `period`", sort.name));
+                Some(_) if timing.is_periodic == Some(false) => {
+                    self.forbid(node, &["lasting"], format_args!("`{}`, which has no `period`", timing.name));
                     None
                 }
                 Some(true) => Some(true),
-                _ if sort.is_periodic == Some(true) && !node.is_sound() => None,
-                _ => sort.executes().map(|executes| !executes),
+                _ if timing.is_periodic == Some(true) && !node.is_sound() => None,
+                _ => timing.executes().map(|executes| !executes),
             };
             let modifier = self.modifier(node, is_lasting);
             if is_lasting == Some(true) { &mut lasting } else { &mut executed }.extend(modifier);
@@ -144,15 +148,15 @@ impl Builder<'_> {
     pub(super) fn scoped_modifiers(
         &mut self,
         effect: &Node,
-        sort: Sort,
+        timing: Timing,
         executions: &[Option<ExecutionIx>],
     ) -> Vec<ScopedDef> {
         if !effect.has("execution")
             && !effect.has("run")
             && effect.is_sound()
-            && sort.executes() != Some(false)
+            && timing.executes() != Some(false)
         {
-            self.forbid(effect, &["scoped"], format_args!("`{}`, which has no `execution`", sort.name));
+            self.forbid(effect, &["scoped"], format_args!("`{}`, which has no `execution`", timing.name));
         }
         let has_executions =
             ["execution", "run"].iter().any(|key| effect.get(key).is_some_and(Node::is_sound));
@@ -167,7 +171,7 @@ impl Builder<'_> {
                 if has_executions && !executions.iter().any(may_read) {
                     let text = subject.text()?;
                     let read = if subject.key() == "read" { text.to_owned() } else { format!("transient({text})") };
-                    self.report.at_value(subject, format!("the execution of `{}` never reads `{read}`, so this scoped modifier would do nothing", sort.name));
+                    self.report.at_value(subject, format!("the execution of `{}` never reads `{read}`, so this scoped modifier would do nothing", timing.name));
                 }
                 Some(joins)
             });

@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Builder;
-use crate::content::document::{Document, Node, Value, keys};
+use crate::content::document::{Document, Node, keys, position_of};
 use crate::content::report::Report;
 use crate::definitions::TagDef;
 use crate::dense::Dense;
-use crate::formula::{args_read, is_reserved};
+use crate::formula::is_reserved;
 use crate::index::*;
 use crate::names::{Name, Names};
 use crate::{Table, limits};
@@ -22,7 +22,7 @@ pub(super) fn declare(document: &Document<'_>, report: &mut Report) -> Option<Na
     let bare = |name: &str| Name { name: name.into(), display: None };
     let defined = |node: &Node| Name { name: node.key().into(), display: node.word("name").map(Box::from) };
     let labels = document.section("labels");
-    let labelled = |tag: &str| match labels.binary_search_by(|label| label.key().cmp(tag)) {
+    let labelled = |tag: &str| match position_of(labels, tag) {
         Ok(position) => defined(&labels[position]),
         Err(_) => bare(tag),
     };
@@ -46,30 +46,19 @@ pub(super) fn declare(document: &Document<'_>, report: &mut Report) -> Option<Na
 
 fn args<'d>(document: &'d Document) -> BTreeSet<&'d str> {
     let mut args = BTreeSet::new();
-    for definition in document.sections().flat_map(|(_, entries)| entries) {
-        definition.walk(&mut |node| {
-            if let Value::Code(code) = &node.value {
-                args.extend(args_read(code));
-            }
-        });
-    }
+    document.visit_args(|arg, _| _ = args.insert(arg));
     args
 }
 
 /// An arg of one of these names hides that option of `apply`, which would change what earlier layers' scripts mean.
 fn check_option_names(document: &Document, report: &mut Report) {
     let mut readers = BTreeMap::<&str, &Node>::new();
-    for definition in document.sections().flat_map(|(_, entries)| entries) {
-        definition.walk(&mut |node| {
-            let Value::Code(code) = &node.value else { return };
-            for arg in args_read(code).into_iter().filter(|arg| ["stacks", "level", "from"].contains(arg)) {
-                let first = readers.entry(arg).or_insert(node);
-                if node.place.layer() < first.place.layer() {
-                    *first = node;
-                }
-            }
-        });
-    }
+    document.visit_args(|arg, node| {
+        let is_earliest = || readers.get(arg).is_none_or(|first| node.place.layer() < first.place.layer());
+        if ["stacks", "level", "from"].contains(&arg) && is_earliest() {
+            readers.insert(arg, node);
+        }
+    });
     for (arg, node) in readers.into_iter().filter(|(_, node)| node.place.layer() > 0) {
         report.at_value(node, format!("only the first layer may bring in an arg called `{arg}`, since it hides that option of `apply`; give it another name"));
     }

@@ -15,11 +15,12 @@ use std::sync::Arc;
 
 pub(super) use check::is_whole;
 pub(super) use gaps::Gaps;
-pub(super) use node::{Node, Path, Step, Value};
+pub(super) use node::{Node, Path, Step, Value, position_of};
 use toml::Spanned;
 use toml::de::DeValue;
 
 use super::report::{Report, Source};
+use crate::formula::args_read;
 use crate::limits;
 
 /// The entries under each top-level key, from every file.
@@ -86,8 +87,19 @@ impl<'a> Document<'a> {
         tags.into_iter().collect()
     }
 
+    /// Tells `visit` of each arg that a formula or script reads, with the node that has it.
+    pub fn visit_args<'d>(&'d self, mut visit: impl FnMut(&'d str, &'d Node<'a>)) {
+        for definition in self.sections.values().flatten() {
+            definition.walk(&mut |node| {
+                if let Value::Code(code) = &node.value {
+                    args_read(code).into_iter().for_each(|arg| visit(arg, node));
+                }
+            });
+        }
+    }
+
     /// Sorts the definitions by name, which is the order of their ids, and drops those that repeat one.
-    pub fn settle(&mut self, report: &mut Report) {
+    pub fn sort_and_deduplicate(&mut self, report: &mut Report) {
         for (section, entries) in &mut self.sections {
             if matches!(*section, "tags" | "import" | "renames" | "patch" | "layer") {
                 continue;

@@ -183,6 +183,11 @@ impl<'a> Node<'a> {
         !self.is_invalid() && !self.children().iter().any(Node::is_invalid)
     }
 
+    /// Whether it and all the [rules](Self::rules) within it are valid.
+    pub fn is_sound_throughout(&self) -> bool {
+        !self.is_invalid() && self.rules().all(Node::is_sound_throughout)
+    }
+
     pub fn text(&self) -> Option<&str> {
         match &self.value {
             Value::Text(text) | Value::Code(text) => Some(text),
@@ -212,6 +217,11 @@ impl<'a> Node<'a> {
     pub fn whole<T: TryFrom<i64>>(&self, key: &str) -> Option<T> {
         T::try_from(self.get(key)?.number()?.raw() / Num::ONE.raw()).ok()
     }
+}
+
+/// Where `key` is among `nodes`, which are sorted by key, or else where it would go.
+pub(crate) fn position_of(nodes: &[Node], key: &str) -> Result<usize, usize> {
+    nodes.binary_search_by(|node| node.key().cmp(key))
 }
 
 impl Report {

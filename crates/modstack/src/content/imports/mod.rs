@@ -49,15 +49,13 @@ pub(super) fn requests<'d>(document: &'d Document<'d>) -> impl Iterator<Item = R
 }
 
 pub(super) fn read(content: &Content, document: &Document, report: &mut Report) -> Imports {
-    let is_whole = |list: &Node| {
-        let mut is_valid = true;
-        list.walk(&mut |node| is_valid &= !node.is_invalid());
-        is_valid
-    };
-    let incomplete =
-        document.section("import").iter().filter(|list| !is_whole(list)).map(|list| list.key().to_owned());
+    let incomplete = document
+        .section("import")
+        .iter()
+        .filter(|list| !list.is_sound_throughout())
+        .map(|list| list.key().to_owned());
     let mut imports = Imports { incomplete: incomplete.collect(), ..Imports::default() };
-    let mut taken = BTreeMap::<_, Taken>::new();
+    let mut taken = BTreeMap::<_, ImportedTabs>::new();
     for request in requests(document).filter(Request::is_sound) {
         let layer = request.node.place.layer();
         let (name, bytes) = content.layers[layer].imported(&request.node.place.source.name, request.path);
@@ -119,12 +117,12 @@ impl Request<'_> {
 
 /// What the entries so far have asked of one file.
 #[derive(Default)]
-struct Taken {
+struct ImportedTabs {
     is_whole: bool,
     tabs: BTreeSet<String>,
 }
 
-impl Taken {
+impl ImportedTabs {
     /// Returns whether all of `tabs`, or the whole file if there are none, was still free.
     fn take(&mut self, tabs: &[&str]) -> bool {
         let tabs: BTreeSet<_> = tabs.iter().map(|tab| tab.trim().to_lowercase()).collect();

@@ -10,7 +10,7 @@ use super::rule::{Merger, drop_key};
 use super::{Kinds, Parent, Written, inherit, replace_numbers};
 use crate::Num;
 use crate::content::document::shape::Shape;
-use crate::content::document::{Document, Node, Step, Value, editing};
+use crate::content::document::{Document, Node, Step, Value, editing, position_of};
 use crate::content::tooling::Replacements;
 
 const ATTRIBUTES: &str = "attributes";
@@ -146,7 +146,7 @@ fn covered(list: &Node, attributes: &[Node]) -> usize {
 
 /// Puts `node` among sorted `entries`, in place of any with its key.
 fn insert<'a>(entries: &mut Vec<Node<'a>>, node: Node<'a>) {
-    match entries.binary_search_by(|entry| entry.key().cmp(node.key())) {
+    match position_of(entries, node.key()) {
         Ok(index) => entries[index] = node,
         Err(index) => entries.insert(index, node),
     }
@@ -193,13 +193,10 @@ fn start_from_attributes<'a>(
     let attributes = document.section(ATTRIBUTES);
     let set = entries.iter().find(|entry| entry.key() == "base").map_or(&[][..], Node::children);
     for edit in base.children_mut().iter_mut().filter(|entry| matches!(entry.value, Value::Edit(_))) {
-        if set.binary_search_by(|entry| entry.key().cmp(edit.key())).is_ok() {
+        if position_of(set, edit.key()).is_ok() {
             continue;
         }
-        let attribute = attributes
-            .binary_search_by(|entry| entry.key().cmp(edit.key()))
-            .ok()
-            .map(|index| &attributes[index]);
+        let attribute = position_of(attributes, edit.key()).ok().map(|index| &attributes[index]);
         let own = attribute.and_then(|attribute| attribute.get("base")).and_then(Node::number);
         // `build` has its own errors for a base that is unknown, derived or meta.
         let start = if attribute.is_some_and(|attribute| attribute.word("pool").is_some()) {

@@ -11,10 +11,11 @@ use std::rc::Rc;
 use patches::Patches;
 use rule::Merger;
 
+use super::ancestry::parents_first;
 use super::document::keys::TABLES;
 use super::document::shape::{Key, Shape};
-use super::document::{Document, Gaps, Node, Path, Step, Value, editing};
-use super::layers::Order;
+use super::document::{Document, Gaps, Node, Path, Step, Value, editing, position_of};
+use super::layers::LayerOrder;
 use super::report::{Place, Report, did_you_mean};
 use super::tooling::Replacements;
 
@@ -55,7 +56,7 @@ pub(super) enum Kinds {
 /// `None` if the content is past a limit, and so not worth checking further.
 pub(super) fn merge<'a>(
     document: &mut Document<'a>,
-    order: &Order,
+    order: &LayerOrder,
     kinds: Kinds,
     numbers: Replacements,
     report: &mut Report,
@@ -95,7 +96,7 @@ pub(super) fn merge<'a>(
         }
         let are_templates: Vec<_> = written.iter().map(|definition| definition.is_template).collect();
         let mut parents = parents(table, &written, &document.gaps, merger.report);
-        let sequence = parents_first(table, &written, &mut parents, merger.report);
+        let sequence = sequence(table, &written, &mut parents, merger.report);
         let nodes = match table.name {
             "kinds" => kinds::resolve(written, &parents, &sequence, document, kinds, numbers, &mut merger),
             _ => resolve(table, written, &parents, &sequence, numbers, &mut merger),
@@ -142,37 +143,15 @@ fn parents(table: &Key, written: &[Written], gaps: &Gaps, report: &mut Report) -
     written.iter().map(parent).collect()
 }
 
-/// Orders the definitions so that each follows the one that it extends, and cuts any ring.
-fn parents_first(
-    table: &Key,
-    written: &[Written],
-    parents: &mut [Parent],
-    report: &mut Report,
-) -> Vec<usize> {
-    let (mut sequence, mut reached_from) = (Vec::with_capacity(written.len()), vec![None; written.len()]);
-    for start in 0..written.len() {
-        let (first, mut next) = (sequence.len(), Parent::At(start));
-        while let Parent::At(index) = next
-            && reached_from[index].is_none()
-        {
-            reached_from[index] = Some(start);
-            sequence.push(index);
-            next = parents[index];
-        }
-        let chain = &mut sequence[first..];
-        if let (Parent::At(again), Some(&last)) = (next, chain.last())
-            && reached_from[again] == Some(start)
-            && let Some(extends) = &written[last].extends
-        {
-            let ring = chain.iter().skip_while(|&&index| index != again).chain([&again]);
-            let path = ring.map(|&index| written[index].own.key()).collect::<Vec<_>>().join(" → ");
-            report.at_value(
-                extends,
-                format!("{} cannot extend itself, and this is a cycle: {path}", noun_with_article(table)),
-            );
-            parents[last] = Parent::Broken;
-        }
-        chain.reverse();
+/// Orders the definitions so that each follows the one that it extends, and cuts any cycle.
+fn sequence(table: &Key, written: &[Written], parents: &mut [Parent], report: &mut Report) -> Vec<usize> {
+    let parent = |heir: usize| if let Parent::At(parent) = parents[heir] { Some(parent) } else { None };
+    let (sequence, cycles) = parents_first(written.len(), parent, |place| written[place].own.key());
+    for (last, path) in cycles {
+        let message =
+            format!("{} cannot extend itself, and this is a cycle: {path}", noun_with_article(table));
+        report.at_value(written[last].extends.as_ref().unwrap_or(&written[last].own), message);
+        parents[last] = Parent::Broken;
     }
     sequence
 }
@@ -292,7 +271,7 @@ impl Merged<'_> {
             let name = rest.split('`').next()?;
             let has_it = |table: &&Key| {
                 let templates = self.templates.get(table.name).map_or(&[][..], Vec::as_slice);
-                sorts.contains(noun(table)) && templates.binary_search_by(|it| it.key().cmp(name)).is_ok()
+                sorts.contains(noun(table)) && position_of(templates, name).is_ok()
             };
             let noun = noun(TABLES.iter().find(has_it)?);
             Some(format!("the {noun} `{name}` is a template, so it can only be extended or patched"))

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::noun;
 use crate::content::document::shape::Key;
-use crate::content::document::{Gaps, Node, Value, editing};
-use crate::content::layers::Order;
+use crate::content::document::{Gaps, Node, Value, editing, position_of};
+use crate::content::layers::LayerOrder;
 use crate::content::report::{Place, Report, did_you_mean};
 
 /// What each file has under `patch`: a node for each table, in the order of layers.
@@ -34,7 +34,7 @@ impl<'a> Patches<'a> {
 
     pub fn of_settings(
         &mut self,
-        order: &Order,
+        order: &LayerOrder,
         errors: &mut Report,
         warnings: &mut Report,
     ) -> Vec<Node<'a>> {
@@ -52,7 +52,7 @@ impl<'a> Patches<'a> {
         &mut self,
         table: &Key,
         definitions: &[Node<'a>],
-        order: &Order,
+        order: &LayerOrder,
         gaps: &Gaps,
         errors: &mut Report,
         warnings: &mut Report,
@@ -62,7 +62,7 @@ impl<'a> Patches<'a> {
             let is_optional =
                 patch.take("optional").is_some_and(|flag| !matches!(flag.value, Value::Bool(false)));
             let (name, noun) = (patch.key(), noun(table));
-            match definitions.binary_search_by(|definition| definition.key().cmp(name)) {
+            match position_of(definitions, name) {
                 Ok(index) if definitions[index].place.layer() <= patch.place.layer() => {
                     add(&mut patches[index], patch, errors);
                 }
@@ -103,7 +103,7 @@ fn add<'a>(patches: &mut Vec<Node<'a>>, patch: Node<'a>, errors: &mut Report) {
 }
 
 /// `patches` are those of one definition.
-fn warn_of_clashes(patches: &[Node], order: &Order, warnings: &mut Report) {
+fn warn_of_clashes(patches: &[Node], order: &LayerOrder, warnings: &mut Report) {
     // For each path of keys, the places whose work on it still shows.
     let mut standing = BTreeMap::<String, Vec<Place>>::new();
     for patch in patches.iter().filter(|_| patches.len() > 1) {

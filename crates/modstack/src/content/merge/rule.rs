@@ -4,7 +4,7 @@ use std::slice;
 
 use super::scaling::scale;
 use crate::content::document::shape::Shape;
-use crate::content::document::{Node, Value};
+use crate::content::document::{Node, Value, position_of};
 use crate::content::fingerprint::without_layout;
 use crate::content::report::{Report, did_you_mean};
 use crate::limits::{EDITED_ENTRIES, INHERITED_VALUES};
@@ -87,7 +87,7 @@ impl<'r> Merger<'r> {
         let before = entries.len();
         for over in keys {
             let shape = shape.within(over.key());
-            match entries[..before].binary_search_by(|entry| entry.key().cmp(over.key())) {
+            match position_of(&entries[..before], over.key()) {
                 Ok(index) => {
                     let under = std::mem::replace(&mut entries[index], over.with(Value::Invalid));
                     entries[index] = self.lay(Some(under), over, shape);
@@ -126,7 +126,7 @@ impl<'r> Merger<'r> {
             paths.iter().filter(|_| must_be_whole).filter_map(|node| Some((node, shape.record()?)))
         {
             if let Some(key) = node.text().and_then(|path| record.key(path)).filter(|key| key.required)
-                && let Err(index) = entries.binary_search_by(|entry| entry.key().cmp(key.name))
+                && let Err(index) = position_of(entries, key.name)
             {
                 self.report
                     .at_value(node, format!("{} needs `{}`, so it cannot be unset", record.noun, key.name));
@@ -139,14 +139,9 @@ impl<'r> Merger<'r> {
 
     fn edit_list<'a>(&mut self, under: Option<Node<'a>>, mut edit: Node<'a>, shape: Shape) -> Node<'a> {
         let mut entries = under.map_or_else(Vec::new, Node::into_children);
-        let is_sound = |node: &Node| {
-            let mut is_sound = true;
-            node.walk(&mut |node| is_sound &= !node.is_invalid());
-            is_sound
-        };
         // What has an error already may be the entry that was meant.
         let miss = |merger: &mut Self, pattern: &Node, entries: &[Node], key: &str| {
-            if is_sound(pattern) && entries.iter().all(is_sound) {
+            if pattern.is_sound_throughout() && entries.iter().all(Node::is_sound_throughout) {
                 let names = entries.iter().filter_map(name_in);
                 let hint = did_you_mean(
                     name_in(pattern)
@@ -225,7 +220,7 @@ fn matches(pattern: &Node, entry: &Node) -> bool {
         (Value::Code(a), Value::Code(b)) => a == b || without_layout(a) == without_layout(b),
         (Value::List(a), Value::List(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| matches(a, b)),
         (Value::Table(wanted), Value::Table(entries)) => wanted.iter().all(|wanted| {
-            let found = entries.binary_search_by(|entry| entry.key().cmp(wanted.key()));
+            let found = position_of(entries, wanted.key());
             found.is_ok_and(|index| matches(wanted, &entries[index]))
         }),
         _ => false,

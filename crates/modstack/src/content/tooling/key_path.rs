@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use crate::Num;
 use crate::content::document::keys::TABLES;
-use crate::content::document::{Node, Step, Value};
+use crate::content::document::{Node, Step, Value, position_of};
 use crate::formula::numbers_in;
 
 /// Leads to a number of the content. Two spellings of one path are equal.
@@ -49,7 +49,7 @@ fn replace(node: &mut Node, parts: &[Part], number: Num) -> Option<()> {
             node.place.scalings = node.place.scalings.max(1);
         }
         ([Part::Key(key), rest @ ..], Value::Table(entries)) => {
-            let index = entries.binary_search_by(|entry| entry.key().cmp(key)).unwrap_or_else(|index| {
+            let index = position_of(entries, key).unwrap_or_else(|index| {
                 unwritten.path = Rc::new(node.path.clone()).join(Step::Key(key.clone().into()));
                 entries.insert(index, unwritten);
                 index

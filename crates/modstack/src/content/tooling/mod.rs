@@ -1,4 +1,4 @@
-//! Internals that `modstack-tools` builds on, to compare content and to vary it. They are no part of the API.
+//! Internals that `modstack-tools` builds on, to compare, vary and translate content. They are no part of the API.
 
 mod key_path;
 mod search;
@@ -8,6 +8,8 @@ pub use key_path::KeyPath;
 pub use tree::{Resolved, ResolvedValue};
 
 use super::merge::Kinds;
+#[cfg(feature = "fluent")]
+pub use super::translations::language_of_file;
 use super::{Content, ContentError};
 use crate::{Num, Rules};
 
@@ -31,6 +33,16 @@ pub fn compile_with(content: &Content, numbers: Replacements) -> Result<Rules, C
 
 /// A formula or script without what cannot change its meaning: comments, spaces, line breaks, `;`, and the way
 /// in which each number is spelt.
-pub fn without_layout(code: &str) -> String {
+pub fn canonical_code(code: &str) -> String {
     crate::formula::bare_tokens(code).collect::<Vec<_>>().join(" ")
+}
+
+/// The candidate that `name` is most likely a slip for, as errors in content offer it.
+pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    (name.len() <= crate::limits::NAME_BYTES).then(|| crate::names::nearest(name, candidates)).flatten()
+}
+
+/// Whether a layer has scenarios, counting those whose names a later layer uses again.
+pub fn has_scenarios(content: &super::Checked, layer: usize) -> bool {
+    content.scenarios().iter().chain(&content.replaced_scenarios).any(|scenario| scenario.layer() == layer)
 }

@@ -91,18 +91,18 @@ impl<'d> Needs<'d> {
         let scripts = defs.effects.count();
         let count = scripts + defs.executions.count();
         // For each effect or execution, those that lead to it, each with what it supplies on the way.
-        let mut leaders: Dense<u32, Vec<(u32, Vec<Need>)>> = Dense::filled(Vec::new(), count);
+        let mut callers: Dense<u32, Vec<(u32, Vec<Need>)>> = Dense::filled(Vec::new(), count);
         let mut pending = VecDeque::new();
         for (effect, def) in defs.effects.indexed() {
             let mut note = |need| pending.push_back((effect.get(), need, Some(effect)));
             def.formulas().for_each(|formula| read_by(&formula.expr, &mut note));
             for (next, table) in handed_on(def) {
-                leaders[next.get()].push((effect.get(), supplied_by(table)));
+                callers[next.get()].push((effect.get(), supplied_by(table)));
             }
             for script in def.scripts() {
                 // What a trigger's script applies has the holder as its source.
                 let is_triggered = !def.executions.contains(&script);
-                leaders[scripts + script.get()]
+                callers[scripts + script.get()]
                     .push((effect.get(), is_triggered.then_some(Need::Source).into_iter().collect()));
             }
         }
@@ -121,7 +121,7 @@ impl<'d> Needs<'d> {
                         .iter()
                         .any(|it| matches!(it.0, Act::ApplyFrom(_)))
                         .then_some(Need::Source));
-                    leaders[effect.get()]
+                    callers[effect.get()]
                         .push((script, args.iter().map(|arg| Need::Arg(arg.0)).chain(checked).collect()));
                 }
             });
@@ -135,10 +135,10 @@ impl<'d> Needs<'d> {
                 continue;
             }
             of[at].insert(need, needer);
-            work += leaders[at].len();
-            for (leader, supplied) in leaders[at].iter().take_while(|_| work <= WORK) {
+            work += callers[at].len();
+            for (caller, supplied) in callers[at].iter().take_while(|_| work <= WORK) {
                 if !supplied.contains(&need) {
-                    pending.push_back((*leader, need, needer));
+                    pending.push_back((*caller, need, needer));
                 }
             }
         }

@@ -21,7 +21,9 @@ pub(super) fn check(document: &Document, defs: &Definitions, report: &mut Report
                 scripts::check(run, &defs.executions[script], defs, report);
                 self_harm(run, trigger, script, defs, report);
             }
-            if let Some(applied) = echo(effect, trigger, defs).map(|applied| defs.names.of(applied)) {
+            if let Some(applied) =
+                sets_itself_off(effect, trigger, defs).map(|applied| defs.names.of(applied))
+            {
                 let message = format!(
                     "this trigger applies `{applied}`, which can set it off again; test the hit's tags in its `when`, or \
                      give it a `cooldown`"
@@ -71,7 +73,7 @@ fn self_harm(run: &Node, trigger: &TriggerDef, script: ExecutionIx, defs: &Defin
 }
 
 /// An effect that an `applied` or `applies` trigger queues and then hears of.
-fn echo(own: EffectIx, trigger: &TriggerDef, defs: &Definitions) -> Option<EffectIx> {
+fn sets_itself_off(own: EffectIx, trigger: &TriggerDef, defs: &Definitions) -> Option<EffectIx> {
     let is_guarded = trigger.cooldown.is_some() || trigger.consume.is_some();
     if is_guarded || !matches!(trigger.on, Occasion::Applied | Occasion::Applies) {
         return None;

@@ -18,7 +18,7 @@ use crate::{Num, limits};
 const MANY: u32 = 2;
 
 /// Its nodes are the effects, then the executions, then the attributes, which lead to what their triggers apply.
-struct Offspring<'d> {
+struct FollowUpGraph<'d> {
     defs: &'d Definitions,
     first_execution: u32,
     first_attribute: u32,
@@ -27,14 +27,15 @@ struct Offspring<'d> {
 pub(super) fn check(document: &Document, defs: &Definitions, report: &mut Report) {
     let nodes = document.section("effects");
     let first_execution = defs.effects.count();
-    let offspring =
-        Offspring { defs, first_execution, first_attribute: first_execution + defs.executions.count() };
-    let (rings, ring_of) = rings(offspring.first_attribute + defs.attributes.count(), offspring.edges());
-    for (index, ring) in (0..).zip(&rings) {
-        let is_in_ring = |node| u32::from(ring_of[node] == index);
-        let effects: Vec<_> = ring.iter().filter_map(|&effect| nodes.get(effect as usize)).collect();
+    let graph =
+        FollowUpGraph { defs, first_execution, first_attribute: first_execution + defs.executions.count() };
+    let (components, component_of) =
+        components(graph.first_attribute + defs.attributes.count(), graph.edges());
+    for (index, component) in (0..).zip(&components) {
+        let is_in_component = |node| u32::from(component_of[node] == index);
+        let effects: Vec<_> = component.iter().filter_map(|&effect| nodes.get(effect as usize)).collect();
         if let Some(first) = effects.first()
-            && ring.iter().any(|&node| offspring.count(node, is_in_ring) >= MANY)
+            && component.iter().any(|&node| graph.count(node, is_in_component) >= MANY)
         {
             let others = listed(effects[1..].iter().take(EFFECTS_SHOWN).map(|effect| effect.key()), "and");
             let through = if others.is_empty() { others } else { format!(" through {others}") };
@@ -46,11 +47,11 @@ pub(super) fn check(document: &Document, defs: &Definitions, report: &mut Report
             report.warn(first, message);
         }
     }
-    restless(document, defs, report);
+    brief_loops(document, defs, report);
 }
 
 /// An effect that brings itself back on expiry acts as a period does, without a period's lower limit.
-fn restless(document: &Document, defs: &Definitions, report: &mut Report) {
+fn brief_loops(document: &Document, defs: &Definitions, report: &mut Report) {
     let is_brief = |def: &EffectDef| {
         let brief = Num::from_raw(1)..limits::SHORTEST_PERIOD;
         matches!(&def.duration, Duration::Timed(time) if matches!(time.expr, Expr::Const(time) if brief.contains(&time)))
@@ -59,9 +60,11 @@ fn restless(document: &Document, defs: &Definitions, report: &mut Report) {
         let soon = def.on_expire.iter().filter(move |_| is_brief(def));
         def.on_apply.iter().chain(soon).map(move |&next| (effect.get(), next.get()))
     });
-    let (_, ring_of) = rings(defs.effects.count(), at_once);
+    let (_, component_of) = components(defs.effects.count(), at_once);
     for (node, (effect, def)) in document.section("effects").iter().zip(defs.effects.indexed()) {
-        if is_brief(def) && def.on_expire.iter().any(|&next| ring_of[next.get()] == ring_of[effect.get()]) {
+        if is_brief(def)
+            && def.on_expire.iter().any(|&next| component_of[next.get()] == component_of[effect.get()])
+        {
             let message = format!(
                 "`{}` comes back each time it expires, and lasts less than {}, so it floods the world with timers; \
                  lengthen it, or use a `period`",
@@ -73,24 +76,24 @@ fn restless(document: &Document, defs: &Definitions, report: &mut Report) {
     }
 }
 
-/// The sorted sets of nodes that all lead to each other, and the set of each node.
-fn rings(count: u32, edges: impl IntoIterator<Item = (u32, u32)>) -> (Vec<Vec<u32>>, Dense<u32, u32>) {
+/// The strongly connected components, each sorted, and the component of each node.
+fn components(count: u32, edges: impl IntoIterator<Item = (u32, u32)>) -> (Vec<Vec<u32>>, Dense<u32, u32>) {
     let mut graph = DiGraph::<(), ()>::new();
     for _ in 0..count {
         graph.add_node(());
     }
     graph.extend_with_edges(edges);
-    let (mut rings, mut ring_of) = (Vec::new(), Dense::filled(0, count));
-    for (index, component) in (0..).zip(kosaraju_scc(&graph)) {
-        let mut ring: Vec<_> = component.into_iter().map(|node| node.index() as u32).collect();
-        ring.sort_unstable();
-        ring.iter().for_each(|&node| ring_of[node] = index);
-        rings.push(ring);
+    let (mut components, mut component_of) = (Vec::new(), Dense::filled(0, count));
+    for (index, nodes) in (0..).zip(kosaraju_scc(&graph)) {
+        let mut component: Vec<_> = nodes.into_iter().map(|node| node.index() as u32).collect();
+        component.sort_unstable();
+        component.iter().for_each(|&node| component_of[node] = index);
+        components.push(component);
     }
-    (rings, ring_of)
+    (components, component_of)
 }
 
-impl Offspring<'_> {
+impl FollowUpGraph<'_> {
     fn edges(&self) -> Vec<(u32, u32)> {
         let mut edges = Vec::new();
         for from in 0..self.first_attribute {
@@ -136,7 +139,7 @@ impl Offspring<'_> {
         if def.stacking.is_some() || !def.is_instant() && self.ends(def, def) {
             return on_apply;
         }
-        let writes = def.executed.iter().filter_map(|modifier| self.channel(modifier.attribute));
+        let writes = def.executed.iter().filter_map(|modifier| self.meta_node(modifier.attribute));
         let mut executed =
             def.executions.iter().map(|execution| self.first_execution + execution.get()).chain(writes);
         let executed = total(&mut executed) * if def.periodic.is_some() { MANY } else { 1 };
@@ -162,7 +165,7 @@ impl Offspring<'_> {
         statements.iter().rev().fold(after, |after, statement| match statement {
             Statement::Return => 0,
             Statement::Apply { effect, .. } => after + weigh(effect.get()),
-            Statement::Write { attribute, .. } => after + self.channel(*attribute).map_or(0, &mut *weigh),
+            Statement::Write { attribute, .. } => after + self.meta_node(*attribute).map_or(0, &mut *weigh),
             Statement::If { then, otherwise, .. } => {
                 self.of_block(then, after, weigh).max(self.of_block(otherwise, after, weigh))
             }
@@ -170,7 +173,7 @@ impl Offspring<'_> {
         })
     }
 
-    fn channel(&self, attribute: AttributeIx) -> Option<u32> {
+    fn meta_node(&self, attribute: AttributeIx) -> Option<u32> {
         matches!(self.defs.attributes[attribute].role, Role::Meta(_))
             .then_some(self.first_attribute + attribute.get())
     }
