@@ -1,4 +1,6 @@
 //! The scenario language: text is read into a [`Script`], which is played on a [`Stage`].
+//!
+//! It imports nothing else of this crate, because the simulator and the fuzzer compile it by its path.
 
 mod act;
 mod failure;

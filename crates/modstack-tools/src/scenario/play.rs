@@ -9,7 +9,6 @@ use super::observer::{Note, Observer};
 use super::script::{Action, Rounds, Script, Step, StepKind};
 use super::settings::Settings;
 use super::stage::{Mark, Refusal, Stage};
-use crate::output::counted;
 
 /// Faults that a failure describes.
 const FAULTS_SHOWN: usize = 5;
@@ -102,7 +101,7 @@ impl<'a> Player<'a, '_> {
         }
         let Some(&(first, _)) = self.faults.first.first() else { return Ok(()) };
         self.at = first;
-        let count = counted(self.faults.count as usize, "fault");
+        let count = faults_in_words(self.faults.count);
         self.mismatch(self.failure_of_faults(format!("no `faults` line accounts for {count}")))
     }
 
@@ -112,8 +111,7 @@ impl<'a> Player<'a, '_> {
             StepKind::Do { action, refused } => self.command(step, action, *refused)?,
             StepKind::Faults(expected) if *expected == self.faults.count => self.faults = Faults::default(),
             StepKind::Faults(expected) => {
-                let message =
-                    format!("expected {}, not {}", counted(*expected as usize, "fault"), self.faults.count);
+                let message = format!("expected {}, not {}", faults_in_words(*expected), self.faults.count);
                 self.mismatch(self.failure_of_faults(message))?;
                 self.faults = Faults::default();
             }
@@ -324,4 +322,8 @@ impl<'a> Player<'a, '_> {
         }));
         failure
     }
+}
+
+fn faults_in_words(count: u64) -> String {
+    format!("{count} fault{}", if count == 1 { "" } else { "s" })
 }

@@ -110,3 +110,41 @@ fn empty_columns(script: &Script) -> Vec<Column> {
     };
     script.prints().map(column).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn columns(script: &str, seeds: &[u64], is_stopped: bool) -> Result<Vec<Column>, ToolError> {
+        let text = format!(
+            "attributes.Roll = 0
+             effects.Throw.modifiers = [{{ attribute = 'Roll', override = 'roll(1, 6)' }}]
+             scenarios.it = '''\nspawn die\napply Throw to die\n{script}'''"
+        );
+        let content = modstack::Content::new().file("dice.toml", text).check().unwrap();
+        Tools::new().columns(&content, "it", seeds, &AtomicBool::new(is_stopped))
+    }
+
+    #[test]
+    fn each_run_has_what_its_seed_prints_alone() {
+        let script = "print die.Roll\nrepeat until die.Roll == 6\napply Throw to die\nprint die.Roll\nend";
+        let seeds = Vec::from_iter((0..600).rev());
+        let all = columns(script, &seeds, false).unwrap();
+        assert!(all[1].runs().any(<[Num]>::is_empty) && all[1].runs().any(|run| run.len() > 1));
+        for place in [0, 1, 299, 599] {
+            for (together, alone) in all.iter().zip(columns(script, &seeds[place..=place], false).unwrap()) {
+                assert_eq!(together.runs().nth(place), alone.runs().next());
+            }
+        }
+    }
+
+    #[test]
+    fn the_error_tells_of_the_first_seed_that_fails_or_of_a_stop() {
+        let seeds = Vec::from_iter(100..700);
+        let rolls = columns("print die.Roll", &seeds, false).unwrap().remove(0);
+        let six = seeds[rolls.runs().position(|run| run == [Num::from_int(6)]).unwrap()];
+        let error = columns("print die.Roll\nexpect die.Roll < 6", &seeds, false).unwrap_err();
+        assert!(error.to_string().starts_with(&format!("FAILED  with seed {six}\n")), "{error}");
+        assert!(columns("print die.Roll", &seeds, true).unwrap_err().to_string().contains("stopped"));
+    }
+}
