@@ -1,4 +1,6 @@
 //! The scenario language: text is read into a [`Script`], which is played on a [`Stage`].
+//!
+//! It imports nothing else of this crate, because the simulator and the fuzzer compile it by its path.
 
 mod act;
 mod failure;
@@ -29,5 +31,6 @@ pub use problem::{Problem, suggestion};
 pub use recorded::{Opened, numbered_name};
 pub use script::Script;
 pub use settings::{Limits, Settings};
+pub use spaced::names_of;
 pub use stage::Stage;
 pub use visit::Visitor;

@@ -12,6 +12,7 @@ use super::stage::{Mark, Refusal, Stage};
 
 /// Faults that a failure describes.
 const FAULTS_SHOWN: usize = 5;
+/// For each so many names in a script, its recording has one more command between two hashes.
 const NAMES_PER_HASH: usize = 100;
 
 pub struct Played<'a> {
@@ -100,10 +101,8 @@ impl<'a> Player<'a, '_> {
         }
         let Some(&(first, _)) = self.faults.first.first() else { return Ok(()) };
         self.at = first;
-        let count = self.faults.count;
-        self.mismatch(
-            self.failure_of_faults(format!("no `faults` line accounts for {count} fault{}", plural(count))),
-        )
+        let count = faults_in_words(self.faults.count);
+        self.mismatch(self.failure_of_faults(format!("no `faults` line accounts for {count}")))
     }
 
     /// Runs one step, and gives the index of the next.
@@ -112,8 +111,7 @@ impl<'a> Player<'a, '_> {
             StepKind::Do { action, refused } => self.command(step, action, *refused)?,
             StepKind::Faults(expected) if *expected == self.faults.count => self.faults = Faults::default(),
             StepKind::Faults(expected) => {
-                let message =
-                    format!("expected {expected} fault{}, not {}", plural(*expected), self.faults.count);
+                let message = format!("expected {}, not {}", faults_in_words(*expected), self.faults.count);
                 self.mismatch(self.failure_of_faults(message))?;
                 self.faults = Faults::default();
             }
@@ -326,6 +324,6 @@ impl<'a> Player<'a, '_> {
     }
 }
 
-fn plural(count: u64) -> &'static str {
-    if count == 1 { "" } else { "s" }
+fn faults_in_words(count: u64) -> String {
+    format!("{count} fault{}", if count == 1 { "" } else { "s" })
 }
