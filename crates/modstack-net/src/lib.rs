@@ -5,7 +5,7 @@
 //!   I/O: they take and give packets, which may be lost, repeated or reordered. The `renet` module carries them.
 //! - **Lockstep and rollback.** The `ggrs` module runs a whole world on every peer.
 //!
-//! `docs/networking.md` in the repository is the manual.
+//! The manual starts at `docs/networking.md` in the repository.
 #![forbid(unsafe_code)]
 
 mod authority;
@@ -35,4 +35,8 @@ const TIMER_LIMIT: u64 = 1_000_000;
 
 #[cfg(all(doctest, feature = "renet", feature = "ggrs"))]
 #[doc = include_str!("../../../docs/networking.md")]
-struct Manual;
+struct NetworkingPage;
+
+#[cfg(all(doctest, feature = "ggrs"))]
+#[doc = include_str!("../../../docs/rollback.md")]
+struct RollbackPage;

@@ -134,6 +134,10 @@ pub use world::{Attempt, Estimate, ItemSocket, NewItem};
 #[doc = include_str!("../../../docs/determinism.md")]
 struct DeterminismPage;
 
+#[cfg(all(doctest, feature = "save"))]
+#[doc = include_str!("../../../docs/saves.md")]
+struct SavesPage;
+
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/rust.md")]
 struct RustGuide;

@@ -4,7 +4,7 @@
 //! only `…` stands for any number of lines. A `toml` block that starts with `# FILE` must be part of that file
 //! if there is one, and is otherwise written to it.
 
-use std::fs;
+use std::{fs, thread};
 
 use crate::support::*;
 
@@ -36,14 +36,9 @@ fn run_session(folder: &Folder, session: &str) {
 fn follow(page: &str) {
     let folder = Folder::empty();
     copy_folder(&repository().join("games"), &folder.path().join("games"));
-    let text = fs::read_to_string(repository().join("docs").join(page)).unwrap();
-    let mut sessions = 0;
-    for block in text.split("```").skip(1).step_by(2) {
+    for block in page.split("```").skip(1).step_by(2) {
         match block.split_once('\n').unwrap() {
-            ("console", session) => {
-                run_session(&folder, session);
-                sessions += 1;
-            }
+            ("console", session) => run_session(&folder, session),
             ("toml", snippet) => {
                 let (name, body) =
                     snippet.strip_prefix("# ").expect("a file's name").split_once('\n').unwrap();
@@ -56,50 +51,31 @@ fn follow(page: &str) {
             _ => {}
         }
     }
-    assert!(sessions > 0);
 }
 
 #[test]
-fn scenarios() {
-    follow("scenarios.md");
-}
-
-#[test]
-fn designer_tools() {
-    follow("designer-tools.md");
-}
-
-#[test]
-fn modding() {
-    follow("modding.md");
-}
-
-#[test]
-fn tutorial() {
-    follow("tutorial.md");
-}
-
-#[test]
-fn cookbook() {
-    follow("cookbook.md");
-}
-
-#[test]
-fn from_gas() {
-    follow("from-gas.md");
-}
-
-#[test]
-fn from_paradox() {
-    follow("from-paradox.md");
+fn every_page_that_shows_the_command_is_true() {
+    let paths = fs::read_dir(repository().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages: Vec<_> = paths
+        .filter(|path| path.extension().is_some_and(|extension| extension == "md"))
+        .map(|path| (path.display().to_string(), fs::read_to_string(path).unwrap()))
+        .filter(|(_, page)| page.contains("```console\n$ modstack "))
+        .collect();
+    assert!(pages.len() > 10);
+    thread::scope(|scope| {
+        for (path, page) in &pages {
+            // A failure names its thread, and so its page.
+            thread::Builder::new().name(path.clone()).spawn_scoped(scope, || follow(page)).unwrap();
+        }
+    });
 }
 
 #[test]
 fn the_stated_limits_of_a_scenario_are_the_defaults() {
-    let page = fs::read_to_string(repository().join("docs/determinism.md")).unwrap();
+    let page = fs::read_to_string(repository().join("docs/scenarios.md")).unwrap();
     let help = Folder::empty().run("test -h").exits(0).stdout;
     for option in ["--max-steps", "--max-timers"] {
-        let stated = page.split_once(&format!("| `{option}` | ")).unwrap().1.split_once(' ').unwrap().0;
+        let stated = page.split_once(&format!(" (`{option}`)")).unwrap().0.rsplit_once(' ').unwrap().1;
         let default = help.split_once(option).unwrap().1.split_once("[default: ").unwrap().1;
         assert_eq!(stated.replace(',', ""), default.split_once(']').unwrap().0);
     }

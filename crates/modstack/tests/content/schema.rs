@@ -9,7 +9,7 @@ use toml::de::{DeTable, DeValue};
 use walkdir::WalkDir;
 
 use crate::definitions::EVERYTHING;
-use crate::reference::{REFERENCE, examples};
+use crate::reference::{IMPORTS, PAGES, block, examples};
 
 fn schema() -> Value {
     serde_json::from_str(&Content::schema()).unwrap()
@@ -47,7 +47,7 @@ fn all_example_content_is_valid() {
     let games: Vec<_> = files.map(|file| fs::read_to_string(file.path()).unwrap()).collect();
     assert!(games.len() > 10);
     let validate = validator(schema());
-    for text in examples().chain([EVERYTHING]).map(str::to_owned).chain(games) {
+    for text in examples().chain([block(IMPORTS, "toml"), EVERYTHING]).map(str::to_owned).chain(games) {
         assert_eq!(validate(&text), Ok(()));
     }
 }
@@ -98,7 +98,8 @@ fn every_key_is_described_there_and_in_the_reference() {
     while let Some(value) = pending.pop() {
         for (key, property) in value["properties"].as_object().into_iter().flatten() {
             assert!(property["description"].as_str().unwrap().ends_with('.'), "{key}");
-            assert!(REFERENCE.contains(&format!("`{key}`")), "the reference lacks `{key}`");
+            let is_named = |page: &&str| page.contains(&format!("`{key}`"));
+            assert!(PAGES.iter().chain([&IMPORTS]).any(is_named), "the reference lacks `{key}`");
             keys += 1;
         }
         pending.extend(value.as_object().into_iter().flat_map(|object| object.values()));

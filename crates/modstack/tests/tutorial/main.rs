@@ -1,4 +1,4 @@
-//! The programs of the README and the tutorial print what those pages say. They have a test binary to themselves,
+//! The programs of the README and the Rust start print what those pages say. They have a test binary to themselves,
 //! and one test, because they read their content from the current folder, which is the whole process's.
 
 use std::fs;
@@ -50,5 +50,5 @@ fn follow(page: &str, source: &str, run: fn()) {
 #[test]
 fn the_programs_print_what_the_pages_show() {
     follow(include_str!("../../../../README.md"), readme::SOURCE, readme::run);
-    follow(include_str!("../../../../docs/tutorial.md"), tutorial::SOURCE, tutorial::run);
+    follow(include_str!("../../../../docs/rust-start.md"), tutorial::SOURCE, tutorial::run);
 }

@@ -1,10 +1,11 @@
-//! docs/determinism.md agrees with the code.
+//! docs/limits.md and docs/determinism.md agree with the code.
 
 use modstack::{Num, limits};
 
 use crate::start;
 
-const PAGE: &str = include_str!("../../../../docs/determinism.md");
+const LIMITS: &str = include_str!("../../../../docs/limits.md");
+const DETERMINISM: &str = include_str!("../../../../docs/determinism.md");
 
 #[test]
 fn the_tables_give_every_limit_with_its_value() {
@@ -30,7 +31,7 @@ fn the_tables_give_every_limit_with_its_value() {
         let value = rest.split_once(" |")?.0.replace(',', "");
         name.starts_with(char::is_uppercase).then_some((name, value))
     };
-    let mut stated: Vec<_> = PAGE.split_once("## Limits").unwrap().1.lines().filter_map(row).collect();
+    let mut stated: Vec<_> = LIMITS.lines().filter_map(row).collect();
     stated.sort();
     actual.sort();
     assert_eq!(stated, actual);
@@ -44,7 +45,7 @@ fn draws_follow_the_stated_formula() {
         z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
         z ^ (z >> 31)
     }
-    assert!(PAGE.contains("mix(mix(seed ^ mix(entity.to_bits())) + n)"));
+    assert!(DETERMINISM.contains("mix(mix(seed ^ mix(entity.to_bits())) + n)"));
     let (mut world, names, [hero]) = start(
         "attributes.Roll = 0\nexecutions.Roll = 'target.Roll = random()'\neffects.Roll.execution = 'Roll'",
     );
