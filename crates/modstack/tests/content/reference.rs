@@ -1,6 +1,6 @@
 //! The language reference stays true.
 
-use modstack::{Content, Rules};
+use modstack::Rules;
 
 macro_rules! pages {
     ($($name:literal)*) => { &[$(include_str!(concat!("../../../../docs/", $name, ".md"))),*] };
@@ -36,11 +36,12 @@ fn every_example_compiles_on_its_own() {
     }
 }
 
+#[cfg(feature = "import")]
 #[test]
 fn the_examples_of_imported_files_are_read() {
     let import = |list, extension| {
         let name = format!("example.{extension}");
-        let content = Content::new().file("game.toml", format!("import.{list} = ['{name}']"));
+        let content = modstack::Content::new().file("game.toml", format!("import.{list} = ['{name}']"));
         content.file(name, block(IMPORTS, extension)).compile().unwrap()
     };
     import("curves", "csv").curve("Heal.Amount").unwrap();
