@@ -45,7 +45,9 @@ func tell(result: ModstackResult) -> void:
 
 
 func _pick_up(hero: Body) -> void:
-	var hoard: Body = arena.nearest(hero.position, arena.bodies(func(it: Body) -> bool: return it.is_loot() and it.is_known()))
+	var hoard: Body = arena.nearest(
+		hero.position, arena.bodies(func(it: Body) -> bool: return it.is_loot() and it.is_known())
+	)
 	if hoard:
 		tell(hero.actor.request_action(Referee.Action.PICK_UP, hoard.actor))
 

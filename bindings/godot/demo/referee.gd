@@ -42,13 +42,16 @@ func _targets(user: Body, ability: String, payload: PackedByteArray) -> Array[Bo
 		return [user]
 	var reach: float = data.get("radius", data.get("range"))
 	var foes: Array[Body] = arena.bodies(
-		func(it: Body) -> bool: return it.is_foe_of(user) and user.position.distance_to(it.position) - it.size() <= reach
+		func(it: Body) -> bool:
+			return it.is_foe_of(user) and user.position.distance_to(it.position) - it.size() <= reach
 	)
 	if "radius" in data or foes.is_empty():
 		return foes
 	# A payload comes from a player, and may be anything.
 	var is_aimed: bool = payload.size() == aim_at(Vector2.ZERO).size()
-	return [arena.nearest(Vector2(payload.decode_float(0), payload.decode_float(4)) if is_aimed else user.position, foes)]
+	return [
+		arena.nearest(Vector2(payload.decode_float(0), payload.decode_float(4)) if is_aimed else user.position, foes)
+	]
 
 
 func _pick_up(body: Body, hoard: Body) -> bool:

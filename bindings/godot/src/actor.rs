@@ -89,7 +89,9 @@ impl ActorNode {
         self.world = self.find_world();
         let Some(session) = self.world.as_ref().map(|world| world.bind().session.clone()) else {
             let path = self.base().get_path();
-            return host::report(&format!("modstack: the actor {path} finds no ModstackWorld; add one to its scene"));
+            return host::report(&format!(
+                "modstack: the actor {path} finds no ModstackWorld; add one to its scene"
+            ));
         };
         let watched = self.watched.as_slice().iter().map(String::to_string).collect();
         let (link, node) = (self.link.clone(), self.base().instance_id());
@@ -111,7 +113,9 @@ impl ActorNode {
     ) -> T {
         let link = this.bind().link.clone();
         match link.place() {
-            Ok((session, entity)) => finish(Some(&session), call, work(&session, Value::Handle(Handle::Entity(entity)))),
+            Ok((session, entity)) => {
+                finish(Some(&session), call, work(&session, Value::Handle(Handle::Entity(entity))))
+            }
             Err(error) => finish(None, call, Err(error)),
         }
     }

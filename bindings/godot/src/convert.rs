@@ -34,15 +34,23 @@ impl Reader {
             VariantType::INT => Value::Bits(variant.to()),
             VariantType::FLOAT => Value::Float(variant.to()),
             VariantType::STRING | VariantType::STRING_NAME => Value::Text(self.text(variant)?),
-            VariantType::PACKED_BYTE_ARRAY if depth <= 1 => Value::Bytes(variant.to::<PackedByteArray>().to_vec()),
+            VariantType::PACKED_BYTE_ARRAY if depth <= 1 => {
+                Value::Bytes(variant.to::<PackedByteArray>().to_vec())
+            }
             VariantType::ARRAY => {
                 let items = variant.to::<AnyArray>();
-                Value::List(items.iter_shared().map(|item| self.read(&item, depth + 1)).collect::<Result<_, _>>()?)
+                Value::List(
+                    items.iter_shared().map(|item| self.read(&item, depth + 1)).collect::<Result<_, _>>()?,
+                )
             }
             VariantType::PACKED_INT64_ARRAY => self.packed(variant, |&bits: &i64| Value::Bits(bits))?,
-            VariantType::PACKED_INT32_ARRAY => self.packed(variant, |&whole: &i32| Value::Bits(whole.into()))?,
+            VariantType::PACKED_INT32_ARRAY => {
+                self.packed(variant, |&whole: &i32| Value::Bits(whole.into()))?
+            }
             VariantType::PACKED_FLOAT64_ARRAY => self.packed(variant, |&float: &f64| Value::Float(float))?,
-            VariantType::PACKED_STRING_ARRAY => self.packed(variant, |text: &GString| Value::Text(text.into()))?,
+            VariantType::PACKED_STRING_ARRAY => {
+                self.packed(variant, |text: &GString| Value::Text(text.into()))?
+            }
             VariantType::DICTIONARY => {
                 let entry = |(key, value): (Variant, Variant)| match key.get_type() {
                     VariantType::STRING | VariantType::STRING_NAME => {

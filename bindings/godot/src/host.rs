@@ -31,7 +31,9 @@ pub fn on_disk(path: &str) -> String {
 }
 
 pub fn setting<T: ToGodot + FromGodot>(name: &str, default: T) -> T {
-    ask("ProjectSettings", "get_setting", &[name.to_variant(), default.to_variant()]).try_to().unwrap_or(default)
+    ask("ProjectSettings", "get_setting", &[name.to_variant(), default.to_variant()])
+        .try_to()
+        .unwrap_or(default)
 }
 
 fn folders(method: &str, path: &str) -> Variant {
@@ -60,7 +62,8 @@ impl Multiplayer {
         const CONNECTED: i64 = 2;
         let api: Gd<Object> = node.get("multiplayer").try_to().ok()?;
         let mut peer: Gd<Object> = api.get("multiplayer_peer").try_to().ok()?;
-        (peer.call("get_connection_status", &[]).try_to::<i64>().ok()? == CONNECTED).then_some(Multiplayer(api))
+        (peer.call("get_connection_status", &[]).try_to::<i64>().ok()? == CONNECTED)
+            .then_some(Multiplayer(api))
     }
 
     pub fn peers(&mut self) -> Vec<i64> {
@@ -76,6 +79,9 @@ impl Multiplayer {
     pub fn allow(node: &mut Gd<Node>, method: &str) {
         const ANY_PEER: i64 = 1;
         const UNRELIABLE: i64 = 0;
-        node.rpc_config(method, &vdict! { "rpc_mode" => ANY_PEER, "transfer_mode" => UNRELIABLE }.to_variant());
+        node.rpc_config(
+            method,
+            &vdict! { "rpc_mode" => ANY_PEER, "transfer_mode" => UNRELIABLE }.to_variant(),
+        );
     }
 }

@@ -4,8 +4,8 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use godot::prelude::{GodotClass, ToGodot, godot_api};
 use godot::obj::Gd;
+use godot::prelude::{GodotClass, ToGodot, godot_api};
 use modstack::*;
 use modstack_named::{Argument, Error, ToValue, Value, argument};
 use send_wrapper::SendWrapper;
@@ -39,16 +39,20 @@ impl Natives {
         self.follow(rules);
         for ((sort, name), callable) in &self.callables {
             let handle = Gd::from_object(NativeCall {});
-            let code = Code { name: name.clone(), callable: callable.clone(), rules: self.rules.clone(), handle };
+            let code =
+                Code { name: name.clone(), callable: callable.clone(), rules: self.rules.clone(), handle };
             // A session never leaves the main thread.
             let code = SendWrapper::new(code);
             builder = match sort {
                 Sort::Calculation => builder.calculation(name, move |inputs| code.calculate(inputs)),
-                Sort::Execution => builder.execution(name, move |inputs, outputs| code.execute(inputs, outputs)),
-                Sort::BeforeWrite => builder.before_write(rules.attribute(name)?, move |write| code.judge(write)),
-                Sort::AfterWrite => {
-                    builder.after_write(rules.attribute(name)?, move |write, after| code.follow_up(write, after))
+                Sort::Execution => {
+                    builder.execution(name, move |inputs, outputs| code.execute(inputs, outputs))
                 }
+                Sort::BeforeWrite => {
+                    builder.before_write(rules.attribute(name)?, move |write| code.judge(write))
+                }
+                Sort::AfterWrite => builder
+                    .after_write(rules.attribute(name)?, move |write, after| code.follow_up(write, after)),
             };
         }
         Ok(builder)
@@ -105,7 +109,8 @@ impl Code {
             if !self.callable.is_valid() {
                 return Err(invalid("its object has been freed"));
             }
-            let answer = SCOPE.set(&mut Parts { rules, inputs, outputs, after }, || self.callable.call(&arguments));
+            let answer =
+                SCOPE.set(&mut Parts { rules, inputs, outputs, after }, || self.callable.call(&arguments));
             read(from_variant(&answer)?, rules)
         })();
         outcome.inspect_err(|error| report(&self.name, error)).ok()
@@ -154,7 +159,9 @@ impl Scope for Parts<'_, '_, '_, '_> {
             (Ask::Arg(arg), Some(inputs), ..) => inputs.arg(argument("arg", arg, rules)?).to_value(rules),
             (Ask::Level, Some(inputs), ..) => inputs.level().to_value(rules),
             (Ask::Stacks, Some(inputs), ..) => inputs.stacks().to_value(rules),
-            (Ask::HasTag(tag), Some(inputs), ..) => inputs.has_tag(argument("tag", tag, rules)?).to_value(rules),
+            (Ask::HasTag(tag), Some(inputs), ..) => {
+                inputs.has_tag(argument("tag", tag, rules)?).to_value(rules)
+            }
             (Ask::Write { attribute, op, magnitude, side }, _, outputs, after)
                 if outputs.is_some() || after.is_some() && side == Side::Target =>
             {
@@ -253,7 +260,10 @@ impl NativeCall {
         magnitude: float,
         #[opt(default = false)] to_source: bool,
     ) -> void {
-        ask("write", Ok(Ask::Write { attribute: name(&attribute), op: name(&op), magnitude, side: side(to_source) }))
+        ask(
+            "write",
+            Ok(Ask::Write { attribute: name(&attribute), op: name(&op), magnitude, side: side(to_source) }),
+        )
     }
 
     /// In an execution: fires a cue on the target.

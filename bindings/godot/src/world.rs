@@ -122,13 +122,16 @@ impl WorldNode {
         let ancestors = std::iter::successors(node.get_parent(), |node| node.get_parent());
         ancestors.into_iter().find_map(|ancestor| {
             let itself = worlds.iter().find(|world| world.instance_id() == ancestor.instance_id());
-            itself.or_else(|| worlds.iter().find(|world| world.get_parent().as_ref() == Some(&ancestor))).cloned()
+            itself
+                .or_else(|| worlds.iter().find(|world| world.get_parent().as_ref() == Some(&ancestor)))
+                .cloned()
         })
     }
 
     pub fn roots(&self) -> Vec<std::string::String> {
         let own = (!self.content_path.is_empty()).then(|| self.content_path.to_string());
-        let layers = self.layer_paths.as_slice().iter().filter(|path| !path.is_empty()).map(String::to_string);
+        let layers =
+            self.layer_paths.as_slice().iter().filter(|path| !path.is_empty()).map(String::to_string);
         std::iter::once(own.unwrap_or_else(files::project_content)).chain(layers).collect()
     }
 

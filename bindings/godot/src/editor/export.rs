@@ -64,7 +64,9 @@ impl ContentExport {
         }
         let mut sources = Sources::new(vec![root]);
         if let Err(findings) = sources.read() {
-            return findings.iter().for_each(|it| host::report(&format!("modstack: cannot export {}", it.summary())));
+            return findings
+                .iter()
+                .for_each(|it| host::report(&format!("modstack: cannot export {}", it.summary())));
         }
         for file in sources.files() {
             if self.files.insert(file.to_owned()) {
@@ -79,8 +81,10 @@ impl ContentExport {
 
 /// The paths that a scene gives its worlds. A node from another scene, whose properties it overrides, has no type there.
 fn roots_in_scene(path: &GString) -> Option<Vec<String>> {
-    let mut state: Gd<Object> = ResourceLoader::singleton().load(path)?.call("get_state", &[]).try_to().ok()?;
-    let mut ask = |method, places: &[i64]| state.call(method, &Vec::from_iter(places.iter().map(i64::to_variant)));
+    let mut state: Gd<Object> =
+        ResourceLoader::singleton().load(path)?.call("get_state", &[]).try_to().ok()?;
+    let mut ask =
+        |method, places: &[i64]| state.call(method, &Vec::from_iter(places.iter().map(i64::to_variant)));
     let mut roots = Vec::new();
     for node in 0..ask("get_node_count", &[]).try_to().ok()? {
         if !matches!(&*ask("get_node_type", &[node]).to_string(), "ModstackWorld" | "") {

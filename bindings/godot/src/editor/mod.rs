@@ -26,7 +26,8 @@ const REMEMBERED: usize = 8;
 /// The rules of these layers as their files are now, and those files.
 fn compiled(roots: Vec<String>) -> (Compiled, Vec<String>) {
     KNOWN.with_borrow_mut(|known| {
-        let found = known.iter().position(|(sources, _)| sources.roots() == roots).map(|place| known.remove(place));
+        let found =
+            known.iter().position(|(sources, _)| sources.roots() == roots).map(|place| known.remove(place));
         let (sources, rules) = found.filter(|(sources, _)| !sources.have_changed()).unwrap_or_else(|| {
             let mut sources = Sources::new(roots);
             let rules = sources.compile().map(|(checked, _)| checked.rules().clone());
@@ -42,7 +43,8 @@ fn compiled(roots: Vec<String>) -> (Compiled, Vec<String>) {
 /// Has the inspector offer the content's names for an actor's properties.
 pub fn offer_names(property: &mut PropertyInfo, kind: &str, roots: impl FnOnce() -> Vec<String>) {
     let name = property.property_name.to_string();
-    let Some((Ok(rules), _)) = matches!(&*name, "kind" | "bases" | "watched").then(|| compiled(roots())) else {
+    let Some((Ok(rules), _)) = matches!(&*name, "kind" | "bases" | "watched").then(|| compiled(roots()))
+    else {
         return;
     };
     let attributes = |is_wanted: fn(AttributeRole) -> bool| {
@@ -52,7 +54,8 @@ pub fn offer_names(property: &mut PropertyInfo, kind: &str, roots: impl FnOnce()
         Vec::from_iter(wanted.filter_map(|id| rules.name(id).ok())).join(",")
     };
     // The hint of a collection is that of its elements: their type, their own hint, and its text.
-    let choice = |sort: VariantType, names: String| format!("{}/{}:{names}", sort.ord, PropertyHint::ENUM.ord());
+    let choice =
+        |sort: VariantType, names: String| format!("{}/{}:{names}", sort.ord, PropertyHint::ENUM.ord());
     let (hint, text) = match &*name {
         "kind" => {
             let kinds = rules.ids::<KindId>().filter_map(|id| rules.name(id).ok());
@@ -60,9 +63,15 @@ pub fn offer_names(property: &mut PropertyInfo, kind: &str, roots: impl FnOnce()
         }
         "bases" => {
             let stored = attributes(|role| matches!(role, AttributeRole::Stored | AttributeRole::Pool));
-            (PropertyHint::TYPE_STRING, format!("{};{}:", choice(VariantType::STRING_NAME, stored), VariantType::FLOAT.ord))
+            (
+                PropertyHint::TYPE_STRING,
+                format!("{};{}:", choice(VariantType::STRING_NAME, stored), VariantType::FLOAT.ord),
+            )
         }
-        _ => (PropertyHint::TYPE_STRING, choice(VariantType::STRING, attributes(|role| role != AttributeRole::Meta))),
+        _ => (
+            PropertyHint::TYPE_STRING,
+            choice(VariantType::STRING, attributes(|role| role != AttributeRole::Meta)),
+        ),
     };
     property.hint_info = PropertyHintInfo { hint, hint_string: GString::from(&text) };
 }
@@ -71,7 +80,8 @@ pub fn content_warnings(roots: Vec<String>) -> PackedStringArray {
     let (rules, files) = compiled(roots);
     let errors = rules.err().unwrap_or_default().into_iter().filter(|it| it.is_error).map(|it| it.summary());
     let is_imported = |file: &&String| {
-        file.to_lowercase().ends_with(".csv") && !file.match_indices('/').any(|(end, _)| is_ignored(&file[..end]))
+        file.to_lowercase().ends_with(".csv")
+            && !file.match_indices('/').any(|(end, _)| is_ignored(&file[..end]))
     };
     let sheets = files.iter().filter(|file| file.starts_with("res://")).find(is_imported).map(|file| {
         format!("Godot imports {file} as a translation. Put an empty file named .gdignore in the content's folder.")

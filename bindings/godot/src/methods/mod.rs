@@ -118,7 +118,9 @@ pub fn gather(given: &[(&str, &dyn Given)]) -> Result<Arguments, Error> {
     for &(name, given) in given {
         match (name, given.to_value()?) {
             ("options", Value::Map(options)) => {
-                if let Some((key, _)) = options.iter().find(|(key, _)| arguments.iter().any(|(it, _)| it == key)) {
+                if let Some((key, _)) =
+                    options.iter().find(|(key, _)| arguments.iter().any(|(it, _)| it == key))
+                {
                     return Err(Error::Type(format!("`{key}` is a parameter, and no option")));
                 }
                 arguments.extend(options);
@@ -136,8 +138,12 @@ fn make(session: &Session, method: &str, mut arguments: Arguments) -> Result<Val
     }
     // Handles are all of one type here, so the method's name says which sort it has.
     let handle = match (method, arguments.first()) {
-        ("describe_effect", Some(&(_, Value::Bits(bits)))) => Handle::EffectHandle(EffectHandle::from_bits(bits.cast_unsigned())),
-        ("describe_item", Some(&(_, Value::Bits(bits)))) => Handle::ItemHandle(ItemHandle::from_bits(bits.cast_unsigned())),
+        ("describe_effect", Some(&(_, Value::Bits(bits)))) => {
+            Handle::EffectHandle(EffectHandle::from_bits(bits.cast_unsigned()))
+        }
+        ("describe_item", Some(&(_, Value::Bits(bits)))) => {
+            Handle::ItemHandle(ItemHandle::from_bits(bits.cast_unsigned()))
+        }
         ("request_ability" | "request_action", _) => return request(session, method, arguments),
         _ => return session.call(method, arguments),
     };
@@ -153,8 +159,15 @@ fn request(session: &Session, method: &str, arguments: Arguments) -> Result<Valu
         };
     }
     let request = match method {
-        "request_ability" => Request::UseAbility { entity: take!("user"), ability: take!("ability"), target: None },
-        _ => Request::Game { entity: take!("entity"), action: take!("action"), target: take!("target"), item: take!("item") },
+        "request_ability" => {
+            Request::UseAbility { entity: take!("user"), ability: take!("ability"), target: None }
+        }
+        _ => Request::Game {
+            entity: take!("entity"),
+            action: take!("action"),
+            target: take!("target"),
+            item: take!("item"),
+        },
     };
     let payload: Option<modstack_named::Bytes> = take!("payload");
     session.submit(request, payload.map(|bytes| bytes.0).unwrap_or_default())

@@ -42,7 +42,8 @@ impl Link {
     /// Its session and its entity, or else why it has none.
     #[inline]
     pub fn place(&self) -> Result<(Rc<Session>, Entity), Error> {
-        let session = self.session().ok_or_else(|| invalid("this actor is in no world; add it to the tree first"))?;
+        let session =
+            self.session().ok_or_else(|| invalid("this actor is in no world; add it to the tree first"))?;
         if self.entity().is_none() {
             drop(session.side()?);
         }
@@ -50,7 +51,13 @@ impl Link {
     }
 
     /// Joins a world, and spawns there unless it has been given an entity.
-    pub fn join(self: &Rc<Link>, session: Rc<Session>, node: InstanceId, spawn: Arguments, watched: Vec<String>) {
+    pub fn join(
+        self: &Rc<Link>,
+        session: Rc<Session>,
+        node: InstanceId,
+        spawn: Arguments,
+        watched: Vec<String>,
+    ) {
         self.node.set(Some(node));
         self.session.replace(Some(session.clone()));
         self.pending.replace(Some((spawn, watched)));
@@ -112,8 +119,13 @@ impl Session {
                 }
             }
             for (entity, attribute) in link.entity().into_iter().cycle().zip(watched) {
-                let arguments = [("entity", Value::Handle(Handle::Entity(entity))), ("attribute", Value::Text(attribute))];
-                if let Err(error) = self.call("watch", arguments.map(|(key, value)| (key.to_owned(), value)).into()) {
+                let arguments = [
+                    ("entity", Value::Handle(Handle::Entity(entity))),
+                    ("attribute", Value::Text(attribute)),
+                ];
+                if let Err(error) =
+                    self.call("watch", arguments.map(|(key, value)| (key.to_owned(), value)).into())
+                {
                     report("watch", &error);
                 }
             }

@@ -164,7 +164,10 @@ impl Session {
         };
         drop(side);
         self.follow_the_servers_rules();
-        report.misfits().iter().for_each(|misfit| host::warn(&format!("modstack: the reload left out: {misfit}")));
+        report
+            .misfits()
+            .iter()
+            .for_each(|misfit| host::warn(&format!("modstack: the reload left out: {misfit}")));
         report.to_value(&rules)
     }
 

@@ -53,10 +53,13 @@ impl Session {
         let Ok(mut side) = self.unstarted_side() else { return };
         let mut queue = self.notices.queue.borrow_mut();
         match &mut *side {
-            Side::Own(world) => queue.extend(world.drain_timed_events().map(|(time, it)| Notice::Raw(time, it))),
+            Side::Own(world) => {
+                queue.extend(world.drain_timed_events().map(|(time, it)| Notice::Raw(time, it)))
+            }
             Side::Client(replica) => {
                 let (now, rules) = (replica.now(), replica.rules().clone());
-                let hits = Vec::from_iter(replica.drain_hits().map(|hit| logged_hit_as_value(now, &hit, &rules)));
+                let hits =
+                    Vec::from_iter(replica.drain_hits().map(|hit| logged_hit_as_value(now, &hit, &rules)));
                 let events = replica.drain_events().map(|event| replica_event_as_value(now, &event, &rules));
                 // One that names what a reload has just taken away has no dictionary.
                 queue.extend(events.chain(hits).flatten().map(Notice::Worded));
@@ -116,7 +119,9 @@ impl Session {
     }
 
     fn emit_next(&self, count: usize) {
-        let Some(mut node) = self.node().map(Gd::upcast::<Node>) else { return drop(self.notices.queue.take()) };
+        let Some(mut node) = self.node().map(Gd::upcast::<Node>) else {
+            return drop(self.notices.queue.take());
+        };
         let any_event = self.notices.any_event.get_or_init(|| "event_raised".into());
         let mut hears_all = node.has_connections(any_event);
         self.notices.turn.update(|turn| turn + 1);

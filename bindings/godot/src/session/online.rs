@@ -55,7 +55,8 @@ impl Session {
             return Ok(Value::None);
         }
         let node = self.living_node()?;
-        let mut settings = Settings::default().target_limit(MAX_TARGETS as u32).patch_clients(node.bind().reloads());
+        let mut settings =
+            Settings::default().target_limit(MAX_TARGETS as u32).patch_clients(node.bind().reloads());
         if node.bind().speed().is_none() {
             settings = settings.margin(Num::ZERO).patience(Num::ZERO);
         }
@@ -114,7 +115,8 @@ impl Session {
 
     /// Tells the authority who has come and gone, and what each may see.
     pub(super) fn meet_peers(&self) {
-        let (Ok(mut authority), Ok(side)) = (self.online.authority.try_borrow_mut(), self.unstarted_side()) else {
+        let (Ok(mut authority), Ok(side)) = (self.online.authority.try_borrow_mut(), self.unstarted_side())
+        else {
             return;
         };
         let (Some(authority), Side::Own(world)) = (&mut *authority, &*side) else { return };
@@ -125,13 +127,22 @@ impl Session {
         let mut grants = Vec::new();
         for &peer in peers.difference(&known) {
             authority.connect(peer.cast_unsigned());
-            grants.extend(self.actor_entities().into_iter().filter(|_| shares).map(|it| Grant::Relevant(peer, it, true)));
+            grants.extend(
+                self.actor_entities()
+                    .into_iter()
+                    .filter(|_| shares)
+                    .map(|it| Grant::Relevant(peer, it, true)),
+            );
         }
         // A grant fails only if its peer has left since.
         for grant in grants.into_iter().chain(self.online.grants.take()) {
             _ = match grant {
-                Grant::Relevant(peer, entity, is) => authority.set_relevant(world, peer.cast_unsigned(), entity, is),
-                Grant::Controlled(peer, entity, is) => authority.set_controlled(world, peer.cast_unsigned(), entity, is),
+                Grant::Relevant(peer, entity, is) => {
+                    authority.set_relevant(world, peer.cast_unsigned(), entity, is)
+                }
+                Grant::Controlled(peer, entity, is) => {
+                    authority.set_controlled(world, peer.cast_unsigned(), entity, is)
+                }
                 Grant::Shared(entity) => (peers.iter().filter(|_| shares))
                     .try_for_each(|peer| authority.set_relevant(world, peer.cast_unsigned(), entity, true)),
             };
@@ -140,13 +151,16 @@ impl Session {
 
     /// Takes what a peer has sent, which may be anything. A bad packet does no harm, and is not worth a line in the log.
     pub fn receive(&self, packet: &Variant) {
-        let (Ok(packet), Some(mut multiplayer)) = (packet.try_to::<PackedByteArray>(), self.multiplayer()) else {
+        let (Ok(packet), Some(mut multiplayer)) = (packet.try_to::<PackedByteArray>(), self.multiplayer())
+        else {
             return;
         };
         let (sender, packet) = (multiplayer.sender(), &packet.as_slice()[..packet.len().min(MAX_PACKET + 1)]);
         if let Ok(Some(authority)) = self.online.authority.try_borrow_mut().as_deref_mut() {
             _ = authority.receive(sender.cast_unsigned(), packet);
-        } else if let (Multiplayer::SERVER, Ok(Side::Client(replica))) = (sender, self.unstarted_side().as_deref_mut()) {
+        } else if let (Multiplayer::SERVER, Ok(Side::Client(replica))) =
+            (sender, self.unstarted_side().as_deref_mut())
+        {
             _ = replica.receive(packet);
         }
     }
@@ -201,7 +215,9 @@ impl Session {
         if self.online.lacked.replace(Some(needed)) != Some(needed) {
             self.reload_if_changed();
             if self.latest_rules().is_none_or(|rules| rules.fingerprint() != needed) {
-                host::warn("modstack: the server has other content, and this client waits until its files match");
+                host::warn(
+                    "modstack: the server has other content, and this client waits until its files match",
+                );
             }
         }
         if let Some(rules) = self.latest_rules().filter(|rules| rules.fingerprint() == needed) {

@@ -91,7 +91,9 @@ impl Session {
         self.with_world(|world| Ok(world.kind_of(request.entity())?))?;
         self.judge(Multiplayer::SERVER, &mut order).map_err(Refusal::Vetoed)?;
         if let Request::UseAbility { entity, ability, .. } = request {
-            self.with_world(|world| Ok(world.use_ability_on(entity, ability, &Vec::from_iter(order.targets()), 0)?))?;
+            self.with_world(|world| {
+                Ok(world.use_ability_on(entity, ability, &Vec::from_iter(order.targets()), 0)?)
+            })?;
         }
         Ok(Value::None)
     }

@@ -108,7 +108,8 @@ impl Session {
     }
 
     fn answer_studio(&self) {
-        let (Ok(mut studio), Ok(mut side)) = (self.clock.studio.try_borrow_mut(), self.unstarted_side()) else {
+        let (Ok(mut studio), Ok(mut side)) = (self.clock.studio.try_borrow_mut(), self.unstarted_side())
+        else {
             return;
         };
         if let (Some(studio), Side::Own(world)) = (&mut *studio, &mut *side) {
