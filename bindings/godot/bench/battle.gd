@@ -1,6 +1,7 @@
 @abstract
 extends RefCounted
-## The battle of the Rust benchmark. Once a second each fighter swings, heals if it is low, and now and then buffs itself.
+## The battle of the Rust benchmark.
+## Once a second each fighter swings, heals if it is low, and now and then buffs itself.
 
 const COUNT: int = 10_000
 const SECOND: int = 60

@@ -33,7 +33,8 @@ func _judge(_peer: int, order: Dictionary) -> Variant:
 	return true
 
 
-## An ability with a `radius` hits every foe in that, one with a `range` the foe nearest to the aim, and any other its user.
+## An ability with a `radius` hits every foe in that, and one with a `range` the foe nearest to the aim.
+## Any other is for its user.
 func _targets(user: Body, ability: String, payload: PackedByteArray) -> Array[Body]:
 	var data: Dictionary = arena.catalogue.data("abilities", ability)
 	if ability not in user.list("abilities"):

@@ -59,6 +59,9 @@ pub struct WorldNode {
     /// Whether a server shows every actor's entity to every client. If not, use [method set_relevant].
     #[export]
     pub share_actors: bool,
+    /// The most targets that a client may name in one use of an ability. It is read by [method host].
+    #[export(range = (1.0, 32.0))]
+    pub target_limit: int,
     /// Judges what players ask for, as `func(peer: int, order: Dictionary) -> Variant`. It gives `true` to allow the
     /// order, and `false` or a number to veto it. It may call the world, and set `order.targets`.
     #[var]
@@ -85,6 +88,7 @@ impl INode for WorldNode {
             hot_reload: true,
             trace: false,
             share_actors: true,
+            target_limit: 1,
             order_handler: Callable::invalid(),
             session,
             base,
