@@ -1,24 +1,25 @@
 #![doc = include_str!("../README.md")]
 
-mod actor;
-mod client;
-mod commands;
-mod error;
-mod events;
-mod files;
-mod gear;
-mod listing;
-mod loading;
-mod params;
-mod plugin;
-mod polled;
-mod registration;
-mod server;
-mod side;
-mod stats;
+// `bevy_modstack_0_20` takes this file as a module, and its root must see these.
+pub(crate) mod actor;
+pub(crate) mod client;
+pub(crate) mod commands;
+pub(crate) mod error;
+pub(crate) mod events;
+pub(crate) mod files;
+pub(crate) mod gear;
+pub(crate) mod listing;
+pub(crate) mod loading;
+pub(crate) mod params;
+pub(crate) mod plugin;
+pub(crate) mod polled;
+pub(crate) mod registration;
+pub(crate) mod server;
+pub(crate) mod side;
+pub(crate) mod stats;
 #[cfg(feature = "studio")]
-mod studio;
-mod time;
+pub(crate) mod studio;
+pub(crate) mod time;
 
 pub use actor::Actor;
 pub use client::{ClientEvent, ConnectionFailed, ContentNeeded, FromServer, ModstackClientPlugin, ToServer};

@@ -80,7 +80,6 @@ namespace Modstack
 
         readonly World world;
         readonly Decider decider;
-        Exception escaped;
 
         /// <summary>Makes an authority for a world that has <see cref="WorldOptions.TrackChanges"/>.</summary>
         public Authority(World world, AuthorityOptions options = null)
@@ -134,7 +133,6 @@ namespace Modstack
             advancing = this;
             try { status = modstack_authority_advance(Raw, world.Raw, time); }
             finally { advancing = outer; }
-            (Interop.Escaped, escaped) = (Interop.Escaped ?? escaped, null);
             Check(status == Status.Capacity ? Status.Ok : status);
             return status == Status.Ok;
         }
@@ -154,12 +152,16 @@ namespace Modstack
         [MonoPInvokeCallback(typeof(DecideCallback))]
         static uint Decide(void* unused, ulong client, RawRequest* request, RawDecision* decision)
         {
+            // The decider's own calls must not throw what an earlier callback of this tick threw.
+            var earlier = Callbacks.Escaped;
+            Callbacks.Escaped = null;
             try { return advancing.decider(client, new Request(request), new Decision(decision)); }
             catch (Exception exception)
             {
-                advancing.escaped ??= exception;
-                return uint.MaxValue;
+                Callbacks.Fail(exception);
+                return 0;
             }
+            finally { Callbacks.Escaped = earlier ?? Callbacks.Escaped; }
         }
     }
 }

@@ -1,3 +1,4 @@
+using System;
 using System.Collections.Generic;
 using static Modstack.NativeMethods;
 
@@ -6,12 +7,21 @@ namespace Modstack
     /// <summary>What to describe, and for whom.</summary>
     public readonly unsafe struct Topic
     {
-        internal readonly RawTopic Raw;
+        readonly RawTopic Raw;
+        readonly (EffectApplication Application, ArgValue[] Args, TagId[] Tags)? applied;
 
-        Topic(RawTopic raw)
+        Topic(RawTopic raw, (EffectApplication, ArgValue[], TagId[])? applied = null)
         {
             raw.size = (uint)sizeof(RawTopic);
-            Raw = raw;
+            (Raw, this.applied) = (raw, applied);
+        }
+
+        internal RawTopic* Pin(Pins pins)
+        {
+            var raw = Raw;
+            if (applied is var (application, args, tags))
+                raw.application = pins.Pin(new[] { application.ToRaw(pins.Pin(args), args.Length, pins.Pin(tags), tags.Length) });
+            return pins.Pin(new[] { raw });
         }
 
         /// <summary>A definition.</summary>
@@ -20,13 +30,16 @@ namespace Modstack
         public static Topic Of(EffectHandle effect) => new Topic(new RawTopic { effect = effect });
         /// <summary>A copy of an item.</summary>
         public static Topic Of(ItemHandle item) => new Topic(new RawTopic { item = item });
+        /// <summary>An effect as it would be applied, with its stacks, args and tags.</summary>
+        public static Topic Of(EffectApplication application, ReadOnlySpan<ArgValue> args = default, ReadOnlySpan<TagId> tags = default) =>
+            new Topic(default, (application, args.ToArray(), tags.ToArray()));
 
         /// <summary>With the user of an ability, the source of an effect, the wearer of gear or the holder of an attribute.</summary>
         public Topic By(Entity entity)
         {
             var raw = Raw;
             raw.by = entity;
-            return new Topic(raw);
+            return new Topic(raw, applied);
         }
 
         /// <summary>With the target of an ability or an effect.</summary>
@@ -34,7 +47,7 @@ namespace Modstack
         {
             var raw = Raw;
             raw.on = target;
-            return new Topic(raw);
+            return new Topic(raw, applied);
         }
 
         /// <summary>With the level of a definition.</summary>
@@ -43,7 +56,7 @@ namespace Modstack
             var raw = Raw;
             raw.level = level;
             raw.has_level = 1;
-            return new Topic(raw);
+            return new Topic(raw, applied);
         }
     }
 
@@ -174,8 +187,9 @@ namespace Modstack
         /// <summary>A player's tooltip, with the numbers that the world would give now. The language is a tag such as <c>de</c>.</summary>
         public Description Describe(Topic topic, string language = "")
         {
+            using var pins = new Pins();
             RawDescription* raw;
-            fixed (byte* utf8 = Interop.Utf8(language)) Check(modstack_world_describe(Raw, &topic.Raw, utf8, &raw));
+            fixed (byte* utf8 = Interop.Utf8(language)) Check(modstack_world_describe(Raw, topic.Pin(pins), utf8, &raw));
             return Description.Take(raw);
         }
 

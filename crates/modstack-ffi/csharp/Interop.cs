@@ -71,17 +71,12 @@ namespace Modstack
     {
         static readonly UTF8Encoding Strict = new UTF8Encoding(false, true);
 
-        // An exception cannot pass through the library, so one from a native waits here for the call to return.
-        [ThreadStatic] internal static Exception Escaped;
-
         internal static void Check(Status status)
         {
-            if (Escaped is Exception escaped)
-            {
-                Escaped = null;
-                ExceptionDispatchInfo.Capture(escaped).Throw();
-            }
-            if (status != Status.Ok) throw new ModstackException(status, LastError);
+            if (status == Status.Ok) return;
+            var escaped = Callbacks.TakeEscaped(status);
+            if (escaped != null) ExceptionDispatchInfo.Capture(escaped).Throw();
+            throw new ModstackException(status, LastError);
         }
 
         internal static string LastError => Read(modstack_last_error());

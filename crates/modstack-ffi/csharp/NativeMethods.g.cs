@@ -249,6 +249,16 @@ namespace Modstack
         internal static extern Status modstack_authority_next_packet(RawAuthority* authority, RawPacket* packet);
 
         /// <summary>
+        ///  In a native, a hook or `decide`, says that it has failed. It should then return. `message` may be null.
+        ///
+        ///  A calculation that fails counts as 0, an execution's outputs and an `after` hook's writes are dropped, a `before` hook
+        ///  vetoes its write, and `decide` vetoes with `UINT32_MAX`. The call that ran it carries on, and then returns
+        ///  `CALLBACK_FAILED` with the first such message.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_callback_fail", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_callback_fail(byte* message);
+
+        /// <summary>
         ///  Gives `owner` a new copy of this level. With a `roll_count` of 0, its own stats are rolled too.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_world_give_item", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -530,6 +540,19 @@ namespace Modstack
         internal static extern Status modstack_world_tag_count(RawWorld* world, Entity entity, TagId tag, uint* count);
 
         /// <summary>
+        ///  How much lower `attribute` of `target` would be for applying an effect. A meta attribute stands for its pools together.
+        ///  The world stays as it is, though the call must overlap no other. `horizon` may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_estimate_effect", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_estimate_effect(RawWorld* world, RawApplication* application, Entity target, AttributeId attribute, RawHorizon* horizon, Estimate* estimate);
+
+        /// <summary>
+        ///  The same for using an ability, as if it had a charge and its user could pay.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_estimate_ability", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_estimate_ability(RawWorld* world, Entity user, AbilityId ability, Entity target, AttributeId attribute, RawHorizon* horizon, Estimate* estimate);
+
+        /// <summary>
         ///  Takes the oldest unread event. When there is none, its kind is `NONE`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_world_next_event", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -653,6 +676,19 @@ namespace Modstack
         internal static extern Status modstack_world_title(RawWorld* world, Entity entity, TitleId* title);
 
         /// <summary>
+        ///  In an `after` hook, the value of any of the written entity's attributes.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_after_value", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_after_value(RawAfterWrite* after, AttributeId attribute, Num* value);
+
+        /// <summary>
+        ///  Executes a `ModstackOp` on one of that entity's attributes once the hooks have returned. It calls no hooks.
+        ///  A write that the rules do not allow is dropped then, and the call that ran the hook returns `CALLBACK_FAILED`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_after_write", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_after_write(RawAfterWrite* after, AttributeId attribute, uint op, Num magnitude);
+
+        /// <summary>
         ///  Frees a string that the library handed over, which must not have been changed. Null is no error.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_string_free", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -675,36 +711,6 @@ namespace Modstack
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_inputs_has_tag", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status modstack_inputs_has_tag(RawNativeInputs* inputs, TagId tag, bool* has_tag);
-
-        /// <summary>
-        ///  Executes a `ModstackOp` on an attribute of a `ModstackEffectSide`.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "modstack_outputs_write", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status modstack_outputs_write(RawNativeOutputs* outputs, uint side, AttributeId attribute, uint op, Num magnitude);
-
-        /// <summary>
-        ///  Fires a cue on the target.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "modstack_outputs_cue", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status modstack_outputs_cue(RawNativeOutputs* outputs, TagId cue, Num amount);
-
-        /// <summary>
-        ///  Queues a follow-up on a `ModstackEffectSide`, with `args` added to this effect's own.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "modstack_outputs_apply", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status modstack_outputs_apply(RawNativeOutputs* outputs, EffectId effect, uint side, ArgValue* args, nuint arg_count);
-
-        /// <summary>
-        ///  The target's next draw: at least 0 and less than 1.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "modstack_outputs_random", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status modstack_outputs_random(RawNativeOutputs* outputs, Num* draw);
-
-        /// <summary>
-        ///  True with this probability. One of 0 or less, or 1 or more, draws nothing.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "modstack_outputs_chance", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status modstack_outputs_chance(RawNativeOutputs* outputs, Num probability, bool* is_hit);
 
         /// <summary>
         ///  A whole number, saturating.
@@ -753,6 +759,36 @@ namespace Modstack
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_num_parse", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status modstack_num_parse(byte* @decimal, Num* number);
+
+        /// <summary>
+        ///  Executes a `ModstackOp` on an attribute of a `ModstackEffectSide`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_outputs_write", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_outputs_write(RawNativeOutputs* outputs, uint side, AttributeId attribute, uint op, Num magnitude);
+
+        /// <summary>
+        ///  Fires a cue on the target.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_outputs_cue", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_outputs_cue(RawNativeOutputs* outputs, TagId cue, Num amount);
+
+        /// <summary>
+        ///  Queues a follow-up on a `ModstackEffectSide`, with `args` added to this effect's own.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_outputs_apply", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_outputs_apply(RawNativeOutputs* outputs, EffectId effect, uint side, ArgValue* args, nuint arg_count);
+
+        /// <summary>
+        ///  The target's next draw: at least 0 and less than 1.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_outputs_random", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_outputs_random(RawNativeOutputs* outputs, Num* draw);
+
+        /// <summary>
+        ///  True with this probability. One of 0 or less, or 1 or more, draws nothing.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_outputs_chance", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_outputs_chance(RawNativeOutputs* outputs, Num probability, bool* is_hit);
 
         /// <summary>
         ///  Makes a replica that knows nothing yet. The natives of `rules` need no code here.
@@ -1243,6 +1279,25 @@ namespace Modstack
         internal static extern Status modstack_studio_free(RawStudio* studio);
 
         /// <summary>
+        ///  From now on, keeps the traces of the latest `count` hits: of all if `entity` is none, or else of those that it takes or
+        ///  deals. Tracing changes no result, but it allocates and is slow, until `count` is 0 again.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_trace_hits", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_trace_hits(RawWorld* world, uint count, Entity entity);
+
+        /// <summary>
+        ///  Lists the traces that are kept, oldest first.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_hit_traces", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_hit_traces(RawWorld* world, HitTrace* list, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  The steps of the trace of this number as a table, or `STALE` if it is not kept. Free it with `modstack_string_free`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_hit_trace_text", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_hit_trace_text(RawWorld* world, ulong number, byte** text);
+
+        /// <summary>
         ///  Makes a world. `options` may be null.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_world_new", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1253,6 +1308,12 @@ namespace Modstack
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_world_new_tracking_changes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status modstack_world_new_tracking_changes(RawRules* rules, RawWorldOptions* options, RawWorld** world);
+
+        /// <summary>
+        ///  The same with hooks and the other extras. `extras` may be null too.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "modstack_world_new_with", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_new_with(RawRules* rules, RawWorldOptions* options, RawWorldExtras* extras, RawWorld** world);
 
         /// <summary>
         ///  Frees a world. Null is no error.
@@ -1490,7 +1551,7 @@ namespace Modstack
     }
 
     /// <summary>
-    ///  What to describe, and for whom. Set `size`, and one of `effect`, `item` and `id`; all else may be 0.
+    ///  What to describe, and for whom. Set `size`, and one of `effect`, `item`, `id` and `application`; all else may be 0.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct RawTopic
@@ -1535,6 +1596,10 @@ namespace Modstack
         ///  Must be 0.
         /// </summary>
         public uint padding;
+        /// <summary>
+        ///  An effect as it would be applied, with its stacks, args and tags.
+        /// </summary>
+        public RawApplication* application;
     }
 
     /// <summary>
@@ -1794,6 +1859,38 @@ namespace Modstack
     }
 
     /// <summary>
+    ///  How long an attempt is followed, and how often it is tried. Start from `modstack_horizon`; 0 is the default of each.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct RawHorizon
+    {
+        /// <summary>
+        ///  The size of this struct, as the caller was compiled.
+        /// </summary>
+        public uint size;
+        /// <summary>
+        ///  How often it is tried. The default is 32.
+        /// </summary>
+        public uint samples;
+        /// <summary>
+        ///  The time that passes after it, for casts and ticks.
+        /// </summary>
+        public Num time;
+        /// <summary>
+        ///  None, or an event that is raised on the target after that time, as its turns would be.
+        /// </summary>
+        public TagId raising;
+        /// <summary>
+        ///  How often that is raised. The default is once.
+        /// </summary>
+        public uint raise_count;
+        /// <summary>
+        ///  Must be 0.
+        /// </summary>
+        public uint padding;
+    }
+
+    /// <summary>
     ///  Something that happened. It has its `time`, and other fields that its `kind` does not name are 0.
     ///  `message` is valid until the world's next event is taken.
     /// </summary>
@@ -1948,6 +2045,44 @@ namespace Modstack
     }
 
     /// <summary>
+    ///  The written entity, as an `after` hook sees it. It lasts until the hook returns.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct RawAfterWrite
+    {
+    }
+
+    /// <summary>
+    ///  Code that runs at each write that an effect executes on an attribute. Set either callback or both.
+    ///
+    ///  A callback must depend on what it is given alone, and must return: no exception or `longjmp` may leave it.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct RawHook
+    {
+        /// <summary>
+        ///  The attribute.
+        /// </summary>
+        public AttributeId attribute;
+        /// <summary>
+        ///  Returns whether the write goes ahead, and may change `magnitude`, which starts as the write's.
+        /// </summary>
+        public void* before;
+        /// <summary>
+        ///  Runs afterwards. `result` is the base or amount now, or what absorbs let through a meta attribute.
+        /// </summary>
+        public void* after;
+        /// <summary>
+        ///  Passed to the callbacks. It must outlive the world.
+        /// </summary>
+        public void* user_data;
+        /// <summary>
+        ///  Room for later versions. Must be 0.
+        /// </summary>
+        public fixed ulong reserved[2];
+    }
+
+    /// <summary>
     ///  All that a native may look at. It lasts until the callback returns, and later versions may add fields.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -1976,18 +2111,10 @@ namespace Modstack
     }
 
     /// <summary>
-    ///  What a native execution can do. It lasts until the callback returns, and then its outputs happen in order.
-    ///  An output that the rules do not allow is dropped, and raises a `FAULT` event.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    internal unsafe partial struct RawNativeOutputs
-    {
-    }
-
-    /// <summary>
     ///  The code for a calculation or an execution that is declared `native`. Set just one of the two callbacks.
     ///
     ///  A callback must depend on its inputs and draws alone, and must return: no exception or `longjmp` may leave it.
+    ///  One that cannot do its work calls `modstack_callback_fail`.
     ///  A calculation may run on any thread that reads the world.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -2013,6 +2140,15 @@ namespace Modstack
         ///  Room for later versions. Must be 0.
         /// </summary>
         public fixed ulong reserved[2];
+    }
+
+    /// <summary>
+    ///  What a native execution can do. It lasts until the callback returns, and then its outputs happen in order.
+    ///  An output that the rules do not allow is dropped, and raises a `FAULT` event.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct RawNativeOutputs
+    {
     }
 
     /// <summary>
@@ -2301,6 +2437,38 @@ namespace Modstack
         ///  How many natives there are.
         /// </summary>
         public nuint native_count;
+    }
+
+    /// <summary>
+    ///  More of a world's options. Start from `modstack_world_extras`; 0 is the default of each.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct RawWorldExtras
+    {
+        /// <summary>
+        ///  The size of this struct, as the caller was compiled.
+        /// </summary>
+        public uint size;
+        /// <summary>
+        ///  1 to keep track of what changes, as an authority needs.
+        /// </summary>
+        public uint track_changes;
+        /// <summary>
+        ///  Affixes on all item copies together. It needs `max_entities`, and the default is 4 a copy.
+        /// </summary>
+        public uint max_affixes;
+        /// <summary>
+        ///  Must be 0.
+        /// </summary>
+        public uint padding;
+        /// <summary>
+        ///  Code that runs at the writes to attributes. Those of one attribute run in this order.
+        /// </summary>
+        public RawHook* hooks;
+        /// <summary>
+        ///  How many hooks there are.
+        /// </summary>
+        public nuint hook_count;
     }
 
 
@@ -2887,7 +3055,8 @@ namespace Modstack
     }
 
     /// <summary>
-    ///  How a call went. After any but `OK`, `modstack_last_error` says more and the outputs are untouched.
+    ///  How a call went. After any but `OK`, `modstack_last_error` says more. After any but that and
+    ///  `CALLBACK_FAILED`, the outputs are untouched.
     /// </summary>
     public enum Status : uint
     {
@@ -2912,13 +3081,18 @@ namespace Modstack
         /// </summary>
         Content = 4,
         /// <summary>
-        ///  A native's callback tried to use a world or to free an object, or `decide` to use an authority or free a world.
+        ///  A native or a hook tried to use a world or to free an object, or `decide` to use an authority or free a world.
         /// </summary>
         InCallback = 5,
         /// <summary>
         ///  A fault in modstack itself. A world that was being changed can then only be freed.
         /// </summary>
         Internal = 6,
+        /// <summary>
+        ///  A callback called `modstack_callback_fail`, and the call carried on without it. Numbers and handles may have been
+        ///  written to the outputs, but nothing that needs freeing.
+        /// </summary>
+        CallbackFailed = 7,
         /// <summary>
         ///  A handle names something that has ended or never was.
         /// </summary>

@@ -1,6 +1,4 @@
 using System;
-using System.Collections.Generic;
-using System.Runtime.InteropServices;
 using static Modstack.NativeMethods;
 
 namespace Modstack
@@ -76,67 +74,6 @@ namespace Modstack
             bool isHit;
             Interop.Check(modstack_outputs_chance(raw, probability, &isHit));
             return isHit;
-        }
-    }
-
-    /// <summary>Ahead-of-time compilers find the methods that native code calls by this attribute's name.</summary>
-    [AttributeUsage(AttributeTargets.Method)]
-    internal sealed class MonoPInvokeCallbackAttribute : Attribute
-    {
-        public MonoPInvokeCallbackAttribute(Type signature) { }
-    }
-
-    /// <summary>One world's natives. The library calls static methods, because IL2CPP can call back no others.</summary>
-    internal sealed unsafe class NativeTable
-    {
-        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
-        delegate void CalculateCallback(void* code, RawNativeInputs* inputs, Num* result);
-        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
-        delegate void ExecuteCallback(void* code, RawNativeInputs* inputs, RawNativeOutputs* outputs);
-
-        static readonly CalculateCallback Calculator = Calculate;
-        static readonly ExecuteCallback Executor = Execute;
-
-        // The handles are weak, so that a native whose closure reaches its world does not keep the world for ever.
-        readonly List<(Delegate Code, GCHandle Handle)> entries = new List<(Delegate, GCHandle)>();
-
-        internal RawNative[] Register(WorldOptions options, Pins pins)
-        {
-            var natives = new List<RawNative>();
-            foreach (var pair in options.Calculations) natives.Add(Describe(pair.Key, pair.Value, pins));
-            foreach (var pair in options.Executions) natives.Add(Describe(pair.Key, pair.Value, pins));
-            return natives.ToArray();
-        }
-
-        RawNative Describe(string name, Delegate code, Pins pins)
-        {
-            var handle = GCHandle.Alloc(code, GCHandleType.WeakTrackResurrection);
-            entries.Add((code, handle));
-            return new RawNative
-            {
-                name = pins.Pin(Interop.Utf8(name)),
-                calculation = code is Calculation ? (void*)Marshal.GetFunctionPointerForDelegate(Calculator) : null,
-                execution = code is Execution ? (void*)Marshal.GetFunctionPointerForDelegate(Executor) : null,
-                user_data = (void*)GCHandle.ToIntPtr(handle),
-            };
-        }
-
-        internal void Release() => entries.ForEach(entry => entry.Handle.Free());
-
-        static T Find<T>(void* code) => (T)GCHandle.FromIntPtr((IntPtr)code).Target;
-
-        [MonoPInvokeCallback(typeof(CalculateCallback))]
-        static void Calculate(void* code, RawNativeInputs* inputs, Num* result)
-        {
-            try { *result = Find<Calculation>(code)(new NativeInputs(inputs)); }
-            catch (Exception exception) { Interop.Escaped ??= exception; }
-        }
-
-        [MonoPInvokeCallback(typeof(ExecuteCallback))]
-        static void Execute(void* code, RawNativeInputs* inputs, RawNativeOutputs* outputs)
-        {
-            try { Find<Execution>(code)(new NativeInputs(inputs), new NativeOutputs(outputs)); }
-            catch (Exception exception) { Interop.Escaped ??= exception; }
         }
     }
 }

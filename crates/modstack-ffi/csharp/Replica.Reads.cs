@@ -82,9 +82,10 @@ namespace Modstack
         /// <summary>A player's tooltip of a definition or of an item that this client is told of. What it may not see is put in words.</summary>
         public Description Describe(Topic topic, string language = "")
         {
+            using var pins = new Pins();
             RawDescription* raw;
             fixed (byte* utf8 = Interop.Utf8(language))
-                return IsTold(modstack_replica_describe(Raw, &topic.Raw, utf8, &raw)) ? Description.Take(raw) : null;
+                return IsTold(modstack_replica_describe(Raw, topic.Pin(pins), utf8, &raw)) ? Description.Take(raw) : null;
         }
 
         /// <summary>How often an entity holds this tag and those beneath it.</summary>

@@ -270,8 +270,9 @@ namespace Modstack
         /// <summary>A player's tooltip of a definition, with nobody in mind. The language is a tag such as <c>de</c>.</summary>
         public Description Describe(Topic topic, string language = "")
         {
+            using var pins = new Pins();
             RawDescription* raw;
-            fixed (byte* utf8 = Interop.Utf8(language)) Check(modstack_rules_describe(Raw, &topic.Raw, utf8, &raw));
+            fixed (byte* utf8 = Interop.Utf8(language)) Check(modstack_rules_describe(Raw, topic.Pin(pins), utf8, &raw));
             return Description.Take(raw);
         }
 

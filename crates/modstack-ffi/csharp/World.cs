@@ -10,7 +10,7 @@ namespace Modstack
     /// </summary>
     public sealed unsafe partial class World : NativeObject
     {
-        readonly NativeTable natives = new NativeTable();
+        readonly Callbacks callbacks = new Callbacks();
 
         /// <summary>Makes a world.</summary>
         public World(Rules rules, WorldOptions options = null)
@@ -19,21 +19,17 @@ namespace Modstack
             using var pins = new Pins();
             try
             {
-                var described = natives.Register(options, pins);
+                var (natives, hooks) = (callbacks.Natives(options, pins), callbacks.Hooks(options));
+                var rawOptions = options.ToRaw(pins.Pin(natives), natives.Length);
+                var extras = options.ToRawExtras(pins.Pin(hooks), hooks.Length);
                 RawWorld* raw;
-                fixed (RawNative* first = described)
-                {
-                    var rawOptions = options.ToRaw(first, described.Length);
-                    Check(options.TrackChanges
-                        ? modstack_world_new_tracking_changes(rules.Raw, &rawOptions, &raw)
-                        : modstack_world_new(rules.Raw, &rawOptions, &raw));
-                }
+                Check(modstack_world_new_with(rules.Raw, &rawOptions, &extras, &raw));
                 GC.KeepAlive(rules);
                 Pointer = raw;
             }
             catch
             {
-                natives.Release();
+                callbacks.Release();
                 throw;
             }
         }
@@ -43,7 +39,7 @@ namespace Modstack
         private protected override Status Free(void* pointer)
         {
             var status = modstack_world_free((RawWorld*)pointer);
-            if (status == Status.Ok) natives.Release();
+            if (status == Status.Ok) callbacks.Release();
             return status;
         }
 

@@ -21,6 +21,8 @@ namespace Modstack
         public int MaxModifiers { get; set; }
         /// <summary>Item copies.</summary>
         public int MaxItems { get; set; }
+        /// <summary>Affixes on all copies together.</summary>
+        public int MaxAffixes { get; set; }
         /// <summary>Prepared effects.</summary>
         public int MaxPrepared { get; set; }
         /// <summary>Follow-ups waiting at once.</summary>
@@ -32,6 +34,10 @@ namespace Modstack
         public Dictionary<string, Calculation> Calculations { get; } = new Dictionary<string, Calculation>();
         /// <summary>The code for each execution that is declared <c>native</c>, by name.</summary>
         public Dictionary<string, Execution> Executions { get; } = new Dictionary<string, Execution>();
+        /// <summary>Code that may adjust or veto each write that an effect executes on an attribute.</summary>
+        public Dictionary<AttributeId, BeforeHook> BeforeWrite { get; } = new Dictionary<AttributeId, BeforeHook>();
+        /// <summary>Code that runs after each such write.</summary>
+        public Dictionary<AttributeId, AfterHook> AfterWrite { get; } = new Dictionary<AttributeId, AfterHook>();
 
         internal unsafe RawWorldOptions ToRaw(RawNative* natives, int nativeCount) => checked(new RawWorldOptions
         {
@@ -48,6 +54,15 @@ namespace Modstack
             max_details = (uint)MaxDetails,
             natives = natives,
             native_count = (nuint)nativeCount,
+        });
+
+        internal unsafe RawWorldExtras ToRawExtras(RawHook* hooks, int hookCount) => checked(new RawWorldExtras
+        {
+            size = (uint)sizeof(RawWorldExtras),
+            track_changes = TrackChanges ? 1u : 0u,
+            max_affixes = (uint)MaxAffixes,
+            hooks = hooks,
+            hook_count = (nuint)hookCount,
         });
     }
 }

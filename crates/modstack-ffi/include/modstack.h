@@ -14,7 +14,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// How a call went. After any but `OK`, `modstack_last_error` says more and the outputs are untouched.
+// How a call went. After any but `OK`, `modstack_last_error` says more. After any but that and
+// `CALLBACK_FAILED`, the outputs are untouched.
 enum ModstackStatus
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
@@ -30,10 +31,13 @@ enum ModstackStatus
   MODSTACK_STATUS_VERSION = 3,
   // The content cannot be read, or has errors.
   MODSTACK_STATUS_CONTENT = 4,
-  // A native's callback tried to use a world or to free an object, or `decide` to use an authority or free a world.
+  // A native or a hook tried to use a world or to free an object, or `decide` to use an authority or free a world.
   MODSTACK_STATUS_IN_CALLBACK = 5,
   // A fault in modstack itself. A world that was being changed can then only be freed.
   MODSTACK_STATUS_INTERNAL = 6,
+  // A callback called `modstack_callback_fail`, and the call carried on without it. Numbers and handles may have been
+  // written to the outputs, but nothing that needs freeing.
+  MODSTACK_STATUS_CALLBACK_FAILED = 7,
   // A handle names something that has ended or never was.
   MODSTACK_STATUS_STALE = 100,
   // An id comes from rules with other names.
@@ -541,6 +545,9 @@ typedef uint32_t ModstackTable;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// The written entity, as an `after` hook sees it. It lasts until the hook returns.
+typedef struct ModstackAfterWrite ModstackAfterWrite;
+
 // Stands beside the server's world: carries out clients' requests on it, and tells each what it may see.
 typedef struct ModstackAuthority ModstackAuthority;
 
@@ -839,7 +846,33 @@ typedef struct ModstackItemSocket {
   uint32_t reserved[3];
 } ModstackItemSocket;
 
-// What to describe, and for whom. Set `size`, and one of `effect`, `item` and `id`; all else may be 0.
+// An effect to apply or prepare. Start from `modstack_application`.
+typedef struct ModstackApplication {
+  // The size of this struct, as the caller was compiled.
+  uint32_t size;
+  // How many stacks it brings, at least 1.
+  uint32_t stacks;
+  // The effect.
+  struct ModstackEffectId effect;
+  // The entity that it comes from, or none.
+  struct ModstackEntity source;
+  // What its formulas read as `level`.
+  struct ModstackNum level;
+  // Where it came from.
+  struct ModstackOrigin origin;
+  // A value of the game's own, which its cues and follow-ups carry.
+  uint64_t context;
+  // Tags to add to the effect's own.
+  const struct ModstackTagId *tags;
+  // How many tags there are.
+  size_t tag_count;
+  // Its args.
+  const struct ModstackArgValue *args;
+  // How many args there are.
+  size_t arg_count;
+} ModstackApplication;
+
+// What to describe, and for whom. Set `size`, and one of `effect`, `item`, `id` and `application`; all else may be 0.
 typedef struct ModstackTopic {
   // The size of this struct, as the caller was compiled.
   uint32_t size;
@@ -861,6 +894,8 @@ typedef struct ModstackTopic {
   uint32_t has_level;
   // Must be 0.
   uint32_t padding;
+  // An effect as it would be applied, with its stacks, args and tags.
+  const struct ModstackApplication *application;
 } ModstackTopic;
 
 // A variable of a phrase, or an entry of a definition's `data`.
@@ -935,32 +970,6 @@ typedef struct ModstackDescription {
   uint32_t is_hidden;
 } ModstackDescription;
 
-// An effect to apply or prepare. Start from `modstack_application`.
-typedef struct ModstackApplication {
-  // The size of this struct, as the caller was compiled.
-  uint32_t size;
-  // How many stacks it brings, at least 1.
-  uint32_t stacks;
-  // The effect.
-  struct ModstackEffectId effect;
-  // The entity that it comes from, or none.
-  struct ModstackEntity source;
-  // What its formulas read as `level`.
-  struct ModstackNum level;
-  // Where it came from.
-  struct ModstackOrigin origin;
-  // A value of the game's own, which its cues and follow-ups carry.
-  uint64_t context;
-  // Tags to add to the effect's own.
-  const struct ModstackTagId *tags;
-  // How many tags there are.
-  size_t tag_count;
-  // Its args.
-  const struct ModstackArgValue *args;
-  // How many args there are.
-  size_t arg_count;
-} ModstackApplication;
-
 // An effect that has taken its snapshots and waits for targets.
 typedef struct ModstackPreparedHandle {
   uint64_t bits;
@@ -1021,6 +1030,34 @@ typedef struct ModstackParentLink {
   // The parent.
   struct ModstackEntity parent;
 } ModstackParentLink;
+
+// How long an attempt is followed, and how often it is tried. Start from `modstack_horizon`; 0 is the default of each.
+typedef struct ModstackHorizon {
+  // The size of this struct, as the caller was compiled.
+  uint32_t size;
+  // How often it is tried. The default is 32.
+  uint32_t samples;
+  // The time that passes after it, for casts and ticks.
+  struct ModstackNum time;
+  // None, or an event that is raised on the target after that time, as its turns would be.
+  struct ModstackTagId raising;
+  // How often that is raised. The default is once.
+  uint32_t raise_count;
+  // Must be 0.
+  uint32_t padding;
+} ModstackHorizon;
+
+// What an attempt took in its samples. What it gave is negative.
+typedef struct ModstackEstimate {
+  // The mean of the samples.
+  struct ModstackNum mean;
+  // The smallest. A rare outcome may lie below it.
+  struct ModstackNum least;
+  // The largest. A rare outcome may lie above it.
+  struct ModstackNum most;
+  // Room for later versions.
+  uint64_t reserved;
+} ModstackEstimate;
 
 // Something that happened. It has its `time`, and other fields that its `kind` does not name are 0.
 // `message` is valid until the world's next event is taken.
@@ -1227,9 +1264,32 @@ typedef struct ModstackCurveId {
   uint64_t bits;
 } ModstackCurveId;
 
+// One execution of an effect whose steps were written down.
+typedef struct ModstackHitTrace {
+  // It counts the world's traces, from 1.
+  uint64_t number;
+  // The number of the hit whose follow-up it is, or 0.
+  uint64_t set_off_by;
+  // The effect.
+  struct ModstackEffectId effect;
+  // Its source, or none.
+  struct ModstackEntity source;
+  // Its target.
+  struct ModstackEntity target;
+  // When it happened.
+  struct ModstackNum time;
+  // The effect's level.
+  struct ModstackNum level;
+  // Its stacks.
+  uint32_t stacks;
+  // Room for later versions.
+  uint32_t reserved[3];
+} ModstackHitTrace;
+
 // The code for a calculation or an execution that is declared `native`. Set just one of the two callbacks.
 //
 // A callback must depend on its inputs and draws alone, and must return: no exception or `longjmp` may leave it.
+// One that cannot do its work calls `modstack_callback_fail`.
 // A calculation may run on any thread that reads the world.
 typedef struct ModstackNative {
   // Its name in content.
@@ -1276,6 +1336,61 @@ typedef struct ModstackWorldOptions {
   // How many natives there are.
   size_t native_count;
 } ModstackWorldOptions;
+
+// One operation that an effect executes on an attribute. Later versions may add fields.
+typedef struct ModstackAttributeWrite {
+  // The entity written to.
+  struct ModstackEntity entity;
+  // The attribute written to.
+  struct ModstackAttributeId attribute;
+  // Its magnitude, scaled by stacks. A hook that runs afterwards sees it as adjusted.
+  struct ModstackNum magnitude;
+  // The base or amount before the write; 0 for a meta attribute.
+  struct ModstackNum before;
+  // The effect that is executing.
+  struct ModstackEffectId effect;
+  // Its source, or none.
+  struct ModstackEntity source;
+  // Its application's context.
+  uint64_t context;
+  // The operation.
+  ModstackOp op;
+} ModstackAttributeWrite;
+
+// Code that runs at each write that an effect executes on an attribute. Set either callback or both.
+//
+// A callback must depend on what it is given alone, and must return: no exception or `longjmp` may leave it.
+typedef struct ModstackHook {
+  // The attribute.
+  struct ModstackAttributeId attribute;
+  // Returns whether the write goes ahead, and may change `magnitude`, which starts as the write's.
+  bool (*before)(void *user_data, const struct ModstackAttributeWrite *write, struct ModstackNum *magnitude);
+  // Runs afterwards. `result` is the base or amount now, or what absorbs let through a meta attribute.
+  void (*after)(void *user_data,
+                const struct ModstackAttributeWrite *write,
+                struct ModstackNum result,
+                struct ModstackAfterWrite *after);
+  // Passed to the callbacks. It must outlive the world.
+  void *user_data;
+  // Room for later versions. Must be 0.
+  uint64_t reserved[2];
+} ModstackHook;
+
+// More of a world's options. Start from `modstack_world_extras`; 0 is the default of each.
+typedef struct ModstackWorldExtras {
+  // The size of this struct, as the caller was compiled.
+  uint32_t size;
+  // 1 to keep track of what changes, as an authority needs.
+  uint32_t track_changes;
+  // Affixes on all item copies together. It needs `max_entities`, and the default is 4 a copy.
+  uint32_t max_affixes;
+  // Must be 0.
+  uint32_t padding;
+  // Code that runs at the writes to attributes. Those of one attribute run in this order.
+  const struct ModstackHook *hooks;
+  // How many hooks there are.
+  size_t hook_count;
+} ModstackWorldExtras;
 
 #ifdef __cplusplus
 extern "C" {
@@ -1493,6 +1608,13 @@ ModstackStatus modstack_authority_send(struct ModstackAuthority *authority,
 // Takes the next of those packets.
 ModstackStatus modstack_authority_next_packet(struct ModstackAuthority *authority,
                                               struct ModstackPacket *packet);
+
+// In a native, a hook or `decide`, says that it has failed. It should then return. `message` may be null.
+//
+// A calculation that fails counts as 0, an execution's outputs and an `after` hook's writes are dropped, a `before` hook
+// vetoes its write, and `decide` vetoes with `UINT32_MAX`. The call that ran it carries on, and then returns
+// `CALLBACK_FAILED` with the first such message.
+ModstackStatus modstack_callback_fail(const char *message);
 
 // Gives `owner` a new copy of this level. With a `roll_count` of 0, its own stats are rolled too.
 ModstackStatus modstack_world_give_item(struct ModstackWorld *world,
@@ -1769,6 +1891,24 @@ ModstackStatus modstack_world_tag_count(const struct ModstackWorld *world,
                                         struct ModstackTagId tag,
                                         uint32_t *count);
 
+// How much lower `attribute` of `target` would be for applying an effect. A meta attribute stands for its pools together.
+// The world stays as it is, though the call must overlap no other. `horizon` may be null.
+ModstackStatus modstack_world_estimate_effect(struct ModstackWorld *world,
+                                              const struct ModstackApplication *application,
+                                              struct ModstackEntity target,
+                                              struct ModstackAttributeId attribute,
+                                              const struct ModstackHorizon *horizon,
+                                              struct ModstackEstimate *estimate);
+
+// The same for using an ability, as if it had a charge and its user could pay.
+ModstackStatus modstack_world_estimate_ability(struct ModstackWorld *world,
+                                               struct ModstackEntity user,
+                                               struct ModstackAbilityId ability,
+                                               struct ModstackEntity target,
+                                               struct ModstackAttributeId attribute,
+                                               const struct ModstackHorizon *horizon,
+                                               struct ModstackEstimate *estimate);
+
 // Takes the oldest unread event. When there is none, its kind is `NONE`.
 ModstackStatus modstack_world_next_event(struct ModstackWorld *world, struct ModstackEvent *event);
 
@@ -1879,6 +2019,18 @@ ModstackStatus modstack_world_title(const struct ModstackWorld *world,
                                     struct ModstackEntity entity,
                                     struct ModstackTitleId *title);
 
+// In an `after` hook, the value of any of the written entity's attributes.
+ModstackStatus modstack_after_value(const struct ModstackAfterWrite *after,
+                                    struct ModstackAttributeId attribute,
+                                    struct ModstackNum *value);
+
+// Executes a `ModstackOp` on one of that entity's attributes once the hooks have returned. It calls no hooks.
+// A write that the rules do not allow is dropped then, and the call that ran the hook returns `CALLBACK_FAILED`.
+ModstackStatus modstack_after_write(struct ModstackAfterWrite *after,
+                                    struct ModstackAttributeId attribute,
+                                    uint32_t op,
+                                    struct ModstackNum magnitude);
+
 // Frees a string that the library handed over, which must not have been changed. Null is no error.
 void modstack_string_free(char *text);
 
@@ -1894,6 +2046,30 @@ ModstackStatus modstack_inputs_arg(const struct ModstackNativeInputs *inputs,
 ModstackStatus modstack_inputs_has_tag(const struct ModstackNativeInputs *inputs,
                                        struct ModstackTagId tag,
                                        bool *has_tag);
+
+// A whole number, saturating.
+struct ModstackNum modstack_num_from_int(int64_t whole);
+
+// `value` rounded to six places, saturating. NaN gives 0.
+struct ModstackNum modstack_num_from_double(double value);
+
+// A number as a float, for display.
+double modstack_num_to_double(struct ModstackNum number);
+
+// The sum, saturating.
+struct ModstackNum modstack_num_add(struct ModstackNum a, struct ModstackNum b);
+
+// The difference, saturating.
+struct ModstackNum modstack_num_sub(struct ModstackNum a, struct ModstackNum b);
+
+// The product, rounded half away from zero and saturating.
+struct ModstackNum modstack_num_mul(struct ModstackNum a, struct ModstackNum b);
+
+// The quotient, rounded half away from zero and saturating. Dividing by zero gives 0.
+struct ModstackNum modstack_num_div(struct ModstackNum a, struct ModstackNum b);
+
+// Reads a decimal such as `-1.25`, with no float on the way.
+ModstackStatus modstack_num_parse(const char *decimal, struct ModstackNum *number);
 
 // Executes a `ModstackOp` on an attribute of a `ModstackEffectSide`.
 ModstackStatus modstack_outputs_write(struct ModstackNativeOutputs *outputs,
@@ -1921,30 +2097,6 @@ ModstackStatus modstack_outputs_random(struct ModstackNativeOutputs *outputs, st
 ModstackStatus modstack_outputs_chance(struct ModstackNativeOutputs *outputs,
                                        struct ModstackNum probability,
                                        bool *is_hit);
-
-// A whole number, saturating.
-struct ModstackNum modstack_num_from_int(int64_t whole);
-
-// `value` rounded to six places, saturating. NaN gives 0.
-struct ModstackNum modstack_num_from_double(double value);
-
-// A number as a float, for display.
-double modstack_num_to_double(struct ModstackNum number);
-
-// The sum, saturating.
-struct ModstackNum modstack_num_add(struct ModstackNum a, struct ModstackNum b);
-
-// The difference, saturating.
-struct ModstackNum modstack_num_sub(struct ModstackNum a, struct ModstackNum b);
-
-// The product, rounded half away from zero and saturating.
-struct ModstackNum modstack_num_mul(struct ModstackNum a, struct ModstackNum b);
-
-// The quotient, rounded half away from zero and saturating. Dividing by zero gives 0.
-struct ModstackNum modstack_num_div(struct ModstackNum a, struct ModstackNum b);
-
-// Reads a decimal such as `-1.25`, with no float on the way.
-ModstackStatus modstack_num_parse(const char *decimal, struct ModstackNum *number);
 
 // Makes a replica that knows nothing yet. The natives of `rules` need no code here.
 ModstackStatus modstack_replica_new(const struct ModstackRules *rules, struct ModstackReplica **replica);
@@ -2350,6 +2502,23 @@ ModstackStatus modstack_studio_answer(struct ModstackStudio *studio, struct Mods
 // Frees a studio. Null is no error. Its port and its threads stay for the next one, so the library must stay loaded.
 ModstackStatus modstack_studio_free(struct ModstackStudio *studio);
 
+// From now on, keeps the traces of the latest `count` hits: of all if `entity` is none, or else of those that it takes or
+// deals. Tracing changes no result, but it allocates and is slow, until `count` is 0 again.
+ModstackStatus modstack_world_trace_hits(struct ModstackWorld *world,
+                                         uint32_t count,
+                                         struct ModstackEntity entity);
+
+// Lists the traces that are kept, oldest first.
+ModstackStatus modstack_world_hit_traces(const struct ModstackWorld *world,
+                                         struct ModstackHitTrace *list,
+                                         size_t capacity,
+                                         size_t *count);
+
+// The steps of the trace of this number as a table, or `STALE` if it is not kept. Free it with `modstack_string_free`.
+ModstackStatus modstack_world_hit_trace_text(const struct ModstackWorld *world,
+                                             uint64_t number,
+                                             char **text);
+
 // Makes a world. `options` may be null.
 ModstackStatus modstack_world_new(const struct ModstackRules *rules,
                                   const struct ModstackWorldOptions *options,
@@ -2359,6 +2528,12 @@ ModstackStatus modstack_world_new(const struct ModstackRules *rules,
 ModstackStatus modstack_world_new_tracking_changes(const struct ModstackRules *rules,
                                                    const struct ModstackWorldOptions *options,
                                                    struct ModstackWorld **world);
+
+// The same with hooks and the other extras. `extras` may be null too.
+ModstackStatus modstack_world_new_with(const struct ModstackRules *rules,
+                                       const struct ModstackWorldOptions *options,
+                                       const struct ModstackWorldExtras *extras,
+                                       struct ModstackWorld **world);
 
 // Frees a world. Null is no error.
 ModstackStatus modstack_world_free(struct ModstackWorld *world);
@@ -2405,6 +2580,13 @@ static inline ModstackWorldOptions modstack_world_options(void) {
   return options;
 }
 
+// The default extras.
+static inline ModstackWorldExtras modstack_world_extras(void) {
+  ModstackWorldExtras extras = MODSTACK_ZEROED;
+  extras.size = sizeof extras;
+  return extras;
+}
+
 // One stack of `effect` at level 1, with no source.
 static inline ModstackApplication modstack_application(ModstackEffectId effect) {
   ModstackApplication application = MODSTACK_ZEROED;
@@ -2431,6 +2613,13 @@ static inline ModstackHit modstack_hit(void) {
   ModstackHit hit = MODSTACK_ZEROED;
   hit.size = sizeof hit;
   return hit;
+}
+
+// A horizon in which no time passes.
+static inline ModstackHorizon modstack_horizon(void) {
+  ModstackHorizon horizon = MODSTACK_ZEROED;
+  horizon.size = sizeof horizon;
+  return horizon;
 }
 
 // The default options of an authority.

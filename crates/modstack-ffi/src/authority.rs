@@ -247,7 +247,9 @@ pub unsafe extern "C" fn modstack_authority_advance(
             let mut decision = Decision(order.clone());
             return_engine(world, engine, broke_in_decide);
             IS_DECIDING.set(true);
-            let veto = decide(options.user_data, client, &Request::showing(order, &targets), &mut decision);
+            let request = Request::showing(order, &targets);
+            let veto = call_back("`decide`", || decide(options.user_data, client, &request, &mut decision))
+                .unwrap_or(u32::MAX);
             IS_DECIDING.set(false);
             broke_in_decide = (*world).is_broken;
             borrow_engine(world, engine);

@@ -8,7 +8,7 @@ use modstack::{DataValue, PhraseValue};
 
 use crate::*;
 
-/// What to describe, and for whom. Set `size`, and one of `effect`, `item` and `id`; all else may be 0.
+/// What to describe, and for whom. Set `size`, and one of `effect`, `item`, `id` and `application`; all else may be 0.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Topic {
@@ -32,6 +32,8 @@ pub struct Topic {
     pub has_level: u32,
     /// Must be 0.
     pub padding: u32,
+    /// An effect as it would be applied, with its stacks, args and tags.
+    pub application: *const Application,
 }
 
 /// What a line of a tooltip means for the entity that it changes.
@@ -277,21 +279,22 @@ unsafe fn hand_over(
         data: kept(&mut store.values, data),
         is_hidden: tooltip.is_hidden.into(),
     };
-    place.set(boxed(Owner { shown, store }).cast::<Description>())
+    place.give(|| boxed(Owner { shown, store }).cast::<Description>())
 }
 
 unsafe fn topic_of(given: *const Topic) -> Result<modstack::Topic> {
     let given = growable(given, "topic")?;
-    let topic = match (given.effect.bits, given.item.bits, given.id) {
+    let topic = match (given.effect.bits, given.item.bits, given.id, given.application.is_null()) {
         _ if given.padding != 0 => return Err(Failure::newer("topic")),
-        (1.., 0, 0) => given.effect.get().into(),
-        (0, 1.., 0) => given.item.get().into(),
-        (0, 0, 1..) => definition_as_topic(given.table, given.id)?,
+        (1.., 0, 0, true) => given.effect.get().into(),
+        (0, 1.., 0, true) => given.item.get().into(),
+        (0, 0, 1.., true) => definition_as_topic(given.table, given.id)?,
+        (0, 0, 0, false) => read_application(given.application)?.into(),
         _ => {
             return Err(Failure::Argument(
                 Status::Invalid,
                 "topic",
-                "needs just one of `effect`, `item` and `id`",
+                "needs just one of `effect`, `item`, `id` and `application`",
             ));
         }
     };

@@ -49,7 +49,7 @@ pub struct Application {
 }
 
 #[inline]
-unsafe fn read(application: *const Application) -> Result<modstack::Application> {
+pub(crate) unsafe fn read_application(application: *const Application) -> Result<modstack::Application> {
     let given = growable(application, "application")?;
     let mut application = modstack::Application::of(given.effect.get())
         .level(given.level)
@@ -131,7 +131,7 @@ pub unsafe extern "C" fn modstack_world_apply(
     target: Entity,
     handle: *mut EffectHandle,
 ) -> Status {
-    writing(world, |world| optional(handle).set(world.apply(read(application)?, target.get())?))
+    writing(world, |world| optional(handle).set(world.apply(read_application(application)?, target.get())?))
 }
 
 /// Takes an effect's `source.` snapshots now, for a projectile or a trap. Release it when it can hit no more.
@@ -141,7 +141,9 @@ pub unsafe extern "C" fn modstack_world_prepare(
     application: *const Application,
     prepared: *mut PreparedHandle,
 ) -> Status {
-    writing(world, |world| required(prepared, "prepared")?.set(world.prepare(read(application)?)?))
+    writing(world, |world| {
+        required(prepared, "prepared")?.set(world.prepare(read_application(application)?)?)
+    })
 }
 
 /// Applies a prepared effect, which stays prepared.

@@ -33,6 +33,18 @@ impl Op {
             _ => Err(Failure::unknown("op")),
         }
     }
+
+    pub(crate) fn showing(op: modstack::Op) -> Op {
+        match op {
+            modstack::Op::Add => Op::Add,
+            modstack::Op::MultiplyAdditive => Op::MultiplyAdditive,
+            modstack::Op::DivideAdditive => Op::DivideAdditive,
+            modstack::Op::MultiplyCompound => Op::MultiplyCompound,
+            modstack::Op::AddFinal => Op::AddFinal,
+            modstack::Op::Override => Op::Override,
+            _ => unreachable!("the engine has an operation that C lacks"),
+        }
+    }
 }
 
 /// One of the two entities that an effect has to do with.

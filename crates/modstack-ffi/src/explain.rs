@@ -92,8 +92,9 @@ pub unsafe extern "C" fn modstack_world_explain(
     explanation: *mut *mut Explanation,
 ) -> Status {
     reading(world, |world| {
-        required(explanation, "explanation")?
-            .set(owned_explanation(&world.explain(entity.get(), attribute.get())?))
+        let place = required(explanation, "explanation")?;
+        let explained = world.explain(entity.get(), attribute.get())?;
+        place.give(|| owned_explanation(&explained))
     })
 }
 

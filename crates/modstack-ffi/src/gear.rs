@@ -120,7 +120,10 @@ pub unsafe extern "C" fn modstack_world_item_tooltip(
     item: ItemHandle,
     text: *mut *mut std::ffi::c_char,
 ) -> Status {
-    reading(world, |world| required(text, "text")?.set(owned_string(world.item_tooltip(item.get())?)))
+    reading(world, |world| {
+        let (place, tooltip) = (required(text, "text")?, world.item_tooltip(item.get())?);
+        place.give(|| owned_string(tooltip))
+    })
 }
 
 /// Lists the items that an entity has, the worn ones first.

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::mem::MaybeUninit;
 use std::slice;
 
-use crate::{Failure, Result, Status, guard, refuse_in_callback};
+use crate::{Failure, Result, Status, guard, refuse_in_callback, take_callback_failure};
 
 /// A place for a result. Taking it before the work is done keeps a null pointer from leaving work half done.
 pub(crate) struct Out<'a, T>(Option<&'a mut MaybeUninit<T>>);
@@ -17,6 +17,12 @@ impl<T> Out<'_, T> {
             place.write(value.into());
         }
         Ok(())
+    }
+
+    /// For what the caller must free, which it will not do after a call that reports a callback's failure.
+    pub fn give(self, make: impl FnOnce() -> T) -> Result<()> {
+        take_callback_failure()?;
+        self.set(make())
     }
 }
 
@@ -83,7 +89,7 @@ pub(crate) unsafe fn fill<T>(
 /// Reads a struct that starts with its size, as the caller's header declared it. A newer caller's is longer,
 /// which is fine while the fields that this version does not know are 0.
 ///
-/// No such struct has grown yet. When one does, its earlier sizes must be accepted here and padded with zeros.
+/// No released struct has grown yet. When one does, its earlier sizes must be accepted here and padded with zeros.
 #[inline]
 pub(crate) unsafe fn growable<T: Copy>(given: *const T, name: &'static str) -> Result<T> {
     const LARGEST: usize = 4_096;

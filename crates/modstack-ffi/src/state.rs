@@ -10,7 +10,7 @@ pub struct Snapshot(modstack::Snapshot);
 
 /// Hands over what a load left out, one thing on each line.
 unsafe fn tell(dropped: *mut *mut c_char, report: &modstack::LoadReport) -> Result<()> {
-    if dropped.is_null() { Ok(()) } else { optional(dropped).set(owned_string(report)) }
+    if dropped.is_null() { Ok(()) } else { optional(dropped).give(|| owned_string(report)) }
 }
 
 pub(crate) unsafe fn hand_over(
@@ -21,7 +21,7 @@ pub(crate) unsafe fn hand_over(
     let (bytes, length) = (required(bytes, "bytes")?, required(length, "length")?);
     let made = make()?.into_boxed_slice();
     length.set(made.len())?;
-    bytes.set(Box::into_raw(made).cast::<u8>())
+    bytes.give(|| Box::into_raw(made).cast::<u8>())
 }
 
 /// Makes an empty snapshot.

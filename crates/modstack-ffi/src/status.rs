@@ -8,9 +8,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use modstack::ErrorKind;
 use modstack_net::{NetError, Refusal};
 
-use crate::c_string;
+use crate::{c_string, take_callback_failure};
 
-/// How a call went. After any but `OK`, `modstack_last_error` says more and the outputs are untouched.
+/// How a call went. After any but `OK`, `modstack_last_error` says more. After any but that and
+/// `CALLBACK_FAILED`, the outputs are untouched.
 #[repr(u32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -24,10 +25,13 @@ pub enum Status {
     Version = 3,
     /// The content cannot be read, or has errors.
     Content = 4,
-    /// A native's callback tried to use a world or to free an object, or `decide` to use an authority or free a world.
+    /// A native or a hook tried to use a world or to free an object, or `decide` to use an authority or free a world.
     InCallback = 5,
     /// A fault in modstack itself. A world that was being changed can then only be freed.
     Internal = 6,
+    /// A callback called `modstack_callback_fail`, and the call carried on without it. Numbers and handles may have been
+    /// written to the outputs, but nothing that needs freeing.
+    CallbackFailed = 7,
     /// A handle names something that has ended or never was.
     Stale = 100,
     /// An id comes from rules with other names.
@@ -240,7 +244,10 @@ thread_local! {
 /// Runs the body of an exported function.
 #[inline]
 pub(crate) fn guard(call: impl FnOnce() -> Result<()>) -> Status {
-    match catch_unwind(AssertUnwindSafe(call)) {
+    let outcome = catch_unwind(AssertUnwindSafe(call));
+    // A refusal may only follow from the callback's failure, so that comes first.
+    let callbacks = take_callback_failure();
+    match outcome.map(|result| callbacks.and(result)) {
         Ok(Ok(())) => Status::Ok,
         Ok(Err(failure)) => record(failure),
         Err(panic) => {

@@ -51,10 +51,28 @@ pub struct WorldOptions {
     pub native_count: usize,
 }
 
+/// More of a world's options. Start from `modstack_world_extras`; 0 is the default of each.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct WorldExtras {
+    /// The size of this struct, as the caller was compiled.
+    pub size: u32,
+    /// 1 to keep track of what changes, as an authority needs.
+    pub track_changes: u32,
+    /// Affixes on all item copies together. It needs `max_entities`, and the default is 4 a copy.
+    pub max_affixes: u32,
+    /// Must be 0.
+    pub padding: u32,
+    /// Code that runs at the writes to attributes. Those of one attribute run in this order.
+    pub hooks: *const Hook,
+    /// How many hooks there are.
+    pub hook_count: usize,
+}
+
 const FIXED_EVENT_LIMIT: u32 = 1 << 14;
 
 impl WorldOptions {
-    fn capacity(&self) -> Result<Option<Capacity>> {
+    fn capacity(&self, extras: &WorldExtras) -> Result<Option<Capacity>> {
         let maxima = [
             (self.max_effects, Capacity::effects as fn(Capacity, u32) -> Capacity),
             (self.max_modifiers, Capacity::modifiers),
@@ -62,6 +80,7 @@ impl WorldOptions {
             (self.max_prepared, Capacity::prepared),
             (self.max_follow_ups, Capacity::follow_ups),
             (self.max_details, Capacity::details),
+            (extras.max_affixes, Capacity::affixes),
         ];
         let mut given = maxima.into_iter().filter(|&(most, _)| most != 0);
         match self.max_entities {
@@ -73,14 +92,17 @@ impl WorldOptions {
         }
     }
 
-    unsafe fn build(&self, rules: &modstack::Rules, tracks_changes: bool) -> Result<World> {
+    unsafe fn build(&self, rules: &modstack::Rules, extras: &WorldExtras) -> Result<World> {
+        if extras.padding != 0 {
+            return Err(Failure::newer("extras"));
+        }
         let mut builder = modstack::World::builder(rules)
             .seed(self.seed)
             .trace(self.trace != 0)
-            .track_changes(tracks_changes);
+            .track_changes(extras.track_changes != 0);
         let mut event_limit = (self.event_limit != 0).then_some(self.event_limit);
         let mut reserved = 0;
-        if let Some(capacity) = self.capacity()? {
+        if let Some(capacity) = self.capacity(extras)? {
             builder = builder.capacity(capacity);
             // The one beyond the limit is the event that counts the dropped ones.
             reserved = (*event_limit.get_or_insert(FIXED_EVENT_LIMIT) as usize).saturating_add(1);
@@ -90,6 +112,9 @@ impl WorldOptions {
         }
         for native in array(self.natives, self.native_count, "natives")? {
             builder = native.register(builder)?;
+        }
+        for hook in array(extras.hooks, extras.hook_count, "hooks")? {
+            builder = hook.register(rules, builder)?;
         }
         let engine = builder.build()?;
         Ok(World {
@@ -149,7 +174,7 @@ pub unsafe extern "C" fn modstack_world_new(
     options: *const WorldOptions,
     world: *mut *mut World,
 ) -> Status {
-    new_world(rules, options, false, world)
+    modstack_world_new_with(rules, options, std::ptr::null(), world)
 }
 
 /// The same for a world that keeps track of what changes in it, as an authority needs.
@@ -159,18 +184,24 @@ pub unsafe extern "C" fn modstack_world_new_tracking_changes(
     options: *const WorldOptions,
     world: *mut *mut World,
 ) -> Status {
-    new_world(rules, options, true, world)
+    let extras =
+        WorldExtras { size: size_of::<WorldExtras>() as u32, track_changes: 1, ..Default::default() };
+    modstack_world_new_with(rules, options, &extras, world)
 }
 
-unsafe fn new_world(
+/// The same with hooks and the other extras. `extras` may be null too.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn modstack_world_new_with(
     rules: *const Rules,
     options: *const WorldOptions,
-    tracks_changes: bool,
+    extras: *const WorldExtras,
     world: *mut *mut World,
 ) -> Status {
     guard(|| {
         let options = if options.is_null() { std::mem::zeroed() } else { growable(options, "options")? };
-        required(world, "world")?.set(boxed(options.build(&object(rules, "rules")?.0, tracks_changes)?))
+        let extras = if extras.is_null() { WorldExtras::default() } else { growable(extras, "extras")? };
+        let (place, made) = (required(world, "world")?, options.build(&object(rules, "rules")?.0, &extras)?);
+        place.give(|| boxed(made))
     })
 }
 

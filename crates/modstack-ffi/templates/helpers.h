@@ -22,6 +22,13 @@ static inline ModstackWorldOptions modstack_world_options(void) {
   return options;
 }
 
+// The default extras.
+static inline ModstackWorldExtras modstack_world_extras(void) {
+  ModstackWorldExtras extras = MODSTACK_ZEROED;
+  extras.size = sizeof extras;
+  return extras;
+}
+
 // One stack of `effect` at level 1, with no source.
 static inline ModstackApplication modstack_application(ModstackEffectId effect) {
   ModstackApplication application = MODSTACK_ZEROED;
@@ -48,6 +55,13 @@ static inline ModstackHit modstack_hit(void) {
   ModstackHit hit = MODSTACK_ZEROED;
   hit.size = sizeof hit;
   return hit;
+}
+
+// A horizon in which no time passes.
+static inline ModstackHorizon modstack_horizon(void) {
+  ModstackHorizon horizon = MODSTACK_ZEROED;
+  horizon.size = sizeof horizon;
+  return horizon;
 }
 
 // The default options of an authority.

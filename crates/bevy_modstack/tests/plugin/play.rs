@@ -94,13 +94,13 @@ fn systems_order_themselves_around_the_advance() {
 
 #[test]
 fn readers_can_run_in_parallel() {
-    fn access<M>(app: &mut App, system: impl IntoSystem<(), (), M>) -> bevy_ecs::query::FilteredAccessSet {
-        IntoSystem::into_system(system).initialize(app.world_mut())
+    fn is_parallel_with_a_reader<M>(app: &mut App, system: impl IntoSystem<(), (), M>) -> bool {
+        let reader = IntoSystem::into_system(|_: Stats| {}).initialize(app.world_mut());
+        reader.is_compatible(&IntoSystem::into_system(system).initialize(app.world_mut()))
     }
     let (mut app, _) = game(|_| {});
-    let reader = access(&mut app, |_: Stats| {});
-    assert!(reader.is_compatible(&access(&mut app, |_: Stats| {})));
-    assert!(!reader.is_compatible(&access(&mut app, |_: StatsMut| {})));
+    assert!(is_parallel_with_a_reader(&mut app, |_: Stats| {}));
+    assert!(!is_parallel_with_a_reader(&mut app, |_: StatsMut| {}));
 }
 
 #[test]

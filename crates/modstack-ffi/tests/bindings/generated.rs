@@ -50,7 +50,7 @@ fn the_header_is_current() {
 fn raw_name(name: String) -> String {
     let wrapped = "ActiveEffect AffixCount Application ContentFile ContentLayer Event Explanation ExplanationLine Hit \
                    ItemCopy ItemSocket Modifier Native NativeInputs NativeOutputs Rules Snapshot Studio World WorldOptions \
-                   Description DescriptionLine NamedValue Phrase Topic \
+                   Description DescriptionLine NamedValue Phrase Topic AfterWrite Hook Horizon WorldExtras \
                    Authority AuthorityOptions Decision LoggedHit Packet Replica ReplicaEvent Request";
     if wrapped.split(' ').any(|it| it == name) { format!("Raw{name}") } else { name }
 }

@@ -2,6 +2,7 @@
 
 mod abilities;
 mod allocation;
+mod complete;
 mod crafting;
 mod descriptions;
 mod fight;

@@ -9,6 +9,8 @@ static class Fight
         Brawl();
         Shootout();
         Layer.Run();
+        Extensions.Run();
+        Forecasts.Run();
         Online.Run();
     }
 

@@ -253,7 +253,7 @@ static class Layer
         });
     }
 
-    static void CheckNoGarbage(Action play)
+    public static void CheckNoGarbage(Action play)
     {
         play();
         long before = GC.GetAllocatedBytesForCurrentThread();
