@@ -10,9 +10,9 @@ static class Sessions
 {
     const string Content = @"
         attributes = { Health = 100 }
-        effects.Burn = { duration = 9, period = 1, modifiers = [{ attribute = 'Health', add = -2 }] }
+        effects.Burn = { duration = 9, period = 1, execute_on_apply = false, modifiers = [{ attribute = 'Health', add = -2 }] }
         effects.Blunder.modifiers = [{ attribute = 'Health', add = '1 / (Health - Health)' }]
-        effects.Spin = { duration = 9, period = 0.000001, modifiers = [{ attribute = 'Health', add = 0 }] }
+        effects.Spin = { duration = 9, period = 0.01, modifiers = [{ attribute = 'Health', add = 0 }] }
         effects.Nod = {}";
 
     static readonly List<string> Reports = new List<string>();
@@ -77,6 +77,7 @@ static class Sessions
         session.SendEvents();
         Check(Reports.Single().Contains("divides by zero"));
         session.Apply("Spin", hero);
+        session.TimerLimit = 10;
         session.Tick(2);
         Check(Reports.Last().Contains("cut short") && session.World.Now < 2);
     }

@@ -5,7 +5,7 @@
 
 static const char CONTENT[] =
     "attributes = { Health = 100, Scars = 0, Power = 0, Twice = '2 * Health' }\n"
-    "calculations.Size = { native = true }\n"
+    "calculations.Size = { native = true, reads = ['Scars'] }\n"
     "executions.Strike = { native = true }\n"
     "effects.Sized.modifiers = [{ attribute = 'Power', add = '1 + calc(Size)' }]\n"
     "effects.Aura = { duration = 9, modifiers = [{ attribute = 'Power', add = 'calc(Size)' }] }\n"

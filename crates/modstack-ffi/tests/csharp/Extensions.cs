@@ -10,7 +10,7 @@ static class Extensions
         using var rules = Rules.Parse(@"
             attributes = { Health = 100, Scars = 0, Twice = '2 * Health' }
             executions.Strike = { native = true }
-            effects.Struck = { execution = 'Strike', duration = 3, period = 1 }
+            effects.Struck = { execution = 'Strike', duration = 3, period = 1, execute_on_apply = false }
             effects.Cut.modifiers = [{ attribute = 'Health', add = '-level' }]");
         var (health, scars, twice) = (rules.Attribute("Health"), rules.Attribute("Scars"), rules.Attribute("Twice"));
         var (cut, strikes, seen) = (rules.Effect("Cut"), 0, default(AttributeWrite));

@@ -9,8 +9,8 @@ static class Forecasts
         attributes = { Health = 100 }
         effects.Bolt.modifiers = [{ attribute = 'Health', add = '-arg(Force)' }]
         effects.Gamble.modifiers = [{ attribute = 'Health', add = '-roll(1, 2)' }]
-        effects.Burn = { duration = 4, period = 1, modifiers = [{ attribute = 'Health', add = -2 }] }
-        effects.Bleed = { duration = 4, period = 1, clock = 'Turn', modifiers = [{ attribute = 'Health', add = -3 }] }
+        effects.Burn = { duration = 4, period = 1, execute_on_apply = false, modifiers = [{ attribute = 'Health', add = -2 }] }
+        effects.Bleed = { duration = 4, period = 1, execute_on_apply = false, clock = 'Turn', modifiers = [{ attribute = 'Health', add = -3 }] }
         effects.Vigor = { duration = 4, stacking = { limit = 5 }, modifiers = [{ attribute = 'Health', add = 'arg(Force)' }] }
         effects.Never = { requires = 'has(Ward)' }
         abilities.Ignite = { target = ['Burn'] }";

@@ -7,8 +7,6 @@ namespace Modstack.Hosting
     /// <summary>A world with its content, its clock and the listeners to its events. Use it from one thread.</summary>
     public sealed class Session : IDisposable
     {
-        const ulong TimerLimit = 1_000_000;
-
         readonly Action<Exception> report;
         readonly Dictionary<Entity, Action<WorldEvent>> listeners = new Dictionary<Entity, Action<WorldEvent>>();
         readonly List<WorldEvent> batch = new List<WorldEvent>();
@@ -44,6 +42,8 @@ namespace Modstack.Hosting
         public Rules Rules => Names.Rules;
         /// <summary>Its ids by name. A reload replaces this too.</summary>
         public Names Names { get; private set; }
+        /// <summary>The most timers that one tick fires. The next carries on from there.</summary>
+        public ulong TimerLimit { get; set; } = 1_000_000;
 
         /// <summary>Every event, before the listener of its entity has it.</summary>
         public event Action<WorldEvent> Raised;
