@@ -3,7 +3,8 @@ extends SceneTree
 
 const Battle = preload("battle.gd")
 const Fighter = preload("fighter.gd")
-const ModstackBattle = preload("modstack_battle.gd")
+const ActorBattle = preload("actor_battle.gd")
+const EntityBattle = preload("entity_battle.gd")
 const ScriptedBattle = preload("scripted_battle.gd")
 const READS: int = 20_000
 const SAMPLES: int = 240
@@ -12,12 +13,15 @@ var _world: ModstackWorld = ModstackWorld.new()
 
 
 func _initialize() -> void:
-	_world.follow_physics = false
-	root.add_child(_world)
+	var bare: ModstackWorld = ModstackWorld.new()
+	for world: ModstackWorld in [_world, bare]:
+		world.follow_physics = false
+		root.add_child(world)
 	await process_frame
-	var ours: ModstackBattle = ModstackBattle.new(_world)
+	var ours: ActorBattle = ActorBattle.new(_world)
 	var battles: Dictionary[String, Battle] = {
-		"modstack": ours,
+		"modstack, entities": EntityBattle.new(bare),
+		"modstack, an actor each": ours,
 		"GDScript, each fighter on each frame": ScriptedBattle.new(false),
 		"GDScript, with a calendar of timers": ScriptedBattle.new(true),
 	}

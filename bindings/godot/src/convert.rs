@@ -90,15 +90,13 @@ impl Reader {
 
 /// An actor stands for its entity.
 fn object(variant: &Variant) -> Value {
+    if let Ok(actor) = variant.try_to::<Gd<ActorNode>>() {
+        let bits = actor.bind().link.entity().map(|entity| Value::Bits(entity.to_bits().cast_signed()));
+        return bits.unwrap_or_else(|| Value::Foreign("an actor that has no entity".to_owned()));
+    }
     match variant.try_to::<Option<Gd<Object>>>() {
         Ok(None) => Value::None,
-        Ok(Some(object)) => match object.try_cast::<ActorNode>() {
-            Ok(actor) => match actor.bind().link.entity() {
-                Some(entity) => Value::Bits(entity.to_bits().cast_signed()),
-                None => Value::Foreign("an actor that has no entity".to_owned()),
-            },
-            Err(other) => Value::Foreign(format!("a {}", other.get_class())),
-        },
+        Ok(Some(other)) => Value::Foreign(format!("a {}", other.get_class())),
         Err(_) => Value::Foreign("an object that has been freed".to_owned()),
     }
 }

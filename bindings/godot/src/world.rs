@@ -74,7 +74,7 @@ pub struct WorldNode {
 impl INode for WorldNode {
     fn init(base: Base<Node>) -> WorldNode {
         let session = Rc::<Session>::default();
-        session.belong_to(base.to_init_gd().instance_id());
+        session.belong_to(base.to_init_gd());
         SESSIONS.with_borrow_mut(|sessions| {
             sessions.retain(|known| known.strong_count() > 0);
             sessions.push(Rc::downgrade(&session));

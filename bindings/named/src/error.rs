@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use modstack::{ErrorKind, limits};
+use modstack::ErrorKind;
 
 use crate::Value;
 
@@ -42,11 +42,9 @@ impl Error {
     /// `word` is none of the `known`.
     pub(crate) fn unknown<'a>(noun: &str, word: &str, known: impl IntoIterator<Item = &'a str>) -> Error {
         let known = Vec::from_iter(known);
-        let comparable = known.iter().filter(|_| word.len() <= limits::NAME_BYTES);
-        let nearest = comparable.map(|name| (strsim::osa_distance(&word.to_lowercase(), name), name)).min();
-        let hint = match nearest {
-            Some((distance, name)) if distance <= word.len().div_ceil(3) => format!("did you mean `{name}`?"),
-            _ => format!("there are: {}", known.join(", ")),
+        let hint = match modstack::tooling::nearest(word, known.iter().copied()) {
+            Some(name) => format!("did you mean `{name}`?"),
+            None => format!("there are: {}", known.join(", ")),
         };
         Error::Engine(ErrorKind::UnknownName, format!("unknown {noun} `{word}`; {hint}"))
     }

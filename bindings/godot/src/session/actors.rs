@@ -1,12 +1,12 @@
 //! Which node stands for which entity.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
 
 use godot::prelude::*;
 use modstack::Entity;
 use modstack_named::{Error, Handle, Value};
+use rustc_hash::FxHashMap;
 
 use super::{Arguments, Session, Side};
 use crate::convert::invalid;
@@ -24,7 +24,7 @@ pub struct Link {
 
 #[derive(Default)]
 pub struct Actors {
-    by_entity: RefCell<BTreeMap<u64, (Weak<Link>, Gd<Node>)>>,
+    by_entity: RefCell<FxHashMap<u64, (Weak<Link>, Gd<Node>)>>,
     waiting: RefCell<Vec<Weak<Link>>>,
     /// The entities of actors that were freed while the world was busy.
     orphans: RefCell<Vec<Entity>>,
@@ -95,6 +95,14 @@ impl Link {
 impl Session {
     pub fn actor_of(&self, entity: Entity) -> Option<Gd<Node>> {
         self.actors.by_entity.borrow().get(&entity.to_bits()).map(|(_, node)| node.clone())
+    }
+
+    pub(super) fn actor_hears(&self, entity: Entity, signal: &StringName) -> bool {
+        self.actors
+            .by_entity
+            .borrow()
+            .get(&entity.to_bits())
+            .is_some_and(|(_, node)| node.has_connections(signal))
     }
 
     pub(super) fn actor_entities(&self) -> Vec<Entity> {

@@ -10,7 +10,7 @@ mod online;
 mod orders;
 mod time;
 
-use std::cell::{Cell, RefCell, RefMut};
+use std::cell::{RefCell, RefMut};
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
@@ -39,7 +39,8 @@ enum Side {
 
 #[derive(Default)]
 pub struct Session {
-    node: Cell<Option<InstanceId>>,
+    /// The world node, until it is freed. Each copy or cast of a `Gd` is checked, so signals use this one in place.
+    node: RefCell<Option<Gd<Node>>>,
     side: RefCell<Side>,
     content: RefCell<content::State>,
     natives: RefCell<Natives>,
@@ -62,12 +63,12 @@ static REPLICA_CALLS: LazyLock<HashMap<&str, &Call<Replica>>> =
     LazyLock::new(|| by_name(modstack_named::replica_calls()));
 
 impl Session {
-    pub fn belong_to(&self, node: InstanceId) {
-        self.node.set(Some(node));
+    pub fn belong_to(&self, node: Gd<Node>) {
+        self.node.replace(Some(node));
     }
 
     pub fn node(&self) -> Option<Gd<WorldNode>> {
-        Gd::try_from_instance_id(self.node.get()?).ok()
+        self.node.borrow().clone()?.try_cast().ok()
     }
 
     fn living_node(&self) -> Result<Gd<WorldNode>, Error> {
@@ -76,7 +77,8 @@ impl Session {
 
     /// Lets go of the world and the game's code, though actors may outlive the node.
     pub fn close(&self) {
-        self.node.set(None);
+        self.node.take();
+        self.forget_events();
         if let Ok(mut side) = self.side.try_borrow_mut() {
             *side = Side::Idle;
         }

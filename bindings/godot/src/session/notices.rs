@@ -81,6 +81,10 @@ impl Session {
         }
     }
 
+    pub(super) fn forget_events(&self) {
+        self.notices.queue.take();
+    }
+
     fn running_rules(&self) -> Option<Rules> {
         let is_running = self.unstarted_side().is_ok_and(|side| !matches!(*side, Side::Idle));
         is_running.then(|| self.rules().ok())?
@@ -113,47 +117,46 @@ impl Session {
                 self.emit_next(count);
             }
             self.collect_events();
-            self.notices.queue.take();
+            self.forget_events();
             host::report("modstack: the handlers of signals keep causing events, so the rest are dropped");
         });
     }
 
     fn emit_next(&self, count: usize) {
-        let Some(mut node) = self.node().map(Gd::upcast::<Node>) else {
-            return drop(self.notices.queue.take());
-        };
         let any_event = self.notices.any_event.get_or_init(|| "event_raised".into());
-        let mut hears_all = node.has_connections(any_event);
-        self.notices.turn.update(|turn| turn + 1);
+        let mut hears_all = None;
         for _ in 0..count {
             let Some(notice) = self.notices.queue.borrow_mut().pop_front() else { return };
+            let hears_everything = *hears_all.get_or_insert_with(|| {
+                self.notices.turn.update(|turn| turn + 1);
+                self.world_hears(any_event)
+            });
             let worded = match notice {
                 Notice::Worded(worded) => Ok(worded),
-                Notice::Raw(_, event) if !hears_all && self.is_unheard(&event, &node) => continue,
+                Notice::Raw(_, event) if !hears_everything && self.is_unheard(&event) => continue,
                 Notice::Raw(time, event) => self.word(time, &event),
             };
             match worded {
-                Ok(worded) => self.emit(worded, &mut node, any_event),
+                Ok(worded) => self.emit(worded, any_event),
                 Err(error) => report("a signal", &error),
             }
-            if !node.is_instance_valid() {
-                return;
-            }
-            hears_all = node.has_connections(any_event);
-            self.notices.turn.update(|turn| turn + 1);
+            hears_all = None;
         }
     }
 
-    fn is_unheard(&self, event: &Event, node: &Gd<Node>) -> bool {
+    fn world_hears(&self, signal: &StringName) -> bool {
+        self.node.borrow().as_ref().is_some_and(|node| node.has_connections(signal))
+    }
+
+    fn is_unheard(&self, event: &Event) -> bool {
         let (mut sorts, turn) = (self.notices.sorts.borrow_mut(), self.notices.turn.get());
         let Some(sort) = sorts.iter_mut().find(|sort| sort.discriminant == discriminant(event)) else {
             return false;
         };
         if sort.listened.0 != turn {
-            sort.listened = (turn, node.has_connections(&sort.signal));
+            sort.listened = (turn, self.world_hears(&sort.signal));
         }
-        let actor = || self.actor_of(event.entity()?);
-        !sort.listened.1 && !actor().is_some_and(|actor| actor.has_connections(&sort.signal))
+        !sort.listened.1 && !event.entity().is_some_and(|entity| self.actor_hears(entity, &sort.signal))
     }
 
     fn word(&self, time: Num, event: &Event) -> Result<Value, Error> {
@@ -168,7 +171,7 @@ impl Session {
         Ok(worded)
     }
 
-    fn emit(&self, worded: Value, node: &mut Gd<Node>, any_event: &StringName) {
+    fn emit(&self, worded: Value, any_event: &StringName) {
         let Some(Value::Name(name)) = field(&worded, "event") else { return };
         if let ("fault", Some(Value::Text(message))) = (name.as_str(), field(&worded, "message")) {
             host::report(&format!("modstack: {message}"));
@@ -183,7 +186,8 @@ impl Session {
             actor.emit_signal(&signal, &event);
         }
         for signal in [&signal, any_event] {
-            if node.is_instance_valid() {
+            let node = self.node.borrow().clone();
+            if let Some(mut node) = node {
                 node.emit_signal(signal, &event);
             }
         }

@@ -56,8 +56,7 @@ impl Session {
         }
         let node = self.living_node()?;
         let targets = node.bind().target_limit.clamp(1, MAX_TARGETS as i64) as u32;
-        let mut settings =
-            Settings::default().target_limit(targets).patch_clients(node.bind().reloads());
+        let mut settings = Settings::default().target_limit(targets).patch_clients(node.bind().reloads());
         if node.bind().speed().is_none() {
             settings = settings.margin(Num::ZERO).patience(Num::ZERO);
         }
