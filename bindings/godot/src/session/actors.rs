@@ -22,9 +22,11 @@ pub struct Link {
     pending: RefCell<Option<(Arguments, Vec<String>)>>,
 }
 
+type Actor = (Weak<Link>, Gd<Node>);
+
 #[derive(Default)]
 pub struct Actors {
-    by_entity: RefCell<FxHashMap<u64, (Weak<Link>, Gd<Node>)>>,
+    by_entity: RefCell<FxHashMap<u64, Actor>>,
     waiting: RefCell<Vec<Weak<Link>>>,
     /// The entities of actors that were freed while the world was busy.
     orphans: RefCell<Vec<Entity>>,

@@ -20,7 +20,12 @@ impl Session {
         let Some(authority) = &mut *authority else { return Ok(()) };
         // The handler calls the world through this session, so the two trade it for a stand-in.
         let mut lent = self.stand_in()?;
-        let trade = |world: &mut World| self.with_world(|own| Ok(std::mem::swap(own, world)));
+        let trade = |world: &mut World| {
+            self.with_world(|own| {
+                std::mem::swap(own, world);
+                Ok(())
+            })
+        };
         trade(&mut lent)?;
         let busy = std::cell::RefCell::new(self.unstarted_side().ok());
         let outcome = self.quietly(|| {
