@@ -37,8 +37,7 @@ impl Curve {
             Interpolation::Linear => {
                 // The weights total less than 2⁶⁴, so this cannot overflow.
                 let total = i128::from(y0.raw()) * gap(x, x1) + i128::from(y1.raw()) * gap(x0, x);
-                let width = gap(x0, x1).unsigned_abs();
-                Num::from_magnitude(total < 0, (total.unsigned_abs() + width / 2) / width)
+                Num::quotient(total, gap(x0, x1))
             }
             Interpolation::Cubic => self.cubic(segment, x),
         }
@@ -50,6 +49,7 @@ impl Curve {
     }
 
     /// The Hermite spline, for an `x` strictly inside a segment that is not flat.
+    #[inline(never)]
     fn cubic(&self, segment: usize, x: Num) -> Num {
         let ((x0, y0), (x1, y1)) = (self.points[segment], self.points[segment + 1]);
         let (run, rise) = (gap(x0, x1).unsigned_abs(), gap(y0, y1));
@@ -75,6 +75,7 @@ impl Curve {
 
     /// The Hermite spline whose tangent is level at the curve's ends, and elsewhere runs parallel to the line
     /// between a point's two neighbours. `x` is strictly inside the segment.
+    #[inline(never)]
     fn unreal_cubic(&self, segment: usize, x: Num) -> Num {
         let ((x0, y0), (x1, y1)) = (self.points[segment], self.points[segment + 1]);
         let run = gap(x0, x1).unsigned_abs();

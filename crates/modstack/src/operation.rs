@@ -58,13 +58,12 @@ impl Op {
     pub(crate) fn stacked(self, magnitude: Num, stacks: u32) -> Num {
         match self {
             _ if stacks == 1 => magnitude,
+            Op::Add | Op::AddFinal => Num::from_raw(magnitude.raw().saturating_mul(stacks.into())),
             Op::Override => magnitude,
             Op::MultiplyCompound => magnitude.powi(stacks),
-            _ => {
-                let neutral = i128::from(self.neutral().raw());
-                Num::saturating_from_raw(
-                    neutral + (i128::from(magnitude.raw()) - neutral) * i128::from(stacks),
-                )
+            Op::MultiplyAdditive | Op::DivideAdditive => {
+                let one = i128::from(Num::ONE.raw());
+                Num::saturating_from_raw(one + (i128::from(magnitude.raw()) - one) * i128::from(stacks))
             }
         }
     }

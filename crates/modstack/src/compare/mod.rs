@@ -80,7 +80,7 @@ impl World {
                 format!("the base of `{}` {bases}", names.of(attribute))
             }
             Facet::Tag(tag) => {
-                let counts = both(&|world| world.state.counters.tag(subject, tag).total.to_string());
+                let counts = both(&|world| { world.state.counters.tag(subject, tag).total }.to_string());
                 format!("the count of `{}` {counts}", names.of(tag))
             }
             Facet::Link(relation) => format!("its parent by `{}` differs", names.of(relation)),

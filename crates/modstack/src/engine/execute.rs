@@ -69,18 +69,20 @@ impl Engine<'_> {
         own: Option<InstanceIx>,
     ) {
         let hit = Hit::of(request, Some(target));
-        let context = self.evaluator().within(Context::applying(request, Some(target)), Some(&hit));
         let cause = Cause { hit: Some(&hit), context: request.context };
         let stacks = if def.ignores_stacks { 1 } else { request.stacks };
         let is_traced = self.work.is_tracing && self.trace_execution(request, target);
         match &def.executed[..] {
             [] => {}
             [only] if only.when.is_none() && !is_traced => {
-                let magnitude = only.op.stacked(self.once(&only.magnitude, &context), stacks);
-                self.execute_write(target, only.attribute, only.op, magnitude, &cause);
+                let magnitude = match only.magnitude.constant() {
+                    Some(constant) => constant,
+                    None => self.once(&only.magnitude, &self.context_in(request, &hit)),
+                };
+                self.execute_write(target, only.attribute, only.op, only.op.stacked(magnitude, stacks), &cause);
             }
             _ => {
-                self.list_modifiers(def, &context);
+                self.list_modifiers(def, &self.context_in(request, &hit));
                 self.carry_out(request, target, stacks, &cause);
             }
         }
@@ -89,12 +91,19 @@ impl Engine<'_> {
                 self.run_with_acts(def, request, target, own);
                 break;
             }
+            let context = self.context_in(request, &hit);
             self.run_execution(def, &self.plan.defs.executions[execution], target, &context);
             self.carry_out(request, target, stacks, &cause);
         }
         for &cue in &def.cues {
             self.fire_cue(cue, target, request.source, Num::ZERO, request.context);
         }
+    }
+
+    /// For the formulas of the application that makes this hit.
+    #[inline(always)]
+    fn context_in<'a>(&self, request: &Request, hit: &'a Hit<'a>) -> Context<'a> {
+        self.evaluator().within(Context::applying(request, hit.target), Some(hit))
     }
 
     /// Returns whether the hit gets a trace.

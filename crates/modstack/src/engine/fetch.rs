@@ -8,6 +8,7 @@ use std::hint::black_box;
 use arrayvec::ArrayVec;
 
 use super::Engine;
+use crate::rules::HitSorts;
 use crate::state::{Alarm, Instance};
 
 /// How many timers are looked at together.
@@ -36,28 +37,34 @@ impl Engine<'_> {
             }
         }
         let count = executing.len() + expiring.len();
-        for instance in executing.iter().chain(&expiring) {
-            black_box(state.entities.location(instance.target).serial);
-            black_box(state.entities[instance.target].may_listen_for(u64::MAX));
-            if let Some(source) = instance.source {
-                black_box(state.entities.location(source).serial);
-                black_box((state.entities[source].may_listen_for(u64::MAX), state.entities[source].answers));
+        // All that is read goes into one word, which keeps the compiler from leaving the reads out.
+        let mut seen = 0;
+        let mut see = |entity| {
+            let record = &state.entities[entity];
+            seen ^= i64::from(state.entities.location(entity).serial) ^ i64::from(record.may_listen_for(u64::MAX));
+            seen ^= i64::from(record.answers == HitSorts::ALL);
+        };
+        for instances in [&executing, &expiring] {
+            for instance in instances {
+                see(instance.target);
+                instance.source.into_iter().for_each(&mut see);
             }
         }
-        for instance in executing {
+        for instance in &executing {
             let location = state.entities.location(instance.target);
             for &cell in &self.plan.effects[instance.effect].timed_cells {
-                black_box(state.cells.find(location, cell).map(|cell| (cell.base(), cell.stamp())));
+                if let Some(cell) = state.cells.find(location, cell) {
+                    seen ^= cell.base().raw() ^ i64::from(cell.bucket().is_some());
+                }
             }
         }
-        for instance in expiring {
-            black_box(state.first_end(instance));
+        for instance in &expiring {
+            seen ^= state.first_end(instance).raw();
             for modifier in self.plan.defs.effects[instance.effect].lasting.iter().take(MODIFIERS) {
-                black_box(
-                    state.bucket(instance.target, modifier.attribute).map(|it| *state.modifiers[it].sums()),
-                );
+                seen ^= state.bucket(instance.target, modifier.attribute).map_or(0, |it| state.modifiers[it].sums()[0]);
             }
         }
+        black_box(seen);
         count.max(1)
     }
 }

@@ -63,6 +63,7 @@ impl Engine<'_> {
     /// The modifiers of an attribute that `parent` has or inherits have changed.
     #[inline(never)]
     pub(super) fn pass_down(&mut self, parent: EntityIx, attribute: AttributeIx) {
+        self.state.cells.note_inherited(attribute);
         let relations = match parent {
             EntityIx::GLOBAL => std::slice::from_ref(&self.plan.graph.global_relation),
             _ if !self.state.entities[parent].has_children() => return,
@@ -121,12 +122,14 @@ impl Engine<'_> {
         let mut next = self.state.cells.advance_epoch(start, is_from_global).then_some(start);
         while let Some(node) = next {
             let plan = &self.plan.nodes[node];
-            let leaves_entity = !plan.sums.is_empty() || !plan.vias.is_empty();
-            if !plan.pools.is_empty() {
-                wave.least = Some(Attention::ForPools);
-            } else if leaves_entity || self.state.subscriptions.has_any_to(node) {
-                wave.least = wave.least.or(Some(Attention::Always));
-            }
+            let least = if !plan.pools.is_empty() {
+                Some(Attention::ForPools)
+            } else if self.state.subscriptions.has_any_to(node) {
+                Some(Attention::ForSubscribers)
+            } else {
+                (!plan.sums.is_empty() || !plan.vias.is_empty()).then_some(Attention::Always)
+            };
+            wave.least = wave.least.into_iter().chain(least).min();
             wave.sums.extend(&plan.sums);
             let reached =
                 plan.cells.iter().filter(|&&cell| self.state.cells.advance_epoch(cell, is_from_global));

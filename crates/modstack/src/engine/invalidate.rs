@@ -56,7 +56,14 @@ impl Engine<'_> {
     /// A modifier that `holder` has has come, gone or changed.
     #[inline(always)]
     pub(super) fn modifier_changed(&mut self, holder: EntityIx, attribute: AttributeIx, is_inherited: bool) {
-        self.invalidate(holder, attribute.into());
+        self.modifier_changed_at(holder, attribute, self.state.address(holder, attribute), is_inherited);
+    }
+
+    #[inline(always)]
+    pub(super) fn modifier_changed_at(&mut self, holder: EntityIx, attribute: AttributeIx, address: Option<Address>, is_inherited: bool) {
+        if let Some(address) = address {
+            self.invalidate_at(holder, attribute.into(), address);
+        }
         if is_inherited && (self.state.entities[holder].has_children() || holder == EntityIx::GLOBAL) {
             self.work.changes.push(Change::Passed(holder, attribute));
         }
@@ -84,25 +91,30 @@ impl Engine<'_> {
     #[inline(always)]
     fn tell_dependents(&mut self, entity: EntityIx, first: Node) {
         let (location, record) = (*self.state.entities.location(entity), self.state.entities[entity]);
-        // One of the cells that each node marks is taken up here, which spares it the queue.
-        let mut next = Some(first);
-        while let Some(node) = next.take() {
+        // The first of the cells that each node marks is taken up here, which spares it the queue.
+        let mut node = first;
+        loop {
             let plan = &self.plan.nodes[node];
-            for &cell in &plan.cells {
-                if let Some(address) = self.state.cells.address(&location, cell)
-                    && self.mark(entity, cell, address, plan.reaches_sums)
-                    && let Some(other) = next.replace(cell)
-                {
-                    self.changed(entity, other);
-                }
-            }
             if plan.reaches_past_cells {
                 self.tell_pools_and_children(entity, node);
             }
             if record.may_have_subscribers(node) {
                 self.tell_subscribers(entity, node);
             }
+            let Some((&next, others)) = plan.cells.split_first() else { return };
+            if !others.is_empty() {
+                self.invalidate_each(entity, others);
+            }
+            match self.state.cells.address(&location, next) {
+                Some(address) if self.mark(entity, next, address, plan.reaches_sums) => node = next,
+                _ => return,
+            }
         }
+    }
+
+    #[inline(never)]
+    fn invalidate_each(&mut self, entity: EntityIx, cells: &[Node]) {
+        cells.iter().for_each(|&cell| self.invalidate(entity, cell));
     }
 
     #[inline(never)]
@@ -117,8 +129,8 @@ impl Engine<'_> {
         }
     }
 
-    #[inline(always)]
-    fn tell_subscribers(&mut self, entity: EntityIx, node: Node) {
+    #[inline(never)]
+    pub(super) fn tell_subscribers(&mut self, entity: EntityIx, node: Node) {
         let mut next = self.state.subscriptions.first(entity, node);
         while let Some(index) = next {
             let subscription = &self.state.subscriptions[index];

@@ -12,7 +12,7 @@ use crate::{Event, Num};
 
 impl Engine<'_> {
     /// Sends a positive amount through a meta attribute. Returns what the absorbs let through.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn pass_on(
         &mut self,
         entity: EntityIx,
@@ -156,7 +156,7 @@ impl Engine<'_> {
     }
 
     pub fn fill_absorb(&mut self, index: InstanceIx, absorb: &AbsorbDef) {
-        self.state.instances.details_mut(index).absorb = self.once(&absorb.amount, &self.context_of(index));
+        self.state.instances.details_mut(index).absorb = self.once_on(index, &absorb.amount);
     }
 
     /// Lets one absorb take from `amount`, and returns what it took.

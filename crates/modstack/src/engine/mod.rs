@@ -138,6 +138,17 @@ impl Engine<'_> {
         value
     }
 
+    /// The same for an instance's formula. A constant needs no context.
+    #[inline(always)]
+    fn once_on(&mut self, instance: InstanceIx, formula: &Formula) -> Num {
+        if let Some(constant) = formula.constant() { constant } else { self.evaluate_on(instance, formula) }
+    }
+
+    #[inline(never)]
+    fn evaluate_on(&mut self, instance: InstanceIx, formula: &Formula) -> Num {
+        self.once(formula, &self.context_of(instance))
+    }
+
     #[inline(never)]
     fn spend_draws(&mut self, entity: EntityIx, draws: u64) {
         let spent = &mut self.state.entities[entity].draws;

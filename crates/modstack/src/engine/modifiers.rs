@@ -67,8 +67,8 @@ impl Engine<'_> {
             let Some(summand) = Summand::of(modifier.op).filter(|_| plan.is_summed) else { continue };
             let shares = [self.share(def, modifier, before), self.share(def, modifier, after)];
             if shares[0] != shares[1] {
-                self.state.change_share(holder, modifier.attribute, summand, shares);
-                self.modifier_changed(holder, modifier.attribute, true);
+                let address = self.state.change_share(holder, modifier.attribute, summand, shares);
+                self.modifier_changed_at(holder, modifier.attribute, address, true);
             }
         }
     }
@@ -96,6 +96,7 @@ impl Engine<'_> {
             let mut marks = Marks::empty();
             marks.set(Marks::TRACKED, plan.is_trackable && self.is_crowded(holder, def.attribute));
             marks.set(Marks::LOCAL, !def.inherit);
+            marks.set(Marks::SIMPLE, !plan.is_live && def.group.is_none() && Summand::of(def.op).is_some());
             let owner = TermOwner::Modifier(ModifierRef::OfEffect(index, position as u16));
             let (magnitude, attribute, op, links) = (Num::ZERO, def.attribute, def.op, Links::default());
             let record = TermRecord { magnitude, owner, holder, attribute, sibling, op, marks, links };

@@ -22,10 +22,11 @@ impl Engine<'_> {
         bounds: Bounds,
         cause: &Cause<'_>,
     ) -> Num {
-        let (old, new) = (self.state.cells[address].value(), bounds.fit(amount));
+        let new = bounds.fit(amount);
+        let old = self.state.cells[address].replace_value(new);
         if old != new {
             self.note_written(entity, pool, [old, new], cause);
-            self.store_amount(entity, pool, address, new);
+            self.pool_moved(entity, pool.into(), old);
             if new == bounds.min && new < old {
                 self.work.reactions.depleted.push((entity, pool));
             }
@@ -33,14 +34,24 @@ impl Engine<'_> {
         new
     }
 
+    /// No subscription comes or goes in what is left of such a write, so subscribers need not wait for the queue.
     #[inline(always)]
-    fn store_amount(&mut self, entity: EntityIx, pool: AttributeIx, address: Address, amount: Num) {
-        let cell = &mut self.state.cells[address];
-        let old = cell.value();
-        cell.set_value(amount);
-        if !self.plan.nodes[pool.into()].sums.is_empty() {
-            self.share_changed(entity, pool.into(), Some(old));
+    fn pool_moved(&mut self, entity: EntityIx, pool: Node, old: Num) {
+        let plan = &self.plan.nodes[pool];
+        if !plan.sums.is_empty() {
+            self.share_changed(entity, pool, Some(old));
         }
+        if plan.has_dependents {
+            self.changed(entity, pool);
+        } else if self.state.entities[entity].may_have_subscribers(pool) {
+            self.tell_subscribers(entity, pool);
+        }
+    }
+
+    /// Gives a pool the amount that it starts with.
+    fn start_at(&mut self, entity: EntityIx, pool: AttributeIx, address: Address, amount: Num) {
+        let old = self.state.cells[address].replace_value(amount);
+        self.share_changed(entity, pool.into(), Some(old));
         self.changed(entity, pool.into());
     }
 
@@ -60,7 +71,7 @@ impl Engine<'_> {
     pub fn queue_pool_start(&mut self, entity: EntityIx, pool: AttributeIx, amount: Option<Num>) {
         let Some(address) = self.queue_pool(entity, pool) else { return };
         let is_full = amount.is_none() && self.plan.defs.attributes[pool].max.is_some();
-        self.store_amount(entity, pool, address, amount.unwrap_or_default());
+        self.start_at(entity, pool, address, amount.unwrap_or_default());
         self.state.cells[address].restamp(if is_full { Stamp::STARTING_FULL } else { Stamp::STARTING });
     }
 
@@ -82,8 +93,8 @@ impl Engine<'_> {
         self.state.cells.set_bounds(plan, address, new);
         let amount = self.state.cells[address].value();
         match self.state.cells[address].restamp(Stamp::FIRST_EPOCH) {
-            Stamp::STARTING_FULL => self.store_amount(entity, pool, address, new.fit(new.max)),
-            Stamp::STARTING => self.store_amount(entity, pool, address, new.fit(amount)),
+            Stamp::STARTING_FULL => self.start_at(entity, pool, address, new.fit(new.max)),
+            Stamp::STARTING => self.start_at(entity, pool, address, new.fit(amount)),
             _ => {
                 _ = self.set_amount(
                     entity,

@@ -103,10 +103,17 @@ impl Engine<'_> {
         self.announce_depletions(&Cause::NOBODY);
     }
 
-    /// Ends the write that imports an entity. Arriving is not running out, so its own pools announce nothing.
-    pub fn settle_arrival(&mut self, arrival: EntityIx) {
+    /// Ends the write of a load, but holds back its depletions, and those of further writes, until
+    /// [`announce_held_back`](Self::announce_held_back). Arriving is not running out, so the pools of an `arrival`
+    /// announce nothing.
+    pub fn settle_load(&mut self, arrival: Option<EntityIx>) {
         self.follow_changes(&Cause::NOBODY);
-        self.work.reactions.depleted.retain(|&(entity, _)| entity != arrival);
+        self.work.reactions.depleted.retain(|&(entity, _)| Some(entity) != arrival);
+        self.work.reactions.held_back = usize::MAX;
+    }
+
+    pub fn announce_held_back(&mut self) {
+        self.work.reactions.held_back = 0;
         self.announce_depletions(&Cause::NOBODY);
     }
 

@@ -96,10 +96,7 @@ impl Engine<'_> {
 
     #[inline(always)]
     pub fn schedule_period(&mut self, index: InstanceIx, periodic: &Periodic) {
-        let period = periodic
-            .period
-            .constant()
-            .unwrap_or_else(|| self.once(&periodic.period, &self.context_of(index)));
+        let period = self.once_on(index, &periodic.period);
         self.schedule_execution(index, period.max(limits::SHORTEST_PERIOD));
     }
 

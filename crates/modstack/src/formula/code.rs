@@ -13,6 +13,8 @@ pub(crate) enum Code {
     Scaled(Scaled),
     /// Of two constants or scaled operands.
     Compared(Comparison, Box<[Scaled; 2]>),
+    /// `not has(…)`, of the target.
+    Lacks(TagIx),
     Program(Program),
 }
 
@@ -157,6 +159,9 @@ impl Code {
         {
             return Code::Compared(comparison, Box::new([left, right]));
         }
+        if let [Step::TargetHas(tag), Step::Unary(Unary::Not)] = *program.steps {
+            return Code::Lacks(tag);
+        }
         Scaled::of(&program.steps).map_or(Code::Program(program), Code::Scaled)
     }
 
@@ -164,6 +169,7 @@ impl Code {
     pub fn steps(&self) -> usize {
         match self {
             Code::Constant(_) => 0,
+            Code::Lacks(_) => 2,
             Code::Scaled(_) | Code::Compared(..) => 3,
             Code::Program(program) => program.steps.len(),
         }

@@ -17,27 +17,38 @@ impl Num {
     pub fn checked_div(self, divisor: Num) -> Option<Num> {
         self.mul_div(Num::ONE, divisor)
     }
+
+    /// So many millionths, divided by a whole number that is not 0.
+    #[inline]
+    pub(crate) fn quotient(millionths: i128, divisor: i128) -> Num {
+        match (i64::try_from(millionths), i64::try_from(divisor)) {
+            (Ok(millionths), Ok(divisor)) => scaled(millionths, 1, divisor),
+            _ => rounded(millionths, divisor),
+        }
+    }
 }
 
 #[inline(always)]
 fn scaled(value: i64, numerator: i64, denominator: i64) -> Num {
-    match value.checked_mul(numerator) {
-        // Without `i64::MIN`, the quotient's magnitude fits an `i64`.
-        Some(product) if product != i64::MIN => {
-            let divisor = denominator.unsigned_abs();
-            let magnitude = ((product.unsigned_abs() + divisor / 2) / divisor) as i64;
-            Num(if (product ^ denominator) < 0 { -magnitude } else { magnitude })
-        }
-        _ => scaled_wide(value, numerator, denominator),
+    let divisor = denominator as u64;
+    let quotient = |product: i64| ((product.unsigned_abs() + divisor / 2) / divisor) as i64;
+    match value.checked_mul(numerator).filter(|_| denominator > 0) {
+        Some(product @ 0..) => Num(quotient(product)),
+        // The one quotient that does not fit is 2⁶³, which wraps to its own negative.
+        Some(product) => Num(quotient(product).wrapping_neg()),
+        None => scaled_wide(value, numerator, denominator),
     }
 }
 
 #[cold]
 #[inline(never)]
 fn scaled_wide(value: i64, numerator: i64, denominator: i64) -> Num {
-    let product = i128::from(value) * i128::from(numerator);
-    let divisor = u128::from(denominator.unsigned_abs());
-    Num::from_magnitude((product < 0) != (denominator < 0), (product.unsigned_abs() + divisor / 2) / divisor)
+    rounded(i128::from(value) * i128::from(numerator), denominator.into())
+}
+
+fn rounded(dividend: i128, divisor: i128) -> Num {
+    let size = divisor.unsigned_abs();
+    Num::from_magnitude((dividend < 0) != (divisor < 0), (dividend.unsigned_abs() + size / 2) / size)
 }
 
 macro_rules! operators {
@@ -61,8 +72,8 @@ macro_rules! operators {
 }
 
 operators! {
-    Add add, AddAssign add_assign: |a, b| Num(a.0.saturating_add(b.0));
-    Sub sub, SubAssign sub_assign: |a, b| Num(a.0.saturating_sub(b.0));
+    Add add, AddAssign add_assign: |a, b| a.0.checked_add(b.0).map_or_else(|| Num::saturated(b.0 < 0), Num);
+    Sub sub, SubAssign sub_assign: |a, b| a.0.checked_sub(b.0).map_or_else(|| Num::saturated(b.0 > 0), Num);
     Mul mul, MulAssign mul_assign: |a, b| scaled(a.0, b.0, SCALE);
     Div div, DivAssign div_assign: |a, b| a.checked_div(b).unwrap_or(Num::ZERO);
 }

@@ -71,10 +71,10 @@ impl Evaluator<'_> {
             return 0;
         };
         let cells = self.state.cells.column(&first, attribute.into());
-        let count = entities.len().min(values.len());
+        let (locations, count) = (self.state.entities.locations(), entities.len().min(values.len()));
         // A plain loop, since a chain of iterators is not always inlined and then keeps its state in memory.
         for index in 0..count {
-            if let Some(location) = self.state.entities.locate(entities[index])
+            if let Some(location) = locations.of(entities[index])
                 && location.layout == first.layout
                 && let Some(cell) = cells.get(location.row.as_usize())
                 && let Some(value) = read(location, cell)

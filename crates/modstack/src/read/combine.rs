@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use crate::dense::Dense;
 use crate::index::GroupIx;
-use crate::state::{Bucket, Summand, Sums};
+use crate::state::{Bucket, Half, Summand, Sums};
 use crate::{Num, Op};
 
 /// A modifier that counts, scaled by its stacks.
@@ -68,13 +68,14 @@ pub(crate) fn weigh(ranked: &mut [Ranked], groups: &Dense<GroupIx, Vec<Num>>) {
 }
 
 impl Totals {
-    pub fn add_sums(&mut self, sums: &Sums) {
-        self.sums.iter_mut().zip(sums).for_each(|(total, &sum)| *total += i128::from(sum));
+    #[inline(always)]
+    pub fn add_sums(&mut self, &[add, multiply]: &Sums) {
+        self.sums[Summand::Add as usize] += i128::from(add);
+        self.sums[Summand::Multiply as usize] += i128::from(multiply);
     }
 
-    /// Counts so many units of 2⁶⁴.
-    pub fn add_overflow(&mut self, summand: Summand, units: i64) {
-        self.sums[summand as usize] += i128::from(units) << 64;
+    pub fn add_half(&mut self, half: Half, magnitude: Num) {
+        self.sums[half.summand as usize] += half.worth(magnitude);
     }
 
     /// Counts a modifier that is not [ranked](Term::ranked).
@@ -86,7 +87,14 @@ impl Totals {
         }
     }
 
+    /// Counts all those that are, which it weighs first.
+    pub fn add_ranked(&mut self, ranked: &mut [Ranked], groups: &Dense<GroupIx, Vec<Num>>) {
+        weigh(ranked, groups);
+        ranked.iter().for_each(|member| self.add(member.op, member.magnitude));
+    }
+
     /// Counts a magnitude. Compound factors must come in the order that [`weigh`] leaves.
+    #[inline]
     pub fn add(&mut self, op: Op, magnitude: Num) {
         match Summand::of(op) {
             Some(sum) => self.sums[sum as usize] += distance(op, magnitude),
@@ -95,6 +103,7 @@ impl Totals {
     }
 
     /// What all the modifiers of one operation come to, as one magnitude.
+    #[inline(always)]
     pub fn of(&self, op: Op) -> Num {
         match (Summand::of(op), op) {
             (Some(sum), _) => {
@@ -105,6 +114,7 @@ impl Totals {
         }
     }
 
+    #[inline]
     pub fn applied_to(&self, base: Num) -> Num {
         if let Some(winner) = self.winner {
             return winner.magnitude;
@@ -118,25 +128,18 @@ impl Totals {
 
 /// With a bucket's sums added. `None` if they overflow, or if it has terms too.
 #[inline(always)]
-pub(super) fn add_sums([a, b, c, d]: Sums, bucket: &Bucket) -> Option<Sums> {
+pub(super) fn add_sums([add, multiply]: Sums, bucket: &Bucket) -> Option<Sums> {
     if bucket.has_terms() {
         return None;
     }
-    // Spelt out, since an iterator here is not always inlined.
-    let &[e, f, g, h] = bucket.sums();
-    Some([a.checked_add(e)?, b.checked_add(f)?, c.checked_add(g)?, d.checked_add(h)?])
+    Some([add.checked_add(bucket.sums()[0])?, multiply.checked_add(bucket.sums()[1])?])
 }
 
-/// [`Totals::applied_to`] for running sums alone, which fit an `i64`.
+/// [`Totals::applied_to`] for a bucket's sums alone.
 #[inline(always)]
-pub(super) fn apply_sums(base: Num, sums: &Sums) -> Num {
-    let [add, multiply, divide, add_final] = sums.map(Num::from_raw);
-    // Most values have neither divisors nor final additions.
-    match (sums[1], sums[2] | sums[3]) {
-        (0, 0) => base + add,
-        (_, 0) => (base + add) * (Num::ONE + multiply),
-        _ => scale(base + add, Num::ONE + multiply, Num::ONE + divide) + add_final,
-    }
+pub(super) fn apply_sums(base: Num, &[add, multiply]: &Sums) -> Num {
+    let added = base + Num::from_raw(add);
+    if multiply == 0 { added } else { added * (Num::ONE + Num::from_raw(multiply)) }
 }
 
 #[inline(always)]

@@ -3,12 +3,12 @@
 use arrayvec::ArrayVec;
 
 use super::combine::{add_sums, apply_sums};
-use super::{Context, Evaluator, Hit, Ranked, Term, Totals, lock, weigh};
-use crate::Num;
+use super::{Context, Evaluator, Hit, Ranked, Term, Totals, lock};
 use crate::definitions::{EffectDef, ModifierDef};
 use crate::index::*;
 use crate::rules::CellPlan;
 use crate::state::{Bucket, Lineage, Marks, ModifierRef, Parents, Sums, TermOwner};
+use crate::{Num, limits};
 
 /// Whether a lasting modifier counts now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +41,9 @@ impl<'w> Evaluator<'w> {
             }
         };
         visit(own);
+        if !state.cells.may_be_inherited(attribute) {
+            return;
+        }
         state.for_each_ancestor(self.plan, entity, |ancestor| visit(state.bucket(ancestor, attribute)));
         if entity != EntityIx::GLOBAL {
             visit(state.cells[plan.global_address].bucket());
@@ -51,7 +54,7 @@ impl<'w> Evaluator<'w> {
     #[inline(always)]
     pub(super) fn plain_sums(&self, subject: Subject, mut lineage: Lineage, plan: &CellPlan) -> Option<Sums> {
         let (state, Subject { entity, attribute, own }) = (self.state, subject);
-        let mut sums = self.plus_bucket([0; 4], own)?;
+        let mut sums = self.plus_bucket(Sums::default(), own)?;
         while let Parents::One(parent) = lineage.parents() {
             lineage = state.entities.location(parent).lineage;
             sums = self.plus_bucket(sums, state.bucket(parent, attribute))?;
@@ -67,7 +70,7 @@ impl<'w> Evaluator<'w> {
 
     #[inline(never)]
     fn plain_sums_by_search(&self, subject: Subject, plan: &CellPlan) -> Option<Sums> {
-        let mut sums = Some([0; 4]);
+        let mut sums = Some(Sums::default());
         self.for_each_bucket(subject, plan, |bucket| sums = sums.and_then(|sums| add_sums(sums, bucket)));
         sums
     }
@@ -80,8 +83,21 @@ impl<'w> Evaluator<'w> {
 
     /// `base` with every modifier that acts on it outside a hit.
     #[inline(always)]
-    pub(super) fn modified(&mut self, subject: Subject, lineage: Lineage, plan: &CellPlan, base: Num) -> Num {
-        match self.plain_sums(subject, lineage, plan) {
+    pub(super) fn modified(&mut self, Subject { entity, attribute, own }: Subject, base: Num) -> Num {
+        if !self.state.cells.may_be_inherited(attribute) {
+            let Some(own) = own.map(|own| &self.state.modifiers[own]) else { return base };
+            if !own.has_terms() {
+                return apply_sums(base, own.sums());
+            }
+        }
+        self.modified_by_all(entity, attribute, own, base)
+    }
+
+    /// Its arguments are apart so that they stay in registers.
+    #[inline(never)]
+    fn modified_by_all(&mut self, entity: EntityIx, attribute: AttributeIx, own: Option<BucketIx>, base: Num) -> Num {
+        let (subject, lineage) = (Subject { entity, attribute, own }, self.state.entities.location(entity).lineage);
+        match self.plain_sums(subject, lineage, self.plan.cell(attribute)) {
             Some(sums) => apply_sums(base, &sums),
             None => self.modified_by_terms(subject, base),
         }
@@ -89,11 +105,11 @@ impl<'w> Evaluator<'w> {
 
     #[inline(never)]
     fn modified_by_terms(&mut self, subject: Subject, base: Num) -> Num {
-        self.totals(Some(subject), None, &mut std::iter::empty()).applied_to(base)
+        self.keeping_fault(|it| it.totals(Some(subject), None, &mut std::iter::empty()).applied_to(base))
     }
 
     /// The totals of the modifiers on a `subject`, and of `scoped` ones.
-    #[inline]
+    #[inline(always)]
     pub(super) fn totals(
         &mut self,
         subject: Option<Subject>,
@@ -103,24 +119,27 @@ impl<'w> Evaluator<'w> {
         let (mut few, mut are_many) = (ArrayVec::<Ranked, FEW>::new(), false);
         let mut totals =
             self.gather(subject, hit, scoped.clone(), &mut |it| are_many |= few.try_push(it).is_err());
-        let groups = &self.plan.defs.groups;
-        let mut finish = |ranked: &mut [Ranked]| {
-            weigh(ranked, groups);
-            ranked.iter().for_each(|member| totals.add(member.op, member.magnitude));
-        };
-        if !are_many && !few.is_empty() {
-            finish(&mut few);
-        } else if are_many && self.deferred.is_none() {
-            // The first pass has cached all that the modifiers read, so this one cannot need the lock again.
-            let mut many = lock(&self.services.ranking);
-            many.clear();
-            self.gather(subject, hit, scoped.clone(), &mut |member| many.push(member));
-            finish(&mut many);
+        if are_many {
+            self.rank_many(subject, hit, scoped.clone(), &mut totals);
+        } else if !few.is_empty() {
+            totals.add_ranked(&mut few, &self.plan.defs.groups);
         }
         totals
     }
 
+    #[cold]
+    fn rank_many(&mut self, subject: Option<Subject>, hit: Option<&Hit<'_>>, scoped: impl Iterator<Item = Term>, totals: &mut Totals) {
+        if self.deferred.is_none() {
+            // The first pass has cached all that the modifiers read, so this one cannot need the lock again.
+            let mut many = lock(&self.services.ranking);
+            many.clear();
+            self.gather(subject, hit, scoped, &mut |member| many.push(member));
+            totals.add_ranked(&mut many, &self.plan.defs.groups);
+        }
+    }
+
     /// Totals the modifiers that are not ranked, and hands the others to `set_aside`.
+    #[inline(always)]
     fn gather(
         &mut self,
         subject: Option<Subject>,
@@ -135,22 +154,25 @@ impl<'w> Evaluator<'w> {
         };
         scoped.for_each(|term| count(&mut totals, term));
         let Some(subject @ Subject { entity, attribute, .. }) = subject else { return totals };
-        let (plan, state) = (self.plan, self.state);
-        Evaluator::new(plan, state, self.services).for_each_bucket(subject, plan.cell(attribute), |bucket| {
+        let (state, mut buckets) = (self.state, ArrayVec::<&Bucket, { limits::ANCESTORS + 2 }>::new());
+        self.for_each_bucket(subject, self.plan.cell(attribute), |bucket| {
             totals.add_sums(bucket.sums());
-            for (_, record) in state.modifiers.terms(bucket) {
-                match record.owner {
-                    TermOwner::Overflow(summand) => totals.add_overflow(summand, record.magnitude.raw()),
-                    _ if record.marks.contains(Marks::INHIBITED) => {}
-                    _ if record.marks.contains(Marks::LOCAL) && record.holder != entity => {}
-                    TermOwner::Modifier(modifier) => {
-                        if self.standing(modifier, entity, hit) == Standing::Counts {
-                            count(&mut totals, self.term(modifier, Some(record.magnitude)));
-                        }
-                    }
-                }
+            if bucket.has_terms() {
+                buckets.push(bucket);
             }
         });
+        for bucket in &buckets {
+            for (_, record) in state.modifiers.terms(bucket) {
+                match record.owner {
+                    TermOwner::Sum(half) => totals.add_half(half, record.magnitude),
+                    _ if record.marks.contains(Marks::INHIBITED) => {}
+                    _ if record.marks.contains(Marks::LOCAL) && record.holder != entity => {}
+                    TermOwner::Modifier(modifier) if self.standing(modifier, entity, hit) != Standing::Counts => {}
+                    _ if record.marks.contains(Marks::SIMPLE) => totals.add(record.op, record.magnitude),
+                    TermOwner::Modifier(modifier) => count(&mut totals, self.term(modifier, Some(record.magnitude))),
+                }
+            }
+        }
         totals
     }
 

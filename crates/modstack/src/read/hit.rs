@@ -5,21 +5,22 @@ use super::{Context, Evaluator, Hit, Term};
 use crate::Num;
 use crate::definitions::Joins;
 use crate::index::*;
-use crate::rules::Limits;
+use crate::rules::{Limits, Plan};
+use crate::state::State;
+
+#[inline(never)]
+fn hit_gated_on(plan: &Plan, state: &State, entities: [Option<EntityIx>; 2]) -> u32 {
+    entities.into_iter().flatten().fold(0, |mask, entity| mask | state.hit_gated(plan, entity))
+}
 
 impl<'w> Evaluator<'w> {
     /// Makes a context's attribute reads count hit-gated modifiers, if there is a hit.
     #[inline(always)]
     pub fn within<'a>(&self, context: Context<'a>, hit: Option<&'a Hit<'a>>) -> Context<'a> {
         let may_be_gated = hit.is_some() && self.state.modifiers.has_hit_gated();
-        let hit_gated = if may_be_gated { self.hit_gated_on([context.target, context.source]) } else { 0 };
+        let entities = [context.target, context.source];
+        let hit_gated = if may_be_gated { hit_gated_on(self.plan, self.state, entities) } else { 0 };
         Context { hit, in_hit: hit.is_some(), hit_gated, ..context }
-    }
-
-    #[inline(never)]
-    fn hit_gated_on(&self, [target, source]: [Option<EntityIx>; 2]) -> u32 {
-        let gated = |entity| self.state.hit_gated(self.plan, entity);
-        target.map_or(0, gated) | source.map_or(0, gated)
     }
 
     /// Whether a hit-gated modifier that the entity has or inherits could reach this attribute.
@@ -44,7 +45,7 @@ impl<'w> Evaluator<'w> {
         let Some(address) = self.state.address(entity, attribute).filter(|_| plan.takes_modifiers()) else {
             let value = self.value(entity, attribute);
             let is_present = self.state.remembered_address(self.plan, entity, attribute).is_some();
-            return if is_present { self.totals(None, None, &mut scoped).applied_to(value) } else { value };
+            return if is_present { self.scoped_on(value, &mut scoped) } else { value };
         };
         let fault = self.fault;
         let base = self.base(entity, attribute, hit);
@@ -63,7 +64,12 @@ impl<'w> Evaluator<'w> {
         if context.hit_gated & Context::SCOPED == 0 {
             return base;
         }
-        self.totals(None, None, &mut context.scoped(joins)).applied_to(base)
+        self.scoped_on(base, &mut context.scoped(joins))
+    }
+
+    #[inline(never)]
+    fn scoped_on(&mut self, base: Num, scoped: &mut (impl Iterator<Item = Term> + Clone)) -> Num {
+        self.totals(None, None, scoped).applied_to(base)
     }
 
     #[inline(always)]

@@ -19,6 +19,7 @@ impl Evaluator<'_> {
             Code::Constant(number) => *number,
             Code::Scaled(scaled) => self.scaled(scaled, context),
             Code::Compared(comparison, operands) => truth(self.compare(*comparison, operands, context)),
+            Code::Lacks(tag) => self.target_lacks(*tag, context),
             Code::Program(program) if program.registers as usize <= FEW => {
                 self.run(&program.steps, context, &mut [Num::ZERO; FEW], None)
             }
@@ -68,6 +69,11 @@ impl Evaluator<'_> {
     #[inline(always)]
     fn target_has(&self, tag: TagIx, context: &Context<'_>) -> Num {
         truth(context.target.is_some_and(|target| self.has_tag(target, tag)))
+    }
+
+    #[inline(never)]
+    fn target_lacks(&self, tag: TagIx, context: &Context<'_>) -> Num {
+        Num::ONE - self.target_has(tag, context)
     }
 
     #[cold]

@@ -31,26 +31,30 @@ impl Evaluator<'_> {
 
     #[inline(always)]
     fn value_at(&mut self, (entity, location): (EntityIx, &Location), cell: Node) -> Num {
-        match self.state.cells.cached(location, cell) {
+        let cells = &self.state.cells;
+        let stored = cells.find(location, cell);
+        match stored.and_then(|stored| stored.cached(cells.epoch(cell))) {
             Some(value) => value,
-            None => self.refresh(entity, cell),
+            None => self.refresh((entity, location), cell, stored),
         }
     }
 
     /// The value of a cell that the cache could not give.
     #[inline(never)]
-    pub fn refresh(&mut self, entity: EntityIx, cell: Node) -> Num {
-        let (state, location) = (self.state, self.state.entities.location(entity));
-        let Some(stored) = state.cells.find(location, cell) else { return self.without_cell(entity, cell) };
-        if stored.stamp().epoch().is_some_and(|epoch| !state.is_outdated(self.plan, entity, cell, epoch)) {
+    fn refresh(&mut self, owner @ (entity, _): (EntityIx, &Location), cell: Node, stored: Option<&Cell>) -> Num {
+        let Some(stored) = stored else { return self.without_cell(entity, cell) };
+        if stored.stamp().epoch().is_some_and(|epoch| !self.state.is_outdated(self.plan, entity, cell, epoch)) {
             return self.cache(entity, cell, stored, stored.value());
         }
         if self.depth > DEEPEST || self.deferred.is_some() {
             self.deferred.get_or_insert((entity, cell));
             return Num::ZERO;
         }
-        let value = self.recompute((entity, location), cell, stored);
-        if self.deferred.is_some() && self.depth == 0 { self.refresh_in_stages(entity, cell) } else { value }
+        match self.recompute(owner, cell, stored) {
+            Some(value) => value,
+            None if self.depth == 0 => self.refresh_in_stages(entity, cell),
+            None => Num::ZERO,
+        }
     }
 
     #[inline(never)]
@@ -67,9 +71,10 @@ impl Evaluator<'_> {
             .map_or(Num::ZERO, |attribute| self.plan.defs.attributes[attribute].absent)
     }
 
+    /// Computes a value and caches it, unless something that it reads has been deferred.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn recompute(&mut self, (entity, location): (EntityIx, &Location), cell: Node, stored: &Cell) -> Num {
-        let (plan, fault) = (&self.plan.cells[cell], self.fault);
+    fn recompute(&mut self, (entity, location): (EntityIx, &Location), cell: Node, stored: &Cell) -> Option<Num> {
+        let plan = &self.plan.cells[cell];
         self.depth += 1;
         let mut value = match &plan.recipe {
             Recipe::Stored => stored.base(),
@@ -80,17 +85,25 @@ impl Evaluator<'_> {
             Recipe::Pool(_) => {
                 // It waits to be fitted to its bounds, and must keep the stamp that says so.
                 self.depth -= 1;
-                return stored.value();
+                return Some(stored.value());
             }
         };
         if plan.takes_modifiers() {
             let subject = Subject { entity, attribute: AttributeIx::new(cell.get()), own: stored.bucket() };
-            value = self.modified(subject, location.lineage, plan, value);
+            value = self.modified(subject, value);
             value = self.limited(subject, plan, value);
         }
-        // A fault in a live formula is for `explain` to mark, not for the formula that reads its result.
-        (self.depth, self.fault) = (self.depth - 1, fault);
-        if self.deferred.is_none() { self.cache(entity, cell, stored, value) } else { value }
+        self.depth -= 1;
+        self.deferred.is_none().then(|| self.cache(entity, cell, stored, value))
+    }
+
+    /// A fault in a live formula is for `explain` to mark, not for the formula that reads its result.
+    #[inline(always)]
+    pub(super) fn keeping_fault(&mut self, run: impl FnOnce(&mut Self) -> Num) -> Num {
+        let fault = self.fault;
+        let value = run(self);
+        self.fault = fault;
+        value
     }
 
     /// An attribute's formula, outside any hit.
@@ -108,7 +121,7 @@ impl Evaluator<'_> {
     /// Apart, so that a recomputation that needs no context has a small frame.
     #[inline(never)]
     fn evaluate_on(&mut self, code: &Code, entity: EntityIx) -> Num {
-        self.evaluate(code, &Context::of(entity))
+        self.keeping_fault(|it| it.evaluate(code, &Context::of(entity)))
     }
 
     #[inline(always)]
@@ -116,7 +129,7 @@ impl Evaluator<'_> {
         match plan.limits {
             Limits::None => value,
             Limits::Constant(bounds) => bounds.fit(value),
-            Limits::Formulas => self.shaped(subject.entity, subject.attribute, value, None, |_, _, _| {}),
+            Limits::Formulas => self.keeping_fault(|it| it.shaped(subject.entity, subject.attribute, value, None, |_, _, _| {})),
         }
     }
 
@@ -150,8 +163,9 @@ impl Evaluator<'_> {
             let (entity, cell) = waiting.last().copied().unwrap_or((entity, cell));
             let location = self.state.entities.location(entity);
             let stored = self.state.cells.find(location, cell);
-            let value = stored.map_or(Num::ZERO, |stored| self.recompute((entity, location), cell, stored));
-            if self.deferred.is_none() && waiting.pop().is_none() {
+            if let Some(value) = stored.map_or(Some(Num::ZERO), |stored| self.recompute((entity, location), cell, stored))
+                && waiting.pop().is_none()
+            {
                 return value;
             }
         }
@@ -203,14 +217,12 @@ impl Evaluator<'_> {
         let Some(address) = self.state.remembered_address(self.plan, entity, attribute) else {
             return self.absent(attribute.into());
         };
-        let (hit, fault) = (hit.filter(|_| self.feels_hits(entity, attribute)), self.fault);
+        let hit = hit.filter(|_| self.feels_hits(entity, attribute));
         match (&self.plan.defs.attributes[attribute].role, &self.plan.cell(attribute).recipe) {
             _ if !self.state.entities.is_alive(entity) => self.state.cells[address].base(),
             (_, Recipe::DerivedThrough(cell)) if hit.is_none() => self.value(entity, *cell),
             (Role::Derived(formula), _) => {
-                let base = self.evaluate(&formula.code, &self.within(Context::of(entity), hit));
-                self.fault = fault;
-                base
+                self.keeping_fault(|it| it.evaluate(&formula.code, &it.within(Context::of(entity), hit)))
             }
             _ => self.state.stored(self.plan, attribute, address),
         }

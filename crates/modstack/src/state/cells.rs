@@ -97,8 +97,8 @@ impl Cell {
     }
 
     #[inline(always)]
-    pub fn set_value(&mut self, value: Num) {
-        *self.value.get_mut() = value.raw();
+    pub fn replace_value(&mut self, value: Num) -> Num {
+        Num::from_raw(std::mem::replace(self.value.get_mut(), value.raw()))
     }
 
     #[inline(always)]
@@ -133,6 +133,14 @@ impl Clone for Cell {
     }
 }
 
+/// What the whole world has passed down to one node.
+#[derive(Clone, Copy, Debug, Default)]
+struct Inheritance {
+    epoch: Epoch,
+    /// Whether any entity has ever inherited a modifier of it.
+    has_modifiers: bool,
+}
+
 /// A vacant row, and the one of its width that was freed before it.
 #[derive(Clone, Copy, Debug)]
 struct VacantRow {
@@ -148,7 +156,7 @@ pub(crate) struct Cells {
     vacant_rows: Arena<EntryIx, VacantRow>,
     /// For each width, the row freed last.
     last_freed: Column<u32, Option<EntryIx>>,
-    epochs: Column<Node, Epoch>,
+    inherited: Column<Node, Inheritance>,
     /// When `global` last passed down a change that reached each node.
     global_epochs: Column<Node, Epoch>,
     last_epoch: Plain<Epoch>,
@@ -161,7 +169,7 @@ rewind_fields!(Cells {
     offsets,
     vacant_rows,
     last_freed,
-    epochs,
+    inherited,
     global_epochs,
     last_epoch,
     uniform_width
@@ -175,7 +183,7 @@ impl Cells {
             offsets: Shared(plan.layouts.offsets.clone()),
             vacant_rows: Arena::new(sizes.entities),
             last_freed: vec![None; plan.layouts.widths.len()].into(),
-            epochs: vec![Epoch::default(); plan.nodes.len()].into(),
+            inherited: vec![Inheritance::default(); plan.nodes.len()].into(),
             global_epochs: vec![Epoch::default(); plan.nodes.len()].into(),
             last_epoch: Plain::default(),
             uniform_width: Plain::new(sizes.row),
@@ -217,7 +225,18 @@ impl Cells {
 
     #[inline(always)]
     pub fn epoch(&self, node: Node) -> Epoch {
-        self.epochs[node]
+        self.inherited[node].epoch
+    }
+
+    /// If not, a read of this attribute need not look at anyone's ancestors.
+    #[inline(always)]
+    pub fn may_be_inherited(&self, attribute: AttributeIx) -> bool {
+        self.inherited[attribute.into()].has_modifiers
+    }
+
+    #[inline(always)]
+    pub fn note_inherited(&mut self, attribute: AttributeIx) {
+        self.inherited[attribute.into()].has_modifiers = true;
     }
 
     #[inline(always)]
@@ -235,7 +254,7 @@ impl Cells {
     #[inline(always)]
     pub fn advance_epoch(&mut self, node: Node, is_from_global: bool) -> bool {
         let epoch = *self.last_epoch;
-        let is_new = std::mem::replace(&mut self.epochs[node], epoch) != epoch;
+        let is_new = std::mem::replace(&mut self.inherited[node].epoch, epoch) != epoch;
         if is_from_global { std::mem::replace(&mut self.global_epochs[node], epoch) != epoch } else { is_new }
     }
 
@@ -260,7 +279,7 @@ impl Cells {
     /// The value of a living entity's cell, if the cache has it.
     #[inline(always)]
     pub fn cached(&self, location: &Location, cell: Node) -> Option<Num> {
-        let epoch = *self.epochs.get(cell)?;
+        let epoch = self.inherited.get(cell)?.epoch;
         self.find(location, cell)?.cached(epoch)
     }
 
@@ -351,7 +370,7 @@ impl State {
                 self.forget_values(plan, entity);
             }
         }
-        self.cells.epochs.all_mut().fill(Epoch::default());
+        self.cells.inherited.all_mut().iter_mut().for_each(|node| node.epoch = Epoch::default());
         self.cells.global_epochs.all_mut().fill(Epoch::default());
         *self.cells.last_epoch = Epoch::default();
     }

@@ -4,7 +4,9 @@ use super::{Sizes, Soundness, State, ensure};
 use crate::index::*;
 use crate::store::{Limit, Plain, Sparse, rewind_fields};
 
+/// Packed, since padding would make each entry a third larger.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C, packed(4))]
 pub(crate) struct TagCount {
     /// With the tags beneath it.
     pub total: u64,

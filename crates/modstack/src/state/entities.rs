@@ -30,6 +30,17 @@ impl Location {
     }
 }
 
+/// Those of all entities, which a loop can keep in registers.
+#[derive(Clone, Copy)]
+pub(crate) struct Locations<'a>(&'a [Location]);
+
+impl Locations<'_> {
+    #[inline(always)]
+    pub fn of(self, entity: Entity) -> Option<Location> {
+        self.0.get(entity.index as usize).copied().filter(|it| it.serial == entity.serial)
+    }
+}
+
 /// A mask may have a bit too many, which costs a wasted look. It never lacks one.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct EntityRecord {
@@ -120,7 +131,12 @@ impl Entities {
     /// One that is not alive has a location without cells.
     #[inline(always)]
     pub fn locate(&self, entity: Entity) -> Option<Location> {
-        (*self.locations).get(entity.index as usize).copied().filter(|it| it.serial == entity.serial)
+        self.locations().of(entity)
+    }
+
+    #[inline(always)]
+    pub fn locations(&self) -> Locations<'_> {
+        Locations(&self.locations)
     }
 
     #[inline(always)]

@@ -137,8 +137,10 @@ impl State {
             let summing = parents().find(|&(by, _)| !plan.relations[by].sums.is_empty());
             summing.is_some_and(|(_, summing)| parents().any(|(_, other)| other != summing))
         };
-        if record.subscribed != 0 || record.has_children() || is_in_anothers_sum() {
+        if record.has_children() || is_in_anothers_sum() {
             Attention::Always
+        } else if record.subscribed != 0 {
+            Attention::ForSubscribers
         } else {
             Attention::for_layout(plan.layouts.of(record.kind))
         }

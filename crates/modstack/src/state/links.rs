@@ -13,12 +13,14 @@ pub(crate) enum Attention {
     Never,
     /// When the change reaches the bounds of a pool.
     ForPools,
-    /// Whenever the change reaches more than cached values: it has subscribers or children, or several parents.
+    /// Also when it reaches a node that anything subscribes to.
+    ForSubscribers,
+    /// Whenever the change reaches more than cached values: it has children, or several parents.
     Always,
 }
 
 impl Attention {
-    const ALL: [Attention; 3] = [Attention::Never, Attention::ForPools, Attention::Always];
+    const ALL: [Attention; 4] = [Attention::Never, Attention::ForPools, Attention::ForSubscribers, Attention::Always];
 
     pub(super) fn for_layout(layout: &Layout) -> Attention {
         if layout.has_live_bounds { Attention::ForPools } else { Attention::Never }

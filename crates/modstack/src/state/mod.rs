@@ -129,7 +129,7 @@ impl State {
             cells: Cells::new(plan, sizes),
             links: Family::new(plan, sizes),
             counters: Counters::new(sizes),
-            modifiers: Modifiers::new(sizes),
+            modifiers: Modifiers::new(plan, sizes),
             added: AddedModifiers::new(sizes),
             instances: Instances::new(plan, sizes),
             stacks: Stacks::new(sizes),

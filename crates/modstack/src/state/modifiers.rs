@@ -11,10 +11,10 @@ use crate::rules::Plan;
 use crate::store::{Arena, Links, List, Plain, Sparse, linked, rewind_fields};
 use crate::{Num, Op};
 
-/// Distances from neutral for `add`, `multiply_additive`, `divide_additive` and `add_final`.
-pub(crate) type Sums = [i64; 4];
+/// Distances from neutral for `add` and `multiply_additive`. Few values have the other two sums, so those are terms.
+pub(crate) type Sums = [i64; 2];
 
-/// An operation's place in [`Sums`].
+/// An operation that has a running sum. The first two are in the order of [`Sums`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Summand {
     Add,
@@ -35,11 +35,33 @@ impl Summand {
         }
     }
 
+    #[inline(always)]
+    fn neutral(self) -> Num {
+        if matches!(self, Summand::Multiply | Summand::Divide) { Num::ONE } else { Num::ZERO }
+    }
+
     /// What a modifier of this magnitude adds to the sum.
     #[inline(always)]
     pub fn distance(self, magnitude: Num) -> i128 {
-        let is_factor = matches!(self, Summand::Multiply | Summand::Divide);
-        i128::from(magnitude.raw()) - i128::from(if is_factor { Num::ONE.raw() } else { 0 })
+        i128::from(magnitude.raw()) - i128::from(self.neutral().raw())
+    }
+}
+
+/// Half of a running sum, for which [`Sums`] has no room. The high half counts units of 2⁶⁴.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Half {
+    pub summand: Summand,
+    is_high: bool,
+}
+
+impl Half {
+    /// The most that one bucket has as terms.
+    const MOST: usize = 6;
+
+    /// What it adds to its sum, given its term's magnitude.
+    #[inline(always)]
+    pub fn worth(self, magnitude: Num) -> i128 {
+        i128::from(magnitude.raw()) << if self.is_high { 64 } else { 0 }
     }
 }
 
@@ -54,8 +76,8 @@ pub(crate) enum ModifierRef {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum TermOwner {
     Modifier(ModifierRef),
-    /// The part of a sum that does not fit 64 bits: the term's magnitude counts units of 2⁶⁴.
-    Overflow(Summand),
+    /// It has a term only while it is not 0.
+    Sum(Half),
 }
 
 bitflags::bitflags! {
@@ -69,6 +91,8 @@ bitflags::bitflags! {
         /// For a tracked one: its magnitude is in the sums now; it waits to be evaluated.
         const SUMMED = 8;
         const QUEUED = 16;
+        /// If it counts, it is its record's magnitude in a sum: it is not live, grouped, compound or an override.
+        const SIMPLE = 32;
     }
 }
 
@@ -108,6 +132,14 @@ impl Bucket {
     }
 }
 
+/// Where a bucket is named: in its holder's cell, if the holder has one for that attribute.
+#[derive(Clone, Copy)]
+struct BucketPlace {
+    holder: EntityIx,
+    attribute: AttributeIx,
+    address: Option<Address>,
+}
+
 #[derive(Debug)]
 pub(crate) struct Modifiers {
     buckets: Arena<BucketIx, Bucket>,
@@ -122,11 +154,16 @@ pub(crate) struct Modifiers {
 rewind_fields!(Modifiers { buckets, terms, without_cell, of_effects, hit_gated });
 
 impl Modifiers {
-    pub(super) fn new(sizes: &Sizes) -> Self {
+    pub(super) fn new(plan: &Plan, sizes: &Sizes) -> Self {
+        // A tracked modifier has a record, and can also make a sum overflow, or be part of a sum that is a term.
+        let lasting = plan.defs.effects.iter().zip(plan.effects.iter());
+        let mut lasting = lasting.flat_map(|(def, plan)| def.lasting.iter().zip(&plan.lasting));
+        let may_take_two =
+            lasting.any(|(def, plan)| plan.is_trackable && matches!(def.op, Op::DivideAdditive | Op::AddFinal));
+        let terms = |count: u64| count * (1 + u64::from(may_take_two)) + 4 * count.min(1 << 10);
         Self {
             buckets: Arena::new(sizes.modifiers),
-            // A tracked modifier has a record, and can also make a sum overflow.
-            terms: Arena::new(sizes.derive(|all| all.modifiers + 4 * all.modifiers.min(1 << 10))),
+            terms: Arena::new(sizes.derive(|all| terms(all.modifiers))),
             without_cell: Sparse::new(sizes.modifiers, sizes.entities),
             of_effects: Plain::default(),
             hit_gated: Plain::default(),
@@ -188,7 +225,8 @@ impl State {
         own.map(|it| it.0).chain(self.modifiers.without_cell.iter(holder).map(|it| it.0))
     }
 
-    /// Changes one modifier's share of a running sum. A magnitude of `None` is no share.
+    /// Changes one modifier's share of a running sum. A magnitude of `None` is no share. Returns where the holder
+    /// has that attribute.
     #[inline(always)]
     pub fn change_share(
         &mut self,
@@ -196,34 +234,53 @@ impl State {
         attribute: AttributeIx,
         summand: Summand,
         [before, after]: [Option<Num>; 2],
-    ) {
-        let index = self.open_bucket(holder, attribute);
+    ) -> Option<Address> {
+        let place = self.place_of(holder, attribute);
+        let index = self.open_bucket(place);
         let bucket = &mut self.modifiers.buckets[index];
-        let distance = |share: Option<Num>| share.map_or(0, |magnitude| summand.distance(magnitude));
-        let total = i128::from(bucket.sums[summand as usize]) + distance(after) - distance(before);
-        bucket.sums[summand as usize] = total as i64;
         bucket.summed = bucket.summed + u32::from(after.is_some()) - u32::from(before.is_some());
-        let overflow = total - i128::from(total as i64);
-        if overflow != 0 {
-            self.carry(index, (holder, attribute), summand, (overflow >> 64) as i64);
+        let (from, to) = (before.unwrap_or(summand.neutral()).raw(), after.unwrap_or(summand.neutral()).raw());
+        if let Some(sum) = bucket.sums.get_mut(summand as usize)
+            && let Some(by) = to.checked_sub(from)
+            && let Some(total) = sum.checked_add(by)
+        {
+            *sum = total;
+        } else {
+            self.change_halves(index, (holder, attribute), summand, i128::from(to) - i128::from(from));
         }
         if after.is_none() {
-            self.close_bucket_if_empty(index, holder, attribute);
+            self.close_bucket_if_empty(index, place);
         }
+        place.address
     }
 
     #[cold]
-    fn carry(
+    fn change_halves(&mut self, bucket: BucketIx, key: (EntityIx, AttributeIx), summand: Summand, by: i128) {
+        let add = |half: &mut i64, by: i128| {
+            let total = i128::from(*half) + by;
+            *half = total as i64;
+            (total - i128::from(*half)) >> 64
+        };
+        let carry = match self.modifiers.buckets[bucket].sums.get_mut(summand as usize) {
+            Some(low) => add(low, by),
+            None => self.change_half(bucket, key, Half { summand, is_high: false }, |low| add(low, by)),
+        };
+        if carry != 0 {
+            self.change_half(bucket, key, Half { summand, is_high: true }, |high| add(high, carry));
+        }
+    }
+
+    fn change_half<T>(
         &mut self,
         bucket: BucketIx,
         (holder, attribute): (EntityIx, AttributeIx),
-        summand: Summand,
-        by: i64,
-    ) {
+        half: Half,
+        change: impl FnOnce(&mut i64) -> T,
+    ) -> T {
         let Modifiers { buckets, terms, .. } = &mut self.modifiers;
-        let (list, owner) = (&mut buckets[bucket].terms, TermOwner::Overflow(summand));
-        // They are kept in front, so there are at most four to look at.
-        let found = list.iter(terms).take(4).find(|(_, term)| term.owner == owner).map(|(term, _)| term);
+        let (list, owner) = (&mut buckets[bucket].terms, TermOwner::Sum(half));
+        // They are kept in front, so there are few to look at.
+        let found = list.iter(terms).take(Half::MOST).find(|(_, term)| term.owner == owner).map(|(term, _)| term);
         let term = found.unwrap_or_else(|| {
             let (magnitude, marks, links) = (Num::ZERO, Marks::empty(), Links::default());
             let record =
@@ -232,18 +289,21 @@ impl State {
             list.insert(terms, term, list.first());
             term
         });
-        terms[term].magnitude += Num::from_raw(by);
-        if terms[term].magnitude == Num::ZERO {
+        let mut value = terms[term].magnitude.raw();
+        let outcome = change(&mut value);
+        terms[term].magnitude = Num::from_raw(value);
+        if value == 0 {
             list.remove(terms, term);
             terms.free(term);
         }
+        outcome
     }
 
     /// Gives a modifier a record. `hit_bit` is its attribute's if it is hit-gated, and else 0.
     pub fn add_term(&mut self, record: TermRecord, hit_bit: u32) -> TermIx {
         let term = self.modifiers.terms.insert(record);
         if !record.marks.contains(Marks::TRACKED) {
-            let bucket = self.open_bucket(record.holder, record.attribute);
+            let bucket = self.open_bucket(self.place_of(record.holder, record.attribute));
             self.modifiers.buckets[bucket].terms.push_back(&mut self.modifiers.terms, term);
         }
         if hit_bit != 0 {
@@ -261,7 +321,7 @@ impl State {
             self.share_tracked(term, None);
         } else if let Some(bucket) = self.bucket(holder, attribute) {
             self.modifiers.buckets[bucket].terms.remove(&mut self.modifiers.terms, term);
-            self.close_bucket_if_empty(bucket, holder, attribute);
+            self.close_bucket_if_empty(bucket, self.place_of(holder, attribute));
         }
         // It may still be in the queue of reactions.
         self.modifiers.terms[term].marks = Marks::empty();
@@ -298,27 +358,36 @@ impl State {
     }
 
     #[inline(always)]
-    fn open_bucket(&mut self, holder: EntityIx, attribute: AttributeIx) -> BucketIx {
-        if let Some(bucket) = self.bucket(holder, attribute) {
+    fn place_of(&self, holder: EntityIx, attribute: AttributeIx) -> BucketPlace {
+        BucketPlace { holder, attribute, address: self.address(holder, attribute) }
+    }
+
+    #[inline(always)]
+    fn open_bucket(&mut self, place: BucketPlace) -> BucketIx {
+        let present = match place.address {
+            Some(address) => self.cells[address].bucket,
+            None => self.modifiers.without_cell.get(place.holder, place.attribute),
+        };
+        if let Some(bucket) = present {
             return bucket;
         }
         let bucket = self.modifiers.buckets.insert(Bucket::default());
-        self.set_bucket(holder, attribute, Some(bucket));
+        self.set_bucket(place, Some(bucket));
         bucket
     }
 
     #[inline(always)]
-    fn close_bucket_if_empty(&mut self, index: BucketIx, holder: EntityIx, attribute: AttributeIx) {
+    fn close_bucket_if_empty(&mut self, index: BucketIx, place: BucketPlace) {
         let bucket = &self.modifiers.buckets[index];
         if bucket.summed == 0 && !bucket.has_terms() {
             self.modifiers.buckets.free(index);
-            self.set_bucket(holder, attribute, None);
+            self.set_bucket(place, None);
         }
     }
 
     #[inline(always)]
-    fn set_bucket(&mut self, holder: EntityIx, attribute: AttributeIx, bucket: Option<BucketIx>) {
-        match self.address(holder, attribute) {
+    fn set_bucket(&mut self, BucketPlace { holder, attribute, address }: BucketPlace, bucket: Option<BucketIx>) {
+        match address {
             Some(address) => self.cells[address].bucket = bucket,
             None => self.set_bucket_without_cell(holder, attribute, bucket),
         }
@@ -343,7 +412,7 @@ impl State {
 
     /// Checks the buckets against what the modifiers of the world should have put in them.
     pub fn validate_buckets(&self, plan: &Plan, expected: &ExpectedBuckets) -> Soundness {
-        let (modifiers, mut buckets, mut overflows) = (&self.modifiers, 0, 0);
+        let (modifiers, mut buckets, mut halves) = (&self.modifiers, 0, 0);
         ensure(modifiers.without_cell.is_sound(), "the table of buckets is broken")?;
         for holder in self.entities.indices() {
             let mut hit_gated = 0;
@@ -351,7 +420,7 @@ impl State {
                 let bucket = self.bucket(holder, attribute).ok_or("the dead hold modifiers")?;
                 let bucket = &modifiers.buckets[bucket];
                 ensure(bucket.terms.is_sound(&modifiers.terms), "a list of terms is broken")?;
-                let sums = bucket.sums.map(i128::from);
+                let sums = [bucket.sums[0], bucket.sums[1], 0, 0].map(i128::from);
                 let mut found = ExpectedBucket { sums, summed: bucket.summed, terms: Vec::new() };
                 for (term, record) in modifiers.terms(bucket) {
                     ensure((record.holder, record.attribute) == (holder, attribute), "a term is misplaced")?;
@@ -365,14 +434,22 @@ impl State {
                             )?;
                             hit_gated += u32::from(bit != 0);
                         }
-                        TermOwner::Overflow(summand) => {
-                            found.sums[summand as usize] += i128::from(record.magnitude.raw()) << 64;
-                            overflows += 1;
+                        TermOwner::Sum(half) => {
+                            found.sums[half.summand as usize] += half.worth(record.magnitude);
+                            halves += 1;
                         }
                     }
                 }
                 found.terms.sort_unstable();
                 ensure(expected.buckets.get(&(holder, attribute)) == Some(&found), "a bucket is wrong")?;
+                let is_passed_down = bucket.summed > 0
+                    || modifiers.terms(bucket).any(|(_, record)| !record.marks.contains(Marks::LOCAL));
+                let has_heirs = holder == EntityIx::GLOBAL
+                    || plan.inheriting.iter().any(|&relation| self.links.child_count(holder, relation) > 0);
+                ensure(
+                    !(is_passed_down && has_heirs) || self.cells.may_be_inherited(attribute),
+                    "an inherited modifier would be overlooked",
+                )?;
                 buckets += 1;
             }
             ensure(hit_gated == self.entities[holder].hit_gated_count, "hit-gated modifiers are miscounted")?;
@@ -389,7 +466,7 @@ impl State {
             buckets == expected.buckets.len() && buckets == modifiers.buckets.occupied() as usize,
             "a bucket is lost",
         )?;
-        ensure(expected.terms + overflows == modifiers.terms.occupied(), "a term is lost")
+        ensure(expected.terms + halves == modifiers.terms.occupied(), "a term is lost")
     }
 
     fn hit_bit_of(&self, plan: &Plan, modifier: ModifierRef) -> u32 {

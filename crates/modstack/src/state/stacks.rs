@@ -114,10 +114,16 @@ impl State {
     }
 
     /// Drops up to `count` of an instance's stacks from the front.
-    #[inline]
-    pub fn drop_first_stacks(&mut self, index: InstanceIx, mut count: u32) {
+    #[inline(always)]
+    pub fn drop_first_stacks(&mut self, index: InstanceIx, count: u32) {
         let instance = &mut self.instances[index];
         instance.stacks -= count.min(instance.stacks);
+        if !instance.batches.is_empty() {
+            self.drop_from_batches(index, count);
+        }
+    }
+
+    fn drop_from_batches(&mut self, index: InstanceIx, mut count: u32) {
         while let Some(first) = self.instances[index].batches.first().filter(|_| count > 0) {
             let batch = &mut self.stacks.batches[first];
             if batch.count > count {

@@ -132,7 +132,7 @@ impl State {
         });
         counts[node] += 1;
         self.entities[entity].subscribed |= node.bit();
-        self.set_attention(entity, Attention::Always);
+        self.set_attention(entity, self.entities[entity].attention.max(Attention::ForSubscribers));
         index
     }
 

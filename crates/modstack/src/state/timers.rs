@@ -100,6 +100,7 @@ impl Timers {
         self.records[timer].time
     }
 
+    #[inline(always)]
     pub fn alarm(&self, timer: TimerIx) -> Alarm {
         self.records[timer].alarm
     }
@@ -147,30 +148,22 @@ impl Timers {
     /// Takes out the timers of the first moment.
     #[inline(never)]
     fn take_due(&mut self, moment: Num, age: &impl Fn(Alarm) -> u64) {
-        let (sorted, likely) = (self.due.len(), self.records.slot_count() as usize / 16);
+        let (sorted, likely, mut latest) = (self.due.len(), self.records.slot_count() as usize / 16, 0);
         while let Some(&(_, first)) = self.heap.first().filter(|first| first.0 == moment) {
             self.remove_from_heap(0);
             let mut next = Some(first);
             while let Some(timer) = next {
-                self.due.push_among(Due { order: 0, timer: Some(timer) }, likely);
-                next = self.records[timer].next;
+                let record = &self.records[timer];
+                let order = timer_order(record.alarm, age(record.alarm));
+                (next, latest) = (record.next, order.max(latest));
+                self.due.push_among(Due { order, timer: Some(timer) }, likely);
             }
         }
-        self.sort_due(sorted, age);
-    }
-
-    /// Sorts the timers from `start` on in among those before.
-    fn sort_due(&mut self, start: usize, age: &impl Fn(Alarm) -> u64) {
+        // The new ones are sorted in among those that were due already.
         let due = self.due.all_mut();
-        // A loop of its own lets the processor fetch many instances at once.
-        for entry in &mut due[start..] {
-            let alarm = entry.timer.map(|timer| self.records[timer].alarm);
-            entry.order = alarm.map_or(0, |it| timer_order(it, age(it)));
-        }
-        let first = due[start..].iter().map(|entry| entry.order).max().unwrap_or(0);
-        let start = due[..start].partition_point(|entry| entry.order > first);
+        let start = due[..sorted].partition_point(|entry| entry.order > latest);
         due[start..].sort_unstable_by_key(|entry| Reverse(entry.order));
-        for (position, entry) in (0..).zip(&*due).skip(start) {
+        for (position, entry) in (start as u32..).zip(&due[start..]) {
             if let Some(timer) = entry.timer {
                 self.records[timer].queue = Queue::Due(position);
             }
@@ -191,12 +184,12 @@ impl Timers {
             None => self.records.insert(Timer { time, alarm, queue: Queue::Nowhere, next: None }),
         };
         let hint = self.hints.replace(time, timer).filter(|&hint| hint != timer);
-        match hint.and_then(|hint| Some((hint, *self.records.get(hint)?))) {
+        match hint.and_then(|hint| Some((hint, self.records.get_mut(hint)?))) {
             Some((earlier, Timer { time: its, queue: Queue::Heap(_) | Queue::Behind(_), next, .. }))
-                if its == time =>
+                if *its == time =>
             {
-                self.records[timer] = Timer { time, alarm, queue: Queue::Behind(earlier), next };
-                self.records[earlier].next = Some(timer);
+                let (next, record) = (next.replace(timer), &mut self.records[timer]);
+                (record.time, record.queue, record.next) = (time, Queue::Behind(earlier), next);
                 if let Some(next) = next {
                     self.records[next].queue = Queue::Behind(timer);
                 }
@@ -227,11 +220,13 @@ impl Timers {
     #[inline(always)]
     fn dequeue(&mut self, timer: TimerIx) {
         let Timer { time, queue, next, .. } = self.records[timer];
+        // Most that leave are the one that is firing.
+        if queue == Queue::Due(self.due.count().wrapping_sub(1)) {
+            while self.due.pop().is_some() && self.due.last().is_some_and(|last| last.timer.is_none()) {}
+            return;
+        }
         match (queue, next) {
-            (Queue::Due(position), _) if position + 1 < self.due.count() => self.due[position].timer = None,
-            (Queue::Due(_), _) => {
-                while self.due.pop().is_some() && self.due.last().is_some_and(|last| last.timer.is_none()) {}
-            }
+            (Queue::Due(position), _) => self.due[position].timer = None,
             (Queue::Behind(earlier), _) => {
                 self.records[earlier].next = next;
                 if let Some(next) = next {

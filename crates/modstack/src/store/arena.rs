@@ -55,6 +55,11 @@ impl<I: Ix, T: Clone> Arena<I, T> {
         self.records.get(index)
     }
 
+    #[inline(always)]
+    pub fn get_mut(&mut self, index: I) -> Option<&mut T> {
+        self.records.get_mut(index)
+    }
+
     /// Every record, the freed ones too.
     pub fn slots(&self) -> impl Iterator<Item = (I, &T)> {
         self.records.indexed()

@@ -65,14 +65,24 @@ impl<I: Ix, T: Clone> Column<I, T> {
 
     #[inline]
     pub fn pop(&mut self) -> Option<T> {
-        self.before_change(self.items.len().checked_sub(1)?);
-        self.items.pop()
+        let item = self.items.pop()?;
+        if self.items.len() < self.noted_below {
+            note(&mut self.undo, self.items.len(), &item);
+        }
+        Some(item)
+    }
+
+    #[inline(always)]
+    pub fn get_mut(&mut self, index: I) -> Option<&mut T> {
+        (index.as_usize() < self.items.len()).then(|| &mut self[index])
     }
 
     /// All the items, to change freely. During a trial this costs a copy of each.
     #[inline]
     pub fn all_mut(&mut self) -> &mut [T] {
-        (0..self.noted_below.min(self.items.len())).for_each(|position| self.note(position));
+        for (position, item) in self.items.iter().enumerate().take(self.noted_below) {
+            note(&mut self.undo, position, item);
+        }
         &mut self.items
     }
 
@@ -82,19 +92,12 @@ impl<I: Ix, T: Clone> Column<I, T> {
         let is_small = size_of_val(&*self.items) < DOUBLING_BYTES;
         self.items.reserve_exact(if is_small { length.max(4) } else { length / 32 });
     }
+}
 
-    #[inline(always)]
-    fn before_change(&mut self, position: usize) {
-        if position < self.noted_below {
-            self.note(position);
-        }
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn note(&mut self, position: usize) {
-        self.undo.push((position as u32, self.items[position].clone()));
-    }
+#[cold]
+#[inline(never)]
+fn note<T: Clone>(undo: &mut Vec<(u32, T)>, position: usize, item: &T) {
+    undo.push((position as u32, item.clone()));
 }
 
 impl<I, T> From<Vec<T>> for Column<I, T> {
@@ -122,8 +125,12 @@ impl<I: Ix, T> Index<I> for Column<I, T> {
 impl<I: Ix, T: Clone> IndexMut<I> for Column<I, T> {
     #[inline(always)]
     fn index_mut(&mut self, index: I) -> &mut T {
-        self.before_change(index.as_usize());
-        &mut self.items[index.as_usize()]
+        // The item is found first, so that a read of it just before shares the bounds check.
+        let item = &mut self.items[index.as_usize()];
+        if index.as_usize() < self.noted_below {
+            note(&mut self.undo, index.as_usize(), item);
+        }
+        item
     }
 }
 

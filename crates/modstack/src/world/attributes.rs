@@ -41,7 +41,7 @@ impl World {
     #[cold]
     #[inline(never)]
     fn computed(&self, entity: Entity, attribute: AttributeIx) -> Option<Num> {
-        Some(self.evaluator().refresh(self.state.entities.find(entity)?, attribute.into()))
+        Some(self.evaluator().value(self.state.entities.find(entity)?, attribute))
     }
 
     /// Reads one attribute of many entities into `values`, which must be as long as `entities`.

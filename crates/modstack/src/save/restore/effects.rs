@@ -226,12 +226,7 @@ impl Restorer<'_, '_> {
     pub(super) fn start_missing_clocks(&mut self, index: InstanceIx, lacks: Lacks) {
         let engine = &mut self.outfitter.engine;
         let instance = engine.state.instances[index];
-        // A trigger may have ended it already.
-        if instance.age == 0 {
-            return;
-        }
         let (def, plan) = (&self.plan.defs.effects[instance.effect], &self.plan.effects[instance.effect]);
-        // Its present expiry does not tell: a trigger that has dropped a stack has set it to the next one's end.
         if let Some(formula) = def.duration.formula().filter(|_| lacks.expiry) {
             let duration = engine.once(formula, &engine.context_of(index)).max(Num::from_raw(1));
             engine.state.instances.set_duration(plan, index, duration);

@@ -120,7 +120,7 @@ impl Restorer<'_, '_> {
             let (base, cell) =
                 (engine.state.stored(plan, attribute, address), &mut engine.state.cells[address]);
             cell.set_base(base);
-            cell.set_value(base);
+            cell.replace_value(base);
         }
         for &(name, stored) in &record.attributes {
             let attribute = self.names.find::<AttributeIx>(name)?;
@@ -128,7 +128,7 @@ impl Restorer<'_, '_> {
                 attribute.and_then(|attribute| engine.state.remembered_address(plan, entity, attribute));
             if let (Some(address), Stored::Remembered { base, value }) = (address, stored) {
                 engine.state.cells[address].set_base(base);
-                engine.state.cells[address].set_value(value);
+                engine.state.cells[address].replace_value(value);
             }
         }
         for &(name, total) in record.tags.iter().filter(|(_, total)| *total > 0) {

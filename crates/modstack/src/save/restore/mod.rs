@@ -204,15 +204,15 @@ impl<'a, 'w> Restorer<'a, 'w> {
     }
 
     fn bring_up_to_date(&mut self) {
-        match self.is_import().then(|| self.first()) {
-            Some(arrival) => self.outfitter.engine.settle_arrival(arrival),
-            None => self.outfitter.engine.settle(),
-        }
+        let arrival = self.is_import().then(|| self.first());
+        self.outfitter.engine.settle_load(arrival);
         self.start_new_pools();
         for (index, lacks) in std::mem::take(&mut self.instances) {
             self.evaluate_new_args(index);
             self.start_missing_clocks(index, lacks);
         }
+        // Only now is every instance whole, so only now may its triggers fire.
+        self.outfitter.engine.announce_held_back();
         for record in self.image.entities.iter().filter(|record| record.is_gone) {
             self.outfitter.engine.state.release_source(self.plan, Some(self.entities[&record.index]));
         }
