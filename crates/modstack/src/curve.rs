@@ -36,8 +36,9 @@ impl Curve {
             Interpolation::Step => y0,
             Interpolation::Linear => {
                 // The weights total less than 2⁶⁴, so this cannot overflow.
-                let total = i128::from(y0.raw()) * gap(x, x1) + i128::from(y1.raw()) * gap(x0, x);
-                Num::quotient(total, gap(x0, x1))
+                let weight = |from: Num, to: Num| i128::from(to.raw().wrapping_sub(from.raw()) as u64);
+                let total = i128::from(y0.raw()) * weight(x, x1) + i128::from(y1.raw()) * weight(x0, x);
+                Num::quotient(total, weight(x0, x1))
             }
             Interpolation::Cubic => self.cubic(segment, x),
         }

@@ -79,7 +79,13 @@ impl Engine<'_> {
                     Some(constant) => constant,
                     None => self.once(&only.magnitude, &self.context_in(request, &hit)),
                 };
-                self.execute_write(target, only.attribute, only.op, only.op.stacked(magnitude, stacks), &cause);
+                self.execute_write(
+                    target,
+                    only.attribute,
+                    only.op,
+                    only.op.stacked(magnitude, stacks),
+                    &cause,
+                );
             }
             _ => {
                 self.list_modifiers(def, &self.context_in(request, &hit));

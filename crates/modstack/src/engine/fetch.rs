@@ -8,7 +8,6 @@ use std::hint::black_box;
 use arrayvec::ArrayVec;
 
 use super::Engine;
-use crate::rules::HitSorts;
 use crate::state::{Alarm, Instance};
 
 /// How many timers are looked at together.
@@ -29,26 +28,18 @@ impl Engine<'_> {
     fn fetch_window(&self) -> usize {
         let state = &*self.state;
         let [mut executing, mut expiring] = [const { ArrayVec::<&Instance, WINDOW>::new_const() }; 2];
-        for alarm in state.timers.coming().take(WINDOW) {
-            match alarm {
-                Alarm::Execute(index) => executing.push(&state.instances[index]),
-                Alarm::Expire(index) => expiring.push(&state.instances[index]),
-                Alarm::ExpireAdded(_) | Alarm::Recharge(..) | Alarm::Release(_) => {}
-            }
-        }
-        let count = executing.len() + expiring.len();
         // All that is read goes into one word, which keeps the compiler from leaving the reads out.
         let mut seen = 0;
         let mut see = |entity| {
-            let record = &state.entities[entity];
-            seen ^= i64::from(state.entities.location(entity).serial) ^ i64::from(record.may_listen_for(u64::MAX));
-            seen ^= i64::from(record.answers == HitSorts::ALL);
+            seen ^=
+                i64::from(state.entities.location(entity).serial) ^ state.entities[entity].both_ends() as i64;
         };
-        for instances in [&executing, &expiring] {
-            for instance in instances {
-                see(instance.target);
-                instance.source.into_iter().for_each(&mut see);
-            }
+        for alarm in state.timers.coming().take(WINDOW) {
+            let (Alarm::Execute(index) | Alarm::Expire(index)) = alarm else { continue };
+            let instance = &state.instances[index];
+            see(instance.target);
+            instance.source.into_iter().for_each(&mut see);
+            if alarm == Alarm::Execute(index) { executing.push(instance) } else { expiring.push(instance) }
         }
         for instance in &executing {
             let location = state.entities.location(instance.target);
@@ -61,10 +52,12 @@ impl Engine<'_> {
         for instance in &expiring {
             seen ^= state.first_end(instance).raw();
             for modifier in self.plan.defs.effects[instance.effect].lasting.iter().take(MODIFIERS) {
-                seen ^= state.bucket(instance.target, modifier.attribute).map_or(0, |it| state.modifiers[it].sums()[0]);
+                seen ^= state
+                    .bucket(instance.target, modifier.attribute)
+                    .map_or(0, |it| state.modifiers[it].sums()[0]);
             }
         }
         black_box(seen);
-        count.max(1)
+        (executing.len() + expiring.len()).max(1)
     }
 }

@@ -155,3 +155,42 @@ impl Engine<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::index::*;
+    use crate::{Application, Entity, Modifier, Rules, World};
+
+    /// A country of `games/strategy`, and its province, which has a farm.
+    fn realm() -> (Rules, World, [Entity; 2]) {
+        let rules = Rules::load(concat!(env!("CARGO_MANIFEST_DIR"), "/../../games/strategy")).unwrap();
+        let mut world = World::new(&rules).unwrap();
+        let [country, province] =
+            ["country", "province"].map(|kind| world.spawn(rules.kind(kind).unwrap()).unwrap());
+        world.link(province, rules.relation("owner").unwrap(), country).unwrap();
+        world.apply(Application::of(rules.effect("Farm").unwrap()), province).unwrap();
+        (rules, world, [country, province])
+    }
+
+    #[test]
+    fn a_child_is_not_visited_for_a_change_that_reaches_none_of_its_subscriptions() {
+        let (rules, mut world, [country, province]) = realm();
+        let [production, income] = ["Production", "Income"].map(|name| rules.attribute(name).unwrap());
+        let before = world.value(country, income).unwrap();
+        world.add_modifier(country, Modifier::percent(production, 10)).unwrap();
+
+        let address = world.state.address(EntityIx::new(province.index), AttributeIx::new(production.index));
+        assert!(world.state.cells[address.unwrap()].stamp().epoch().is_some());
+        assert!(world.value(country, income).unwrap() > before);
+    }
+
+    #[test]
+    fn ancestors_are_looked_at_only_for_what_one_has_passed_down() {
+        let (rules, mut world, [country, _]) = realm();
+        let production = rules.attribute("Production").unwrap();
+        let looks = |world: &World| world.state.cells.may_be_inherited(AttributeIx::new(production.index));
+        assert!(!looks(&world));
+        world.add_modifier(country, Modifier::percent(production, 10)).unwrap();
+        assert!(looks(&world));
+    }
+}

@@ -60,7 +60,13 @@ impl Engine<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn modifier_changed_at(&mut self, holder: EntityIx, attribute: AttributeIx, address: Option<Address>, is_inherited: bool) {
+    pub(super) fn modifier_changed_at(
+        &mut self,
+        holder: EntityIx,
+        attribute: AttributeIx,
+        address: Option<Address>,
+        is_inherited: bool,
+    ) {
         if let Some(address) = address {
             self.invalidate_at(holder, attribute.into(), address);
         }

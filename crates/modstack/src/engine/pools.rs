@@ -145,3 +145,23 @@ pub(crate) fn followed(policy: PoolPolicy, amount: Num, old: Num, new: Num) -> N
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Rules, World};
+
+    #[test]
+    fn a_bleed_meter_tells_its_subscribers_without_the_queue() {
+        let rules = Rules::load(concat!(env!("CARGO_MANIFEST_DIR"), "/../../games/arpg")).unwrap();
+        let mut world = World::new(&rules).unwrap();
+        let warrior = EntityIx::new(world.spawn(rules.kind("warrior").unwrap()).unwrap().index);
+        let bleed = AttributeIx::new(rules.attribute("Bleed").unwrap().index);
+        world.command(|engine| {
+            let address = engine.state.address(warrior, bleed).unwrap();
+            let bounds = engine.evaluator().bounds(warrior, bleed);
+            engine.set_amount(warrior, bleed, address, Num::ONE, bounds, &Cause::NOBODY);
+            assert!(engine.work.changes.is_empty() && !engine.work.reviews.is_empty());
+        });
+    }
+}

@@ -95,8 +95,15 @@ impl<'w> Evaluator<'w> {
 
     /// Its arguments are apart so that they stay in registers.
     #[inline(never)]
-    fn modified_by_all(&mut self, entity: EntityIx, attribute: AttributeIx, own: Option<BucketIx>, base: Num) -> Num {
-        let (subject, lineage) = (Subject { entity, attribute, own }, self.state.entities.location(entity).lineage);
+    fn modified_by_all(
+        &mut self,
+        entity: EntityIx,
+        attribute: AttributeIx,
+        own: Option<BucketIx>,
+        base: Num,
+    ) -> Num {
+        let (subject, lineage) =
+            (Subject { entity, attribute, own }, self.state.entities.location(entity).lineage);
         match self.plain_sums(subject, lineage, self.plan.cell(attribute)) {
             Some(sums) => apply_sums(base, &sums),
             None => self.modified_by_terms(subject, base),
@@ -128,7 +135,13 @@ impl<'w> Evaluator<'w> {
     }
 
     #[cold]
-    fn rank_many(&mut self, subject: Option<Subject>, hit: Option<&Hit<'_>>, scoped: impl Iterator<Item = Term>, totals: &mut Totals) {
+    fn rank_many(
+        &mut self,
+        subject: Option<Subject>,
+        hit: Option<&Hit<'_>>,
+        scoped: impl Iterator<Item = Term>,
+        totals: &mut Totals,
+    ) {
         if self.deferred.is_none() {
             // The first pass has cached all that the modifiers read, so this one cannot need the lock again.
             let mut many = lock(&self.services.ranking);
@@ -167,9 +180,12 @@ impl<'w> Evaluator<'w> {
                     TermOwner::Sum(half) => totals.add_half(half, record.magnitude),
                     _ if record.marks.contains(Marks::INHIBITED) => {}
                     _ if record.marks.contains(Marks::LOCAL) && record.holder != entity => {}
-                    TermOwner::Modifier(modifier) if self.standing(modifier, entity, hit) != Standing::Counts => {}
+                    TermOwner::Modifier(modifier)
+                        if self.standing(modifier, entity, hit) != Standing::Counts => {}
                     _ if record.marks.contains(Marks::SIMPLE) => totals.add(record.op, record.magnitude),
-                    TermOwner::Modifier(modifier) => count(&mut totals, self.term(modifier, Some(record.magnitude))),
+                    TermOwner::Modifier(modifier) => {
+                        count(&mut totals, self.term(modifier, Some(record.magnitude)))
+                    }
                 }
             }
         }

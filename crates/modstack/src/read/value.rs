@@ -33,24 +33,33 @@ impl Evaluator<'_> {
     fn value_at(&mut self, (entity, location): (EntityIx, &Location), cell: Node) -> Num {
         let cells = &self.state.cells;
         let stored = cells.find(location, cell);
-        match stored.and_then(|stored| stored.cached(cells.epoch(cell))) {
-            Some(value) => value,
-            None => self.refresh((entity, location), cell, stored),
+        if let Some(stored) = stored
+            && let Some(value) = stored.cached(cells.epoch(cell))
+        {
+            return value;
         }
+        self.refresh((entity, location), cell, stored)
     }
 
     /// The value of a cell that the cache could not give.
     #[inline(never)]
-    fn refresh(&mut self, owner @ (entity, _): (EntityIx, &Location), cell: Node, stored: Option<&Cell>) -> Num {
+    fn refresh(
+        &mut self,
+        (entity, location): (EntityIx, &Location),
+        cell: Node,
+        stored: Option<&Cell>,
+    ) -> Num {
         let Some(stored) = stored else { return self.without_cell(entity, cell) };
-        if stored.stamp().epoch().is_some_and(|epoch| !self.state.is_outdated(self.plan, entity, cell, epoch)) {
+        if let Some(epoch) = stored.stamp().epoch()
+            && !self.state.is_outdated(self.plan, entity, cell, epoch)
+        {
             return self.cache(entity, cell, stored, stored.value());
         }
         if self.depth > DEEPEST || self.deferred.is_some() {
             self.deferred.get_or_insert((entity, cell));
             return Num::ZERO;
         }
-        match self.recompute(owner, cell, stored) {
+        match self.recompute((entity, location), cell, stored) {
             Some(value) => value,
             None if self.depth == 0 => self.refresh_in_stages(entity, cell),
             None => Num::ZERO,
@@ -73,7 +82,12 @@ impl Evaluator<'_> {
 
     /// Computes a value and caches it, unless something that it reads has been deferred.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn recompute(&mut self, (entity, location): (EntityIx, &Location), cell: Node, stored: &Cell) -> Option<Num> {
+    fn recompute(
+        &mut self,
+        (entity, location): (EntityIx, &Location),
+        cell: Node,
+        stored: &Cell,
+    ) -> Option<Num> {
         let plan = &self.plan.cells[cell];
         self.depth += 1;
         let mut value = match &plan.recipe {
@@ -129,7 +143,8 @@ impl Evaluator<'_> {
         match plan.limits {
             Limits::None => value,
             Limits::Constant(bounds) => bounds.fit(value),
-            Limits::Formulas => self.keeping_fault(|it| it.shaped(subject.entity, subject.attribute, value, None, |_, _, _| {})),
+            Limits::Formulas => self
+                .keeping_fault(|it| it.shaped(subject.entity, subject.attribute, value, None, |_, _, _| {})),
         }
     }
 
@@ -163,7 +178,8 @@ impl Evaluator<'_> {
             let (entity, cell) = waiting.last().copied().unwrap_or((entity, cell));
             let location = self.state.entities.location(entity);
             let stored = self.state.cells.find(location, cell);
-            if let Some(value) = stored.map_or(Some(Num::ZERO), |stored| self.recompute((entity, location), cell, stored))
+            if let Some(value) =
+                stored.map_or(Some(Num::ZERO), |stored| self.recompute((entity, location), cell, stored))
                 && waiting.pop().is_none()
             {
                 return value;

@@ -27,6 +27,13 @@ fn simple_bases_and_conditions_need_no_program() {
 }
 
 #[test]
+fn a_farms_condition_needs_no_program() {
+    let rules = Rules::load(concat!(env!("CARGO_MANIFEST_DIR"), "/../../games/strategy")).unwrap();
+    let farm = &rules.defs().effects[EffectIx::new(rules.effect("Farm").unwrap().index)];
+    assert!(matches!(farm.lasting[0].when.as_ref().unwrap().code, Code::Lacks(_)));
+}
+
+#[test]
 fn thorns_are_looked_at_for_a_swing_and_not_for_poison() {
     let rules = arpg();
     let sorts = |name| rules.plan().hit_sorts[EffectIx::new(rules.effect(name).unwrap().index)];

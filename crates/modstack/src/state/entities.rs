@@ -98,6 +98,12 @@ impl EntityRecord {
         self.removable & tag_mask != 0
     }
 
+    /// A word from each end of the record, to bring all of it into the processor's cache.
+    #[inline(always)]
+    pub fn both_ends(&self) -> u64 {
+        self.listening ^ self.attention as u64
+    }
+
     #[inline(always)]
     pub fn has_immunities(&self) -> bool {
         self.immunities > 0

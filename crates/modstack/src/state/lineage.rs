@@ -76,13 +76,21 @@ impl State {
     }
 
     /// Whether an inherited change may have reached a cell since the epoch at which its value was good.
-    #[inline(never)]
+    #[inline(always)]
     pub fn is_outdated(&self, plan: &Plan, entity: EntityIx, cell: Node, good_at: Epoch) -> bool {
+        // Most such changes come from a sole parent.
+        matches!(self.entities.location(entity).lineage.parents(), Parents::One(parent) if self.entities[parent].passed_at > good_at)
+            || self.last_passed(plan, entity, cell) > good_at
+    }
+
+    /// The last epoch in which anything that could reach a cell has passed a change down.
+    #[inline(never)]
+    fn last_passed(&self, plan: &Plan, entity: EntityIx, cell: Node) -> Epoch {
         let mut latest = self.cells.global_epoch(cell).max(self.entities[entity].passed_at);
         let mut consider = |parent: EntityIx| latest = latest.max(self.entities[parent].passed_at);
         self.for_each_ancestor(plan, entity, &mut consider);
         plan.only_read.iter().filter_map(|&relation| self.links.parent(entity, relation)).for_each(consider);
-        latest > good_at
+        latest
     }
 
     /// Notes that `parent` has passed down a change in the last epoch.

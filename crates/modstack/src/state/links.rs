@@ -20,7 +20,8 @@ pub(crate) enum Attention {
 }
 
 impl Attention {
-    const ALL: [Attention; 4] = [Attention::Never, Attention::ForPools, Attention::ForSubscribers, Attention::Always];
+    const ALL: [Attention; 4] =
+        [Attention::Never, Attention::ForPools, Attention::ForSubscribers, Attention::Always];
 
     pub(super) fn for_layout(layout: &Layout) -> Attention {
         if layout.has_live_bounds { Attention::ForPools } else { Attention::Never }

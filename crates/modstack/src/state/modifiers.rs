@@ -158,8 +158,8 @@ impl Modifiers {
         // A tracked modifier has a record, and can also make a sum overflow, or be part of a sum that is a term.
         let lasting = plan.defs.effects.iter().zip(plan.effects.iter());
         let mut lasting = lasting.flat_map(|(def, plan)| def.lasting.iter().zip(&plan.lasting));
-        let may_take_two =
-            lasting.any(|(def, plan)| plan.is_trackable && matches!(def.op, Op::DivideAdditive | Op::AddFinal));
+        let may_take_two = lasting
+            .any(|(def, plan)| plan.is_trackable && matches!(def.op, Op::DivideAdditive | Op::AddFinal));
         let terms = |count: u64| count * (1 + u64::from(may_take_two)) + 4 * count.min(1 << 10);
         Self {
             buckets: Arena::new(sizes.modifiers),
@@ -239,7 +239,8 @@ impl State {
         let index = self.open_bucket(place);
         let bucket = &mut self.modifiers.buckets[index];
         bucket.summed = bucket.summed + u32::from(after.is_some()) - u32::from(before.is_some());
-        let (from, to) = (before.unwrap_or(summand.neutral()).raw(), after.unwrap_or(summand.neutral()).raw());
+        let (from, to) =
+            (before.unwrap_or(summand.neutral()).raw(), after.unwrap_or(summand.neutral()).raw());
         if let Some(sum) = bucket.sums.get_mut(summand as usize)
             && let Some(by) = to.checked_sub(from)
             && let Some(total) = sum.checked_add(by)
@@ -280,7 +281,8 @@ impl State {
         let Modifiers { buckets, terms, .. } = &mut self.modifiers;
         let (list, owner) = (&mut buckets[bucket].terms, TermOwner::Sum(half));
         // They are kept in front, so there are few to look at.
-        let found = list.iter(terms).take(Half::MOST).find(|(_, term)| term.owner == owner).map(|(term, _)| term);
+        let found =
+            list.iter(terms).take(Half::MOST).find(|(_, term)| term.owner == owner).map(|(term, _)| term);
         let term = found.unwrap_or_else(|| {
             let (magnitude, marks, links) = (Num::ZERO, Marks::empty(), Links::default());
             let record =
@@ -386,7 +388,11 @@ impl State {
     }
 
     #[inline(always)]
-    fn set_bucket(&mut self, BucketPlace { holder, attribute, address }: BucketPlace, bucket: Option<BucketIx>) {
+    fn set_bucket(
+        &mut self,
+        BucketPlace { holder, attribute, address }: BucketPlace,
+        bucket: Option<BucketIx>,
+    ) {
         match address {
             Some(address) => self.cells[address].bucket = bucket,
             None => self.set_bucket_without_cell(holder, attribute, bucket),

@@ -135,13 +135,16 @@ impl Timers {
     #[inline(always)]
     pub fn next(&mut self, horizon: Num, age: impl Fn(Alarm) -> u64) -> Option<(Num, Alarm)> {
         loop {
-            let next = self.due.last().and_then(|due| due.timer).map(|timer| &self.records[timer]);
-            match self.heap.first() {
-                Some(&(moment, _)) if moment <= next.map_or(horizon, |next| next.time) => {
-                    self.take_due(moment, &age);
+            let earliest = self.heap.first().map(|first| first.0);
+            let mut latest = horizon;
+            if let [.., Due { timer: Some(next), .. }] = *self.due {
+                let Timer { time, alarm, .. } = self.records[next];
+                if earliest.is_none_or(|moment| moment > time) {
+                    return Some((time, alarm));
                 }
-                _ => return next.map(|next| (next.time, next.alarm)),
+                latest = time;
             }
+            self.take_due(earliest.filter(|&moment| moment <= latest)?, &age);
         }
     }
 
@@ -222,7 +225,7 @@ impl Timers {
         let Timer { time, queue, next, .. } = self.records[timer];
         // Most that leave are the one that is firing.
         if queue == Queue::Due(self.due.count().wrapping_sub(1)) {
-            while self.due.pop().is_some() && self.due.last().is_some_and(|last| last.timer.is_none()) {}
+            while self.due.pop().is_some() && matches!(*self.due, [.., Due { timer: None, .. }]) {}
             return;
         }
         match (queue, next) {

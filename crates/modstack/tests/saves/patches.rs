@@ -98,6 +98,30 @@ fn a_kinds_new_effect_outranks_an_applied_one() {
 }
 
 #[test]
+fn a_depleted_trigger_sees_the_duration_and_the_absorb_that_the_same_patch_adds() {
+    let content = |keys| {
+        format!(
+            "attributes = {{ Most = 10, Seen = 0, Hp = {{ pool = true, max = 'Most' }}, Damage.drains = ['Hp'] }}
+            effects.Note.modifiers = [{{ attribute = 'Seen', add = 'arg(Left)' }}]
+            [effects.Ward]
+            {keys}
+            [[effects.Ward.triggers]]
+            on = 'depleted'
+            attribute = 'Hp'
+            apply = 'Note'
+            args.Left = 'remaining(Ward) + absorb_left(Ward)'"
+        )
+    };
+    let (mut world, hero) = start(&content("duration = 'infinite'"));
+    apply(&mut world, "Ward", hero, hero);
+    let keys = "duration = 3
+        absorbs = { attribute = 'Damage', amount = 40 }
+        modifiers = [{ attribute = 'Most', override = 0 }]";
+    patch(&mut world, &content(keys));
+    assert_eq!(values(&world, hero, ["Hp", "Seen"]), [0, 43]);
+}
+
+#[test]
 fn stacks_get_a_new_duration_even_if_the_patch_sets_off_a_trigger_that_spends_one() {
     let content = |keys| {
         format!(
