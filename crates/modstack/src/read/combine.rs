@@ -114,7 +114,7 @@ impl Totals {
         }
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn applied_to(&self, base: Num) -> Num {
         if let Some(winner) = self.winner {
             return winner.magnitude;

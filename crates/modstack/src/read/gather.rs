@@ -106,32 +106,29 @@ impl<'w> Evaluator<'w> {
             (Subject { entity, attribute, own }, self.state.entities.location(entity).lineage);
         match self.plain_sums(subject, lineage, self.plan.cell(attribute)) {
             Some(sums) => apply_sums(base, &sums),
-            None => self.modified_by_terms(subject, base),
+            None => self.keeping_fault(|it| it.totalled(base, Some(subject), None, std::iter::empty())),
         }
     }
 
+    /// `base` with the modifiers on a `subject`, and with `scoped` ones. Its frame is large, so it is kept out of
+    /// those that recur.
     #[inline(never)]
-    fn modified_by_terms(&mut self, subject: Subject, base: Num) -> Num {
-        self.keeping_fault(|it| it.totals(Some(subject), None, &mut std::iter::empty()).applied_to(base))
-    }
-
-    /// The totals of the modifiers on a `subject`, and of `scoped` ones.
-    #[inline(always)]
-    pub(super) fn totals(
+    pub(super) fn totalled(
         &mut self,
+        base: Num,
         subject: Option<Subject>,
         hit: Option<&Hit<'_>>,
-        scoped: &mut (impl Iterator<Item = Term> + Clone),
-    ) -> Totals {
+        scoped: impl Iterator<Item = Term> + Clone,
+    ) -> Num {
         let (mut few, mut are_many) = (ArrayVec::<Ranked, FEW>::new(), false);
         let mut totals =
             self.gather(subject, hit, scoped.clone(), &mut |it| are_many |= few.try_push(it).is_err());
         if are_many {
-            self.rank_many(subject, hit, scoped.clone(), &mut totals);
+            self.rank_many(subject, hit, scoped, &mut totals);
         } else if !few.is_empty() {
             totals.add_ranked(&mut few, &self.plan.defs.groups);
         }
-        totals
+        totals.applied_to(base)
     }
 
     #[cold]
@@ -152,7 +149,7 @@ impl<'w> Evaluator<'w> {
     }
 
     /// Totals the modifiers that are not ranked, and hands the others to `set_aside`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn gather(
         &mut self,
         subject: Option<Subject>,

@@ -36,7 +36,7 @@ impl<'w> Evaluator<'w> {
         entity: EntityIx,
         attribute: AttributeIx,
         hit: Option<&Hit<'_>>,
-        mut scoped: impl Iterator<Item = Term> + Clone,
+        scoped: impl Iterator<Item = Term> + Clone,
     ) -> Num {
         if scoped.clone().next().is_none() && !(hit.is_some() && self.feels_hits(entity, attribute)) {
             return self.value(entity, attribute);
@@ -45,12 +45,12 @@ impl<'w> Evaluator<'w> {
         let Some(address) = self.state.address(entity, attribute).filter(|_| plan.takes_modifiers()) else {
             let value = self.value(entity, attribute);
             let is_present = self.state.remembered_address(self.plan, entity, attribute).is_some();
-            return if is_present { self.scoped_on(value, &mut scoped) } else { value };
+            return if is_present { self.totalled(value, None, None, scoped) } else { value };
         };
         let fault = self.fault;
         let base = self.base(entity, attribute, hit);
         let subject = Subject { entity, attribute, own: self.state.cells[address].bucket() };
-        let mut value = self.totals(Some(subject), hit, &mut scoped).applied_to(base);
+        let mut value = self.totalled(base, Some(subject), hit, scoped);
         if !matches!(plan.limits, Limits::None) {
             value = self.shaped(entity, attribute, value, hit, |_, _, _| {});
         }
@@ -64,12 +64,7 @@ impl<'w> Evaluator<'w> {
         if context.hit_gated & Context::SCOPED == 0 {
             return base;
         }
-        self.scoped_on(base, &mut context.scoped(joins))
-    }
-
-    #[inline(never)]
-    fn scoped_on(&mut self, base: Num, scoped: &mut (impl Iterator<Item = Term> + Clone)) -> Num {
-        self.totals(None, None, scoped).applied_to(base)
+        self.totalled(base, None, None, context.scoped(joins))
     }
 
     #[inline(always)]

@@ -233,12 +233,14 @@ impl Evaluator<'_> {
         let Some(address) = self.state.remembered_address(self.plan, entity, attribute) else {
             return self.absent(attribute.into());
         };
-        let hit = hit.filter(|_| self.feels_hits(entity, attribute));
+        let (hit, fault) = (hit.filter(|_| self.feels_hits(entity, attribute)), self.fault);
         match (&self.plan.defs.attributes[attribute].role, &self.plan.cell(attribute).recipe) {
             _ if !self.state.entities.is_alive(entity) => self.state.cells[address].base(),
             (_, Recipe::DerivedThrough(cell)) if hit.is_none() => self.value(entity, *cell),
             (Role::Derived(formula), _) => {
-                self.keeping_fault(|it| it.evaluate(&formula.code, &it.within(Context::of(entity), hit)))
+                let base = self.evaluate(&formula.code, &self.within(Context::of(entity), hit));
+                self.fault = fault;
+                base
             }
             _ => self.state.stored(self.plan, attribute, address),
         }
