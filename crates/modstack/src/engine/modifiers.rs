@@ -96,7 +96,7 @@ impl Engine<'_> {
             let mut marks = Marks::empty();
             marks.set(Marks::TRACKED, plan.is_trackable && self.is_crowded(holder, def.attribute));
             marks.set(Marks::LOCAL, !def.inherit);
-            marks.set(Marks::SIMPLE, !plan.is_live && def.group.is_none() && Summand::of(def.op).is_some());
+            marks.set(Marks::SIMPLE, plan.is_simple);
             let owner = TermOwner::Modifier(ModifierRef::OfEffect(index, position as u16));
             let (magnitude, attribute, op, links) = (Num::ZERO, def.attribute, def.op, Links::default());
             let record = TermRecord { magnitude, owner, holder, attribute, sibling, op, marks, links };

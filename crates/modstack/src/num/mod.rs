@@ -89,6 +89,7 @@ impl Num {
 
     /// A branch to this costs a third of the standard library's saturation, which has none.
     #[cold]
+    #[inline(never)]
     fn saturated(is_negative: bool) -> Num {
         if is_negative { Num::MIN } else { Num::MAX }
     }

@@ -4,7 +4,7 @@ use super::Evaluator;
 use super::combine::{add_sums, apply_sums};
 use super::gather::Subject;
 use crate::index::*;
-use crate::rules::{Bounds, Limits, Recipe};
+use crate::rules::{Limits, Recipe};
 use crate::state::{Cell, Location, Parents};
 use crate::{Entity, Num};
 
@@ -37,25 +37,41 @@ impl Evaluator<'_> {
     }
 
     /// The same for the children of one parent and a stored attribute, adding up once what they all inherit.
-    #[inline(never)]
     fn sibling_run(&self, entities: &[Entity], attribute: AttributeIx, values: &mut [Num]) -> Option<usize> {
-        let (state, plan) = (self.state, self.plan.cell(attribute));
+        let plan = self.plan.cell(attribute);
+        match (&plan.recipe, plan.limits) {
+            (Recipe::Stored, Limits::None) => self.read_siblings(entities, attribute, values, |value| value),
+            (Recipe::Stored, Limits::Constant(bounds)) => {
+                self.read_siblings(entities, attribute, values, |value| bounds.fit(value))
+            }
+            _ => None,
+        }
+    }
+
+    #[inline(never)]
+    fn read_siblings(
+        &self,
+        entities: &[Entity],
+        attribute: AttributeIx,
+        values: &mut [Num],
+        limited: impl Fn(Num) -> Num,
+    ) -> Option<usize> {
+        let state = self.state;
         let entity = state.entities.find(*entities.first()?).filter(|_| !self.services.on_trial)?;
         let (lineage, epoch) = (state.entities.location(entity).lineage, state.cells.epoch(attribute.into()));
-        let bounds = match (&plan.recipe, plan.limits, lineage.parents()) {
-            (Recipe::Stored, Limits::None, Parents::One(_)) => Bounds { min: Num::MIN, max: Num::MAX },
-            (Recipe::Stored, Limits::Constant(bounds), Parents::One(_)) => bounds,
-            _ => return None,
-        };
-        let inherited = self.plain_sums(Subject { entity, attribute, own: None }, lineage, plan)?;
+        let Parents::One(_) = lineage.parents() else { return None };
+        // A term's condition may differ from heir to heir, so none is added.
+        let subject = Subject { entity, attribute, own: None };
+        let inherited =
+            self.afresh().plain_sums(subject, lineage, |_, sums, bucket| add_sums(sums, bucket))?;
         Some(self.run_of_a_kind(entities, attribute, values, |location, cell| {
-            let value = match cell.bucket() {
+            let value = limited(match cell.bucket() {
                 _ if location.lineage != lineage => return None,
                 None => apply_sums(cell.base(), &inherited),
                 Some(own) => apply_sums(cell.base(), &add_sums(inherited, &state.modifiers[own])?),
-            };
-            cell.cache(bounds.fit(value), epoch);
-            Some(bounds.fit(value))
+            });
+            cell.cache(value, epoch);
+            Some(value)
         }))
     }
 

@@ -128,11 +128,13 @@ impl Totals {
 
 /// With a bucket's sums added. `None` if they overflow, or if it has terms too.
 #[inline(always)]
-pub(super) fn add_sums([add, multiply]: Sums, bucket: &Bucket) -> Option<Sums> {
-    if bucket.has_terms() {
-        return None;
-    }
-    Some([add.checked_add(bucket.sums()[0])?, multiply.checked_add(bucket.sums()[1])?])
+pub(super) fn add_sums(sums: Sums, bucket: &Bucket) -> Option<Sums> {
+    if bucket.has_terms() { None } else { add_pair(sums, *bucket.sums()) }
+}
+
+#[inline(always)]
+pub(super) fn add_pair([add, multiply]: Sums, more: Sums) -> Option<Sums> {
+    Some([add.checked_add(more[0])?, multiply.checked_add(more[1])?])
 }
 
 /// [`Totals::applied_to`] for a bucket's sums alone.

@@ -2,13 +2,13 @@
 
 use arrayvec::ArrayVec;
 
-use super::combine::{add_sums, apply_sums};
+use super::combine::{add_pair, add_sums, apply_sums};
 use super::{Context, Evaluator, Hit, Ranked, Term, Totals, lock};
 use crate::definitions::{EffectDef, ModifierDef};
 use crate::index::*;
 use crate::rules::CellPlan;
 use crate::state::{Bucket, Lineage, Marks, ModifierRef, Parents, Sums, TermOwner};
-use crate::{Num, limits};
+use crate::{Num, Op, limits};
 
 /// Whether a lasting modifier counts now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,22 +50,33 @@ impl<'w> Evaluator<'w> {
         }
     }
 
-    /// The sums of all those buckets, unless one has terms or they overflow.
+    /// The sums of all those buckets, each added by `plus`, unless that gives up.
     #[inline(always)]
-    pub(super) fn plain_sums(&self, subject: Subject, mut lineage: Lineage, plan: &CellPlan) -> Option<Sums> {
+    pub(super) fn plain_sums(
+        &mut self,
+        subject: Subject,
+        mut lineage: Lineage,
+        plus: impl Fn(&mut Self, Sums, &'w Bucket) -> Option<Sums>,
+    ) -> Option<Sums> {
         let (state, Subject { entity, attribute, own }) = (self.state, subject);
-        let mut sums = self.plus_bucket(Sums::default(), own)?;
+        let mut sums = Sums::default();
+        if let Some(own) = own {
+            sums = plus(self, sums, &state.modifiers[own])?;
+        }
         while let Parents::One(parent) = lineage.parents() {
             lineage = state.entities.location(parent).lineage;
-            sums = self.plus_bucket(sums, state.bucket(parent, attribute))?;
+            if let Some(bucket) = state.bucket(parent, attribute) {
+                sums = plus(self, sums, &state.modifiers[bucket])?;
+            }
         }
+        let plan = self.plan.cell(attribute);
         if lineage != Lineage::NONE {
             return self.plain_sums_by_search(subject, plan);
         }
-        self.plus_bucket(
-            sums,
-            state.cells[plan.global_address].bucket().filter(|_| entity != EntityIx::GLOBAL),
-        )
+        match state.cells[plan.global_address].bucket() {
+            Some(bucket) if entity != EntityIx::GLOBAL => plus(self, sums, &state.modifiers[bucket]),
+            _ => Some(sums),
+        }
     }
 
     #[inline(never)]
@@ -75,10 +86,21 @@ impl<'w> Evaluator<'w> {
         sums
     }
 
+    /// With a bucket's sums and terms added, if all of those are [simple](Marks::SIMPLE).
     #[inline(always)]
-    fn plus_bucket(&self, sums: Sums, bucket: Option<BucketIx>) -> Option<Sums> {
-        let Some(bucket) = bucket else { return Some(sums) };
-        add_sums(sums, &self.state.modifiers[bucket])
+    fn plus_simple(&mut self, sums: Sums, bucket: &'w Bucket, heir: EntityIx) -> Option<Sums> {
+        let (mut sums, modifiers) = (add_pair(sums, *bucket.sums())?, &self.state.modifiers);
+        for (_, record) in modifiers.terms(bucket) {
+            let (TermOwner::Modifier(modifier), true) = (record.owner, record.marks.contains(Marks::SIMPLE))
+            else {
+                return None;
+            };
+            if self.standing(modifier, heir, None) == Standing::Counts {
+                let distance = record.magnitude.raw().checked_sub(record.op.neutral().raw())?;
+                sums = add_pair(sums, if record.op == Op::Add { [distance, 0] } else { [0, distance] })?;
+            }
+        }
+        Some(sums)
     }
 
     /// `base` with every modifier that acts on it outside a hit.
@@ -102,12 +124,19 @@ impl<'w> Evaluator<'w> {
         own: Option<BucketIx>,
         base: Num,
     ) -> Num {
-        let (subject, lineage) =
-            (Subject { entity, attribute, own }, self.state.entities.location(entity).lineage);
-        match self.plain_sums(subject, lineage, self.plan.cell(attribute)) {
+        let (subject, fault) = (Subject { entity, attribute, own }, self.fault);
+        let lineage = self.state.entities.location(entity).lineage;
+        let value = match self.plain_sums(
+            subject,
+            lineage,
+            #[inline(always)]
+            |it, sums, bucket| it.plus_simple(sums, bucket, entity),
+        ) {
             Some(sums) => apply_sums(base, &sums),
-            None => self.keeping_fault(|it| it.totalled(base, Some(subject), None, std::iter::empty())),
-        }
+            None => self.totalled(base, Some(subject), None, std::iter::empty()),
+        };
+        self.fault = fault;
+        value
     }
 
     /// `base` with the modifiers on a `subject`, and with `scoped` ones. Its frame is large, so it is kept out of
@@ -177,11 +206,10 @@ impl<'w> Evaluator<'w> {
                     TermOwner::Sum(half) => totals.add_half(half, record.magnitude),
                     _ if record.marks.contains(Marks::INHIBITED) => {}
                     _ if record.marks.contains(Marks::LOCAL) && record.holder != entity => {}
-                    TermOwner::Modifier(modifier)
-                        if self.standing(modifier, entity, hit) != Standing::Counts => {}
-                    _ if record.marks.contains(Marks::SIMPLE) => totals.add(record.op, record.magnitude),
                     TermOwner::Modifier(modifier) => {
-                        count(&mut totals, self.term(modifier, Some(record.magnitude)))
+                        if self.standing(modifier, entity, hit) == Standing::Counts {
+                            count(&mut totals, self.term(modifier, Some(record.magnitude)));
+                        }
                     }
                 }
             }

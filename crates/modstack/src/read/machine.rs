@@ -106,11 +106,11 @@ impl Evaluator<'_> {
         registers: &mut [Num],
         mut outputs: Option<&mut Vec<Output>>,
     ) -> Num {
-        let (mut x, mut next) = (Num::ZERO, 0);
-        while let Some(step) = program.get(next) {
-            let (before, draws_before, place) = (x, self.draws, next);
-            next += 1;
-            let mut skip = |count: u32| next += count as usize;
+        let (mut x, mut steps) = (Num::ZERO, program.iter());
+        while let Some(step) = steps.next() {
+            let (before, draws_before, left) = (x, self.draws, if W::IS_PRESENT { steps.len() } else { 0 });
+            let mut skip =
+                |count: u32| steps = steps.as_slice().get(count as usize..).unwrap_or_default().iter();
             let mut list = |output| outputs.iter_mut().for_each(|outputs| outputs.push(output));
             match *step {
                 Step::Constant(number) => x = number,
@@ -170,11 +170,11 @@ impl Evaluator<'_> {
                 Step::Act(act) => list(Output::Act { act, size: x }),
                 Step::Take(ref act) => x = self.take(act, x, &mut registers[0], context),
                 Step::Dice(register) => x = self.roll_dice(registers[register as usize], x, context),
-                Step::Return if W::IS_PRESENT => next = program.len(),
+                Step::Return if W::IS_PRESENT => skip(u32::MAX),
                 Step::Return => break,
             }
             if W::IS_PRESENT {
-                let has_skipped = next.min(program.len()) > place + 1;
+                let (place, has_skipped) = (program.len() - left - 1, steps.len() < left);
                 let stepped = Stepped { step, place, before, after: x, draws_before, has_skipped, registers };
                 witness.saw(self, stepped, context);
             }

@@ -113,7 +113,7 @@ impl Evaluator<'_> {
 
     /// A fault in a live formula is for `explain` to mark, not for the formula that reads its result.
     #[inline(always)]
-    pub(super) fn keeping_fault(&mut self, run: impl FnOnce(&mut Self) -> Num) -> Num {
+    fn keeping_fault(&mut self, run: impl FnOnce(&mut Self) -> Num) -> Num {
         let fault = self.fault;
         let value = run(self);
         self.fault = fault;

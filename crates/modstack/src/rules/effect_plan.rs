@@ -81,6 +81,8 @@ pub(crate) struct LastingPlan {
     pub is_summed: bool,
     /// Whether it could be, if it were evaluated whenever what it reads changes.
     pub is_trackable: bool,
+    /// Whether it is an `add` or a `multiply_additive` that would be summed but for its `when`.
+    pub is_simple: bool,
     /// Whether the magnitude has to be evaluated at each recomputation.
     pub is_live: bool,
     /// Its attribute's bit if it is hit-gated, and else 0.
@@ -275,6 +277,7 @@ fn plan_lasting(plan: &Plan, def: &ModifierDef, gate_may_cycle: bool) -> Lasting
     LastingPlan {
         is_summed,
         is_trackable: is_summable && !is_summed && is_same_for_all && !plan.graph.cyclic[(*attribute).into()],
+        is_simple: is_summable && !is_live && matches!(op, Op::Add | Op::MultiplyAdditive),
         is_live,
         hit_bit: if is_hit_gated { plan.cell(*attribute).hit_bit } else { 0 },
         mentions_hit_target: when.as_ref().is_some_and(|when| when.expr.mentions_hit_target()),

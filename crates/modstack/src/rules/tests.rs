@@ -27,10 +27,11 @@ fn simple_bases_and_conditions_need_no_program() {
 }
 
 #[test]
-fn a_farms_condition_needs_no_program() {
+fn a_farm_needs_neither_a_program_nor_full_totals() {
     let rules = Rules::load(concat!(env!("CARGO_MANIFEST_DIR"), "/../../games/strategy")).unwrap();
-    let farm = &rules.defs().effects[EffectIx::new(rules.effect("Farm").unwrap().index)];
-    assert!(matches!(farm.lasting[0].when.as_ref().unwrap().code, Code::Lacks(_)));
+    let (plan, farm) = (rules.plan(), EffectIx::new(rules.effect("Farm").unwrap().index));
+    assert!(matches!(plan.defs.effects[farm].lasting[0].when.as_ref().unwrap().code, Code::Lacks(_)));
+    assert!(plan.effects[farm].lasting[0].is_simple);
 }
 
 #[test]

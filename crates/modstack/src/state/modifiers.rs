@@ -91,7 +91,7 @@ bitflags::bitflags! {
         /// For a tracked one: its magnitude is in the sums now; it waits to be evaluated.
         const SUMMED = 8;
         const QUEUED = 16;
-        /// If it counts, it is its record's magnitude in a sum: it is not live, grouped, compound or an override.
+        /// Only its `when` keeps it out of its bucket's [`Sums`]. While that holds, its record's magnitude counts.
         const SIMPLE = 32;
     }
 }
