@@ -36,9 +36,9 @@ impl Curve {
             Interpolation::Step => y0,
             Interpolation::Linear => {
                 // The weights total less than 2⁶⁴, so this cannot overflow.
-                let total = i128::from(y0.raw()) * gap(x, x1) + i128::from(y1.raw()) * gap(x0, x);
-                let width = gap(x0, x1).unsigned_abs();
-                Num::from_magnitude(total < 0, (total.unsigned_abs() + width / 2) / width)
+                let weight = |from: Num, to: Num| i128::from(to.raw().wrapping_sub(from.raw()) as u64);
+                let total = i128::from(y0.raw()) * weight(x, x1) + i128::from(y1.raw()) * weight(x0, x);
+                Num::quotient(total, weight(x0, x1))
             }
             Interpolation::Cubic => self.cubic(segment, x),
         }
@@ -50,6 +50,7 @@ impl Curve {
     }
 
     /// The Hermite spline, for an `x` strictly inside a segment that is not flat.
+    #[inline(never)]
     fn cubic(&self, segment: usize, x: Num) -> Num {
         let ((x0, y0), (x1, y1)) = (self.points[segment], self.points[segment + 1]);
         let (run, rise) = (gap(x0, x1).unsigned_abs(), gap(y0, y1));
@@ -75,6 +76,7 @@ impl Curve {
 
     /// The Hermite spline whose tangent is level at the curve's ends, and elsewhere runs parallel to the line
     /// between a point's two neighbours. `x` is strictly inside the segment.
+    #[inline(never)]
     fn unreal_cubic(&self, segment: usize, x: Num) -> Num {
         let ((x0, y0), (x1, y1)) = (self.points[segment], self.points[segment + 1]);
         let run = gap(x0, x1).unsigned_abs();

@@ -28,36 +28,36 @@ impl Engine<'_> {
     fn fetch_window(&self) -> usize {
         let state = &*self.state;
         let [mut executing, mut expiring] = [const { ArrayVec::<&Instance, WINDOW>::new_const() }; 2];
+        // All that is read goes into one word, which keeps the compiler from leaving the reads out.
+        let mut seen = 0;
+        let mut see = |entity| {
+            seen ^=
+                i64::from(state.entities.location(entity).serial) ^ state.entities[entity].both_ends() as i64;
+        };
         for alarm in state.timers.coming().take(WINDOW) {
-            match alarm {
-                Alarm::Execute(index) => executing.push(&state.instances[index]),
-                Alarm::Expire(index) => expiring.push(&state.instances[index]),
-                Alarm::ExpireAdded(_) | Alarm::Recharge(..) | Alarm::Release(_) => {}
-            }
+            let (Alarm::Execute(index) | Alarm::Expire(index)) = alarm else { continue };
+            let instance = &state.instances[index];
+            see(instance.target);
+            instance.source.into_iter().for_each(&mut see);
+            if alarm == Alarm::Execute(index) { executing.push(instance) } else { expiring.push(instance) }
         }
-        let count = executing.len() + expiring.len();
-        for instance in executing.iter().chain(&expiring) {
-            black_box(state.entities.location(instance.target).serial);
-            black_box(state.entities[instance.target].may_listen_for(u64::MAX));
-            if let Some(source) = instance.source {
-                black_box(state.entities.location(source).serial);
-                black_box((state.entities[source].may_listen_for(u64::MAX), state.entities[source].answers));
-            }
-        }
-        for instance in executing {
+        for instance in &executing {
             let location = state.entities.location(instance.target);
             for &cell in &self.plan.effects[instance.effect].timed_cells {
-                black_box(state.cells.find(location, cell).map(|cell| (cell.base(), cell.stamp())));
+                if let Some(cell) = state.cells.find(location, cell) {
+                    seen ^= cell.base().raw() ^ i64::from(cell.bucket().is_some());
+                }
             }
         }
-        for instance in expiring {
-            black_box(state.first_end(instance));
+        for instance in &expiring {
+            seen ^= state.first_end(instance).raw();
             for modifier in self.plan.defs.effects[instance.effect].lasting.iter().take(MODIFIERS) {
-                black_box(
-                    state.bucket(instance.target, modifier.attribute).map(|it| *state.modifiers[it].sums()),
-                );
+                seen ^= state
+                    .bucket(instance.target, modifier.attribute)
+                    .map_or(0, |it| state.modifiers[it].sums()[0]);
             }
         }
-        count.max(1)
+        black_box(seen);
+        (executing.len() + expiring.len()).max(1)
     }
 }

@@ -63,6 +63,7 @@ impl Engine<'_> {
     /// The modifiers of an attribute that `parent` has or inherits have changed.
     #[inline(never)]
     pub(super) fn pass_down(&mut self, parent: EntityIx, attribute: AttributeIx) {
+        self.state.cells.note_inherited(attribute);
         let relations = match parent {
             EntityIx::GLOBAL => std::slice::from_ref(&self.plan.graph.global_relation),
             _ if !self.state.entities[parent].has_children() => return,
@@ -121,12 +122,14 @@ impl Engine<'_> {
         let mut next = self.state.cells.advance_epoch(start, is_from_global).then_some(start);
         while let Some(node) = next {
             let plan = &self.plan.nodes[node];
-            let leaves_entity = !plan.sums.is_empty() || !plan.vias.is_empty();
-            if !plan.pools.is_empty() {
-                wave.least = Some(Attention::ForPools);
-            } else if leaves_entity || self.state.subscriptions.has_any_to(node) {
-                wave.least = wave.least.or(Some(Attention::Always));
-            }
+            let least = if !plan.pools.is_empty() {
+                Some(Attention::ForPools)
+            } else if self.state.subscriptions.has_any_to(node) {
+                Some(Attention::ForSubscribers)
+            } else {
+                (!plan.sums.is_empty() || !plan.vias.is_empty()).then_some(Attention::Always)
+            };
+            wave.least = wave.least.into_iter().chain(least).min();
             wave.sums.extend(&plan.sums);
             let reached =
                 plan.cells.iter().filter(|&&cell| self.state.cells.advance_epoch(cell, is_from_global));
@@ -150,5 +153,44 @@ impl Engine<'_> {
                 self.invalidate(parent, sum);
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::index::*;
+    use crate::{Application, Entity, Modifier, Rules, World};
+
+    /// A country of `games/strategy`, and its province, which has a farm.
+    fn realm() -> (Rules, World, [Entity; 2]) {
+        let rules = Rules::load(concat!(env!("CARGO_MANIFEST_DIR"), "/../../games/strategy")).unwrap();
+        let mut world = World::new(&rules).unwrap();
+        let [country, province] =
+            ["country", "province"].map(|kind| world.spawn(rules.kind(kind).unwrap()).unwrap());
+        world.link(province, rules.relation("owner").unwrap(), country).unwrap();
+        world.apply(Application::of(rules.effect("Farm").unwrap()), province).unwrap();
+        (rules, world, [country, province])
+    }
+
+    #[test]
+    fn a_child_is_not_visited_for_a_change_that_reaches_none_of_its_subscriptions() {
+        let (rules, mut world, [country, province]) = realm();
+        let [production, income] = ["Production", "Income"].map(|name| rules.attribute(name).unwrap());
+        let before = world.value(country, income).unwrap();
+        world.add_modifier(country, Modifier::percent(production, 10)).unwrap();
+
+        let address = world.state.address(EntityIx::new(province.index), AttributeIx::new(production.index));
+        assert!(world.state.cells[address.unwrap()].stamp().epoch().is_some());
+        assert!(world.value(country, income).unwrap() > before);
+    }
+
+    #[test]
+    fn ancestors_are_looked_at_only_for_what_one_has_passed_down() {
+        let (rules, mut world, [country, _]) = realm();
+        let production = rules.attribute("Production").unwrap();
+        let looks = |world: &World| world.state.cells.may_be_inherited(AttributeIx::new(production.index));
+        assert!(!looks(&world));
+        world.add_modifier(country, Modifier::percent(production, 10)).unwrap();
+        assert!(looks(&world));
     }
 }

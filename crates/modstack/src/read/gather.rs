@@ -2,13 +2,13 @@
 
 use arrayvec::ArrayVec;
 
-use super::combine::{add_sums, apply_sums};
-use super::{Context, Evaluator, Hit, Ranked, Term, Totals, lock, weigh};
-use crate::Num;
+use super::combine::{add_pair, add_sums, apply_sums};
+use super::{Context, Evaluator, Hit, Ranked, Term, Totals, lock};
 use crate::definitions::{EffectDef, ModifierDef};
 use crate::index::*;
 use crate::rules::CellPlan;
 use crate::state::{Bucket, Lineage, Marks, ModifierRef, Parents, Sums, TermOwner};
+use crate::{Num, Op, limits};
 
 /// Whether a lasting modifier counts now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,86 +41,144 @@ impl<'w> Evaluator<'w> {
             }
         };
         visit(own);
+        if !state.cells.may_be_inherited(attribute) {
+            return;
+        }
         state.for_each_ancestor(self.plan, entity, |ancestor| visit(state.bucket(ancestor, attribute)));
         if entity != EntityIx::GLOBAL {
             visit(state.cells[plan.global_address].bucket());
         }
     }
 
-    /// The sums of all those buckets, unless one has terms or they overflow.
+    /// The sums of all those buckets, each added by `plus`, unless that gives up.
     #[inline(always)]
-    pub(super) fn plain_sums(&self, subject: Subject, mut lineage: Lineage, plan: &CellPlan) -> Option<Sums> {
+    pub(super) fn plain_sums(
+        &mut self,
+        subject: Subject,
+        mut lineage: Lineage,
+        plus: impl Fn(&mut Self, Sums, &'w Bucket) -> Option<Sums>,
+    ) -> Option<Sums> {
         let (state, Subject { entity, attribute, own }) = (self.state, subject);
-        let mut sums = self.plus_bucket([0; 4], own)?;
+        let mut sums = Sums::default();
+        if let Some(own) = own {
+            sums = plus(self, sums, &state.modifiers[own])?;
+        }
         while let Parents::One(parent) = lineage.parents() {
             lineage = state.entities.location(parent).lineage;
-            sums = self.plus_bucket(sums, state.bucket(parent, attribute))?;
+            if let Some(bucket) = state.bucket(parent, attribute) {
+                sums = plus(self, sums, &state.modifiers[bucket])?;
+            }
         }
+        let plan = self.plan.cell(attribute);
         if lineage != Lineage::NONE {
             return self.plain_sums_by_search(subject, plan);
         }
-        self.plus_bucket(
-            sums,
-            state.cells[plan.global_address].bucket().filter(|_| entity != EntityIx::GLOBAL),
-        )
+        match state.cells[plan.global_address].bucket() {
+            Some(bucket) if entity != EntityIx::GLOBAL => plus(self, sums, &state.modifiers[bucket]),
+            _ => Some(sums),
+        }
     }
 
     #[inline(never)]
     fn plain_sums_by_search(&self, subject: Subject, plan: &CellPlan) -> Option<Sums> {
-        let mut sums = Some([0; 4]);
+        let mut sums = Some(Sums::default());
         self.for_each_bucket(subject, plan, |bucket| sums = sums.and_then(|sums| add_sums(sums, bucket)));
         sums
     }
 
+    /// With a bucket's sums and terms added, if all of those are [simple](Marks::SIMPLE).
     #[inline(always)]
-    fn plus_bucket(&self, sums: Sums, bucket: Option<BucketIx>) -> Option<Sums> {
-        let Some(bucket) = bucket else { return Some(sums) };
-        add_sums(sums, &self.state.modifiers[bucket])
+    fn plus_simple(&mut self, sums: Sums, bucket: &'w Bucket, heir: EntityIx) -> Option<Sums> {
+        let (mut sums, modifiers) = (add_pair(sums, *bucket.sums())?, &self.state.modifiers);
+        for (_, record) in modifiers.terms(bucket) {
+            let (TermOwner::Modifier(modifier), true) = (record.owner, record.marks.contains(Marks::SIMPLE))
+            else {
+                return None;
+            };
+            if self.standing(modifier, heir, None) == Standing::Counts {
+                let distance = record.magnitude.raw().checked_sub(record.op.neutral().raw())?;
+                sums = add_pair(sums, if record.op == Op::Add { [distance, 0] } else { [0, distance] })?;
+            }
+        }
+        Some(sums)
     }
 
     /// `base` with every modifier that acts on it outside a hit.
     #[inline(always)]
-    pub(super) fn modified(&mut self, subject: Subject, lineage: Lineage, plan: &CellPlan, base: Num) -> Num {
-        match self.plain_sums(subject, lineage, plan) {
-            Some(sums) => apply_sums(base, &sums),
-            None => self.modified_by_terms(subject, base),
+    pub(super) fn modified(&mut self, Subject { entity, attribute, own }: Subject, base: Num) -> Num {
+        if !self.state.cells.may_be_inherited(attribute) {
+            let Some(own) = own.map(|own| &self.state.modifiers[own]) else { return base };
+            if !own.has_terms() {
+                return apply_sums(base, own.sums());
+            }
         }
+        self.modified_by_all(entity, attribute, own, base)
     }
 
+    /// Its arguments are apart so that they stay in registers.
     #[inline(never)]
-    fn modified_by_terms(&mut self, subject: Subject, base: Num) -> Num {
-        self.totals(Some(subject), None, &mut std::iter::empty()).applied_to(base)
+    fn modified_by_all(
+        &mut self,
+        entity: EntityIx,
+        attribute: AttributeIx,
+        own: Option<BucketIx>,
+        base: Num,
+    ) -> Num {
+        let (subject, fault) = (Subject { entity, attribute, own }, self.fault);
+        let lineage = self.state.entities.location(entity).lineage;
+        let value = match self.plain_sums(
+            subject,
+            lineage,
+            #[inline(always)]
+            |it, sums, bucket| it.plus_simple(sums, bucket, entity),
+        ) {
+            Some(sums) => apply_sums(base, &sums),
+            None => self.totalled(base, Some(subject), None, std::iter::empty()),
+        };
+        self.fault = fault;
+        value
     }
 
-    /// The totals of the modifiers on a `subject`, and of `scoped` ones.
-    #[inline]
-    pub(super) fn totals(
+    /// `base` with the modifiers on a `subject`, and with `scoped` ones. Its frame is large, so it is kept out of
+    /// those that recur.
+    #[inline(never)]
+    pub(super) fn totalled(
         &mut self,
+        base: Num,
         subject: Option<Subject>,
         hit: Option<&Hit<'_>>,
-        scoped: &mut (impl Iterator<Item = Term> + Clone),
-    ) -> Totals {
+        scoped: impl Iterator<Item = Term> + Clone,
+    ) -> Num {
         let (mut few, mut are_many) = (ArrayVec::<Ranked, FEW>::new(), false);
         let mut totals =
             self.gather(subject, hit, scoped.clone(), &mut |it| are_many |= few.try_push(it).is_err());
-        let groups = &self.plan.defs.groups;
-        let mut finish = |ranked: &mut [Ranked]| {
-            weigh(ranked, groups);
-            ranked.iter().for_each(|member| totals.add(member.op, member.magnitude));
-        };
-        if !are_many && !few.is_empty() {
-            finish(&mut few);
-        } else if are_many && self.deferred.is_none() {
+        if are_many {
+            self.rank_many(subject, hit, scoped, &mut totals);
+        } else if !few.is_empty() {
+            totals.add_ranked(&mut few, &self.plan.defs.groups);
+        }
+        totals.applied_to(base)
+    }
+
+    #[cold]
+    fn rank_many(
+        &mut self,
+        subject: Option<Subject>,
+        hit: Option<&Hit<'_>>,
+        scoped: impl Iterator<Item = Term>,
+        totals: &mut Totals,
+    ) {
+        if self.deferred.is_none() {
             // The first pass has cached all that the modifiers read, so this one cannot need the lock again.
             let mut many = lock(&self.services.ranking);
             many.clear();
-            self.gather(subject, hit, scoped.clone(), &mut |member| many.push(member));
-            finish(&mut many);
+            self.gather(subject, hit, scoped, &mut |member| many.push(member));
+            totals.add_ranked(&mut many, &self.plan.defs.groups);
         }
-        totals
     }
 
     /// Totals the modifiers that are not ranked, and hands the others to `set_aside`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn gather(
         &mut self,
         subject: Option<Subject>,
@@ -135,12 +193,17 @@ impl<'w> Evaluator<'w> {
         };
         scoped.for_each(|term| count(&mut totals, term));
         let Some(subject @ Subject { entity, attribute, .. }) = subject else { return totals };
-        let (plan, state) = (self.plan, self.state);
-        Evaluator::new(plan, state, self.services).for_each_bucket(subject, plan.cell(attribute), |bucket| {
+        let (state, mut buckets) = (self.state, ArrayVec::<&Bucket, { limits::ANCESTORS + 2 }>::new());
+        self.for_each_bucket(subject, self.plan.cell(attribute), |bucket| {
             totals.add_sums(bucket.sums());
+            if bucket.has_terms() {
+                buckets.push(bucket);
+            }
+        });
+        for bucket in &buckets {
             for (_, record) in state.modifiers.terms(bucket) {
                 match record.owner {
-                    TermOwner::Overflow(summand) => totals.add_overflow(summand, record.magnitude.raw()),
+                    TermOwner::Sum(half) => totals.add_half(half, record.magnitude),
                     _ if record.marks.contains(Marks::INHIBITED) => {}
                     _ if record.marks.contains(Marks::LOCAL) && record.holder != entity => {}
                     TermOwner::Modifier(modifier) => {
@@ -150,7 +213,7 @@ impl<'w> Evaluator<'w> {
                     }
                 }
             }
-        });
+        }
         totals
     }
 

@@ -19,6 +19,7 @@ impl Evaluator<'_> {
             Code::Constant(number) => *number,
             Code::Scaled(scaled) => self.scaled(scaled, context),
             Code::Compared(comparison, operands) => truth(self.compare(*comparison, operands, context)),
+            Code::Lacks(tag) => self.target_lacks(*tag, context),
             Code::Program(program) if program.registers as usize <= FEW => {
                 self.run(&program.steps, context, &mut [Num::ZERO; FEW], None)
             }
@@ -70,6 +71,11 @@ impl Evaluator<'_> {
         truth(context.target.is_some_and(|target| self.has_tag(target, tag)))
     }
 
+    #[inline(never)]
+    fn target_lacks(&self, tag: TagIx, context: &Context<'_>) -> Num {
+        Num::ONE - self.target_has(tag, context)
+    }
+
     #[cold]
     #[inline(never)]
     fn run_with<const REGISTERS: usize>(&mut self, program: &Program, context: &Context<'_>) -> Num {
@@ -102,7 +108,7 @@ impl Evaluator<'_> {
     ) -> Num {
         let (mut x, mut steps) = (Num::ZERO, program.iter());
         while let Some(step) = steps.next() {
-            let (before, draws_before, left) = (x, self.draws, steps.as_slice().len());
+            let (before, draws_before, left) = (x, self.draws, if W::IS_PRESENT { steps.len() } else { 0 });
             let mut skip =
                 |count: u32| steps = steps.as_slice().get(count as usize..).unwrap_or_default().iter();
             let mut list = |output| outputs.iter_mut().for_each(|outputs| outputs.push(output));

@@ -27,6 +27,14 @@ fn simple_bases_and_conditions_need_no_program() {
 }
 
 #[test]
+fn a_farm_needs_neither_a_program_nor_full_totals() {
+    let rules = Rules::load(concat!(env!("CARGO_MANIFEST_DIR"), "/../../games/strategy")).unwrap();
+    let (plan, farm) = (rules.plan(), EffectIx::new(rules.effect("Farm").unwrap().index));
+    assert!(matches!(plan.defs.effects[farm].lasting[0].when.as_ref().unwrap().code, Code::Lacks(_)));
+    assert!(plan.effects[farm].lasting[0].is_simple);
+}
+
+#[test]
 fn thorns_are_looked_at_for_a_swing_and_not_for_poison() {
     let rules = arpg();
     let sorts = |name| rules.plan().hit_sorts[EffectIx::new(rules.effect(name).unwrap().index)];

@@ -30,6 +30,17 @@ impl Location {
     }
 }
 
+/// Those of all entities, which a loop can keep in registers.
+#[derive(Clone, Copy)]
+pub(crate) struct Locations<'a>(&'a [Location]);
+
+impl Locations<'_> {
+    #[inline(always)]
+    pub fn of(self, entity: Entity) -> Option<Location> {
+        self.0.get(entity.index as usize).copied().filter(|it| it.serial == entity.serial)
+    }
+}
+
 /// A mask may have a bit too many, which costs a wasted look. It never lacks one.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct EntityRecord {
@@ -87,6 +98,12 @@ impl EntityRecord {
         self.removable & tag_mask != 0
     }
 
+    /// A word from each end of the record, to bring all of it into the processor's cache.
+    #[inline(always)]
+    pub fn both_ends(&self) -> u64 {
+        self.listening ^ self.attention as u64
+    }
+
     #[inline(always)]
     pub fn has_immunities(&self) -> bool {
         self.immunities > 0
@@ -120,7 +137,12 @@ impl Entities {
     /// One that is not alive has a location without cells.
     #[inline(always)]
     pub fn locate(&self, entity: Entity) -> Option<Location> {
-        (*self.locations).get(entity.index as usize).copied().filter(|it| it.serial == entity.serial)
+        self.locations().of(entity)
+    }
+
+    #[inline(always)]
+    pub fn locations(&self) -> Locations<'_> {
+        Locations(&self.locations)
     }
 
     #[inline(always)]
