@@ -1,10 +1,10 @@
 //! Plays random commands on random content, and checks the engine after each against a naive model that
 //! shares no code with it. Now and then a copy of the world meets an edited copy of the content.
 //!
-//! A long run, from a seed of your choice:
+//! `fuzz/simulate` makes a long run on all cores. A short one, from a seed of your choice:
 //!
 //! ```text
-//! SIMULATOR_SEED=1000 SIMULATOR_STEPS=10000000 cargo test --release -p modstack --test simulator agrees -- --nocapture
+//! SIMULATOR_SEED=1000 SIMULATOR_STEPS=50000 cargo test -p modstack --test simulator agrees -- --nocapture
 //! ```
 //!
 //! A run is a series of episodes with consecutive seeds. A failure prints the seed of its episode, with the
@@ -12,6 +12,7 @@
 //! reads, rewinds or timer limit shows only under the seed. `SIMULATOR_SCRIPTS` is the number of episodes whose
 //! scenarios the test of scripts plays.
 #![cfg(all(feature = "save", feature = "fluent"))]
+#![allow(unexpected_cfgs, reason = "only fuzz/simulator, which builds these files too, has `mimalloc`")]
 
 mod action;
 #[allow(dead_code, reason = "the battle uses the rest")]
@@ -35,6 +36,10 @@ use std::time::Instant;
 
 use coverage::Coverage;
 use dice::Dice;
+
+#[cfg(feature = "mimalloc")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// A run this long must reach all but the rarest features. One that repeats a failure need not reach any.
 const USUAL_STEPS: u64 = 8_000;

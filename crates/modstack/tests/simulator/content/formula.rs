@@ -1,6 +1,6 @@
 //! Formulas as trees, and their text.
 
-use std::fmt::{self, Display, Formatter};
+use std::fmt::{self, Display, Formatter, Write};
 
 use super::names::{self, ARGS, ATTRIBUTES, FUNCTION, PARAMETERS, RELATIONS, TAGS, TRANSIENT, VARIABLES};
 use crate::fixed::Fixed;
@@ -105,16 +105,20 @@ impl Formula {
     }
 
     pub fn mentions(&self, who: Who) -> bool {
-        self.any(|part| match *part {
+        self.any(|part| part.names(who))
+    }
+
+    fn names(&self, who: Who) -> bool {
+        match *self {
             Formula::Same(one, other) => one == who || other == who,
-            _ => part.whose() == Some(who),
-        })
+            _ => self.whose() == Some(who),
+        }
     }
 
     pub fn mentions_hit(&self) -> bool {
-        self.any(|part| matches!(part, Formula::HitHas(_)))
-            || self.mentions(Who::HitSource)
-            || self.mentions(Who::HitTarget)
+        self.any(|part| {
+            matches!(part, Formula::HitHas(_)) || part.names(Who::HitSource) || part.names(Who::HitTarget)
+        })
     }
 
     pub fn reads_level(&self) -> bool {
@@ -140,13 +144,19 @@ impl Formula {
     }
 
     /// Its text, in brackets only if it binds less tightly than `precedence`.
-    fn operand(&self, precedence: u8) -> String {
-        if self.precedence() < precedence { format!("({self})") } else { self.to_string() }
+    fn operand(&self, precedence: u8) -> impl Display {
+        fmt::from_fn(
+            move |f| if self.precedence() < precedence { write!(f, "({self})") } else { self.fmt(f) },
+        )
     }
 }
 
 pub fn joined<T: Display>(parts: impl IntoIterator<Item = T>, separator: &str) -> String {
-    parts.into_iter().map(|part| part.to_string()).collect::<Vec<_>>().join(separator)
+    let mut text = String::new();
+    for (index, part) in parts.into_iter().enumerate() {
+        write!(text, "{}{part}", if index == 0 { "" } else { separator }).unwrap();
+    }
+    text
 }
 
 /// The last argument of a read or a statement that can keep to one source's instances.

@@ -135,10 +135,11 @@ impl Subject {
         Subject { name, ids: Ids::new(world.rules(), content), world }
     }
 
-    /// Drains the events. Those that say more than the model predicts go to `other`.
-    pub fn happenings(&mut self, handles: &Handles, mut other: impl FnMut(Event)) -> Vec<Happening> {
+    /// Drains the events. Each also goes to `hear` as it is, since it may say more than the model predicts.
+    pub fn happenings(&mut self, handles: &Handles, mut hear: impl FnMut(Event)) -> Vec<Happening> {
         let ids = &self.ids;
         let translate = |event| {
+            hear(event);
             let id = |entity| handles.id(entity);
             Some(match event {
                 Event::EffectApplied { entity: target, effect, .. } => {
@@ -167,10 +168,7 @@ impl Subject {
                     source: source.map(id),
                 },
                 Event::Fault(_) => Happening::Fault,
-                _ => {
-                    other(event);
-                    ids.happening_of_ability(event, handles)?
-                }
+                _ => ids.happening_of_ability(event, handles)?,
             })
         };
         self.world.drain_events().filter_map(translate).collect()

@@ -59,19 +59,14 @@ pub fn some(rules: &Rules, model: &Model, dice: &mut Dice) -> Vec<Box<dyn Twin>>
 
 impl Step<'_> {
     /// Makes the same call in another world, which must answer and report as the first did.
-    fn repeat(&self, twin: &mut Subject, other_event: impl FnMut(Event)) {
+    fn repeat(&self, twin: &mut Subject, hear: impl FnMut(Event)) {
         let result = twin.call(self.action, self.handles).map_err(|error| error.kind());
-        self.expect_same(twin, result, other_event);
+        self.expect_same(twin, result, hear);
     }
 
-    fn expect_same(
-        &self,
-        twin: &mut Subject,
-        result: Result<Outcome, ErrorKind>,
-        other_event: impl FnMut(Event),
-    ) {
+    fn expect_same(&self, twin: &mut Subject, result: Result<Outcome, ErrorKind>, hear: impl FnMut(Event)) {
         assert_eq!(result, self.result, "the {} world answers otherwise than the first", twin.name);
-        let happenings = twin.happenings(self.handles, other_event);
+        let happenings = twin.happenings(self.handles, hear);
         assert_eq!(happenings, self.happenings, "the {} world reports otherwise than the first", twin.name);
         if self.model.work.is_multiple_of(8) {
             twin.validate();

@@ -20,8 +20,8 @@ impl Twin for Traced {
         self.0.world.trace_hits(0);
         self.0.world.trace_hits(usize::MAX);
         let result = self.0.call(step.action, step.handles).map_err(|error| error.kind());
-        let events: Vec<Event> = self.0.world.clone().drain_events().collect();
-        step.expect_same(&mut self.0, result, drop);
+        let mut events = vec![];
+        step.expect_same(&mut self.0, result, |event| events.push(event));
 
         let hits: Vec<&HitTrace> = self.0.world.hits().collect();
         if hits.is_empty() && events.is_empty() || hits.iter().any(|hit| hit.is_cut) {
