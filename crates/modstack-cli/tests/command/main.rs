@@ -9,6 +9,7 @@ mod failures;
 mod ids;
 mod language;
 mod layers;
+mod released;
 mod replay;
 mod run;
 mod sim;

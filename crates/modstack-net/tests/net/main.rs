@@ -2,6 +2,8 @@
 
 mod abilities;
 mod combat_log;
+#[path = "../../../modstack/tests/saves/duel.rs"]
+mod duel;
 mod guards;
 mod hosting;
 #[cfg(feature = "ggrs")]
@@ -15,6 +17,7 @@ mod orders;
 mod others;
 mod patches;
 mod prediction;
+mod protocol_2;
 mod reads;
 #[cfg(feature = "ggrs")]
 mod rollback;

@@ -99,3 +99,16 @@ fn what_a_pack_unpacks_to_is_limited() {
     }
     assert!(refusal(&archive.finish().unwrap().into_inner()).contains("may unpack to at most 256 MiB"));
 }
+
+/// `modstack pack` wrote it, of a patch, a curve table and a translation. It is never written again.
+#[cfg(all(feature = "import", feature = "fluent"))]
+#[test]
+fn the_first_form_of_a_pack_opens_whole() {
+    let pack = Content::new().file("renamed.bytes", include_bytes!("fixtures/pack-1.zip"));
+    let rules = layered(&[""]).layer(pack).compile().unwrap();
+    assert!(rules.layers().eq(["l0", "frost"]));
+    let (world, frost) = (modstack::World::new(&rules).unwrap(), rules.attribute("Frost").unwrap());
+    let values = [rules.attribute("A0").unwrap(), frost].map(|it| world.value(modstack::Entity::GLOBAL, it));
+    assert_eq!(values.map(|value| value.unwrap().to_string()), ["20", "30"]);
+    assert_eq!(rules.describe(frost).unwrap().name_in("de"), "Kälte");
+}
