@@ -2,9 +2,14 @@
 
 #[path = "../../crates/modstack/tests/battle/mod.rs"]
 pub mod battle;
+pub mod bundle;
+#[path = "../../crates/modstack/tests/saves/duel.rs"]
+pub mod duel;
+pub mod seeds;
+pub mod stored;
 
 use battle::chaos::Chaos;
-use modstack::{Application, Command, Entity, Event, Hit, Misfits, Num, Rules, Spawn, World};
+use modstack::*;
 
 /// Content may have a period of 0.001, so time passes with a bound on the timers.
 const TIMERS: u64 = 30;
@@ -39,6 +44,28 @@ pub fn inspect(world: &World) {
             world.value_for_hit(entity, attribute, &Hit::new().source(entity).target(entity)).unwrap();
         }
     }
+}
+
+/// Content is refused with a report that can be printed, or gives rules whose every tooltip can be.
+pub fn read_out(content: &Content) -> Option<Rules> {
+    fn describe<I: Id>(rules: &Rules) {
+        for id in rules.ids::<I>().take(16) {
+            let description = rules.describe(id).unwrap();
+            rules.languages().for_each(|language| drop(description.text_in(language)));
+        }
+    }
+    let checked = content.check().inspect_err(|error| assert!(!error.to_string().is_empty())).ok()?;
+    let rules = checked.rules();
+    checked.warnings().iter().for_each(|warning| drop(warning.to_string()));
+    rules.ids().take(16).for_each(|effect| drop(rules.effect_tooltip(effect).unwrap().to_string()));
+    rules.ids().take(16).for_each(|item| drop(rules.item_tooltip(item).unwrap().to_string()));
+    describe::<AbilityId>(rules);
+    describe::<AffixId>(rules);
+    describe::<AttributeId>(rules);
+    describe::<EffectId>(rules);
+    describe::<ItemId>(rules);
+    describe::<SetId>(rules);
+    Some(rules.clone())
 }
 
 /// Plays on any rules that need no natives, under the default limits, which are what keeps a runaway within the
