@@ -1,5 +1,5 @@
 //! Content with its formulas, templates, layers and patches. The input is a file of the first layer, and then a
-//! [bundle](bundle) of files whose folders name their layers. Whatever compiles is played on.
+//! [bundle](bundle) of more, in which each further folder is a layer. Whatever compiles is played on.
 #![no_main]
 
 use modstack::Content;
@@ -50,14 +50,14 @@ fn write_seeds() {
 
 libfuzzer_sys::fuzz_target!(init: write_seeds(), |bytes: &[u8]| {
     let (first, files) = bundle::files(bytes);
-    let (mut content, mut layer) = (Content::new().file("content.toml", first), "");
+    let (mut content, mut layer) = (Content::new().file("content.toml", first), None);
     if first.starts_with(b"#+") {
         content = content.file("names.toml", NAMES);
     }
     for (name, file) in &files {
         let folder = name.split_once('/').map_or("", |(folder, _)| folder);
-        if folder != layer {
-            (content, layer) = (content.layer(Content::new().root(folder)), folder);
+        if layer.replace(folder).is_some_and(|last| last != folder) {
+            content = content.layer(Content::new().root(folder));
         }
         content = content.file(name, file);
     }

@@ -14,6 +14,8 @@ use modstack_net::{Authority, Replica, Request, Settings};
 
 const BETWEEN_PARTS: &[u8] = b"\n---\n";
 const MOST_PARTS: usize = 40;
+/// How many requests the fixture's server answers, which a client must have made.
+const ANSWERS: usize = 8;
 const TICK: Duration = Duration::from_millis(20);
 const STEP: Num = modstack::num!(0.1);
 const SEGMENT_BYTES: usize = 1080;
@@ -56,7 +58,7 @@ fn write_seeds() {
         let messages = segments.into_iter().map(|segment| [b"M", &segment.2[..]].concat());
         let messages = Vec::from_iter(packets[..1].iter().cloned().chain(messages));
         for (sort, parts) in [("packets", packets), ("messages", messages)] {
-            for length in [1, 2, 3, parts.len()] {
+            for length in 1..=parts.len() {
                 let input = [way.as_bytes(), &parts[..length].join(BETWEEN_PARTS)].join(BETWEEN_PARTS);
                 seeds::write("packets", &format!("{}-{sort}-{length}", way.as_bytes()[0]), input);
             }
@@ -108,16 +110,17 @@ fn listen(ticks: impl Iterator<Item = Vec<Vec<u8>>>) {
             _ = replica.receive(&packet).map_err(|error| error.to_string());
         }
         _ = replica.reload(&HOTFIXED);
-        // As many as the fixture's server answers.
-        if tick == 1 {
-            (0..8).for_each(|place| ask(&mut replica, place));
+        for place in (0..2 * ANSWERS).filter(|_| tick == 1) {
+            if replica.open_requests() < ANSWERS {
+                ask(&mut replica, place);
+            }
         }
         replica.advance(STEP);
         replica.send(TICK, drop);
         replica.drain_events().for_each(drop);
     }
     replica.advance(20);
-    (0..8).for_each(|place| ask(&mut replica, place));
+    (0..ANSWERS).for_each(|place| ask(&mut replica, place));
     replica.layer_differences().iter().for_each(|it| drop(it.to_string()));
     replica.drain_hits().for_each(drop);
     replica.entities().take(4).for_each(|entity| read(&replica, entity));
