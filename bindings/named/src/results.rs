@@ -70,7 +70,7 @@ macro_rules! records {
     )*};
 }
 records! {
-    AbilityStatus { refusal, cooldown, cooldown_total, charges, max_charges, level, cast }
+    AbilityStatus { refusal, cooldown, total_cooldown, charges, max_charges, level, cast }
     ActiveCast { ability, handle, remaining, duration, context }
     ActiveEffect {
         handle, effect, target, source, level, stacks, remaining, duration, total_duration, inhibited, held, absorb,
@@ -78,7 +78,7 @@ records! {
     }
     AttributeWrite { entity, attribute, op, magnitude, before, effect, source, context }
     Divergence { ; it => step: it.step as u64, text: it.to_string() }
-    Estimate { mean, least, most }
+    Estimate { mean, min, max }
     Explanation { entity, attribute, base, value, formula, lines; it => text: it.to_string() }
     ExplanationLine { label, kind, magnitude, holder, origin, effect, stacks, status, change }
     HitTrace { number, set_off_by, time, effect, target, source, lines; it => text: it.to_string() }

@@ -45,7 +45,7 @@ class ActiveCast(TypedDict):
 class AbilityStatus(TypedDict):
     refusal: str | None
     cooldown: float
-    cooldown_total: float
+    total_cooldown: float
     charges: int
     max_charges: int
     level: float
@@ -78,8 +78,8 @@ class ValueChange(TypedDict):
 
 class Estimate(TypedDict):
     mean: float
-    least: float
-    most: float
+    min: float
+    max: float
 
 
 class ExplanationLine(TypedDict):

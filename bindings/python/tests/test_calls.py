@@ -47,10 +47,10 @@ def test_each_declared_dictionary_is_what_some_call_gives(world):
         "Estimate": world.estimate_effect("Poison", ogre, "Health"),
         "Explanation": world.explain(hero, "AttackPower"),
         "ExplanationLine": world.explain(hero, "AttackPower")["lines"][0],
-        "HitTrace": world.hits()[0],
+        "HitTrace": world.hit_traces()[0],
         "ItemCopy": world.item(axe),
         "ItemSocket": world.item(axe)["sockets"][0],
-        "TraceLine": world.hits()[0]["lines"][0],
+        "TraceLine": world.hit_traces()[0]["lines"][0],
         "ValueChange": changes[0],
     }
     declared = {name: set(it.__annotations__) for name, it in vars(types).items() if typing.is_typeddict(it)}

@@ -153,16 +153,16 @@ def test_hits_are_traced(world):
     hero, ogre = world.spawn("warrior"), world.spawn("ogre")
     world.trace_hits(10, ogre)
     world.use_ability(hero, "Slash", ogre)
-    changes = [line for hit in world.hits() for line in hit["lines"] if line["kind"] == "change"]
+    changes = [line for hit in world.hit_traces() for line in hit["lines"] if line["kind"] == "change"]
     assert world.value(ogre, "Health") in [line["value"] for line in changes if line["attribute"] == "Health"]
 
 
 def test_an_estimate_looks_ahead_and_changes_nothing(world, repository):
     hero, ogre = world.spawn("warrior"), world.spawn("ogre")
     before = world.state_hash()
-    assert world.estimate_effect("Poison", ogre, "Health", stacks=2, over=3) == {"mean": 24, "least": 24, "most": 24}
+    assert world.estimate_effect("Poison", ogre, "Health", stacks=2, over=3) == {"mean": 24, "min": 24, "max": 24}
     slash = world.estimate_ability(hero, "Slash", ogre, "Health", samples=200)
-    assert slash["least"] < slash["mean"] < slash["most"]
+    assert slash["min"] < slash["mean"] < slash["max"]
     assert world.state_hash() == before
 
     cards = World(Rules.load(repository / "games/cards"))

@@ -22,14 +22,14 @@ pub(crate) mod studio;
 pub(crate) mod time;
 
 pub use actor::Actor;
-pub use client::{ClientEvent, ConnectionFailed, ContentNeeded, FromServer, ModstackClientPlugin, ToServer};
+pub use client::{ClientEvent, ConnectionFailed, FromServer, ModstackClientPlugin, RulesNeeded, ToServer};
 pub use commands::ModstackCommandsExt;
 pub use error::StatsError;
 pub use events::{
     AmountPassed, Cast, CastPhase, Cue, CuePhase, Depleted, EffectApplied, EffectEnded, EffectPrepared,
     ModstackEvent, Refused, TagGained, TagLost, ValueChanged,
 };
-pub use loading::{ContentLoaded, ContentRejected, ReplaceContent, content_is_loaded};
+pub use loading::{ContentLoaded, ContentRejected, ReplaceRules, content_is_loaded};
 pub use modstack;
 pub use modstack_net;
 pub use params::{Stats, StatsMut};

@@ -37,9 +37,9 @@ pub fn content_is_loaded(stats: Option<Res<Modstack>>) -> bool {
 /// A command that puts these rules in force, as saving a content file would. On a client they wait until the server has
 /// them too.
 #[derive(Clone, Debug)]
-pub struct ReplaceContent(pub Rules);
+pub struct ReplaceRules(pub Rules);
 
-impl Command for ReplaceContent {
+impl Command for ReplaceRules {
     type Out = ();
 
     fn apply(self, world: &mut World) {

@@ -67,8 +67,8 @@ namespace Modstack
         /// <summary>
         ///  What a button shows of an ability. `target` may be none.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "modstack_world_ability_button", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status modstack_world_ability_button(RawWorld* world, Entity user, AbilityId ability, Entity target, AbilityButton* button);
+        [DllImport(__DllName, EntryPoint = "modstack_world_full_ability_status", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_world_full_ability_status(RawWorld* world, Entity user, AbilityId ability, Entity target, FullAbilityStatus* button);
 
         /// <summary>
         ///  Lists what a use would take from each pool now. `target` may be none.
@@ -824,8 +824,8 @@ namespace Modstack
         ///  Asks the server for something, and shows at once what can be foreseen of it. What is sure to be refused is refused
         ///  here. Otherwise a `CONFIRMED` or `REFUSED` event follows, with the number that `id` gets unless it is null.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "modstack_replica_request", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status modstack_replica_request(RawReplica* replica, RawRequest* request, ulong* id);
+        [DllImport(__DllName, EntryPoint = "modstack_replica_submit", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_replica_submit(RawReplica* replica, RawRequest* request, ulong* id);
 
         /// <summary>
         ///  Makes the packets that should go out now, in place of any that were not taken. `elapsed_microseconds` is the real time
@@ -953,8 +953,8 @@ namespace Modstack
         /// <summary>
         ///  What a button shows of a controlled entity's ability. `target` may be none.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "modstack_replica_ability_button", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status modstack_replica_ability_button(RawReplica* replica, Entity user, AbilityId ability, Entity target, AbilityButton* button);
+        [DllImport(__DllName, EntryPoint = "modstack_replica_full_ability_status", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status modstack_replica_full_ability_status(RawReplica* replica, Entity user, AbilityId ability, Entity target, FullAbilityStatus* button);
 
         /// <summary>
         ///  Lists a controlled entity's casts, oldest first. Their handles and contexts are not the server's.

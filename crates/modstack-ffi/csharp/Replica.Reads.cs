@@ -141,10 +141,10 @@ namespace Modstack
         }
 
         /// <summary>What a button shows of a controlled entity's ability.</summary>
-        public AbilityButton? AbilityButton(Entity user, AbilityId ability, Entity target = default)
+        public FullAbilityStatus? FullAbilityStatus(Entity user, AbilityId ability, Entity target = default)
         {
-            AbilityButton button;
-            return IsTold(modstack_replica_ability_button(Raw, user, ability, target, &button)) ? button : (AbilityButton?)null;
+            FullAbilityStatus button;
+            return IsTold(modstack_replica_full_ability_status(Raw, user, ability, target, &button)) ? button : (FullAbilityStatus?)null;
         }
 
         /// <summary>Lists a controlled entity's casts, oldest first.</summary>

@@ -66,7 +66,7 @@ namespace Modstack
             fixed (byte* payload = request.Payload)
             {
                 var raw = request.ToRaw(targets, payload);
-                status = Tolerate(modstack_replica_request(Raw, &raw, &made));
+                status = Tolerate(modstack_replica_submit(Raw, &raw, &made));
             }
             id = made;
             return status;

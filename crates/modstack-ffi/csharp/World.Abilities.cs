@@ -22,12 +22,12 @@ namespace Modstack
     }
 
     /// <summary>What a button shows of an ability.</summary>
-    public readonly struct AbilityButton
+    public readonly struct FullAbilityStatus
     {
         /// <summary>The time until its next charge is back.</summary>
         public Num Cooldown { get; }
         /// <summary>What that runs down from.</summary>
-        public Num CooldownTotal { get; }
+        public Num TotalCooldown { get; }
         /// <summary>The level that a use would have.</summary>
         public Num Level { get; }
         /// <summary>Its oldest cast that is under way. Without one, the handle is none.</summary>
@@ -86,10 +86,10 @@ namespace Modstack
         }
 
         /// <summary>What a button shows of an ability.</summary>
-        public AbilityButton AbilityButton(Entity user, AbilityId ability, Entity target = default)
+        public FullAbilityStatus FullAbilityStatus(Entity user, AbilityId ability, Entity target = default)
         {
-            AbilityButton button;
-            Check(modstack_world_ability_button(Raw, user, ability, target, &button));
+            FullAbilityStatus button;
+            Check(modstack_world_full_ability_status(Raw, user, ability, target, &button));
             return button;
         }
 

@@ -35,12 +35,12 @@ namespace Modstack
     public sealed unsafe partial class World
     {
         /// <summary>Gives an owner a new copy of this level. With no rolls, its own stats are rolled too.</summary>
-        public ItemHandle GiveItem(ItemId item, Entity owner, Num level, ReadOnlySpan<AffixCount> counts = default, ReadOnlySpan<Num> rolls = default)
+        public ItemHandle GiveItem(ItemId item, Entity owner, Num level, ReadOnlySpan<AffixCount> affixes = default, ReadOnlySpan<Num> rolls = default)
         {
             ItemHandle made;
             fixed (Num* firstRoll = rolls)
-            fixed (AffixCount* firstCount = counts)
-                Check(modstack_world_give_item(Raw, item, owner, level, firstRoll, (nuint)rolls.Length, (RawAffixCount*)firstCount, (nuint)counts.Length, &made));
+            fixed (AffixCount* firstCount = affixes)
+                Check(modstack_world_give_item(Raw, item, owner, level, firstRoll, (nuint)rolls.Length, (RawAffixCount*)firstCount, (nuint)affixes.Length, &made));
             return made;
         }
 
@@ -66,10 +66,10 @@ namespace Modstack
         public void RemoveAffix(ItemHandle item, AffixId affix) => Check(modstack_world_remove_affix(Raw, item, affix));
 
         /// <summary>Rolls a copy's stats and affixes anew. It keeps its level, its place and its socketed items.</summary>
-        public Status RerollItem(ItemHandle item, ReadOnlySpan<AffixCount> counts = default)
+        public Status RerollItem(ItemHandle item, ReadOnlySpan<AffixCount> affixes = default)
         {
-            fixed (AffixCount* first = counts)
-                return Attempt(modstack_world_reroll_item(Raw, item, (RawAffixCount*)first, (nuint)counts.Length));
+            fixed (AffixCount* first = affixes)
+                return Attempt(modstack_world_reroll_item(Raw, item, (RawAffixCount*)first, (nuint)affixes.Length));
         }
 
         /// <summary>Rolls the numbers of a copy's stats and of its affixes' anew.</summary>

@@ -33,9 +33,9 @@ namespace Modstack
         /// <summary>The mean of the samples.</summary>
         public Num Mean { get; }
         /// <summary>The smallest. A rare outcome may lie below it.</summary>
-        public Num Least { get; }
+        public Num Min { get; }
         /// <summary>The largest. A rare outcome may lie above it.</summary>
-        public Num Most { get; }
+        public Num Max { get; }
         ulong Reserved { get; }
     }
 

@@ -611,11 +611,11 @@ typedef struct ModstackActiveCast {
 } ModstackActiveCast;
 
 // What a button shows of an ability.
-typedef struct ModstackAbilityButton {
+typedef struct ModstackFullAbilityStatus {
   // The time until its next charge is back.
   struct ModstackNum cooldown;
   // What that runs down from.
-  struct ModstackNum cooldown_total;
+  struct ModstackNum total_cooldown;
   // The level that a use would have.
   struct ModstackNum level;
   // Its oldest cast that is under way. Without one, the handle is none.
@@ -630,7 +630,7 @@ typedef struct ModstackAbilityButton {
   uint32_t padding;
   // Room for later versions.
   uint64_t reserved;
-} ModstackAbilityButton;
+} ModstackFullAbilityStatus;
 
 // An attribute.
 typedef struct ModstackAttributeId {
@@ -1439,11 +1439,11 @@ ModstackStatus modstack_world_casts(const struct ModstackWorld *world,
                                     size_t *count);
 
 // What a button shows of an ability. `target` may be none.
-ModstackStatus modstack_world_ability_button(const struct ModstackWorld *world,
+ModstackStatus modstack_world_full_ability_status(const struct ModstackWorld *world,
                                              struct ModstackEntity user,
                                              struct ModstackAbilityId ability,
                                              struct ModstackEntity target,
-                                             struct ModstackAbilityButton *button);
+                                             struct ModstackFullAbilityStatus *button);
 
 // Lists what a use would take from each pool now. `target` may be none.
 ModstackStatus modstack_world_ability_costs(const struct ModstackWorld *world,
@@ -2115,7 +2115,7 @@ ModstackStatus modstack_replica_advance(struct ModstackReplica *replica, struct 
 
 // Asks the server for something, and shows at once what can be foreseen of it. What is sure to be refused is refused
 // here. Otherwise a `CONFIRMED` or `REFUSED` event follows, with the number that `id` gets unless it is null.
-ModstackStatus modstack_replica_request(struct ModstackReplica *replica,
+ModstackStatus modstack_replica_submit(struct ModstackReplica *replica,
                                         const struct ModstackRequest *request,
                                         uint64_t *id);
 
@@ -2234,11 +2234,11 @@ ModstackStatus modstack_replica_compare_item(const struct ModstackReplica *repli
                                              size_t *count);
 
 // What a button shows of a controlled entity's ability. `target` may be none.
-ModstackStatus modstack_replica_ability_button(const struct ModstackReplica *replica,
+ModstackStatus modstack_replica_full_ability_status(const struct ModstackReplica *replica,
                                                struct ModstackEntity user,
                                                struct ModstackAbilityId ability,
                                                struct ModstackEntity target,
-                                               struct ModstackAbilityButton *button);
+                                               struct ModstackFullAbilityStatus *button);
 
 // Lists a controlled entity's casts, oldest first. Their handles and contexts are not the server's.
 ModstackStatus modstack_replica_casts(const struct ModstackReplica *replica,

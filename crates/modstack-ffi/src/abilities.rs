@@ -36,11 +36,11 @@ impl From<modstack::ActiveCast> for ActiveCast {
 /// What a button shows of an ability.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
-pub struct AbilityButton {
+pub struct FullAbilityStatus {
     /// The time until its next charge is back.
     pub cooldown: Num,
     /// What that runs down from.
-    pub cooldown_total: Num,
+    pub total_cooldown: Num,
     /// The level that a use would have.
     pub level: Num,
     /// Its oldest cast that is under way. Without one, the handle is none.
@@ -57,11 +57,11 @@ pub struct AbilityButton {
     pub reserved: u64,
 }
 
-impl From<modstack::AbilityStatus> for AbilityButton {
+impl From<modstack::AbilityStatus> for FullAbilityStatus {
     fn from(status: modstack::AbilityStatus) -> Self {
         Self {
             cooldown: status.cooldown.into(),
-            cooldown_total: status.cooldown_total.into(),
+            total_cooldown: status.total_cooldown.into(),
             level: status.level.into(),
             cast: status.cast.map(ActiveCast::from).unwrap_or_default(),
             refusal: status.refusal.map_or(Status::Ok, Status::from),
@@ -167,12 +167,12 @@ pub unsafe extern "C" fn modstack_world_casts(
 
 /// What a button shows of an ability. `target` may be none.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn modstack_world_ability_button(
+pub unsafe extern "C" fn modstack_world_full_ability_status(
     world: *const World,
     user: Entity,
     ability: AbilityId,
     target: Entity,
-    button: *mut AbilityButton,
+    button: *mut FullAbilityStatus,
 ) -> Status {
     reading(world, |world| {
         let status = world.ability_status(user.get(), ability.get(), target.optional())?;

@@ -41,14 +41,14 @@ impl From<modstack::ItemSocket> for ItemSocket {
 
 /// Calls `then` with the counts in the engine's form, without allocating.
 unsafe fn with_counts(
-    counts: *const AffixCount,
+    affixes: *const AffixCount,
     length: usize,
     then: impl FnOnce(&[(modstack::AffixPoolId, u32)]) -> Result<()>,
 ) -> Result<()> {
     let mut pairs = [(AffixPoolId::default().get(), 0); modstack::limits::AFFIX_POOLS];
-    let too_many = Failure::Argument(Status::Capacity, "counts", "has more pools than an item can list");
+    let too_many = Failure::Argument(Status::Capacity, "affixes", "has more pools than an item can list");
     let pairs = pairs.get_mut(..length).ok_or(too_many)?;
-    for (pair, given) in pairs.iter_mut().zip(array(counts, length, "counts")?) {
+    for (pair, given) in pairs.iter_mut().zip(array(affixes, length, "affixes")?) {
         *pair = (given.pool.get(), given.count);
     }
     then(pairs)
@@ -63,8 +63,8 @@ pub unsafe extern "C" fn modstack_world_give_item(
     level: Num,
     rolls: *const Num,
     roll_count: usize,
-    counts: *const AffixCount,
-    pool_count: usize,
+    affixes: *const AffixCount,
+    affix_count: usize,
     handle: *mut ItemHandle,
 ) -> Status {
     writing(world, |world| {
@@ -72,8 +72,8 @@ pub unsafe extern "C" fn modstack_world_give_item(
             (required(handle, "handle")?, array(rolls.cast::<modstack::Num>(), roll_count, "rolls")?);
         let new = modstack::NewItem::of(item.get()).level(level);
         let new = if rolls.is_empty() { new } else { new.rolls(rolls) };
-        with_counts(counts, pool_count, |counts| {
-            let new = counts.iter().fold(new, |new, &(pool, count)| new.affixes(pool, count));
+        with_counts(affixes, affix_count, |affixes| {
+            let new = affixes.iter().fold(new, |new, &(pool, count)| new.affixes(pool, count));
             handle.set(world.give_item(new, owner.get())?)
         })
     })
@@ -130,11 +130,11 @@ pub unsafe extern "C" fn modstack_world_remove_affix(
 pub unsafe extern "C" fn modstack_world_reroll_item(
     world: *mut World,
     item: ItemHandle,
-    counts: *const AffixCount,
-    pool_count: usize,
+    affixes: *const AffixCount,
+    affix_count: usize,
 ) -> Status {
     writing(world, |world| {
-        with_counts(counts, pool_count, |counts| Ok(world.reroll_item(item.get(), counts)?))
+        with_counts(affixes, affix_count, |affixes| Ok(world.reroll_item(item.get(), affixes)?))
     })
 }
 

@@ -29,16 +29,16 @@ pub struct Estimate {
     /// The mean of the samples.
     pub mean: Num,
     /// The smallest. A rare outcome may lie below it.
-    pub least: Num,
+    pub min: Num,
     /// The largest. A rare outcome may lie above it.
-    pub most: Num,
+    pub max: Num,
     /// Room for later versions.
     pub reserved: u64,
 }
 
 impl From<modstack::Estimate> for Estimate {
-    fn from(modstack::Estimate { mean, least, most, .. }: modstack::Estimate) -> Self {
-        Self { mean: mean.into(), least: least.into(), most: most.into(), reserved: 0 }
+    fn from(modstack::Estimate { mean, min, max, .. }: modstack::Estimate) -> Self {
+        Self { mean: mean.into(), min: min.into(), max: max.into(), reserved: 0 }
     }
 }
 

@@ -74,7 +74,7 @@ pub unsafe extern "C" fn modstack_replica_advance(replica: *mut Replica, time: N
 /// Asks the server for something, and shows at once what can be foreseen of it. What is sure to be refused is refused
 /// here. Otherwise a `CONFIRMED` or `REFUSED` event follows, with the number that `id` gets unless it is null.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn modstack_replica_request(
+pub unsafe extern "C" fn modstack_replica_submit(
     replica: *mut Replica,
     request: *const Request,
     id: *mut u64,

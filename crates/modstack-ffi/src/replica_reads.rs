@@ -189,12 +189,12 @@ pub unsafe extern "C" fn modstack_replica_compare_item(
 
 /// What a button shows of a controlled entity's ability. `target` may be none.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn modstack_replica_ability_button(
+pub unsafe extern "C" fn modstack_replica_full_ability_status(
     replica: *const Replica,
     user: Entity,
     ability: AbilityId,
     target: Entity,
-    button: *mut AbilityButton,
+    button: *mut FullAbilityStatus,
 ) -> Status {
     asking(replica, |replica| {
         let status = match target.optional() {

@@ -65,7 +65,7 @@ pub unsafe extern "C" fn modstack_world_hit_traces(
     capacity: usize,
     count: *mut usize,
 ) -> Status {
-    reading(world, |world| fill(list, capacity, count, world.hits()))
+    reading(world, |world| fill(list, capacity, count, world.hit_traces()))
 }
 
 /// The steps of the trace of this number as a table, or `STALE` if it is not kept. Free it with `modstack_string_free`.
@@ -77,7 +77,7 @@ pub unsafe extern "C" fn modstack_world_hit_trace_text(
 ) -> Status {
     reading(world, |world| {
         let gone = Failure::Argument(Status::Stale, "number", "is that of no trace that is kept");
-        let trace = world.hits().rfind(|trace| trace.number == number).ok_or(gone)?;
+        let trace = world.hit_traces().rfind(|trace| trace.number == number).ok_or(gone)?;
         required(text, "text")?.set(owned_string(trace))
     })
 }

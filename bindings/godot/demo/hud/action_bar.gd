@@ -54,7 +54,7 @@ func show_for(hero: Body) -> void:
 		buttons[ability].text = "%s%s\n%s" % [title, charges, wait]
 		buttons[ability].disabled = status.refusal not in [null, &"missing_target"]
 		var shade: ProgressBar = buttons[ability].get_child(0)
-		shade.ratio = status.cooldown / status.cooldown_total if status.cooldown > 0 else 0.0
+		shade.ratio = status.cooldown / status.total_cooldown if status.cooldown > 0 else 0.0
 
 
 func _make_buttons(abilities: PackedStringArray) -> void:

@@ -15,7 +15,7 @@ entity_methods! {
     /// Asks [member ModstackWorld.order_handler] for an action of the game's own, such as picking an item up. It serves
     /// alone, on a server and on a client alike.
     request_action(entity; action: int) [target: Optional, item: Optional, payload: Optional] -> ModstackResult;
-    /// What a button shows: the `refusal` that a use would meet or null, `cooldown`, `cooldown_total`, `charges`,
+    /// What a button shows: the `refusal` that a use would meet or null, `cooldown`, `total_cooldown`, `charges`,
     /// `max_charges`, `level` and `cast`.
     ability_status(user; ability: StringName) [target: Optional] -> Dictionary;
     /// What a use would take from each pool.
@@ -28,7 +28,7 @@ entity_methods! {
     casts(user;) -> Array;
     /// Interrupts the casts of one ability, or of all.
     cancel_cast(user;) [ability: StringName] -> ModstackResult;
-    /// What an ability would take from a target. The result's value has the `mean`, `least` and `most`. The options are
+    /// What an ability would take from a target. The result's value has the `mean`, `min` and `max`. The options are
     /// `over`, `raising`, `times` and `samples`.
     estimate_ability(user; ability: StringName, target: Variant, attribute: StringName) [options: Dictionary] -> ModstackResult;
 

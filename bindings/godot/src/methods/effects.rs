@@ -24,8 +24,8 @@ world_methods! {
     set_level(effect: int, level: float) -> ModstackResult;
     /// Changes how long an instance has left.
     set_remaining(effect: int, remaining: float) -> ModstackResult;
-    /// What an effect would take from a target, for an AI or a tooltip. The result's value has the `mean`, `least` and
-    /// `most`. The options are `source`, `level`, `stacks`, `args`, `tags`, `over`, `raising`, `times` and `samples`.
+    /// What an effect would take from a target, for an AI or a tooltip. The result's value has the `mean`, `min` and
+    /// `max`. The options are `source`, `level`, `stacks`, `args`, `tags`, `over`, `raising`, `times` and `samples`.
     estimate_effect(effect: StringName, target: Variant, attribute: StringName) [options: Dictionary] -> ModstackResult;
 }
 

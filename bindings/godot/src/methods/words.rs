@@ -16,7 +16,7 @@ world_methods! {
     /// From now on keeps traces of the latest `count` hits, or of those that one entity takes or deals. It is slow.
     trace_hits(count: int) [entity: Optional] -> ModstackResult;
     /// Those traces, oldest first. Each has `lines`, and a `text` to print.
-    hits() -> Array;
+    hit_traces() -> Array;
 }
 
 entity_methods! {

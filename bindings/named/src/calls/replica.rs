@@ -112,7 +112,7 @@ fn in_full(replica: &Replica, copy: ItemCopy) -> Result<Value> {
         for position in 0..count {
             let is_in_it = |gem: &ItemCopy| {
                 gem.socket == Some((handle, position))
-                    && rules.item_slot(gem.item).is_ok_and(|it| it == Some(slot))
+                    && rules.optional_slot_of(gem.item).is_ok_and(|it| it == Some(slot))
             };
             let item = replica.items(owner).find(is_in_it).map(|gem| gem.handle);
             sockets.push(record!(rules; slot: slot, position: position, item: item));

@@ -15,7 +15,7 @@ calls! {
         Some(entity) => world.trace_hits_of(entity, count as usize),
         None => world.trace_hits(count as usize),
     };
-    hits() => Vec::from_iter(world.hits());
+    hit_traces() => Vec::from_iter(world.hit_traces());
     describe(
         thing: Topic, by: Option<Entity>, on: Option<Entity>, level: Option<Num>, language: Option<String>,
     ) => tooltip(&world.describe(narrowed(thing, by, on, level))?, language, world.rules())?;

@@ -15,7 +15,7 @@ class Words(Base):
         """From now on keeps traces of the latest `count` hits, or of those that one entity takes or deals."""
 
     @engine_call
-    def hits(self) -> list[HitTrace]:
+    def hit_traces(self) -> list[HitTrace]:
         """Those traces, oldest first."""
 
     @engine_call

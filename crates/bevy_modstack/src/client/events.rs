@@ -24,10 +24,10 @@ pub struct ClientEvent {
 }
 
 /// The server has content that this client lacks, and sends nothing more until that has loaded here: from files, or
-/// through [`ReplaceContent`](crate::ReplaceContent).
+/// through [`ReplaceRules`](crate::ReplaceRules).
 #[derive(Event, Message, Clone, Debug)]
 #[non_exhaustive]
-pub struct ContentNeeded {
+pub struct RulesNeeded {
     /// The [fingerprint](modstack::Rules::fingerprint) of its rules.
     pub fingerprint: u64,
     /// What the server [offers](modstack_net::Authority::offer_content) to make them from.
@@ -154,7 +154,7 @@ fn announce_typed(world: &mut World, event: ReplicaEvent) -> Option<()> {
         Raw::RulesNeeded { fingerprint, .. } => {
             let needed = world.get_resource::<Modstack>()?.replica()?.needed_rules()?;
             let content = Some(needed).filter(|it| it.fingerprint == fingerprint)?.content.clone();
-            announce(world, ContentNeeded { fingerprint, content });
+            announce(world, RulesNeeded { fingerprint, content });
         }
         _ => {}
     }

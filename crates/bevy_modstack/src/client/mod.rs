@@ -12,7 +12,7 @@ use modstack::Rules;
 use modstack_net::{NetError, Order, Refusal, Replica, RequestId};
 
 pub(crate) use self::events::send_events;
-pub use self::events::{ClientEvent, ContentNeeded};
+pub use self::events::{ClientEvent, RulesNeeded};
 use crate::events::announce;
 use crate::side::Role;
 use crate::{Modstack, ModstackSystems};
@@ -89,7 +89,7 @@ impl Plugin for ModstackClientPlugin {
         app.add_message::<FromServer>()
             .add_message::<ToServer>()
             .add_message::<ClientEvent>()
-            .add_message::<ContentNeeded>()
+            .add_message::<RulesNeeded>()
             .add_message::<ConnectionFailed>()
             .add_systems(PreUpdate, (receive, send_events).chain().in_set(ModstackSystems::Receive))
             .add_systems(PostUpdate, send.in_set(ModstackSystems::Send));

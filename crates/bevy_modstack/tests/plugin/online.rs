@@ -102,7 +102,7 @@ fn stats_mut(app: &mut App) -> Mut<'_, Modstack> {
 }
 
 fn replace_content(app: &mut App, content: &str) {
-    ReplaceContent(Rules::parse(content).unwrap()).apply(app.world_mut());
+    ReplaceRules(Rules::parse(content).unwrap()).apply(app.world_mut());
 }
 
 #[test]
@@ -176,9 +176,9 @@ fn an_actor_is_despawned_on_the_client_after_the_blow_that_felled_it() {
 fn a_client_follows_a_patch_with_the_same_actors_and_new_ids() {
     let mut pair = Pair::new(Settings::default().patch_clients(true));
     let (copies, patched) = (pair.copies(), format!("{CONTENT}\nattributes.Agility = 4"));
-    pair.client.add_observer(|needed: On<ContentNeeded>, mut commands: Commands| {
+    pair.client.add_observer(|needed: On<RulesNeeded>, mut commands: Commands| {
         let text = str::from_utf8(needed.content.as_ref().unwrap()).unwrap();
-        commands.queue(ReplaceContent(Rules::parse(text).unwrap()));
+        commands.queue(ReplaceRules(Rules::parse(text).unwrap()));
     });
     replace_content(&mut pair.server, &patched);
     let rules = stats(&pair.server).rules().clone();

@@ -30,8 +30,8 @@ fn a_cast_shows_on_its_button_and_its_events_have_their_times() {
         );
         assert_eq!(modstack_world_use_ability_on(world, user, lob, all[1..].as_ptr(), 2, 7), Status::Ok);
 
-        let (mut button, mut cost): (AbilityButton, AbilityCost) = zeroed();
-        assert_eq!(modstack_world_ability_button(world, user, lob, none, &mut button), Status::Ok);
+        let (mut button, mut cost): (FullAbilityStatus, AbilityCost) = zeroed();
+        assert_eq!(modstack_world_full_ability_status(world, user, lob, none, &mut button), Status::Ok);
         assert_eq!((button.charges, button.max_charges, button.cast.context), (2, 3, 7));
         assert_eq!(
             modstack_world_ability_costs(world, user, lob, none, &mut cost, 1, &mut count),

@@ -78,19 +78,19 @@ int main(void) {
   ModstackRequest request = modstack_request(MODSTACK_REQUEST_KIND_GAME, hero);
   request.payload = payload;
   request.payload_length = sizeof payload;
-  CHECK(modstack_replica_request(replica, &request, NULL) == MODSTACK_STATUS_CAPACITY);
+  CHECK(modstack_replica_submit(replica, &request, NULL) == MODSTACK_STATUS_CAPACITY);
   request.payload_length = 1;
-  OK(modstack_replica_request(replica, &request, NULL));
+  OK(modstack_replica_submit(replica, &request, NULL));
   request.kind = 99;
-  CHECK(modstack_replica_request(replica, &request, NULL) == MODSTACK_STATUS_INVALID);
-  CHECK(modstack_replica_request(NULL, &request, NULL) == MODSTACK_STATUS_NULL_POINTER);
+  CHECK(modstack_replica_submit(replica, &request, NULL) == MODSTACK_STATUS_INVALID);
+  CHECK(modstack_replica_submit(NULL, &request, NULL) == MODSTACK_STATUS_NULL_POINTER);
   play(&server, replica);
   OK(modstack_replica_value(replica, hero, server.health, &value));
   CHECK(value.millionths == 33000000 && server.failures == 0);
 
   payload[0] = 0;
   request.kind = MODSTACK_REQUEST_KIND_GAME;
-  OK(modstack_replica_request(replica, &request, NULL));
+  OK(modstack_replica_submit(replica, &request, NULL));
   play(&server, replica);
   ModstackReplicaEvent event;
   do {

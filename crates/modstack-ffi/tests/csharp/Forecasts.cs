@@ -34,9 +34,9 @@ static class Forecasts
         world.EstimateEffect(Of("Bolt"), hero, health, out var taken, args: new[] { new ArgValue(rules.Arg("Force"), 7) });
         Check(taken.Mean == 7);
         world.EstimateEffect(Of("Gamble"), hero, health, out taken);
-        Check(taken.Least == 1 && taken.Most == 2 && taken.Mean > 1 && taken.Mean < 2);
+        Check(taken.Min == 1 && taken.Max == 2 && taken.Mean > 1 && taken.Mean < 2);
         world.EstimateEffect(Of("Gamble"), hero, health, out taken, new Horizon { Samples = 1 });
-        Check(taken.Least == taken.Most);
+        Check(taken.Min == taken.Max);
         world.EstimateEffect(Of("Bleed"), hero, health, out taken, new Horizon { Raising = rules.Tag("Turn"), RaiseCount = 2 });
         Check(taken.Mean == 6);
         world.EstimateAbility(Entity.Global, rules.Ability("Ignite"), hero, health, out taken, new Horizon { Time = 3 });

@@ -182,9 +182,9 @@ static class Layer
         var mage = world.Spawn(Ids.Kinds.Mage);
         Check(world.UseAbilityOn(mage, Ids.Abilities.Pyroblast, default) == Status.MissingTarget);
         Check(world.UseAbilityOn(mage, Ids.Abilities.Pyroblast, new[] { hero }, 9) == Status.Ok);
-        var button = world.AbilityButton(mage, Ids.Abilities.Pyroblast, hero);
+        var button = world.FullAbilityStatus(mage, Ids.Abilities.Pyroblast, hero);
         Check(button.Refusal == Status.Requirement && button.Cast.Context == 9 && button.Cast.Remaining == 2.5m);
-        Check(button.Charges == 1 && button.MaxCharges == 1 && button.CooldownTotal == 6);
+        Check(button.Charges == 1 && button.MaxCharges == 1 && button.TotalCooldown == 6);
         var costs = new AbilityCost[2];
         Check(world.GetAbilityCosts(mage, Ids.Abilities.Pyroblast, costs) == 1 && costs[0].Amount == 40);
         Check(world.CancelCast(mage) == 1 && world.GetCasts(mage, default) == 0);

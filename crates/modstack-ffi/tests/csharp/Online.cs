@@ -95,7 +95,7 @@ sealed class Online : IDisposable
         Num dealt = 0;
         for (int tick = 0; tick < 3000 && !replica.HasTag(foe, Ids.Tags.StateDead); tick++)
         {
-            if (replica.AbilityButton(hero, Ids.Abilities.Slash, foe)?.Refusal == Status.Ok)
+            if (replica.FullAbilityStatus(hero, Ids.Abilities.Slash, foe)?.Refusal == Status.Ok)
                 Check(replica.UseAbility(hero, Ids.Abilities.Slash, foe) == Status.Ok);
             game.Play(1);
             while (replica.TryNextHit(out var hit))

@@ -75,7 +75,7 @@ impl Wardrobe {
         }
         let mut by_slot = BTreeMap::<SlotId, Vec<Piece>>::new();
         for piece in items {
-            if let Some(slot) = piece.item().map(|item| rules.item_slot(item)).transpose()?.flatten() {
+            if let Some(slot) = piece.item().map(|item| rules.optional_slot_of(item)).transpose()?.flatten() {
                 by_slot.entry(slot).or_default().push(piece);
             }
         }

@@ -127,7 +127,7 @@ impl Stage<'_> {
             }
             Action::Level { handle, level } => Command::SetLevel { effect: self.effect(handle)?, level },
             Action::Give { ref new, owner, .. } => {
-                Command::GiveItem { new: new.clone(), owner: self.entity(owner)? }
+                Command::GiveItem { item: new.clone(), owner: self.entity(owner)? }
             }
             Action::Craft { item, ref craft } => craft.command(self.item(item)?),
             Action::Equip { item, host, position } => {

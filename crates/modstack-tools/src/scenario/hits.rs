@@ -17,7 +17,7 @@ impl Stage<'_> {
         let matches = |hit: &&HitTrace| {
             effect.is_none_or(|it| it == hit.effect) && target.is_none_or(|it| it == hit.target)
         };
-        let mut earlier = self.world.hits().rev().filter(matches);
+        let mut earlier = self.world.hit_traces().rev().filter(matches);
         let none = || Refusal { kind: ErrorKind::Invalid, message: "there has been no such hit".to_owned() };
         let latest = earlier.next().ok_or_else(none)?;
         let is_cause = |it: &HitTrace, of: &HitTrace| effect.is_none() && of.set_off_by == Some(it.number);
@@ -34,7 +34,7 @@ impl Stage<'_> {
 /// A hit and all that it set off, or nothing if it is not kept.
 pub fn hit_with_follow_ups(world: &World, number: u64) -> Vec<&HitTrace> {
     let mut family: Vec<&HitTrace> = Vec::new();
-    for hit in world.hits() {
+    for hit in world.hit_traces() {
         let is_kin = |cause| family.binary_search_by_key(&cause, |it| it.number).is_ok();
         if hit.number == number || hit.set_off_by.is_some_and(is_kin) {
             family.push(hit);

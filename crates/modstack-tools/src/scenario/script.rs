@@ -90,7 +90,7 @@ impl Craft {
             Craft::Add(affix, Some(rolls)) => Command::AddAffixWithRolls { item, affix, rolls },
             Craft::Draw(pool) => Command::AddRandomAffix { item, pool },
             Craft::Remove(affix) => Command::RemoveAffix { item, affix },
-            Craft::Reroll(counts) => Command::RerollItem { item, counts },
+            Craft::Reroll(counts) => Command::RerollItem { item, affixes: counts },
             Craft::RerollStats => Command::RerollStats { item },
         }
     }

@@ -16,6 +16,7 @@ use crate::{ToolError, Tools};
 /// What one `print` line gave in each run.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Column {
     /// The comment on its line, or else its formula. One that an earlier column has gets ` (2)`, ` (3)`…
     pub title: String,
@@ -44,6 +45,7 @@ impl Column {
 impl Tools {
     /// Plays a scenario under each seed, on the threads of the current rayon pool, and gives a column for each
     /// `print` line. The error tells of the first seed that fails. Setting `is_stopped` soon ends it with an error.
+    #[doc(hidden)]
     pub fn columns(
         &self,
         content: &Checked,

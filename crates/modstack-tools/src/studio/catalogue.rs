@@ -22,7 +22,7 @@ pub fn describe(rules: &Rules, scenarios: &[Script], warnings: &[String]) -> Out
         .chain(renamed::<TitleId>(rules))
         .chain(renamed::<AttributeId>(rules));
     let items = rules.ids::<ItemId>().map(|item| {
-        let slot = rules.item_slot(item)?.map(|slot| rules.display_name(slot)).transpose()?;
+        let slot = rules.optional_slot_of(item)?.map(|slot| rules.display_name(slot)).transpose()?;
         Ok(json!({ "name": rules.name(item)?, "display": rules.display_name(item)?, "slot": slot }))
     });
     let curves = rules

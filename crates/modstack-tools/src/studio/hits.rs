@@ -23,14 +23,15 @@ impl Finder {
             Note::Event(event) => event,
             Note::ExplainedHit(hits) => return hits.first().map(|hit| hit.number),
             Note::Settled => {
-                *self = Finder { old: world.hits().next_back().map_or(0, |hit| hit.number), last: None };
+                *self =
+                    Finder { old: world.hit_traces().next_back().map_or(0, |hit| hit.number), last: None };
                 return None;
             }
             _ => return None,
         };
         let (number, passed) = self.last.unwrap_or((self.old, usize::MAX));
-        let earlier = number.saturating_sub(world.hits().next()?.number);
-        let mut hits = world.hits().skip(earlier as usize);
+        let earlier = number.saturating_sub(world.hit_traces().next()?.number);
+        let mut hits = world.hit_traces().skip(earlier as usize);
         let mut with_line = |effect, is_it: &dyn Fn(&TraceLine) -> bool| {
             hits.find_map(|hit| {
                 let mut lines =

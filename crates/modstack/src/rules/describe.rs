@@ -39,9 +39,9 @@ pub struct AffixLimit {
     /// The pool.
     pub pool: AffixPoolId,
     /// The fewest that a new copy rolls.
-    pub fewest: u32,
+    pub min_roll: u32,
     /// The most that a new copy rolls.
-    pub most: u32,
+    pub max_roll: u32,
     /// How many a copy may hold.
     pub max: u32,
 }
@@ -118,18 +118,19 @@ impl Rules {
     }
 
     /// Whether a use of `ability` with no target is refused.
-    pub fn needs_target(&self, ability: AbilityId) -> Result<bool> {
+    pub fn ability_needs_target(&self, ability: AbilityId) -> Result<bool> {
         Ok(self.defs().abilities[self.index_of(ability)?].needs_target)
     }
 
-    /// The slot in which `item` is worn. It fails for one that has none; see [`item_slot`](Self::item_slot).
+    /// The slot in which `item` is worn. It fails for one that has none; see [`optional_slot_of`](Self::optional_slot_of).
     pub fn slot_of(&self, item: ItemId) -> Result<SlotId> {
         let index = self.index_of(item)?;
-        self.item_slot(item)?.ok_or_else(|| Error::named(ErrorKind::Invalid, "{} has no `slot`", self, index))
+        self.optional_slot_of(item)?
+            .ok_or_else(|| Error::named(ErrorKind::Invalid, "{} has no `slot`", self, index))
     }
 
     /// The slot in which `item` is worn or socketed, unless it can only be carried.
-    pub fn item_slot(&self, item: ItemId) -> Result<Option<SlotId>> {
+    pub fn optional_slot_of(&self, item: ItemId) -> Result<Option<SlotId>> {
         Ok(self.defs().items[self.index_of(item)?].slot.map(|slot| self.id_at(slot)))
     }
 
@@ -150,8 +151,8 @@ impl Rules {
     pub fn affix_limits(&self, item: ItemId) -> Result<impl ExactSizeIterator<Item = AffixLimit> + '_> {
         Ok(self.defs().items[self.index_of(item)?].affixes.iter().map(|count| AffixLimit {
             pool: self.id_at(count.pool),
-            fewest: count.roll.0,
-            most: count.roll.1,
+            min_roll: count.roll.0,
+            max_roll: count.roll.1,
             max: count.max,
         }))
     }

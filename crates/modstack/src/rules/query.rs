@@ -41,6 +41,7 @@ impl Rules {
     }
 
     /// The same, but a read without a prefix is of the entity named `subject`.
+    #[doc(hidden)]
     pub fn query_about(
         &self,
         subject: &str,

@@ -6,6 +6,7 @@ struct Narrator<'a>(&'a Rules, &'a dyn Fn(Entity) -> String);
 
 impl Command {
     /// Names the command and what it acts on, calling each entity what `name` says. Its lesser options are left out.
+    #[doc(hidden)]
     pub fn in_words(&self, rules: &Rules, name: impl Fn(Entity) -> String) -> String {
         narrate(self, rules, &name)
     }
@@ -56,7 +57,7 @@ fn narrate(command: &Command, rules: &Rules, who: &dyn Fn(Entity) -> String) -> 
             format!("give {} to {}", n.name(item), who(owner))
         }
         Equip { item } | EquipAt { item, .. } => format!("equip item {}", item.index),
-        GiveItem { ref new, owner } => format!("give {} to {}", n.name(new.item), who(owner)),
+        GiveItem { item: ref new, owner } => format!("give {} to {}", n.name(new.item), who(owner)),
         UpgradeItem { item, level } => format!("upgrade item {} to {level}", item.index),
         AddAffix { item, affix } | AddAffixWithRolls { item, affix, .. } => {
             format!("add {} to item {}", n.name(affix), item.index)

@@ -102,11 +102,13 @@ impl Replay {
     }
 
     /// Whether these bytes start as a replay's do, and not as a save's.
+    #[doc(hidden)]
     pub fn is_one(bytes: &[u8]) -> bool {
         envelope::starts_as(Sort::Replay, bytes)
     }
 
     /// The save that it starts from.
+    #[doc(hidden)]
     pub fn save(&self) -> &[u8] {
         &self.0[0].1.save
     }
@@ -118,6 +120,7 @@ impl Replay {
     }
 
     /// How many of its commands come before its first load, import or reload. `None` if it has none of those.
+    #[doc(hidden)]
     pub fn first_break(&self) -> Option<usize> {
         (self.0.len() > 1).then(|| self.0[0].1.steps.len())
     }

@@ -99,7 +99,7 @@ impl Writer<'_> {
         for &AffixCount { pool, roll: (fewest, most), max } in &def.affixes {
             let rolled = if fewest == most { most.to_string() } else { format!("{fewest} to {most}") };
             let room = if max > most { format!(", with room for {max}") } else { String::new() };
-            let limit = AffixLimit { pool: self.rules.id_at(pool), fewest, most, max };
+            let limit = AffixLimit { pool: self.rules.id_at(pool), min_roll: fewest, max_roll: most, max };
             self.line(format!("{} affixes: {rolled}{room}", self.name(pool)), TooltipFact::Affixes(limit));
         }
     }

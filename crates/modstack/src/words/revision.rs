@@ -16,6 +16,7 @@ const STALE: &str = "# STALE: check this against the words above, and then delet
 
 /// A translator's file, compared with the words that it translates. See [`Rules::revise_translation`].
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub struct Revision {
     text: String,
     blanks: String,
@@ -53,6 +54,7 @@ impl Revision {
 
 impl Rules {
     /// Compares `text`, which is empty or one of the content's `.ftl` files for `language`, with the content's words.
+    #[doc(hidden)]
     pub fn revise_translation(&self, language: &str, text: &str) -> Result<Revision> {
         let language = language_tag(language).ok_or_else(|| {
             Error::text(

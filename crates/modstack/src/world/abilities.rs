@@ -22,7 +22,7 @@ pub struct AbilityStatus {
     pub cooldown: Num,
     /// What `cooldown` runs down from, and never less than it. While a charge is missing from an ability that has the
     /// key `charges` or `clock`, it is as the latest use evaluated it; otherwise, as a use would now.
-    pub cooldown_total: Num,
+    pub total_cooldown: Num,
     /// How many charges it has.
     pub charges: u32,
     /// How many it has when none is missing.
@@ -135,7 +135,7 @@ impl World {
         Ok(AbilityStatus {
             refusal: refusal.or_else(|| self.refusal_of_cast(def, intent.user, level)),
             cooldown: missing.left,
-            cooldown_total: total.max(missing.left),
+            total_cooldown: total.max(missing.left),
             charges: max_charges.saturating_sub(missing.count),
             max_charges,
             level,

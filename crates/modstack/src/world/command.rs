@@ -53,13 +53,13 @@ pub enum Command {
     SetRemaining { effect: EffectHandle, remaining: Num },
     UseAbilityOn { user: Entity, ability: AbilityId, targets: Vec<Entity>, context: u64 },
     CancelCast { user: Entity, ability: Option<AbilityId> },
-    GiveItem { new: Box<NewItem>, owner: Entity },
+    GiveItem { item: Box<NewItem>, owner: Entity },
     UpgradeItem { item: ItemHandle, level: Num },
     AddAffix { item: ItemHandle, affix: AffixId },
     AddAffixWithRolls { item: ItemHandle, affix: AffixId, rolls: Vec<Num> },
     AddRandomAffix { item: ItemHandle, pool: AffixPoolId },
     RemoveAffix { item: ItemHandle, affix: AffixId },
-    RerollItem { item: ItemHandle, counts: Vec<(AffixPoolId, u32)> },
+    RerollItem { item: ItemHandle, affixes: Vec<(AffixPoolId, u32)> },
     RerollStats { item: ItemHandle },
     Socket { item: ItemHandle, host: ItemHandle },
     SocketAt { item: ItemHandle, host: ItemHandle, position: u32 },
@@ -132,7 +132,7 @@ impl World {
             Command::MakeItem { item, owner, ref rolls } => {
                 self.make_item(item, owner, rolls).map(Outcome::Item)
             }
-            Command::GiveItem { ref new, owner } => self.give_item(&**new, owner).map(Outcome::Item),
+            Command::GiveItem { item: ref new, owner } => self.give_item(&**new, owner).map(Outcome::Item),
             Command::UpgradeItem { item, level } => self.upgrade_item(item, level).map(done),
             Command::AddAffix { item, affix } => self.add_affix(item, affix).map(done),
             Command::AddAffixWithRolls { item, affix, ref rolls } => {
@@ -140,7 +140,7 @@ impl World {
             }
             Command::AddRandomAffix { item, pool } => self.add_random_affix(item, pool).map(Outcome::Affix),
             Command::RemoveAffix { item, affix } => self.remove_affix(item, affix).map(done),
-            Command::RerollItem { item, ref counts } => self.reroll_item(item, counts).map(done),
+            Command::RerollItem { item, ref affixes } => self.reroll_item(item, affixes).map(done),
             Command::RerollStats { item } => self.reroll_stats(item).map(done),
             Command::Socket { item, host } => self.socket(item, host).map(replaced),
             Command::SocketAt { item, host, position } => self.socket_at(item, host, position).map(replaced),

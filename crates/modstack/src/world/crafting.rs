@@ -85,7 +85,7 @@ fn too_many_counts() -> Error {
 impl World {
     /// Gives `owner` a new copy. It rolls its own stats and then its pools' affixes, with the owner's next draws.
     pub fn give_item(&mut self, new: impl Borrow<NewItem>, owner: Entity) -> Result<ItemHandle> {
-        self.record(|| Command::GiveItem { new: Box::new(new.borrow().clone()), owner });
+        self.record(|| Command::GiveItem { item: Box::new(new.borrow().clone()), owner });
         let NewItem { item, level, rolls, counts, is_overfull } = new.borrow();
         let (def, owner, counts) = (self.index(*item)?, self.living(owner)?, self.affix_counts(counts)?);
         if *is_overfull {
@@ -148,7 +148,7 @@ impl World {
     /// Rolls a copy's stats and affixes anew, in place of all that it has. `counts` are as in [`NewItem::affixes`].
     /// It keeps its handle, its level, its place and its socketed items.
     pub fn reroll_item(&mut self, item: ItemHandle, counts: &[(AffixPoolId, u32)]) -> Result<()> {
-        self.record(|| Command::RerollItem { item, counts: counts.to_vec() });
+        self.record(|| Command::RerollItem { item, affixes: counts.to_vec() });
         let (copy, counts) = (self.copy(item)?, self.affix_counts(counts)?);
         self.outfit(|outfitter| outfitter.reroll(copy, &counts))
     }

@@ -89,6 +89,7 @@ impl World {
     }
 
     /// The same from `index` on, at no cost for those before it, so that a long search can be spread over frames.
+    #[doc(hidden)]
     pub fn entities_from(&self, index: u32) -> impl Iterator<Item = Entity> + '_ {
         let entities = &self.state.entities;
         entities.living_from(index.max(1)).map(|index| entities.handle(index))

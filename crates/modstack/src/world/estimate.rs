@@ -71,9 +71,9 @@ pub struct Estimate {
     /// The mean of the samples.
     pub mean: Num,
     /// The smallest. A rare outcome may lie below it.
-    pub least: Num,
+    pub min: Num,
     /// The largest. A rare outcome may lie above it.
-    pub most: Num,
+    pub max: Num,
 }
 
 /// An attempt with what all its samples share.
@@ -109,8 +109,8 @@ impl World {
         let samples = i128::from(attempt.samples);
         Ok(Estimate {
             mean: Num::saturating_from_raw((sum + sum.signum() * (samples / 2)) / samples),
-            least,
-            most,
+            min: least,
+            max: most,
         })
     }
 

@@ -24,7 +24,7 @@ impl World {
     }
 
     /// The traces that are kept, oldest first.
-    pub fn hits(&self) -> impl DoubleEndedIterator<Item = &HitTrace> + ExactSizeIterator {
+    pub fn hit_traces(&self) -> impl DoubleEndedIterator<Item = &HitTrace> + ExactSizeIterator {
         self.work.hits.kept.iter().map(|trace| &**trace)
     }
 

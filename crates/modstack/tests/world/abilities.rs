@@ -71,7 +71,7 @@ fn a_status_has_what_a_button_shows() {
     world.advance(1).unwrap();
     let status = world.ability_status(mage, dash, None).unwrap();
     assert_eq!((status.refusal, status.charges, status.max_charges), (None, 1, 3));
-    assert_eq!((status.cooldown, status.cooldown_total, status.cast), (num!(3), num!(4), None));
+    assert_eq!((status.cooldown, status.total_cooldown, status.cast), (num!(3), num!(4), None));
     let cast = world.ability_status(mage, pyre, None).unwrap().cast.unwrap();
     assert_eq!((cast.remaining, cast.duration), (num!(1), num!(2)));
     assert_eq!(

@@ -39,7 +39,7 @@ fn taken(world: &mut World, names: &Names, attempt: Attempt, target: Entity) -> 
     let estimate = world.estimate(&attempt, target, names.id("Damage")).unwrap();
     assert_eq!((world.state_hash(), world.drain_events().len()), (hash, 0), "it changes nothing");
     world.validate().unwrap();
-    [estimate.least, estimate.mean, estimate.most]
+    [estimate.min, estimate.mean, estimate.max]
 }
 
 #[test]

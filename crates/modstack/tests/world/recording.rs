@@ -82,7 +82,7 @@ fn crafting_and_imported_items_are_recorded() {
         remove,
         Command::AddRandomAffix { item, pool: prefix },
         Command::RerollStats { item },
-        Command::RerollItem { item, counts: vec![(prefix, 1)] },
+        Command::RerollItem { item, affixes: vec![(prefix, 1)] },
         Command::Socket { item: ruby, host: item },
         Command::Unequip { item: ruby },
         Command::SocketAt { item: ruby, host: item, position: 1 },

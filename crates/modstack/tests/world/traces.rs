@@ -60,7 +60,7 @@ impl Fight {
     }
 
     fn numbers(&self) -> Vec<(u64, Option<u64>)> {
-        self.world.hits().map(|hit| (hit.number, hit.set_off_by)).collect()
+        self.world.hit_traces().map(|hit| (hit.number, hit.set_off_by)).collect()
     }
 }
 
@@ -74,7 +74,7 @@ fn a_trace_tells_every_step_from_the_reads_to_the_pools() {
     fight.apply("Strike", fight.ogre);
 
     let name = |entity| if entity == fight.hero { "hero" } else { "ogre" }.to_owned();
-    let tables: Vec<_> = fight.world.hits().map(|hit| hit.named(name).to_string()).collect();
+    let tables: Vec<_> = fight.world.hit_traces().map(|hit| hit.named(name).to_string()).collect();
     assert_eq!(tables.join("\n"), include_str!("traces.txt").trim_end());
     assert_eq!(fight.numbers(), [(1, None), (2, Some(1))]);
 }
@@ -84,7 +84,8 @@ fn a_chance_shows_the_draw_that_decided_it() {
     let mut fight = Fight::new(World::builder);
     fight.world.trace_hits(100);
     (0..20).for_each(|_| fight.apply("Strike", fight.ogre));
-    let chances = fight.world.hits().flat_map(|hit| &hit.lines).filter(|line| line.text == "chance(0.5)");
+    let chances =
+        fight.world.hit_traces().flat_map(|hit| &hit.lines).filter(|line| line.text == "chance(0.5)");
     let (draws, outcomes): (Vec<_>, Vec<_>) =
         chances.map(|line| (line.before.unwrap() < num!(0.5), line.value == Some(Num::ONE))).unzip();
     assert_eq!(draws, outcomes);
@@ -119,7 +120,7 @@ fn one_entity_can_be_traced_alone() {
     fight.world.trace_hits_of(fight.ogre, 8);
     fight.apply("Strike", fight.hero);
     fight.apply("Strike", fight.ogre);
-    assert!(fight.world.hits().map(|hit| hit.target).eq([fight.ogre; 2]));
+    assert!(fight.world.hit_traces().map(|hit| hit.target).eq([fight.ogre; 2]));
 }
 
 #[test]
@@ -129,7 +130,8 @@ fn what_a_hook_changes_has_a_line() {
     });
     fight.world.trace_hits(1);
     fight.apply("Burn", fight.ogre);
-    let lines = fight.world.hits().flat_map(|hit| &hit.lines).skip_while(|line| line.kind != TraceKind::Hook);
+    let lines =
+        fight.world.hit_traces().flat_map(|hit| &hit.lines).skip_while(|line| line.kind != TraceKind::Hook);
     assert_eq!(Vec::from_iter(lines.map(TraceLine::outcome)), ["1 → 7", "+7", "7", "100 → 93"]);
 }
 
@@ -140,7 +142,7 @@ fn a_long_trace_is_cut_and_says_so() {
     let mut world = World::new(&rules).unwrap();
     world.trace_hits(1);
     world.apply(Application::of(rules.effect("Rain").unwrap()), Entity::GLOBAL).unwrap();
-    assert!(world.hits().map(|hit| (hit.lines.len(), hit.is_cut)).eq([(limits::TRACE_LINES, true)]));
+    assert!(world.hit_traces().map(|hit| (hit.lines.len(), hit.is_cut)).eq([(limits::TRACE_LINES, true)]));
     assert_eq!(world.value(Entity::GLOBAL, rules.attribute("Gold").unwrap()).unwrap(), num!(1000));
 }
 

@@ -100,7 +100,7 @@ impl Watch {
         if let Some(entity) = game.find(&self.chosen) {
             game.world.trace_hits_of(entity, LOG_ENTRIES);
         }
-        let newest = game.world.hits().next_back().map_or(self.last_hit, |hit| hit.number);
+        let newest = game.world.hit_traces().next_back().map_or(self.last_hit, |hit| hit.number);
         // A game may have made a new world, whose hits count from 1 again.
         let count =
             newest.checked_sub(std::mem::replace(&mut self.last_hit, newest)).unwrap_or(newest) as usize;
@@ -112,7 +112,7 @@ impl Watch {
                 None,
             );
         }
-        for hit in game.world.hits().rev().take(count.min(HITS_PER_SAMPLE)).rev() {
+        for hit in game.world.hit_traces().rev().take(count.min(HITS_PER_SAMPLE)).rev() {
             self.log(Exact(hit.time), "hit", hit_in_brief(game, hit), Some(hit.number));
         }
     }

@@ -58,7 +58,7 @@ impl Subject {
                     .map(|(pool, cost)| (place_of(&self.ids.attributes, pool), fixed(cost)))
                     .collect(),
                 cooldown: fixed(status.cooldown),
-                cooldown_total: fixed(status.cooldown_total),
+                total_cooldown: fixed(status.total_cooldown),
                 charges: status.charges,
                 most_charges: status.max_charges,
                 cast: status.cast.map(|cast| (fixed(cast.remaining), cast.context)),

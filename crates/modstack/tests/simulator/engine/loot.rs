@@ -22,7 +22,7 @@ impl Ids {
                 let new = rolls.iter().fold(NewItem::of(item), |new, rolls| new.rolls(nums(rolls)));
                 let new =
                     order.counts.iter().fold(new, |new, &(pool, count)| new.affixes(self.pools[pool], count));
-                Command::GiveItem { new: new.level(num(order.level)).into(), owner }
+                Command::GiveItem { item: new.level(num(order.level)).into(), owner }
             }
         }
     }
@@ -38,7 +38,7 @@ impl Ids {
             Craft::Remove { affix } => Command::RemoveAffix { item, affix: self.affixes[affix] },
             Craft::Reroll { ref counts } => Command::RerollItem {
                 item,
-                counts: counts.iter().map(|it| (self.pools[it.0], it.1)).collect(),
+                affixes: counts.iter().map(|it| (self.pools[it.0], it.1)).collect(),
             },
             Craft::RerollStats => Command::RerollStats { item },
         }

@@ -42,7 +42,7 @@ pub struct Status {
     pub level: Fixed,
     pub costs: Vec<(usize, Fixed)>,
     pub cooldown: Fixed,
-    pub cooldown_total: Fixed,
+    pub total_cooldown: Fixed,
     pub charges: u32,
     pub most_charges: u32,
     /// The time that its oldest cast has left, and that use's context.
@@ -266,7 +266,7 @@ impl Model {
             level: usage.values.level,
             costs: ability.cost.iter().map(|(pool, cost)| (*pool, figure(cost))).collect(),
             cooldown,
-            cooldown_total: total.max(cooldown),
+            total_cooldown: total.max(cooldown),
             charges: self.charges(user, index),
             most_charges: self.most_charges(user, index, &mut false),
             cast: cast.and_then(|(cast, usage)| Some((cast.ends()?.minus(self.now), usage.context))),

@@ -23,7 +23,7 @@ impl Twin for Traced {
         let mut events = vec![];
         step.expect_same(&mut self.0, result, |event| events.push(event));
 
-        let hits: Vec<&HitTrace> = self.0.world.hits().collect();
+        let hits: Vec<&HitTrace> = self.0.world.hit_traces().collect();
         if hits.is_empty() && events.is_empty() || hits.iter().any(|hit| hit.is_cut) {
             return;
         }

@@ -44,7 +44,7 @@ pub fn craft(dice: &mut Dice, world: &World) -> Option<Command> {
         1 => Command::AddAffix { item, affix },
         2 => Command::AddRandomAffix { item, pool: dice.among(Vec::from_iter(rules.ids()).into_iter())? },
         3 => Command::RemoveAffix { item, affix: world.item_affixes(item).ok()?.next()? },
-        4 => Command::RerollItem { item, counts: vec![] },
+        4 => Command::RerollItem { item, affixes: vec![] },
         5 => Command::RerollStats { item },
         _ => Command::Socket { item, host },
     })
