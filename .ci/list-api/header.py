@@ -15,7 +15,7 @@ def own_text(header: Path) -> str:
     """The header with its conditions decided, and without comments or what it includes."""
     text = subprocess.check_output(["cc", "-std=c11", "-E", "-dD", header], text=True)
     parts = re.split(r'^# \d+ "(.*)".*$', text, flags=re.MULTILINE)
-    return "".join(part for file, part in zip(parts[1::2], parts[2::2]) if file == str(header))
+    return "".join(part for file, part in zip(parts[1::2], parts[2::2], strict=True) if file == str(header))
 
 
 def plain(code: str) -> str:
@@ -34,7 +34,9 @@ def facts(text: str) -> Iterator[tuple[str, list[str]]]:
     text = re.sub(r"^#.*", "", text, flags=re.MULTILINE)
     for head, body, tail in re.findall(r"\s*([^;{]+)(?:;|\{(.*?)^\}([^;\n]*);?)", text, flags=re.DOTALL | re.MULTILINE):
         if head.startswith("enum"):
-            yield from ((f"{plain(head)}: {name} = %lld", [name]) for name in re.findall(r"MODSTACK_\w+(?= *[=,\n])", body))
+            yield from (
+                (f"{plain(head)}: {name} = %lld", [name]) for name in re.findall(r"MODSTACK_\w+(?= *[=,\n])", body)
+            )
         elif head.startswith("typedef struct") and body:
             yield from layout(tail.strip(), [" ".join(field.split()) for field in body.split(";")[:-1]])
         else:

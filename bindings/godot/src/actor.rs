@@ -10,6 +10,7 @@ use godot::register::info::PropertyInfo;
 use modstack::{Entity, Num};
 use modstack_named::{Error, Handle, Value};
 
+use crate::convert::invalid;
 use crate::methods::{Answer, apply, finish, gather, read};
 use crate::result::report;
 use crate::session::{Link, Session};
@@ -25,7 +26,7 @@ use crate::{editor, files, host};
 #[derive(GodotClass)]
 #[class(tool, init, base = Node, rename = ModstackActor)]
 pub struct ActorNode {
-    /// One of the content's `kinds`. Without one, the entity has every attribute.
+    /// One of the content's `kinds`. Without one, the entity has every attribute. It is read when the actor spawns.
     #[export]
     kind: StringName,
     /// Bases that differ from the kind's, by attribute. They are read when it spawns.
@@ -33,15 +34,16 @@ pub struct ActorNode {
     bases: Dictionary,
     /// The attributes for which it emits [signal value_changed].
     #[export]
+    #[var(set = set_watched)]
     watched: PackedStringArray,
-    /// Whether its entity is despawned when this node is freed.
+    /// Whether its entity is despawned when this node is freed, unless another actor stands for that too.
     #[export]
     #[init(val = true)]
     despawn_when_freed: bool,
     /// Its world. If none is set, it takes the nearest: an ancestor, an ancestor's child, or an autoload.
     #[export]
     world: ModstackWorld,
-    /// Its entity, or 0. Set it before the actor enters the tree to stand for one that exists, such as one from a save.
+    /// Its entity, or 0. Set it before the actor enters the tree to stand for one that exists, and set it again after a load.
     /// On a client it never spawns, so the game sets this to the server's.
     #[var(get = get_entity, set = set_entity)]
     entity: PhantomVar<int>,
@@ -54,7 +56,7 @@ impl INode for ActorNode {
     // A script that extends this node would override `enter_tree`, but cannot override this.
     fn on_notification(&mut self, what: NodeNotification) {
         if what == NodeNotification::ENTER_TREE && self.link.session().is_none() && !host::is_editor() {
-            self.enter_world();
+            self.enter_world().unwrap_or_else(|error| report("spawn", &error));
         }
     }
 
@@ -85,24 +87,18 @@ impl ActorNode {
         self.find_world().map_or_else(|| vec![files::project_content()], |world| world.bind().roots())
     }
 
-    fn enter_world(&mut self) {
+    fn enter_world(&mut self) -> Result<(), Error> {
         self.world = self.find_world();
         let Some(session) = self.world.as_ref().map(|world| world.bind().session.clone()) else {
-            let path = self.base().get_path();
-            return host::report(&format!(
-                "modstack: the actor {path} finds no ModstackWorld; add one to its scene"
-            ));
+            let name = self.base().get_name();
+            return Err(invalid(format!("the actor `{name}` finds no ModstackWorld; add one to its scene")));
         };
-        let watched = self.watched.as_slice().iter().map(String::to_string).collect();
+        let spawn = gather(&session, &[("kind", &self.kind), ("bases", &self.bases)])?;
         let (link, node) = (self.link.clone(), self.base().instance_id());
-        match gather(&[("kind", &self.kind), ("bases", &self.bases)]) {
-            Ok(spawn) => {
-                // Spawning may run the game's natives.
-                let _unbound = self.base_mut();
-                link.join(session, node, spawn, watched);
-            }
-            Err(error) => report("spawn", &error),
-        }
+        // Spawning may run the game's natives.
+        let _unbound = self.base_mut();
+        link.join(session, node, spawn);
+        Ok(())
     }
 
     /// Runs `work` on its entity with the node unbound, emits the events, and gives the outcome as a method's.
@@ -135,7 +131,32 @@ with_entity_signals! {
 
         #[func]
         fn set_entity(&mut self, entity: int) {
-            self.link.set_entity((entity != 0).then(|| Entity::from_bits(entity.cast_unsigned())));
+            let (link, _unbound) = (self.link.clone(), self.base_mut());
+            link.set_entity((entity != 0).then(|| Entity::from_bits(entity.cast_unsigned())));
+        }
+
+        #[func]
+        fn set_watched(&mut self, watched: PackedStringArray) {
+            let attributes = watched.as_slice().iter().map(String::to_string).collect();
+            self.watched = watched;
+            let (link, _unbound) = (self.link.clone(), self.base_mut());
+            link.watch(attributes);
+        }
+
+        /// Despawns its entity, if it has one, and spawns anew with its present [member kind], [member bases] and
+        /// [member world]. It is for a node from a pool.
+        #[func(gd_self)]
+        fn respawn(this: Gd<Self>) -> ModstackResult {
+            let (mut this, link) = (this.clone(), this.bind().link.clone());
+            let outcome = match link.session() {
+                Some(session) if session.is_client() => Err(invalid("a client's actors never spawn")),
+                _ => {
+                    link.leave(true);
+                    let entered = this.bind_mut().enter_world();
+                    entered.and_then(|()| link.place()).map(|_| Value::None)
+                }
+            };
+            finish(link.session().as_deref(), "respawn", outcome)
         }
 
         /// An attribute, with all its modifiers. On a client it is `NAN` if that may not see it.

@@ -6,6 +6,7 @@ use modstack::{ErrorKind, Num};
 use modstack_named::{Error, Value};
 
 use crate::actor::ActorNode;
+use crate::session::Session;
 
 /// Values in one argument. An array that holds another many times over is small, but long to walk.
 const VALUES: usize = 4_000_000;
@@ -15,14 +16,20 @@ pub fn invalid(message: impl Into<String>) -> Error {
 }
 
 pub fn from_variant(variant: &Variant) -> Result<Value, Error> {
-    Reader { left: VALUES }.read(variant, 0)
+    Reader { left: VALUES, world: None }.read(variant, 0)
 }
 
-struct Reader {
+/// The same for an argument of a call to this world, whose actors stand for their entities.
+pub fn from_variant_in(world: &Session, variant: &Variant) -> Result<Value, Error> {
+    Reader { left: VALUES, world: Some(world) }.read(variant, 0)
+}
+
+struct Reader<'a> {
     left: usize,
+    world: Option<&'a Session>,
 }
 
-impl Reader {
+impl Reader<'_> {
     fn read(&mut self, variant: &Variant, depth: usize) -> Result<Value, Error> {
         self.spend(1)?;
         if depth > NESTING {
@@ -60,7 +67,7 @@ impl Reader {
                 };
                 Value::Map(variant.to::<AnyDictionary>().iter_shared().map(entry).collect::<Result<_, _>>()?)
             }
-            VariantType::OBJECT => object(variant),
+            VariantType::OBJECT => object(variant, self.world),
             other => Value::Foreign(format!("a {}", godot::global::type_string(other.ord.into()))),
         })
     }
@@ -88,11 +95,16 @@ impl Reader {
     }
 }
 
-/// An actor stands for its entity.
-fn object(variant: &Variant) -> Value {
-    if let Ok(actor) = variant.try_to::<Gd<ActorNode>>() {
-        let bits = actor.bind().link.entity().map(|entity| Value::Bits(entity.to_bits().cast_signed()));
-        return bits.unwrap_or_else(|| Value::Foreign("an actor that has no entity".to_owned()));
+fn object(variant: &Variant, world: Option<&Session>) -> Value {
+    if let (Ok(actor), Some(world)) = (variant.try_to::<Gd<ActorNode>>(), world) {
+        let link = &actor.bind().link;
+        return match link.entity() {
+            _ if link.is_in_another_world_than(world) => {
+                Value::Foreign("an actor of another world".to_owned())
+            }
+            Some(entity) => Value::Bits(entity.to_bits().cast_signed()),
+            None => Value::Foreign("an actor that has no entity".to_owned()),
+        };
     }
     match variant.try_to::<Option<Gd<Object>>>() {
         Ok(None) => Value::None,

@@ -51,37 +51,3 @@ pub fn entries(folder: &str) -> [Vec<String>; 2] {
         names.as_slice().iter().map(GString::to_string).collect()
     })
 }
-
-/// A node's `MultiplayerAPI`, while its peer is connected.
-pub struct Multiplayer(Gd<Object>);
-
-impl Multiplayer {
-    pub const SERVER: i64 = 1;
-
-    pub fn of(node: &Gd<Node>) -> Option<Multiplayer> {
-        const CONNECTED: i64 = 2;
-        let api: Gd<Object> = node.get("multiplayer").try_to().ok()?;
-        let mut peer: Gd<Object> = api.get("multiplayer_peer").try_to().ok()?;
-        (peer.call("get_connection_status", &[]).try_to::<i64>().ok()? == CONNECTED)
-            .then_some(Multiplayer(api))
-    }
-
-    pub fn peers(&mut self) -> Vec<i64> {
-        let peers: PackedInt32Array = self.0.call("get_peers", &[]).try_to().unwrap_or_default();
-        peers.as_slice().iter().map(|&peer| peer.into()).collect()
-    }
-
-    pub fn sender(&mut self) -> i64 {
-        self.0.call("get_remote_sender_id", &[]).try_to().unwrap_or_default()
-    }
-
-    /// Lets any peer call `method`, unreliably.
-    pub fn allow(node: &mut Gd<Node>, method: &str) {
-        const ANY_PEER: i64 = 1;
-        const UNRELIABLE: i64 = 0;
-        node.rpc_config(
-            method,
-            &vdict! { "rpc_mode" => ANY_PEER, "transfer_mode" => UNRELIABLE }.to_variant(),
-        );
-    }
-}

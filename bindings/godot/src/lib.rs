@@ -15,4 +15,5 @@ mod result;
 mod session;
 mod signals;
 mod types;
+mod wire;
 mod world;

@@ -69,5 +69,7 @@ pub fn is_refusal(error: &Error) -> bool {
 
 /// Pushes the error of a call, with its name.
 pub fn report(call: &str, error: &Error) {
-    crate::host::report(&format!("modstack: {call}(): {}", message(error)));
+    // A script knows no types of handles.
+    let message = message(error).replace("expected an `Entity`", "expected an actor or an entity's `int`");
+    crate::host::report(&format!("modstack: {call}(): {message}"));
 }

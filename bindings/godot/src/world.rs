@@ -10,12 +10,13 @@ use godot::prelude::{GodotClass, godot_api};
 use modstack::{Entity, Misfits, Rules, World, WorldBuilder};
 use modstack_named::{Error, Value, argument};
 
-use crate::convert::{Numbers, from_variant, to_variant};
+use crate::convert::{Numbers, to_variant};
 use crate::methods::{Given, apply, finish, read};
 use crate::natives::Sort;
 use crate::session::Session;
 use crate::signals::with_entity_signals;
 use crate::types::*;
+use crate::wire::Wire;
 use crate::{editor, files, host};
 
 thread_local! {
@@ -101,6 +102,7 @@ impl INode for WorldNode {
             let (mut tree, tick) = (self.base().get_tree(), self.base().callable("_tick"));
             if what == NodeNotification::ENTER_TREE {
                 tree.connect("physics_frame", &tick);
+                Wire::configure(&mut self.to_gd().upcast());
             } else {
                 tree.disconnect("physics_frame", &tick);
             }
@@ -164,7 +166,10 @@ impl WorldNode {
 }
 
 fn entity_of(session: &Session, name: &str, given: &Variant) -> Result<Entity, Error> {
-    argument(name, given.to_value()?, &session.rules()?)
+    match given.to_value(session)? {
+        Value::Bits(bits) => Ok(Entity::from_bits(bits.cast_unsigned())),
+        other => argument(name, other, &session.rules()?),
+    }
 }
 
 with_entity_signals! {
@@ -203,15 +208,15 @@ with_entity_signals! {
 
         /// An attribute of an entity, with all its modifiers. On a client it is `NAN` if that may not see it.
         #[func]
-        fn value(&self, entity: int, attribute: StringName) -> float {
-            let value = self.session.value(Entity::from_bits(entity.cast_unsigned()), &attribute);
+        fn value(&self, entity: Variant, attribute: StringName) -> float {
+            let value = entity_of(&self.session, "entity", &entity).and_then(|it| self.session.value(it, &attribute));
             read("value", value).map_or(0.0, |value| value.map_or(f64::NAN, modstack::Num::to_f64))
         }
 
         /// The same in millionths, which is exact. On a client it is 0 if that may not see it.
         #[func]
-        fn value_exact(&self, entity: int, attribute: StringName) -> int {
-            let value = self.session.value(Entity::from_bits(entity.cast_unsigned()), &attribute);
+        fn value_exact(&self, entity: Variant, attribute: StringName) -> int {
+            let value = entity_of(&self.session, "entity", &entity).and_then(|it| self.session.value(it, &attribute));
             read("value_exact", value).flatten().map_or(0, modstack::Num::raw)
         }
 
@@ -225,7 +230,7 @@ with_entity_signals! {
             #[opt(default = Optional::default())] source: Optional,
             #[opt(default = Dictionary::default())] options: Dictionary,
         ) -> ModstackResult {
-            Self::run(&this, "apply", |session| apply(session, &effect, target.to_value()?, &source, &options))
+            Self::run(&this, "apply", |session| apply(session, &effect, target.to_value(session)?, &source, &options))
         }
 
         /// Makes any call by its name, with its arguments by theirs, and gives each number in millionths. A number that
@@ -233,17 +238,17 @@ with_entity_signals! {
         #[func(gd_self)]
         fn call_exact(this: Gd<Self>, call: StringName, arguments: Dictionary) -> Variant {
             let (session, call) = (this.bind().session.clone(), call.to_string());
-            let arguments = crate::methods::gather(&[("options", &arguments)]);
+            let arguments = crate::methods::gather(&session, &[("options", &arguments)]);
             let outcome = read(&call, arguments.and_then(|arguments| session.call(&call, arguments)));
             session.deliver();
             to_variant(outcome.unwrap_or(Value::None), Numbers::Millionths)
         }
 
-        /// The actor of an entity, or null. It takes null too, such as the `source` of an event that has none.
+        /// The first actor of an entity, or null. It takes null too, such as the `source` of an event that has none.
         #[func]
         fn actor_of(&self, entity: Variant) -> ModstackActor {
-            let Ok(Value::Bits(bits)) = from_variant(&entity) else { return None };
-            self.session.actor_of(Entity::from_bits(bits.cast_unsigned()))?.try_cast().ok()
+            let Ok(Value::Bits(bits)) = entity.to_value(&self.session) else { return None };
+            self.session.actors_of(Entity::from_bits(bits.cast_unsigned())).into_iter().next()?.try_cast().ok()
         }
 
         /// Every name in a table of the content, such as `effects`, `items` or `abilities`.
@@ -264,12 +269,17 @@ with_entity_signals! {
             Self::run(&this, "diagnostics", |session| Ok(session.loaded_diagnostics()))
         }
 
-        /// Reads the content again, and keeps the state. State that no longer fits refuses the reload, unless it is to be
-        /// dropped; the result's value then lists it.
+        /// Reads the content again, and keeps the state. State that no longer fits refuses the reload. With the option
+        /// `drop_misfits` it is left out, and is the result's value.
         #[func(gd_self)]
-        fn reload(this: Gd<Self>, #[opt(default = false)] drop_misfits: bool) -> ModstackResult {
-            let misfits = if drop_misfits { Misfits::Drop } else { Misfits::Refuse };
-            Self::run(&this, "reload", |session| session.reload(misfits))
+        fn reload(this: Gd<Self>, #[opt(default = Dictionary::default())] options: Dictionary) -> ModstackResult {
+            Self::run(&this, "reload", |session| match &crate::methods::gather(session, &[("options", &options)])?[..] {
+                [] => session.reload(Misfits::Refuse),
+                [(key, Value::Bool(drops))] if key == "drop_misfits" => {
+                    session.reload(if *drops { Misfits::Drop } else { Misfits::Refuse })
+                }
+                _ => Err(Error::Type("its one option is `drop_misfits`, which is true or false".to_owned())),
+            })
         }
 
         /// Gives a native calculation its code, as `func(native: ModstackNative) -> float`.
@@ -314,7 +324,7 @@ with_entity_signals! {
         }
 
         /// Makes this a client of the world at the same path on the server. Its own state goes, and its actors lose
-        /// their entities. Call it again for each new connection.
+        /// their entities. Set the client's peer first, and call it again for each new connection.
         #[func(gd_self)]
         fn join(this: Gd<Self>) -> ModstackResult {
             Self::run(&this, "join", Session::join)
@@ -351,8 +361,13 @@ with_entity_signals! {
         }
 
         #[func]
-        fn _receive(&self, packet: Variant) {
-            self.session.receive(&packet);
+        fn _receive(&self, message: Variant) {
+            self.session.receive(&message);
+        }
+
+        #[func]
+        fn _tell(&self, message: Variant) {
+            self.session.receive(&message);
         }
     }
 }

@@ -9,6 +9,11 @@ use crate::{Handle, Value};
 pub trait Argument: Sized {
     /// Reads it, with names looked up in `rules`.
     fn from_value(value: Value, rules: &Rules) -> Result<Self>;
+
+    /// Whether `value` says that there is none.
+    fn is_absent(value: &Value) -> bool {
+        *value == Value::None
+    }
 }
 
 /// Takes the argument `name` out of those given. One that is missing counts as [`Value::None`].
@@ -89,6 +94,10 @@ macro_rules! handles {
                     other => Err(Error::expected($wanted, &other)),
                 }
             }
+
+            fn is_absent(value: &Value) -> bool {
+                matches!(value, Value::None | Value::Bits(0))
+            }
         }
     )*};
 }
@@ -129,7 +138,7 @@ impl Argument for Origin {
 
 impl<T: Argument> Argument for Option<T> {
     fn from_value(value: Value, rules: &Rules) -> Result<Self> {
-        (value != Value::None).then(|| T::from_value(value, rules)).transpose()
+        (!T::is_absent(&value)).then(|| T::from_value(value, rules)).transpose()
     }
 }
 

@@ -262,7 +262,7 @@ namespace Modstack
         ///  Gives `owner` a new copy of this level. With a `roll_count` of 0, its own stats are rolled too.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_world_give_item", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status modstack_world_give_item(RawWorld* world, ItemId item, Entity owner, Num level, Num* rolls, nuint roll_count, RawAffixCount* counts, nuint pool_count, ItemHandle* handle);
+        internal static extern Status modstack_world_give_item(RawWorld* world, ItemId item, Entity owner, Num level, Num* rolls, nuint roll_count, RawAffixCount* affixes, nuint affix_count, ItemHandle* handle);
 
         /// <summary>
         ///  Sets a copy's level.
@@ -292,7 +292,7 @@ namespace Modstack
         ///  Rolls a copy's stats and affixes anew. It keeps its handle, its level, its place and its socketed items.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "modstack_world_reroll_item", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern Status modstack_world_reroll_item(RawWorld* world, ItemHandle item, RawAffixCount* counts, nuint pool_count);
+        internal static extern Status modstack_world_reroll_item(RawWorld* world, ItemHandle item, RawAffixCount* affixes, nuint affix_count);
 
         /// <summary>
         ///  Rolls the numbers of a copy's stats and of its affixes' anew. It keeps the affixes themselves.

@@ -1052,9 +1052,9 @@ typedef struct ModstackEstimate {
   // The mean of the samples.
   struct ModstackNum mean;
   // The smallest. A rare outcome may lie below it.
-  struct ModstackNum least;
+  struct ModstackNum min;
   // The largest. A rare outcome may lie above it.
-  struct ModstackNum most;
+  struct ModstackNum max;
   // Room for later versions.
   uint64_t reserved;
 } ModstackEstimate;
@@ -1440,10 +1440,10 @@ ModstackStatus modstack_world_casts(const struct ModstackWorld *world,
 
 // What a button shows of an ability. `target` may be none.
 ModstackStatus modstack_world_full_ability_status(const struct ModstackWorld *world,
-                                             struct ModstackEntity user,
-                                             struct ModstackAbilityId ability,
-                                             struct ModstackEntity target,
-                                             struct ModstackFullAbilityStatus *button);
+                                                  struct ModstackEntity user,
+                                                  struct ModstackAbilityId ability,
+                                                  struct ModstackEntity target,
+                                                  struct ModstackFullAbilityStatus *button);
 
 // Lists what a use would take from each pool now. `target` may be none.
 ModstackStatus modstack_world_ability_costs(const struct ModstackWorld *world,
@@ -1623,8 +1623,8 @@ ModstackStatus modstack_world_give_item(struct ModstackWorld *world,
                                         struct ModstackNum level,
                                         const struct ModstackNum *rolls,
                                         size_t roll_count,
-                                        const struct ModstackAffixCount *counts,
-                                        size_t pool_count,
+                                        const struct ModstackAffixCount *affixes,
+                                        size_t affix_count,
                                         struct ModstackItemHandle *handle);
 
 // Sets a copy's level.
@@ -1653,8 +1653,8 @@ ModstackStatus modstack_world_remove_affix(struct ModstackWorld *world,
 // Rolls a copy's stats and affixes anew. It keeps its handle, its level, its place and its socketed items.
 ModstackStatus modstack_world_reroll_item(struct ModstackWorld *world,
                                           struct ModstackItemHandle item,
-                                          const struct ModstackAffixCount *counts,
-                                          size_t pool_count);
+                                          const struct ModstackAffixCount *affixes,
+                                          size_t affix_count);
 
 // Rolls the numbers of a copy's stats and of its affixes' anew. It keeps the affixes themselves.
 ModstackStatus modstack_world_reroll_stats(struct ModstackWorld *world, struct ModstackItemHandle item);
@@ -2116,8 +2116,8 @@ ModstackStatus modstack_replica_advance(struct ModstackReplica *replica, struct 
 // Asks the server for something, and shows at once what can be foreseen of it. What is sure to be refused is refused
 // here. Otherwise a `CONFIRMED` or `REFUSED` event follows, with the number that `id` gets unless it is null.
 ModstackStatus modstack_replica_submit(struct ModstackReplica *replica,
-                                        const struct ModstackRequest *request,
-                                        uint64_t *id);
+                                       const struct ModstackRequest *request,
+                                       uint64_t *id);
 
 // Makes the packets that should go out now, in place of any that were not taken. `elapsed_microseconds` is the real time
 // since the last call.
@@ -2235,10 +2235,10 @@ ModstackStatus modstack_replica_compare_item(const struct ModstackReplica *repli
 
 // What a button shows of a controlled entity's ability. `target` may be none.
 ModstackStatus modstack_replica_full_ability_status(const struct ModstackReplica *replica,
-                                               struct ModstackEntity user,
-                                               struct ModstackAbilityId ability,
-                                               struct ModstackEntity target,
-                                               struct ModstackFullAbilityStatus *button);
+                                                    struct ModstackEntity user,
+                                                    struct ModstackAbilityId ability,
+                                                    struct ModstackEntity target,
+                                                    struct ModstackFullAbilityStatus *button);
 
 // Lists a controlled entity's casts, oldest first. Their handles and contexts are not the server's.
 ModstackStatus modstack_replica_casts(const struct ModstackReplica *replica,

@@ -5,7 +5,7 @@ use modstack::{EffectHandle, Entity, ItemHandle};
 use modstack_named::{Error, Handle, Value, argument};
 use modstack_net::Request;
 
-use crate::convert::{Numbers, from_variant, to_variant};
+use crate::convert::{Numbers, from_variant_in, to_variant};
 use crate::host;
 use crate::result::{Outcome, is_refusal, report};
 use crate::session::{Arguments, Session};
@@ -39,7 +39,7 @@ macro_rules! world_methods {
             ) -> $answer {
                 let given: &[(&str, &dyn super::Given)] =
                     &[$((stringify!($required), &$required),)* $($((stringify!($optional), &$optional),)*)?];
-                Self::run(&this, stringify!($name), |session| super::make(session, stringify!($name), super::gather(given)?))
+                Self::run(&this, stringify!($name), |session| super::make(session, stringify!($name), super::gather(session, given)?))
             }
         )*}
     };
@@ -68,7 +68,7 @@ macro_rules! entity_methods {
                 let given: &[(&str, &dyn super::Given)] =
                     &[$((stringify!($required), &$required),)* $($((stringify!($optional), &$optional),)*)?];
                 Self::run(&this, stringify!($name), |session, entity| {
-                    let mut arguments = super::gather(given)?;
+                    let mut arguments = super::gather(session, given)?;
                     arguments.insert(0, (stringify!($entity).to_owned(), entity));
                     super::make(session, stringify!($name), arguments)
                 })
@@ -86,37 +86,43 @@ mod words;
 
 /// What a script passes.
 pub trait Given {
-    fn to_value(&self) -> Result<Value, Error>;
+    fn to_value(&self, session: &Session) -> Result<Value, Error>;
 }
 
 macro_rules! given {
     ($($type:ident)*) => {$(
         impl Given for types::$type {
-            fn to_value(&self) -> Result<Value, Error> {
-                from_variant(&self.to_variant())
+            fn to_value(&self, session: &Session) -> Result<Value, Error> {
+                from_variant_in(session, &self.to_variant())
             }
         }
     )*};
 }
-given!(int float String Dictionary PackedByteArray Variant);
+given!(int float String Dictionary PackedByteArray);
+
+impl Given for Variant {
+    fn to_value(&self, session: &Session) -> Result<Value, Error> {
+        from_variant_in(session, self)
+    }
+}
 
 impl Given for Optional {
-    fn to_value(&self) -> Result<Value, Error> {
-        from_variant(&self.0)
+    fn to_value(&self, session: &Session) -> Result<Value, Error> {
+        from_variant_in(session, &self.0)
     }
 }
 
 /// An empty name is one that is left out.
 impl Given for StringName {
-    fn to_value(&self) -> Result<Value, Error> {
+    fn to_value(&self, _: &Session) -> Result<Value, Error> {
         Ok(if self.is_empty() { Value::None } else { Value::Text(self.to_string()) })
     }
 }
 
-pub fn gather(given: &[(&str, &dyn Given)]) -> Result<Arguments, Error> {
+pub fn gather(session: &Session, given: &[(&str, &dyn Given)]) -> Result<Arguments, Error> {
     let mut arguments = Arguments::new();
     for &(name, given) in given {
-        match (name, given.to_value()?) {
+        match (name, given.to_value(session)?) {
             ("options", Value::Map(options)) => {
                 if let Some((key, _)) =
                     options.iter().find(|(key, _)| arguments.iter().any(|(it, _)| it == key))
@@ -181,17 +187,18 @@ pub fn apply(
     options: &Dictionary,
 ) -> Result<Value, Error> {
     let entity = |value: &Value| match *value {
-        Value::Bits(bits) => Some(Entity::from_bits(bits.cast_unsigned())),
+        Value::Bits(bits) if bits != 0 => Some(Entity::from_bits(bits.cast_unsigned())),
         Value::Handle(Handle::Entity(entity)) => Some(entity),
         _ => None,
     };
-    let given = source.to_value()?;
+    let given = source.to_value(session)?;
     match (entity(&target), entity(&given)) {
         (Some(target), source) if options.0.is_empty() && (source.is_some() || given == Value::None) => {
             session.apply(effect, target, source)
         }
         _ => {
-            let mut arguments = gather(&[("effect", effect), ("source", source), ("options", options)])?;
+            let mut arguments =
+                gather(session, &[("effect", effect), ("source", source), ("options", options)])?;
             arguments.insert(0, ("target".to_owned(), target));
             session.call("apply", arguments)
         }

@@ -20,8 +20,8 @@ world_methods! {
 
     /// The whole state. Store each actor's `entity` beside it.
     save() -> PackedByteArray;
-    /// Replaces the state. Handles are as they were when it was saved, and an actor whose entity is not among them
-    /// loses it. With the option `drop_misfits`, what no longer fits the content is left out, and is the result's value.
+    /// Replaces the state. Handles are as they were when it was saved. Every actor loses its entity, so set each one's
+    /// afterwards. With the option `drop_misfits`, what no longer fits the content is left out, and is the result's value.
     load(save: PackedByteArray) [options: Dictionary] -> ModstackResult;
     /// Adds an exported entity. The result's value has its `handle` and the `misfits`. The options are `parents` and
     /// `drop_misfits`.

@@ -18,15 +18,18 @@ pub struct Link {
     session: RefCell<Option<Rc<Session>>>,
     node: Cell<Option<InstanceId>>,
     entity: Cell<Option<Entity>>,
-    /// The arguments of its spawn and the attributes to watch, until the world has started.
-    pending: RefCell<Option<(Arguments, Vec<String>)>>,
+    /// The arguments of its spawn, until the world has started.
+    spawn: RefCell<Option<Arguments>>,
+    watched: RefCell<Vec<String>>,
 }
 
 type Actor = (Weak<Link>, Gd<Node>);
 
 #[derive(Default)]
 pub struct Actors {
-    by_entity: RefCell<FxHashMap<u64, Actor>>,
+    /// No list is empty. A portrait may stand for the same entity as its character.
+    by_entity: RefCell<FxHashMap<u64, Vec<Actor>>>,
+    /// Those that have yet to spawn, or to watch.
     waiting: RefCell<Vec<Weak<Link>>>,
     /// The entities of actors that were freed while the world was busy.
     orphans: RefCell<Vec<Entity>>,
@@ -41,6 +44,10 @@ impl Link {
         self.session.borrow().clone()
     }
 
+    pub fn is_in_another_world_than(&self, session: &Session) -> bool {
+        self.session.borrow().as_deref().is_some_and(|own| !std::ptr::eq(own, session))
+    }
+
     /// Its session and its entity, or else why it has none.
     #[inline]
     pub fn place(&self) -> Result<(Rc<Session>, Entity), Error> {
@@ -49,45 +56,58 @@ impl Link {
         if self.entity().is_none() {
             drop(session.side()?);
         }
-        Ok((session, self.entity().ok_or_else(|| invalid("this actor has no entity"))?))
+        let lost = || invalid("this actor has no entity; after a load and on a client, set its `entity`");
+        Ok((session, self.entity().ok_or_else(lost)?))
     }
 
     /// Joins a world, and spawns there unless it has been given an entity.
-    pub fn join(
-        self: &Rc<Link>,
-        session: Rc<Session>,
-        node: InstanceId,
-        spawn: Arguments,
-        watched: Vec<String>,
-    ) {
+    pub fn join(self: &Rc<Link>, session: Rc<Session>, node: InstanceId, spawn: Arguments) {
         self.node.set(Some(node));
-        self.session.replace(Some(session.clone()));
-        self.pending.replace(Some((spawn, watched)));
+        self.session.replace(Some(session));
+        self.spawn.replace(self.entity().is_none().then_some(spawn));
         self.set_entity(self.entity());
-        session.actors.waiting.borrow_mut().push(Rc::downgrade(self));
-        session.start_if_awaited();
+    }
+
+    pub fn watch(self: &Rc<Link>, attributes: Vec<String>) {
+        self.watched.replace(attributes);
+        self.wait_for_the_world();
     }
 
     pub fn set_entity(self: &Rc<Link>, entity: Option<Entity>) {
+        self.attach(entity);
+        self.wait_for_the_world();
+    }
+
+    fn wait_for_the_world(self: &Rc<Link>) {
+        if let Some(session) = self.session() {
+            session.actors.waiting.borrow_mut().push(Rc::downgrade(self));
+            session.start_if_awaited();
+        }
+    }
+
+    fn attach(self: &Rc<Link>, entity: Option<Entity>) {
         self.detach();
         self.entity.set(entity);
-        let node = self.node.get().and_then(|node| Gd::try_from_instance_id(node).ok());
+        let node = self.node.get().and_then(|node| Gd::<Node>::try_from_instance_id(node).ok());
         if let (Some(session), Some(entity), Some(node)) = (self.session(), entity, node) {
-            session.actors.by_entity.borrow_mut().insert(entity.to_bits(), (Rc::downgrade(self), node));
+            session.greet(entity, node.instance_id());
+            let actor = (Rc::downgrade(self), node);
+            session.actors.by_entity.borrow_mut().entry(entity.to_bits()).or_default().push(actor);
             session.share(entity);
         }
     }
 
-    /// Gives its entity, unless another actor has taken that over.
+    /// Gives its entity, if no other actor stands for that.
     fn detach(&self) -> Option<Entity> {
         let (entity, session) = (self.entity.take()?, self.session()?);
-        let mut actors = session.actors.by_entity.borrow_mut();
-        let is_own = actors.get(&entity.to_bits()).is_some_and(|(link, _)| std::ptr::eq(link.as_ptr(), self));
-        is_own.then(|| actors.remove(&entity.to_bits())).map(|_| entity)
+        let mut by_entity = session.actors.by_entity.borrow_mut();
+        let actors = by_entity.get_mut(&entity.to_bits())?;
+        actors.retain(|(link, _)| !std::ptr::eq(link.as_ptr(), self));
+        actors.is_empty().then(|| by_entity.remove(&entity.to_bits())).map(|_| entity)
     }
 
     pub fn leave(&self, despawns: bool) {
-        if let (Some(entity), Some(session), true) = (self.detach(), self.session(), despawns) {
+        if let (Some(entity), Some(session), true) = (self.detach(), self.session.take(), despawns) {
             session.actors.orphans.borrow_mut().push(entity);
             session.despawn_orphans();
         }
@@ -95,16 +115,15 @@ impl Link {
 }
 
 impl Session {
-    pub fn actor_of(&self, entity: Entity) -> Option<Gd<Node>> {
-        self.actors.by_entity.borrow().get(&entity.to_bits()).map(|(_, node)| node.clone())
+    /// The first comes first.
+    pub fn actors_of(&self, entity: Entity) -> Vec<Gd<Node>> {
+        let by_entity = self.actors.by_entity.borrow();
+        by_entity.get(&entity.to_bits()).into_iter().flatten().map(|(_, node)| node.clone()).collect()
     }
 
     pub(super) fn actor_hears(&self, entity: Entity, signal: &StringName) -> bool {
-        self.actors
-            .by_entity
-            .borrow()
-            .get(&entity.to_bits())
-            .is_some_and(|(_, node)| node.has_connections(signal))
+        let by_entity = self.actors.by_entity.borrow();
+        by_entity.get(&entity.to_bits()).into_iter().flatten().any(|(_, node)| node.has_connections(signal))
     }
 
     pub(super) fn actor_entities(&self) -> Vec<Entity> {
@@ -120,22 +139,20 @@ impl Session {
 
     pub(super) fn spawn_waiting(&self) {
         for link in self.actors.waiting.take().iter().filter_map(Weak::upgrade) {
-            let Some((spawn, watched)) = link.pending.take().filter(|_| !self.is_client()) else { continue };
-            if link.entity().is_none() {
-                match self.call("spawn", spawn) {
-                    Ok(Value::Handle(Handle::Entity(entity))) => link.set_entity(Some(entity)),
-                    Ok(_) => {}
-                    Err(error) => report("spawn", &error),
-                }
+            let spawn = link.spawn.take().filter(|_| link.entity().is_none() && !self.is_client());
+            match spawn.map(|spawn| self.call("spawn", spawn)) {
+                Some(Ok(Value::Handle(Handle::Entity(entity)))) => link.attach(Some(entity)),
+                Some(Err(error)) => report("spawn", &error),
+                _ => {}
             }
-            for (entity, attribute) in link.entity().into_iter().cycle().zip(watched) {
-                let arguments = [
-                    ("entity", Value::Handle(Handle::Entity(entity))),
-                    ("attribute", Value::Text(attribute)),
+            let Some(entity) = link.entity() else { continue };
+            let watched = link.watched.borrow().clone();
+            for attribute in watched {
+                let arguments = vec![
+                    ("entity".to_owned(), Value::Handle(Handle::Entity(entity))),
+                    ("attribute".to_owned(), Value::Text(attribute)),
                 ];
-                if let Err(error) =
-                    self.call("watch", arguments.map(|(key, value)| (key.to_owned(), value)).into())
-                {
+                if let Err(error) = self.call("watch", arguments) {
                     report("watch", &error);
                 }
             }
@@ -154,21 +171,11 @@ impl Session {
         }
     }
 
-    /// After a load, an actor that is about to be freed must not take a loaded entity with it.
-    pub(super) fn forget_lost_actors(&self) {
-        self.forget_actors(|entity, node| {
-            let is_doomed = std::iter::successors(Some(node.clone()), |node| node.get_parent())
-                .any(|node| node.is_queued_for_deletion());
-            is_doomed || self.with_world(|world| Ok(world.contains(entity))) != Ok(true)
-        });
-    }
-
-    pub(super) fn forget_actors(&self, is_lost: impl Fn(Entity, &Gd<Node>) -> bool) {
-        let actors = self.actors.by_entity.borrow().clone();
-        for (bits, (link, node)) in actors {
-            if let Some(link) = link.upgrade().filter(|_| is_lost(Entity::from_bits(bits), &node)) {
-                link.detach();
-            }
+    /// In a state that has been replaced, their handles could name other entities.
+    pub(super) fn forget_actors(&self) {
+        self.actors.orphans.take();
+        for (link, _) in self.actors.by_entity.take().into_values().flatten() {
+            link.upgrade().inspect(|link| link.entity.set(None));
         }
     }
 }

@@ -3,11 +3,12 @@
 //! No cell here is borrowed while a signal's handler runs. While a native runs the world is, and a call is an error.
 
 mod actors;
+mod client;
 mod content;
 mod ids;
 mod notices;
-mod online;
 mod orders;
+mod server;
 mod time;
 
 use std::cell::{RefCell, RefMut};
@@ -48,7 +49,8 @@ pub struct Session {
     effects: RefCell<ids::Ids<modstack::EffectId>>,
     actors: actors::Actors,
     notices: notices::Notices,
-    online: online::State,
+    server: server::State,
+    client: client::State,
     clock: time::Clock,
     /// Most calls succeed and give nothing, and share this result.
     success: std::cell::OnceCell<Gd<Outcome>>,
@@ -139,7 +141,7 @@ impl Session {
             Side::Idle => Err(invalid("the world has not started")),
         };
         if matches!(name, "load" | "replay") && outcome.is_ok() {
-            self.forget_lost_actors();
+            self.forget_actors();
         }
         outcome
     }

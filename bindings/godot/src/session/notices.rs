@@ -22,6 +22,8 @@ const ANSWERS: usize = 1_000_000;
 enum Notice {
     Raw(Num, Event),
     Worded(Value),
+    /// For one actor alone.
+    Entered(InstanceId, Value),
 }
 
 /// A sort of event, and whether the world node had listeners for it as of a `turn`.
@@ -47,6 +49,28 @@ impl Session {
         let fields = [("event", Value::Name(event.to_owned()))].into_iter().chain(fields);
         let fields = fields.map(|(key, value)| (key.to_owned(), value));
         self.notices.queue.borrow_mut().push_back(Notice::Worded(Value::Map(fields.collect())));
+    }
+
+    /// Tells an actor that has come after its entity that this is in view, unless that is about to be said.
+    pub(super) fn greet(&self, entity: Entity, actor: InstanceId) {
+        let now = match self.unstarted_side().as_deref() {
+            Ok(Side::Client(replica)) if replica.contains(entity) => replica.now(),
+            _ => return,
+        };
+        self.collect_events();
+        let fields = [
+            ("time", Value::Number(now)),
+            ("event", Value::Name("entered".to_owned())),
+            ("entity", Value::Handle(Handle::Entity(entity))),
+        ];
+        let is_said = |notice: &Notice| matches!(notice, Notice::Worded(it) if fields[1..].iter().all(|(key, value)| field(it, key) == Some(value)));
+        let mut queue = self.notices.queue.borrow_mut();
+        if !queue.iter().any(is_said) {
+            queue.push_back(Notice::Entered(
+                actor,
+                Value::Map(fields.map(|(key, it)| (key.to_owned(), it)).into()),
+            ));
+        }
     }
 
     fn collect_events(&self) {
@@ -133,6 +157,13 @@ impl Session {
             });
             let worded = match notice {
                 Notice::Worded(worded) => Ok(worded),
+                Notice::Entered(actor, worded) => {
+                    if let Ok(mut actor) = Gd::<Node>::try_from_instance_id(actor) {
+                        actor.emit_signal("entered", &[to_variant(worded, Numbers::Floats)]);
+                    }
+                    hears_all = None;
+                    continue;
+                }
                 Notice::Raw(_, event) if !hears_everything && self.is_unheard(&event) => continue,
                 Notice::Raw(time, event) => self.word(time, &event),
             };
@@ -182,8 +213,10 @@ impl Session {
             _ => None,
         };
         let event = [to_variant(worded, Numbers::Floats)];
-        if let Some(mut actor) = entity.and_then(|entity| self.actor_of(entity)) {
-            actor.emit_signal(&signal, &event);
+        for mut actor in entity.into_iter().flat_map(|entity| self.actors_of(entity)) {
+            if actor.is_instance_valid() {
+                actor.emit_signal(&signal, &event);
+            }
         }
         for signal in [&signal, any_event] {
             let node = self.node.borrow().clone();

@@ -8,15 +8,15 @@ use modstack_net::{MAX_PAYLOAD, Order, Refusal, Request};
 
 use super::notices::field;
 use super::{Session, Side};
-use crate::convert::{Numbers, from_variant, invalid, to_variant};
-use crate::host::Multiplayer;
+use crate::convert::{Numbers, from_variant, from_variant_in, invalid, to_variant};
 use crate::result::report;
+use crate::wire::Wire;
 
 impl Session {
     /// A server's step, with each client's orders at their moments.
     pub(super) fn serve(&self, time: Num) -> Result<(), Error> {
         self.refuse_within_order()?;
-        let mut authority = self.online.authority.borrow_mut();
+        let mut authority = self.server.authority.borrow_mut();
         let Some(authority) = &mut *authority else { return Ok(()) };
         // The handler calls the world through this session, so the two trade it for a stand-in.
         let mut lent = self.stand_in()?;
@@ -42,12 +42,12 @@ impl Session {
         });
         drop(busy);
         trade(&mut lent)?;
-        self.online.stand_in.replace(Some(lent));
+        self.server.stand_in.replace(Some(lent));
         Ok(outcome?)
     }
 
     fn stand_in(&self) -> Result<World, Error> {
-        match self.online.stand_in.take() {
+        match self.server.stand_in.take() {
             Some(world) => Ok(world),
             None => Ok(World::new(&Rules::parse("").map_err(|error| invalid(error.to_string()))?)?),
         }
@@ -66,7 +66,8 @@ impl Session {
             let answer = from_variant(&handler.call(&[peer.to_variant(), asked.clone()]))?;
             match answer {
                 Value::Bool(true) => {
-                    let targets = field(&from_variant(&asked)?, "targets").cloned().unwrap_or(Value::None);
+                    let targets =
+                        field(&from_variant_in(self, &asked)?, "targets").cloned().unwrap_or(Value::None);
                     let targets: Vec<Entity> = argument("targets", targets, &rules)?;
                     if !order.targets().eq(targets.iter().copied()) || order.has_open_targets() {
                         order.set_targets(&targets);
@@ -94,7 +95,7 @@ impl Session {
             return replica.submit(order)?.to_value(replica.rules());
         }
         self.with_world(|world| Ok(world.kind_of(request.entity())?))?;
-        self.judge(Multiplayer::SERVER, &mut order).map_err(Refusal::Vetoed)?;
+        self.judge(Wire::SERVER, &mut order).map_err(Refusal::Vetoed)?;
         if let Request::UseAbility { entity, ability, .. } = request {
             self.with_world(|world| {
                 Ok(world.use_ability_on(entity, ability, &Vec::from_iter(order.targets()), 0)?)

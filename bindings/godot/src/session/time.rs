@@ -32,6 +32,9 @@ impl Session {
     pub fn tick(&self) {
         let Some(node) = self.node() else { return };
         let (reloads, speed) = (node.bind().reloads(), node.bind().speed());
+        let own_pace =
+            speed.filter(|_| node.can_process()).map(|speed| speed * Engine::singleton().get_time_scale());
+        let pace = self.servers_pace().unwrap_or(Num::from_f64(own_pace.unwrap_or(0.0)).max(Num::ZERO));
         let has_started = self.start_or_complain();
         if reloads && self.clock.last_look.get().is_none_or(|last| last.elapsed() >= LOOK_FOR_CHANGES_EVERY) {
             self.reload_if_changed();
@@ -41,7 +44,7 @@ impl Session {
             self.despawn_orphans();
             self.spawn_waiting();
             self.meet_peers();
-            let outcome = self.pass(self.step(speed.filter(|_| node.can_process())), TIMER_LIMIT);
+            let outcome = self.pass(self.step(pace), TIMER_LIMIT);
             // Content that runs away does so on every tick, which would flood the log.
             if let (false, Err(error)) = (self.clock.was_cut_short.replace(outcome.is_err()), &outcome) {
                 host::report(&format!("modstack: time cannot advance by a whole tick: {}", message(error)));
@@ -49,17 +52,15 @@ impl Session {
         }
         self.deliver();
         if has_started {
-            self.send_packets();
+            self.send_to_clients(pace);
+            self.send_to_server();
             self.answer_studio();
         }
     }
 
-    fn step(&self, speed: Option<f64>) -> Num {
-        let Some(speed) = speed else { return Num::ZERO };
-        let engine = Engine::singleton();
-        let ticks = i64::from(engine.get_physics_ticks_per_second()).max(1);
-        let a_second = Num::from_f64(speed * engine.get_time_scale()).max(Num::ZERO);
-        let due = a_second.raw().saturating_add(self.clock.carried.get());
+    fn step(&self, pace: Num) -> Num {
+        let ticks = i64::from(Engine::singleton().get_physics_ticks_per_second()).max(1);
+        let due = pace.raw().saturating_add(self.clock.carried.get());
         self.clock.carried.set(due % ticks);
         Num::from_raw(due / ticks)
     }
@@ -71,15 +72,15 @@ impl Session {
         }
         match &mut *self.side()? {
             Side::Own(world) => world.advance_until(world.now() + time, timer_limit)?,
-            Side::Client(replica) if time > Num::ZERO => replica.advance(time),
-            Side::Client(_) | Side::Idle => {}
+            Side::Client(replica) => replica.advance(time),
+            Side::Idle => {}
         }
         Ok(())
     }
 
     /// `advance` and `advance_until`, which a server must do through its authority.
     pub(super) fn advance_by_call(&self, call: &str, mut arguments: Arguments) -> Result<Value, Error> {
-        let rules = self.rules()?;
+        let rules = self.with_world(|world| Ok(world.rules().clone()))?;
         let mut take = |key| {
             let place = arguments.iter().position(|(name, _)| name == key);
             place.map_or(Value::None, |place| arguments.swap_remove(place).1)
@@ -113,7 +114,7 @@ impl Session {
             return;
         };
         if let (Some(studio), Side::Own(world)) = (&mut *studio, &mut *side) {
-            studio.answer_with_names(world, |entity| self.actor_of(entity).map(|actor| name_of(&actor)));
+            studio.answer_with_names(world, |entity| self.actors_of(entity).first().map(name_of));
         }
     }
 }

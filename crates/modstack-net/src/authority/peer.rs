@@ -32,6 +32,8 @@ pub(super) struct Peer {
     patches_taken: u32,
     /// Whether it has had no update since its latest patch.
     is_after_patch: bool,
+    /// The time in its latest update.
+    told_time: Num,
     layers: LayerList,
     refusals: u32,
     is_welcomed: bool,
@@ -55,6 +57,7 @@ impl Peer {
             patches_sent: 0,
             patches_taken: 0,
             is_after_patch: false,
+            told_time: Num::ZERO,
             layers: LayerList::default(),
             refusals: 0,
             is_welcomed: false,
@@ -173,7 +176,10 @@ impl Peer {
             cues: std::mem::take(&mut self.cues),
             log: std::mem::take(&mut self.log),
         };
-        if is_after_patch || !update.is_empty() {
+        // With no margin the client runs no clock of its own ahead, so a step of time is news.
+        let has_stepped = settings.margin == Num::ZERO && now != self.told_time;
+        if is_after_patch || has_stepped || !update.is_empty() {
+            self.told_time = now;
             self.stream.push(&wire::encode(&Message::Update(update)));
         }
     }

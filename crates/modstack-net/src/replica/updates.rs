@@ -38,6 +38,7 @@ impl Replica {
         }
         let hits = log.iter().map(|entry| self.read_entry(entry)).collect::<Option<_>>();
         log::append(&mut self.log, hits.ok_or(NetError::Malformed)?);
+        let shown_time = self.clock.predicted;
         let has_gone_back = self.clock.hear(now, offset);
         let mut answered: Vec<Open> = self.open.drain(..answers.len()).collect();
         // A killing blow's cue comes before its target leaves, and a newcomer's after it has entered.
@@ -47,6 +48,7 @@ impl Replica {
         let mut outdated: BTreeSet<Entity> =
             answered.iter().map(|open| open.timed.order.request().entity()).collect();
         if has_gone_back
+            || self.clock.predicted > shown_time
             || has_new_rules
             || entities.first().is_some_and(|&(index, _)| index == Entity::GLOBAL.index())
         {

@@ -161,3 +161,26 @@ fn a_replica_tells_when_it_reaches_its_timer_limit() {
         assert_eq!((is_told, game.replica().effects(hero).count()), (is_reached, 1), "{events:?}");
     }
 }
+
+#[test]
+fn with_no_margin_a_client_that_never_advances_follows_each_step_of_the_servers_time() {
+    let mut world = world_of("abilities.Guard.cooldown = 2");
+    let (hero, guard) = (world.spawn(Spawn::any()).unwrap(), world.rules().ability("Guard").unwrap());
+    let mut authority =
+        modstack_net::Authority::new(&world, Settings::default().margin(0).patience(0)).unwrap();
+    let mut replica = Replica::new(world.rules());
+    authority.connect(0);
+    authority.set_controlled(&world, 0, hero, true).unwrap();
+    world.use_ability(hero, guard, None).unwrap();
+
+    let frame = Duration::from_millis(20);
+    for (step, cooldown) in [(0, 2), (1, 1), (1, 0)] {
+        authority.advance(&mut world, step, |_, _, _| Ok(())).unwrap();
+        for _ in 0..5 {
+            replica.send(frame, |packet| authority.receive(0, &packet).unwrap());
+            authority.send(&world, frame, |_, packet| replica.receive(&packet).unwrap()).unwrap();
+        }
+        assert_eq!(replica.now(), world.now());
+        assert_eq!(replica.ability_status(hero, guard).unwrap().cooldown, cooldown.into());
+    }
+}

@@ -89,7 +89,7 @@ impl Engine<'_> {
         if self.work.wave.has_begun() {
             self.work.wave.end();
         }
-        if !self.work.mends.is_empty() {
+        if !self.work.sum_updates.is_empty() {
             self.mend_sums();
         }
     }

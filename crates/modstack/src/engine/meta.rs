@@ -61,10 +61,10 @@ impl Engine<'_> {
             Some(source) if self.may_hear(source, plan, dealt, cause) => Some(source),
             _ => None,
         };
-        let lists_moved = hears_taken || dealer.is_some();
+        let records_pool_changes = hears_taken || dealer.is_some();
         let left = match self.work.hits.is_writing() {
-            true => self.move_pools_noted(entity, meta, passed, lists_moved, cause),
-            false => self.move_pools(entity, meta, passed, lists_moved, cause),
+            true => self.move_pools_noted(entity, meta, passed, records_pool_changes, cause),
+            false => self.move_pools(entity, meta, passed, records_pool_changes, cause),
         };
         if left != Num::ZERO
             && let Some(Event::AmountPassed { moved, .. }) = self.work.events.get_mut(event)
@@ -130,7 +130,7 @@ impl Engine<'_> {
         entity: EntityIx,
         meta: &MetaDef,
         mut left: Num,
-        lists_moved: bool,
+        records_pool_changes: bool,
         cause: &Cause<'_>,
     ) -> Num {
         let location = *self.state.entities.location(entity);
@@ -147,7 +147,7 @@ impl Engine<'_> {
             let wanted = if meta.fills { old + left } else { old - left };
             let new = self.set_amount(entity, pool, address, wanted, bounds, cause);
             let moved = (new - old).abs();
-            if lists_moved {
+            if records_pool_changes {
                 self.work.lists.moved.push((pool, moved));
             }
             left -= moved;

@@ -9,7 +9,7 @@ use crate::state::Stamp;
 
 /// One change to a sum. They are ordered so that a sum is mended before any that rests on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Mend {
+pub(super) struct SumUpdate {
     rank: u32,
     sum: Node,
     parent: EntityIx,
@@ -44,7 +44,7 @@ impl Engine<'_> {
         let Some(by) = by.filter(|_| is_exact || cell.stamp() == Stamp::MENDING) else {
             return self.invalidate_at(parent, sum, address);
         };
-        self.work.mends.push(Mend { rank: self.plan.graph.rank[sum], sum, parent, child, by });
+        self.work.sum_updates.push(SumUpdate { rank: self.plan.graph.rank[sum], sum, parent, child, by });
         if is_exact {
             self.state.cells[address].restamp(Stamp::MENDING);
             // Even with no dependents this is queued, so that the write spreads and the sum is mended.
@@ -54,16 +54,16 @@ impl Engine<'_> {
 
     #[inline(never)]
     pub(super) fn mend_sums(&mut self) {
-        let mut mends = std::mem::take(&mut self.work.mends);
-        mends.sort_unstable();
-        for changes in mends.chunk_by(|a, b| (a.sum, a.parent) == (b.sum, b.parent)) {
+        let mut sum_updates = std::mem::take(&mut self.work.sum_updates);
+        sum_updates.sort_unstable();
+        for changes in sum_updates.chunk_by(|a, b| (a.sum, a.parent) == (b.sum, b.parent)) {
             self.mend(changes[0].parent, changes[0].sum, changes);
         }
-        mends.clear();
-        self.work.mends = mends;
+        sum_updates.clear();
+        self.work.sum_updates = sum_updates;
     }
 
-    fn mend(&mut self, parent: EntityIx, sum: Node, changes: &[Mend]) {
+    fn mend(&mut self, parent: EntityIx, sum: Node, changes: &[SumUpdate]) {
         let (Some(address), &Recipe::Sum(_, attribute)) =
             (self.state.address(parent, sum), &self.plan.cells[sum].recipe)
         else {
@@ -75,7 +75,7 @@ impl Engine<'_> {
         }
         let (mut total, mut evaluator) =
             (i128::from(self.state.cells[address].value().raw()), self.evaluator());
-        for Mend { child, by, .. } in changes {
+        for SumUpdate { child, by, .. } in changes {
             total += by + child.map_or(0, |child| evaluator.value(child, attribute).raw().into());
         }
         let epoch = self.state.cells.epoch(sum);

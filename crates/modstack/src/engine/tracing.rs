@@ -148,12 +148,12 @@ impl Engine<'_> {
         entity: EntityIx,
         meta: &MetaDef,
         amount: Num,
-        lists_moved: bool,
+        records_pool_changes: bool,
         cause: &Cause<'_>,
     ) -> Num {
         let line = TraceLine::new(TraceKind::Pools, if meta.fills { "fills" } else { "drains" }, None);
         let place = self.work.hits.open(TraceLine { before: Some(amount), ..line });
-        let left = self.move_pools(entity, meta, amount, lists_moved, cause);
+        let left = self.move_pools(entity, meta, amount, records_pool_changes, cause);
         if let Some(line) = self.work.hits.close(place) {
             line.value = Some(amount - left);
         }

@@ -13,7 +13,7 @@ use super::mid_step::MidStep;
 use super::odds::Odds;
 use super::reviews::Reviews;
 use super::settle::Reactions;
-use super::sums::Mend;
+use super::sums::SumUpdate;
 use super::{Coming, Journal};
 use crate::Num;
 use crate::event::Events;
@@ -37,7 +37,7 @@ pub(crate) struct Work {
     // Within a write.
     pub(super) changes: Vec<Change>,
     pub(super) wave: Wave,
-    pub(super) mends: Vec<Mend>,
+    pub(super) sum_updates: Vec<SumUpdate>,
     pub(super) reactions: Reactions,
     pub(super) search: Search,
 
@@ -89,7 +89,7 @@ impl Work {
                 all.entities * (all.row + 4) + all.details + 2 * all.modifiers + 2 * plan.nodes.len() as u64
             })),
             wave: Wave::new(plan, sizes),
-            mends: buffer(sizes.derive(|all| 3 * all.entities * sums)),
+            sum_updates: buffer(sizes.derive(|all| 3 * all.entities * sums)),
             reactions: Reactions::new(sizes, pools),
             search: Search::new(plan, sizes),
             reviews: Reviews::new(sizes),
@@ -127,7 +127,7 @@ impl Work {
     pub fn abandon(&mut self) {
         self.changes.clear();
         self.wave.end();
-        self.mends.clear();
+        self.sum_updates.clear();
         self.reactions.clear();
         self.reviews.clear();
         self.follow_ups.clear();
@@ -139,7 +139,7 @@ impl Work {
 
     /// Whether nothing is left over from a command.
     pub fn is_at_rest(&self) -> bool {
-        let is_written = self.changes.is_empty() && self.mends.is_empty() && self.reactions.is_empty();
+        let is_written = self.changes.is_empty() && self.sum_updates.is_empty() && self.reactions.is_empty();
         is_written
             && self.reviews.is_empty()
             && self.mid_step.is_at_rest()

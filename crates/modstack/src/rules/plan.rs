@@ -29,7 +29,7 @@ pub(crate) struct Plan {
     pub relations: Dense<RelationIx, RelationPlan>,
     pub inheriting: Vec<RelationIx>,
     /// The other relations through which a formula reads a parent.
-    pub only_read: Vec<RelationIx>,
+    pub read_but_not_inherited: Vec<RelationIx>,
     pub tags: Dense<TagIx, TagPlan>,
     /// Each attribute's node for its stored base, if a live formula reads that.
     pub base_nodes: Dense<AttributeIx, Option<Node>>,
@@ -86,7 +86,7 @@ impl Plan {
             hit_sorts: sort_hits(&defs),
             relations: Dense::filled(RelationPlan::default(), defs.relations.count() + 1),
             inheriting: defs.relations.indexed().filter(|(_, def)| def.inherit).map(|(by, _)| by).collect(),
-            only_read: Vec::new(),
+            read_but_not_inherited: Vec::new(),
             tags: Dense::filled(TagPlan::default(), defs.tags.count()),
             base_nodes: Dense::filled(None, defs.attributes.count()),
             may_cycle: graph.cyclic.contains(&true),
@@ -117,7 +117,8 @@ impl Plan {
             }
         }
         let others = self.defs.relations.indexed().filter(|(_, def)| !def.inherit).map(|(by, _)| by);
-        self.only_read = others.filter(|&by| !self.relations[by].child_nodes.is_empty()).collect();
+        self.read_but_not_inherited =
+            others.filter(|&by| !self.relations[by].child_nodes.is_empty()).collect();
     }
 
     fn give_tags_bits(&mut self) {

@@ -89,7 +89,10 @@ impl State {
         let mut latest = self.cells.global_epoch(cell).max(self.entities[entity].passed_at);
         let mut consider = |parent: EntityIx| latest = latest.max(self.entities[parent].passed_at);
         self.for_each_ancestor(plan, entity, &mut consider);
-        plan.only_read.iter().filter_map(|&relation| self.links.parent(entity, relation)).for_each(consider);
+        plan.read_but_not_inherited
+            .iter()
+            .filter_map(|&relation| self.links.parent(entity, relation))
+            .for_each(consider);
         latest
     }
 

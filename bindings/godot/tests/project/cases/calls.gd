@@ -13,7 +13,7 @@ func test_a_refusal_is_a_result_and_a_mistake_is_an_error_too():
 		"unknown effect `Poisen`; did you mean `Poison`?": func(): hero.apply(&"Poisen"),
 		"did you mean `Health`?": func(): hero.value(&"Helth"),
 		"unknown argument `stack`; did you mean `stacks`?": func(): hero.apply(&"Poison", null, {stack = 2}),
-		"`source`: expected an `Entity`, not a Vector2": func(): hero.apply(&"Poison", Vector2.ONE),
+		"`source`: expected an actor or an entity's `int`, not a Vector2": func(): hero.apply(&"Poison", Vector2.ONE),
 		"`source` is a parameter": func(): hero.apply(&"Poison", null, {source = hero}),
 		"`base`: not a decimal number": func(): hero.set_base(&"Armor", NAN),
 		"despawned": func(): world.value(12345, &"Health"),
@@ -116,7 +116,7 @@ func test_no_argument_crashes_a_call():
 		TYPE_CALLABLE: [Callable()],
 	}
 	freed.free()
-	var skipped = ["attach_studio", "join", "despawn", "set_entity", "set_kind", "set_bases", "set_world"]
+	var skipped = ["attach_studio", "join", "despawn", "respawn", "set_entity", "set_kind", "set_bases", "set_world"]
 	Engine.print_error_messages = false
 	for node in [world, hero]:
 		for method in ClassDB.class_get_method_list(node.get_class(), true):

@@ -129,16 +129,54 @@ func test_a_turn_based_game_keeps_its_own_time():
 	check(ended.map(func(event): return [event.effect, event.time]), [[&"Guard", 0.0], [&"Nap", 3.0]])
 
 
-func test_after_a_load_actors_stand_for_the_saved_entities():
+func test_after_a_load_no_actor_has_an_entity_until_it_is_given_one():
 	var world = new_world()
 	var old = new_actor(world, &"ogre")
 	var entity = old.entity
 	old.set_base(&"Health", 7)
 	var saved = world.save()
-	var later = new_actor(world, &"goblin")
-	old.queue_free()
+	var placed = new_actor(world, &"goblin", {watched = PackedStringArray(["Health"])})
 	check(world.load(saved).ok)
-	check(later.entity, 0)
-	await ticks(3)
-	var restored = new_actor(world, &"", {entity = entity})
-	check([restored.value(&"Health"), world.entities()], [7.0, [entity]])
+	check([old.entity, placed.entity], [0, 0])
+	old.free()
+	placed.entity = entity
+	var changes = record(placed.value_changed)
+	placed.add_base(&"Health", 1)
+	check([placed.value(&"Health"), world.entities(), changes.size()], [8.0, [entity], 1])
+
+
+func test_two_actors_may_stand_for_one_entity():
+	var world = new_world()
+	var ogre = new_actor(world, &"ogre")
+	var portrait = new_actor(world, &"", {entity = ogre.entity})
+	var applied = [record(ogre.cue_shown), record(portrait.cue_shown)]
+	ogre.apply(&"Poison", 0)
+	check([applied[0].size(), applied[1].size(), world.actor_of(ogre.entity)], [1, 1, ogre])
+	portrait.free()
+	check(world.contains(ogre))
+	ogre.free()
+	check(world.entities(), [])
+
+
+func test_a_pooled_actor_respawns():
+	var world = new_world()
+	var actor = new_actor(world, &"ogre")
+	world.despawn(actor)
+	actor.kind = &"goblin"
+	check([actor.respawn().ok, world.value(actor, &"Health")], [true, 100.0])
+	actor.world = new_world()
+	check([actor.respawn().ok, world.entities(), actor.world.entities()], [true, [], [actor.entity]])
+
+
+func test_an_actor_of_another_world_is_no_target():
+	var hero = new_actor(new_world(), &"warrior")
+	var stranger = new_actor(new_world(), &"goblin")
+	check([hero.use_ability(&"Slash", stranger).ok, hero.world.actor_of(stranger)], [false, null])
+	check_error("not an actor of another world")
+
+
+func test_joining_needs_a_clients_peer():
+	var world = new_world()
+	var hero = new_actor(world)
+	check([world.join().ok, world.contains(hero)], [false, true])
+	check_error("a client's peer")

@@ -4,6 +4,7 @@ extends "res://case.gd"
 const PICK_UP = 1
 
 var cast = {}
+var servers_time = -1.0
 
 
 func test_a_fight():
@@ -16,6 +17,7 @@ func test_a_fight():
 	await until(func(): return cast and world.contains(cast.hero) and world.contains(cast.hoard))
 	var hero = new_actor(world, &"", {entity = cast.hero})
 	var goblin = new_actor(world, &"", {entity = cast.goblin})
+	var entries = record(hero.entered)
 	var hits = [record(goblin.amount_passed), record(hero.amount_passed)]
 	var refusals = record(world.refused)
 	check([goblin.value(&"Health"), is_nan(goblin.value(&"Armor")), hero.value(&"Armor")], [100.0, true, 25.0])
@@ -40,7 +42,33 @@ func test_a_fight():
 	check([refusals[0].reason, refusals[0].veto], [&"vetoed", 7])
 	check(hero.request_ability(&"Smash", PackedByteArray([1])).ok)
 	await until(func(): return goblin.has_tag(&"State.Dead"))
+	check(entries.size(), 1)
+
+	check([world.leave().ok, world.join().ok, hero.entity], [true, true, 0])
+	hero.entity = cast.hero
+	await until(func(): return entries.size() == 2)
+	ask.rpc_id(1, "pause")
+	await until(func(): return servers_time >= 0)
+	await ticks(10)
+	var stopped = world.now()
+	await ticks(30)
+	check([world.now(), absf(stopped - servers_time) < 5], [stopped, true])
+
+	ask.rpc_id(1, "turns")
+	await until(func(): return hero.ability_status(&"Parry").get("cooldown") == 3)
+	ask.rpc_id(1, "next turn")
+	await until(func(): return hero.ability_status(&"Parry").cooldown == 1)
 	peer.close()
+
+
+@rpc("any_peer", "reliable")
+func ask(_what):
+	pass
+
+
+@rpc("reliable")
+func tell_time(time):
+	servers_time = time
 
 
 @rpc("reliable")

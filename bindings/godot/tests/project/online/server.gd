@@ -27,10 +27,11 @@ func test_a_fight():
 	peer.set_bind_ip("127.0.0.1")
 	check(peer.create_server(0), OK)
 	multiplayer.multiplayer_peer = peer
-	check(world.host().ok)
 	FileAccess.open("user://port", FileAccess.WRITE).store_string(str(peer.host.get_local_port()))
 
 	await until(func(): return not multiplayer.get_peers().is_empty(), 60)
+	await ticks(20)
+	check(world.host().ok)
 	var hero = new_actor(world, &"warrior", {bases = {CritChance = 0}})
 	hoard = new_actor(world, &"hoard")
 	var axe = world.give_item(&"War_Axe", hoard)
@@ -43,6 +44,28 @@ func test_a_fight():
 
 	await until(func(): return multiplayer.get_peers().is_empty(), 60)
 	check([goblin.has_tag(&"State.Dead"), world.item(axe).owner, world.item(axe).position], [true, hero.entity, 0])
+
+
+@rpc("any_peer", "reliable")
+func ask(what):
+	match what:
+		"pause":
+			get_tree().paused = true
+			tell_time.rpc(world.now())
+		"turns":
+			get_tree().paused = false
+			world.leave()
+			world.follow_physics = false
+			world.host()
+			world.set_controlled(multiplayer.get_remote_sender_id(), cast.hero)
+			world.set_cooldown(cast.hero, &"Parry", 3)
+		"next turn":
+			world.advance(2)
+
+
+@rpc("reliable")
+func tell_time(_time):
+	pass
 
 
 @rpc("reliable")
