@@ -51,7 +51,7 @@ libfuzzer_sys::fuzz_target!(init: write_seeds(), |bytes: &[u8]| {
         false => game.file(name, &file),
     };
     let Some(rules) = modstack_fuzz::read_out(&content) else { return };
-    if let Some((language, text)) = Content::language_of_file(name).zip(str::from_utf8(&file).ok()) {
+    if let Some((language, text)) = modstack::tooling::language_of_file(name).zip(str::from_utf8(&file).ok()) {
         _ = rules.revise_translation(&language, text);
     }
 });
