@@ -14,9 +14,6 @@ func picture(title):
 
 
 func test_the_inspector_offers_the_names_of_the_scenes_content():
-	await until(func(): return EditorInterface.get_resource_filesystem().get_filesystem().get_file_count() > 0, 120)
-	await until(func(): return not EditorInterface.get_resource_filesystem().is_scanning(), 120)
-	await ticks(30)
 	EditorInterface.open_scene_from_path("res://exported/main.tscn")
 	await until(func(): return EditorInterface.get_edited_scene_root())
 	var actor = EditorInterface.get_edited_scene_root().get_node("Actor")
