@@ -58,6 +58,13 @@ func test_a_fight():
 	await until(func(): return hero.ability_status(&"Parry").get("cooldown") == 3)
 	ask.rpc_id(1, "next turn")
 	await until(func(): return hero.ability_status(&"Parry").cooldown == 1)
+
+	var failed = record(world.join_failed)
+	world.layer_paths = PackedStringArray(["res://content/bestiary"])
+	world.join()
+	await until(func(): return not failed.is_empty())
+	check_error("the server has refused this client")
+	check("bestiary" in failed[0].message)
 	peer.close()
 
 

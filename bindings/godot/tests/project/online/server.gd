@@ -56,6 +56,7 @@ func ask(what):
 			get_tree().paused = false
 			world.leave()
 			world.follow_physics = false
+			world.hot_reload = false
 			world.host()
 			world.set_controlled(multiplayer.get_remote_sender_id(), cast.hero)
 			world.set_cooldown(cast.hero, &"Parry", 3)
