@@ -166,10 +166,7 @@ impl WorldNode {
 }
 
 fn entity_of(session: &Session, name: &str, given: &Variant) -> Result<Entity, Error> {
-    match given.to_value(session)? {
-        Value::Bits(bits) => Ok(Entity::from_bits(bits.cast_unsigned())),
-        other => argument(name, other, &session.rules()?),
-    }
+    argument(name, given.to_value(session)?, &session.rules()?)
 }
 
 with_entity_signals! {
@@ -207,16 +204,17 @@ with_entity_signals! {
         fn join_failed(event: Dictionary);
 
         /// An attribute of an entity, with all its modifiers. On a client it is `NAN` if that may not see it.
+        // A `Variant` here would make each read three times as slow.
         #[func]
-        fn value(&self, entity: Variant, attribute: StringName) -> float {
-            let value = entity_of(&self.session, "entity", &entity).and_then(|it| self.session.value(it, &attribute));
+        fn value(&self, entity: int, attribute: StringName) -> float {
+            let value = self.session.value(Entity::from_bits(entity.cast_unsigned()), &attribute);
             read("value", value).map_or(0.0, |value| value.map_or(f64::NAN, modstack::Num::to_f64))
         }
 
         /// The same in millionths, which is exact. On a client it is 0 if that may not see it.
         #[func]
-        fn value_exact(&self, entity: Variant, attribute: StringName) -> int {
-            let value = entity_of(&self.session, "entity", &entity).and_then(|it| self.session.value(it, &attribute));
+        fn value_exact(&self, entity: int, attribute: StringName) -> int {
+            let value = self.session.value(Entity::from_bits(entity.cast_unsigned()), &attribute);
             read("value_exact", value).flatten().map_or(0, modstack::Num::raw)
         }
 

@@ -163,7 +163,7 @@ func test_a_pooled_actor_respawns():
 	var actor = new_actor(world, &"ogre")
 	world.despawn(actor)
 	actor.kind = &"goblin"
-	check([actor.respawn().ok, world.value(actor, &"Health")], [true, 100.0])
+	check([actor.respawn().ok, actor.value(&"Health")], [true, 100.0])
 	actor.world = new_world()
 	check([actor.respawn().ok, world.entities(), actor.world.entities()], [true, [], [actor.entity]])
 
