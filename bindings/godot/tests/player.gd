@@ -54,9 +54,11 @@ func fight():
 	while not nearest(&"is_loot") and Time.get_ticks_msec() < deadline:
 		var monster = nearest(&"is_monster")
 		if monster:
+			walk(monster.position - arena.hero().position if arena.hero().gap_to(monster) > 1 else Vector2.ZERO)
 			await point_at(monster.global_position)
 			xdotool(["click", 1])
 		await ticks(15)
+	walk(Vector2.ZERO)
 
 
 func test_a_monster_is_killed_and_its_drop_is_worn():
