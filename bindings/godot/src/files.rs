@@ -57,15 +57,14 @@ impl Finding {
 
     pub fn to_value(&self) -> Value {
         let severity = if self.is_error { "error" } else { "warning" };
-        let entries = [
+        Value::record([
             ("severity", Value::Name(severity.to_owned())),
             ("file", Value::Text(self.file.clone())),
             ("line", Value::Int(self.line.into())),
             ("column", Value::Int(self.column.into())),
             ("message", Value::Text(self.message.clone())),
             ("text", Value::Text(self.text.clone())),
-        ];
-        Value::Map(entries.map(|(key, value)| (key.to_owned(), value)).into())
+        ])
     }
 }
 

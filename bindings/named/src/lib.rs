@@ -15,7 +15,7 @@ mod results;
 mod tables;
 mod value;
 
-pub use arguments::{Argument, Bytes, Pairs, argument};
+pub use arguments::{Argument, Bytes, Pairs, argument, take};
 #[cfg(feature = "net")]
 pub use calls::replica_calls;
 pub use calls::{Call, Context, calls};

@@ -61,6 +61,11 @@ impl Handle {
 }
 
 impl Value {
+    /// A dictionary of these entries.
+    pub fn record<'k>(entries: impl IntoIterator<Item = (&'k str, Value)>) -> Value {
+        Value::Map(entries.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
+    }
+
     /// What sort of value it is, for a message.
     pub(crate) fn sort(&self) -> &str {
         match self {

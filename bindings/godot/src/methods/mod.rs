@@ -2,7 +2,7 @@
 
 use godot::meta::{FromGodot, ToGodot};
 use modstack::{EffectHandle, Entity, ItemHandle};
-use modstack_named::{Error, Handle, Value, argument};
+use modstack_named::{Error, Handle, Value, take};
 use modstack_net::Request;
 
 use crate::convert::{Numbers, from_variant_in, to_variant};
@@ -157,25 +157,22 @@ fn make(session: &Session, method: &str, mut arguments: Arguments) -> Result<Val
     session.call("describe", arguments)
 }
 
-fn request(session: &Session, method: &str, arguments: Arguments) -> Result<Value, Error> {
-    let (rules, mut arguments) = (&session.rules()?, std::collections::HashMap::<_, _>::from_iter(arguments));
-    macro_rules! take {
-        ($key:literal) => {
-            argument($key, arguments.remove($key).unwrap_or(Value::None), rules)?
-        };
-    }
+fn request(session: &Session, method: &str, mut arguments: Arguments) -> Result<Value, Error> {
+    let (given, rules) = (&mut arguments, &session.rules()?);
     let request = match method {
-        "request_ability" => {
-            Request::UseAbility { entity: take!("user"), ability: take!("ability"), target: None }
-        }
+        "request_ability" => Request::UseAbility {
+            entity: take(given, "user", rules)?,
+            ability: take(given, "ability", rules)?,
+            target: None,
+        },
         _ => Request::Game {
-            entity: take!("entity"),
-            action: take!("action"),
-            target: take!("target"),
-            item: take!("item"),
+            entity: take(given, "entity", rules)?,
+            action: take(given, "action", rules)?,
+            target: take(given, "target", rules)?,
+            item: take(given, "item", rules)?,
         },
     };
-    let payload: Option<modstack_named::Bytes> = take!("payload");
+    let payload: Option<modstack_named::Bytes> = take(given, "payload", rules)?;
     session.submit(request, payload.map(|bytes| bytes.0).unwrap_or_default())
 }
 

@@ -47,8 +47,7 @@ impl Session {
     /// Queues a signal of the add-on's own.
     pub(super) fn announce<const N: usize>(&self, event: &str, fields: [(&str, Value); N]) {
         let fields = [("event", Value::Name(event.to_owned()))].into_iter().chain(fields);
-        let fields = fields.map(|(key, value)| (key.to_owned(), value));
-        self.notices.queue.borrow_mut().push_back(Notice::Worded(Value::Map(fields.collect())));
+        self.notices.queue.borrow_mut().push_back(Notice::Worded(Value::record(fields)));
     }
 
     /// Tells an actor that has come after its entity that this is in view, unless that is about to be said.
@@ -66,10 +65,7 @@ impl Session {
         let is_said = |notice: &Notice| matches!(notice, Notice::Worded(it) if fields[1..].iter().all(|(key, value)| field(it, key) == Some(value)));
         let mut queue = self.notices.queue.borrow_mut();
         if !queue.iter().any(is_said) {
-            queue.push_back(Notice::Entered(
-                actor,
-                Value::Map(fields.map(|(key, it)| (key.to_owned(), it)).into()),
-            ));
+            queue.push_back(Notice::Entered(actor, Value::record(fields)));
         }
     }
 

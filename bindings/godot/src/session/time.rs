@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use godot::classes::{Engine, Os};
 use godot::prelude::*;
 use modstack::Num;
-use modstack_named::{Error, Value, argument};
+use modstack_named::{Error, Value, take};
 use modstack_tools::Studio;
 
 use super::{Arguments, Session, Side};
@@ -80,14 +80,10 @@ impl Session {
 
     /// `advance` and `advance_until`, which a server must do through its authority.
     pub(super) fn advance_by_call(&self, call: &str, mut arguments: Arguments) -> Result<Value, Error> {
-        let rules = self.with_world(|world| Ok(world.rules().clone()))?;
-        let mut take = |key| {
-            let place = arguments.iter().position(|(name, _)| name == key);
-            place.map_or(Value::None, |place| arguments.swap_remove(place).1)
-        };
-        let mut time: Num = argument("time", take("time"), &rules)?;
-        let limit: Option<u64> = argument("timer_limit", take("timer_limit"), &rules)?;
-        if let ("advance_until", Value::Number(now)) = (call, self.call("now", Vec::new())?) {
+        let (rules, now) = self.with_world(|world| Ok((world.rules().clone(), world.now())))?;
+        let mut time: Num = take(&mut arguments, "time", &rules)?;
+        let limit: Option<u64> = take(&mut arguments, "timer_limit", &rules)?;
+        if call == "advance_until" {
             time -= now;
         }
         if time < Num::ZERO {
