@@ -23,6 +23,9 @@ pub fn take<T: Argument>(given: &mut Vec<(String, Value)>, name: &str, rules: &R
     argument(name, value, rules)
 }
 
+/// A list, or one thing that stands for a list of it.
+pub struct Several<T>(pub Vec<T>);
+
 /// A dictionary whose keys are names.
 pub struct Pairs<K, V>(pub Vec<(K, V)>);
 
@@ -146,6 +149,17 @@ impl<T: Argument> Argument for Vec<T> {
     fn from_value(value: Value, rules: &Rules) -> Result<Self> {
         let Value::List(values) = value else { return Err(Error::expected("a list", &value)) };
         values.into_iter().map(|value| T::from_value(value, rules)).collect()
+    }
+}
+
+/// Nothing stands for an empty list.
+impl<T: Argument> Argument for Several<T> {
+    fn from_value(value: Value, rules: &Rules) -> Result<Self> {
+        match value {
+            Value::None => Ok(Several(Vec::new())),
+            Value::List(_) => Vec::from_value(value, rules).map(Several),
+            one => Ok(Several(vec![T::from_value(one, rules)?])),
+        }
     }
 }
 

@@ -170,6 +170,10 @@ def test_an_estimate_looks_ahead_and_changes_nothing(world, repository):
         cards.spawn("hero"), "Spores", cards.spawn("beast"), "Health", raising="Turn.Start", times=2
     )
     assert spores["mean"] == 4 + 3
+    turn = ["Turn.Start", "Turn.End"]
+    for raising in (turn, turn[::-1]):
+        attempt = (cards.spawn("hero"), "Spores", cards.spawn("beast"), "Health")
+        assert cards.estimate_ability(*attempt, raising=raising, times=3)["mean"] == 4 + 3 + 2
 
 
 @pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy, lambda it: pickle.loads(pickle.dumps(it))])

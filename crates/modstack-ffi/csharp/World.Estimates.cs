@@ -8,7 +8,7 @@ namespace Modstack
     {
         /// <summary>The time that passes after it, for casts and ticks.</summary>
         public Num Time { get; set; }
-        /// <summary>None, or an event that is raised on the target after that time, as its turns would be.</summary>
+        /// <summary>None, or an event that is raised after that time on the target and then on the source, as their turns would be.</summary>
         public TagId Raising { get; set; }
         /// <summary>How often that is raised. The default is once.</summary>
         public int RaiseCount { get; set; }

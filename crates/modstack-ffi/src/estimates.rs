@@ -14,7 +14,7 @@ pub struct Horizon {
     pub samples: u32,
     /// The time that passes after it, for casts and ticks.
     pub time: Num,
-    /// None, or an event that is raised on the target after that time, as its turns would be.
+    /// None, or an event that is raised after that time on the target and then on the source, as their turns would be.
     pub raising: TagId,
     /// How often that is raised. The default is once.
     pub raise_count: u32,

@@ -26,6 +26,7 @@ world_methods! {
     set_remaining(effect: int, remaining: float) -> ModstackResult;
     /// What an effect would take from a target, for an AI or a tooltip. The result's value has the `mean`, `min` and
     /// `max`. The options are `source`, `level`, `stacks`, `args`, `tags`, `over`, `raising`, `times` and `samples`.
+    /// `raising` is a tag, or an array of those that make up a turn.
     estimate_effect(effect: StringName, target: Variant, attribute: StringName) [options: Dictionary] -> ModstackResult;
 }
 

@@ -1,6 +1,6 @@
 """What an effect or an ability would take from a target. An estimate changes nothing."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from modstack._native import Entity
 from modstack._world.base import Base, engine_call
@@ -21,13 +21,14 @@ class Estimates(Base):
         args: Mapping[str, Number] | None = None,
         tags: Iterable[str] | None = None,
         over: Number = 0,
-        raising: str | None = None,
+        raising: str | Sequence[str] | None = None,
         times: int | None = None,
         samples: int | None = None,
     ) -> Estimate:
         """How much lower the target's attribute would be for this application, from sampled rolls.
 
-        The time `over` passes after it. Then the tag `raising` is raised on the target so many `times`, as by turns.
+        The time `over` passes after it. Then rounds are played so many `times`: the tag or tags of `raising` are
+        raised on the target, and then on the source.
         """
 
     @engine_call
@@ -39,7 +40,7 @@ class Estimates(Base):
         attribute: str,
         *,
         over: Number = 0,
-        raising: str | None = None,
+        raising: str | Sequence[str] | None = None,
         times: int | None = None,
         samples: int | None = None,
     ) -> Estimate:

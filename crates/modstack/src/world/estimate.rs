@@ -15,7 +15,7 @@ use crate::{AbilityId, Application, AttributeId, Entity, Error, ErrorKind, Event
 pub struct Attempt {
     deed: Deed,
     time: Num,
-    raisings: Option<(TagId, u32)>,
+    raisings: Vec<(TagId, u32)>,
     samples: u32,
 }
 
@@ -32,12 +32,13 @@ impl Attempt {
     }
 
     /// Using an ability, as if it had a charge and its user could pay. Each effect that it prepares hits once.
+    /// A cost that even a full pool cannot pay is still refused.
     pub fn using(user: Entity, ability: AbilityId) -> Attempt {
         Attempt::of(Deed::Use { user, ability })
     }
 
     fn of(deed: Deed) -> Attempt {
-        Attempt { deed, time: Num::ZERO, raisings: None, samples: 32 }
+        Attempt { deed, time: Num::ZERO, raisings: Vec::new(), samples: 32 }
     }
 
     /// Lets this much time pass after it, for casts and ticks. The default is none.
@@ -45,9 +46,11 @@ impl Attempt {
         Attempt { time: time.into(), ..self }
     }
 
-    /// After that time, [raises](World::raise) `tag` on the target `count` times, as its turns would.
-    pub fn raising(self, tag: TagId, count: u32) -> Attempt {
-        Attempt { raisings: Some((tag, count)), ..self }
+    /// After that time, plays `count` rounds. In each, `tag` is [raised](World::raise) on the target and then on the
+    /// source. Call it again for each further tag of a turn: an entity gets them in that order.
+    pub fn raising(mut self, tag: TagId, count: u32) -> Attempt {
+        self.raisings.push((tag, count));
+        self
     }
 
     /// How often it is tried, from 1 to [`limits::SAMPLES`]. The default is 32.
@@ -171,14 +174,26 @@ impl Rehearsal<'_> {
         while world.engine().fire_next_among(&self.concerned, end, &mut self.effort)? {
             self.launch_prepared(world);
         }
-        if let Some((tag, count)) = attempt.raisings {
-            self.effort.spend(u64::from(count) * RAISING_WORK)?;
-            for _ in 0..count {
-                world.raise(target, tag, None)?;
-                self.launch_prepared(world);
+        self.play_rounds(world)?;
+        self.measured.iter().try_fold(Num::ZERO, |sum, &attribute| Ok(sum + world.value(target, attribute)?))
+    }
+
+    fn play_rounds(&mut self, world: &mut World) -> Result<()> {
+        let Rehearsal { attempt, target, .. } = *self;
+        let players = [Some(target), attempt.actor().filter(|&source| source != target)];
+        let rounds = attempt.raisings.iter().map(|&(_, count)| count).max().unwrap_or(0);
+        for _ in players.iter().flatten().flat_map(|_| &attempt.raisings) {
+            self.effort.spend(u64::from(rounds) * RAISING_WORK)?;
+        }
+        for round in 0..rounds {
+            for &entity in players.iter().flatten() {
+                for &(tag, _) in attempt.raisings.iter().filter(|&&(_, count)| round < count) {
+                    world.raise(entity, tag, None)?;
+                    self.launch_prepared(world);
+                }
             }
         }
-        self.measured.iter().try_fold(Num::ZERO, |sum, &attribute| Ok(sum + world.value(target, attribute)?))
+        Ok(())
     }
 
     fn launch_prepared(&self, world: &mut World) {

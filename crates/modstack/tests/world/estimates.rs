@@ -5,7 +5,7 @@ use modstack::*;
 use crate::{Names, refusal, start};
 
 const CONTENT: &str = r#"
-tags = ["Turn", "Warded", "Fire"]
+tags = ["Turn", "Dusk", "Warded", "Fire"]
 relations.party = { inherit = true }
 
 [attributes]
@@ -24,6 +24,9 @@ Mend    = { modifiers = [{ attribute = "Health", add = 7 }] }
 Burn    = { tags = ["Fire"], duration = 4, period = 1, execute_on_apply = false, modifiers = [{ attribute = "Damage", add = "10 - Armor" }] }
 Forever = { duration = "infinite", period = 0.001, modifiers = [{ attribute = "Health", add = 1 }] }
 Rot     = { duration = 3, period = 1, clock = "Turn", execute_on_apply = false, modifiers = [{ attribute = "Damage", add = 2 }] }
+Curse   = { duration = 3, period = 1, clock = { tag = "Turn", of = "source" }, execute_on_apply = false, modifiers = [{ attribute = "Damage", add = "5 - Armor" }] }
+Blight  = { duration = 9, period = 1, clock = "Turn", execute_on_apply = false, modifiers = [{ attribute = "Damage", add = "5 - Armor" }] }
+Plating = { duration = 2, clock = "Dusk", modifiers = [{ attribute = "Armor", add = 4 }] }
 Ward    = { duration = "infinite", immune_to = ["Fire"] }
 Casting = { duration = 2 }
 Arrow   = { modifiers = [{ attribute = "Damage", add = "snapshot(source.Power) * 3" }] }
@@ -83,6 +86,29 @@ fn a_horizon_counts_its_ticks_and_not_those_that_would_come_anyway() {
     }
     let rot = Attempt::applying(names.effect("Rot")).raising(names.id("Turn"), 2);
     assert_eq!(taken(&mut world, &names, rot, ogre), [num!(4); 3]);
+}
+
+#[test]
+fn a_round_passes_for_the_source_too_and_once_for_each() {
+    let (mut world, names, [witch, ogre]) = start(CONTENT);
+    for (effect, source) in [("Curse", witch), ("Curse", ogre), ("Blight", witch), ("Blight", ogre)] {
+        let attempt = Attempt::applying(names.effect(effect).source(source)).raising(names.id("Turn"), 2);
+        assert_eq!(taken(&mut world, &names, attempt, ogre), [num!(10); 3], "{effect}");
+    }
+}
+
+#[test]
+fn a_turns_tags_are_raised_in_their_order_round_by_round() {
+    let (mut world, names, [ogre]) = start(CONTENT);
+    world.apply(names.effect("Plating"), ogre).unwrap();
+    // A tick takes 1 until the second dusk, and 5 after it.
+    for (raisings, expected) in
+        [([("Turn", 3), ("Dusk", 3)], 7), ([("Dusk", 3), ("Turn", 3)], 11), ([("Dusk", 1), ("Turn", 3)], 3)]
+    {
+        let raise = |attempt: Attempt, &(tag, count): &(&str, u32)| attempt.raising(names.id(tag), count);
+        let attempt = raisings.iter().fold(Attempt::applying(names.effect("Blight")), raise);
+        assert_eq!(taken(&mut world, &names, attempt, ogre), [expected.into(); 3], "{raisings:?}");
+    }
 }
 
 #[test]
