@@ -31,7 +31,7 @@ const RUN_OUT: u64 = u64::MAX;
 
 #[derive(Debug)]
 pub(super) struct Budget {
-    allowance: Allowance,
+    pub allowance: Allowance,
     spent: u64,
 }
 

@@ -1,4 +1,4 @@
-//! The buffers that commands work in. Between commands all but the events, the journal and the traces are empty.
+//! The buffers that commands work in. Only the events, the journal and the traces outlast a command.
 
 use std::cmp::Reverse;
 use std::hash::Hash;
@@ -56,8 +56,9 @@ pub(crate) struct Work {
 /// Each is taken, filled and given back empty by the function that uses it.
 #[derive(Debug)]
 pub(crate) struct Lists {
-    /// Pools, each with the amount that it moved by, or that is to be paid from it.
+    /// Pools, each with the amount that it moved by.
     pub(super) moved: Vec<(AttributeIx, Num)>,
+    /// What the latest test of a use found to pay. This one stays until the next test.
     pub(super) costs: Vec<(AttributeIx, Num)>,
     pub(super) abilities: Vec<AbilityIx>,
     /// With priority and age.
@@ -135,6 +136,15 @@ impl Work {
         self.mid_step.clear();
         self.hits.command_ends();
         self.lists.coming.clear();
+    }
+
+    /// Replaces the buffers after a panic in the game's code, which may have left any of them half used or taken away.
+    #[cold]
+    pub fn start_over(&mut self, plan: &Plan, sizes: &Sizes) {
+        let journal = std::mem::replace(&mut self.journal, Journal::new(false, None));
+        let fresh = Work::new(plan, sizes, std::mem::take(&mut self.events), journal, self.budget.allowance);
+        *self = Work { raises_trace_events: self.raises_trace_events, ..fresh };
+        self.note_tracing();
     }
 
     /// Whether nothing is left over from a command.

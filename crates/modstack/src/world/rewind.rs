@@ -57,7 +57,10 @@ struct Trial<'w> {
 
 impl Drop for Trial<'_> {
     fn drop(&mut self) {
-        let World { state, gear, work, services, .. } = self.world;
+        let World { rules, setup, state, gear, work, services, .. } = self.world;
+        if std::thread::panicking() {
+            work.start_over(rules.plan(), &setup.sizes);
+        }
         state.roll_back();
         gear.roll_back();
         services.on_trial = false;

@@ -137,6 +137,35 @@ fn a_panic_while_looking_at_a_preview_leaves_no_trace() {
 }
 
 #[test]
+fn a_hook_that_panics_in_a_preview_leaves_no_trace() {
+    let names = Names::of(
+        r#"
+        attributes = { Might = 10, Rage = 0, Health = { pool = true, max = 100 }, Damage = { drains = ["Health"] } }
+        effects.Enrage.modifiers = [{ attribute = "Rage", add = 1 }]
+        effects.Temper = { duration = "infinite", triggers = [{ on = "taken", attribute = "Damage", apply = "Enrage" }] }
+        effects.Train.run = "let gain = level * 2; target.Might += gain"
+        effects.Blow.run = "target.Damage += 1; target.Might -= 1; target.Damage += 1""#,
+    );
+    let builder = World::builder(&names.0).track_changes(true).after_write(names.id("Might"), |_, after| {
+        if after.result() < num!(10) {
+            std::panic::resume_unwind(Box::new(()));
+        }
+    });
+    let mut world = builder.build().unwrap();
+    let [entity] = spawn(&mut world);
+    world.apply(names.effect("Temper"), entity).unwrap();
+    let mut untouched = world.clone();
+    let blow = Command::Apply { application: names.effect("Blow").source(entity), target: entity };
+    catch_unwind(AssertUnwindSafe(|| world.preview(&[blow], |_| ()))).unwrap_err();
+    for world in [&mut world, &mut untouched] {
+        world.apply(names.effect("Train"), entity).unwrap();
+        world.validate().unwrap();
+    }
+    assert_eq!(world.diff(&untouched), None);
+    assert_eq!(world.value(entity, names.id("Rage")).unwrap(), num!(0));
+}
+
+#[test]
 fn a_copy_taken_during_a_preview_is_a_world_of_its_own() {
     let (mut world, names, [entity]) = start("attributes = { Might = 10, Attack = 'Might * 2' }");
     let set = |base| [Command::SetBase { entity, attribute: names.id("Might"), base }];
