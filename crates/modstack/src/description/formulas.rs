@@ -35,6 +35,7 @@ impl Writer<'_> {
             Expr::Binary(operator, operands) => self
                 .estimate(&operands[0], scene, viewpoint)
                 .binary(*operator, &self.estimate(&operands[1], scene, viewpoint)),
+            Expr::Native(call) => self.native(call, scene, viewpoint),
             _ if expr.children().is_empty() => self.leaf(expr, scene, viewpoint),
             _ => self.compound(expr, scene, viewpoint),
         };
@@ -74,7 +75,6 @@ impl Writer<'_> {
             Expr::Call(parts) => {
                 self.calling(parts, scene, viewpoint, |it, body| it.estimate(body, scene, viewpoint))
             }
-            Expr::Native(call) => self.native(call, scene, viewpoint),
             _ => self.among_instances(expr, scene, viewpoint),
         }
     }

@@ -127,3 +127,18 @@ fn a_wait_on_a_clock_and_a_negative_cost_are_put_in_words() {
     world.use_ability(hero, rules.ability("Sip").unwrap(), None).unwrap();
     assert_eq!(world.value(hero, mana).unwrap(), num!(15));
 }
+
+#[test]
+fn a_native_calculation_gives_its_number_with_or_without_reads() {
+    for reads in ["[]", "['Power']"] {
+        let rules = rules(&format!(
+            "calculations.Blow = {{ native = true, reads = {reads} }}
+            effects.A.modifiers = [{{ attribute = 'Damage', add = 'calc(Blow)' }}]"
+        ));
+        let mut world =
+            World::builder(&rules).calculation("Blow", |it| it.level() * num!(7)).build().unwrap();
+        let hero = world.spawn(Spawn::any()).unwrap();
+        let described = world.describe(Topic::of(rules.effect("A").unwrap()).by(hero).on(hero)).unwrap();
+        assert_eq!(Vec::from_iter(described.lines_in("en")), ["Deals 7 Damage"], "{reads}");
+    }
+}
