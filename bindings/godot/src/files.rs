@@ -1,7 +1,6 @@
 //! Content from Godot's paths, in a project and in an exported game alike.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 use std::time::SystemTime;
 
 use godot::classes::FileAccess;
@@ -166,10 +165,6 @@ fn list(root: &str) -> Result<Vec<String>, String> {
     if !host::is_folder(root) {
         return Ok(vec![root.to_owned()]);
     }
-    let is_content = |name: &String| {
-        let extension = Path::new(name).extension().unwrap_or_default();
-        extension.eq_ignore_ascii_case("toml") || extension.eq_ignore_ascii_case("ftl")
-    };
     let (mut files, mut folders, mut visits) = (Vec::new(), vec![root.to_owned()], 0);
     while let Some(folder) = folders.pop() {
         let [names, inner] = host::entries(&folder);
@@ -179,7 +174,7 @@ fn list(root: &str) -> Result<Vec<String>, String> {
         }
         let slash = if folder.ends_with('/') { "" } else { "/" };
         let within = |name: String| (!name.starts_with('.')).then(|| format!("{folder}{slash}{name}"));
-        files.extend(names.into_iter().filter(is_content).filter_map(within));
+        files.extend(names.into_iter().filter(|name| Content::is_content_file(name)).filter_map(within));
         folders.extend(inner.into_iter().filter_map(within));
     }
     files.sort();

@@ -10,6 +10,7 @@ use std::time::Duration;
 use bevy_asset::io::AssetSourceId;
 use bevy_asset::{AssetPath, AssetServer, AssetServerMode};
 use bevy_tasks::futures_lite::StreamExt;
+use modstack::Content;
 
 use crate::polled::Polled;
 
@@ -32,7 +33,7 @@ impl Listing {
     }
 
     fn on_platform(path: AssetPath<'static>, lists_folders: bool) -> Listing {
-        let files = if is_content(path.path()) || has_extension(path.path(), "zip") {
+        let files = if Content::is_content_file(path.path()) || is_pack(path.path()) {
             Polled::fixed(Ok(vec![path.clone()]))
         } else if lists_folders || *path.source() != AssetSourceId::Default {
             Polled::new()
@@ -60,13 +61,8 @@ impl Listing {
     }
 }
 
-/// Whether it is content, or a translation of that.
-fn is_content(path: &Path) -> bool {
-    has_extension(path, "toml") || has_extension(path, "ftl")
-}
-
-fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+fn is_pack(path: &Path) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case("zip"))
 }
 
 async fn list(server: AssetServer, root: AssetPath<'static>, has_processor: bool) -> Files {
@@ -100,7 +96,7 @@ async fn walk(
             }
             if matches!(reader.is_directory(&path).await, Ok(true)) {
                 folders.push((path, depth + 1));
-            } else if is_content(&path) {
+            } else if Content::is_content_file(&path) {
                 files.push(path);
             }
         }

@@ -160,8 +160,7 @@ impl Watches {
                 EventKind::Create(CreateKind::File) | EventKind::Remove(RemoveKind::File)
             );
         let is_content = |path: &PathBuf| {
-            let has = |wanted: &&str| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(wanted));
-            let is_sought = ["toml", "ftl"].iter().any(has);
+            let is_sought = Content::is_content_file(path);
             // Only the event can tell whether what has gone was a folder.
             let may_be_folder = path.is_dir() || !is_of_file && !path.exists();
             let is_relevant =

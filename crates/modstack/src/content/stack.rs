@@ -5,7 +5,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use super::files::Layer;
-use super::paths::is_toml;
+use super::paths::{is_sought, is_toml};
 use super::report::{ContentError, Report};
 
 /// Content files, and the files that they import, held in memory, in one layer or several.
@@ -105,6 +105,11 @@ impl Content {
         let mut report = Report::default();
         self.layers.push(Layer::read(path.as_ref(), self.layers.len(), &mut report));
         report.finish().map(|()| self)
+    }
+
+    /// Whether [`read`](Self::read) takes files with this extension from a folder, for an engine that lists folders itself.
+    pub fn is_content_file(file: impl AsRef<Path>) -> bool {
+        is_sought(file.as_ref())
     }
 
     /// The names under which the last layer's files so far expect their imports, for an engine that fetches files itself.
