@@ -11,11 +11,14 @@ use crate::engine::Subject;
 
 /// More than a step with this many predicted events may overrun the world's buffer.
 const MOST_HAPPENINGS: usize = 100;
+/// The args and tags of more follow-ups than this, all waiting at once, may fill even a roomy world's details.
+const MOST_WORK: usize = 200;
 
 pub struct Limited {
     /// `None` once it has parted from the others.
     subject: Option<Subject>,
     is_roomy: bool,
+    work_so_far: usize,
 }
 
 impl Limited {
@@ -30,7 +33,7 @@ impl Limited {
             .prepared(room(64))
             .details(room(2_048));
         let world = World::builder(rules).capacity(capacity).event_limit(2_000).build().unwrap();
-        Limited { subject: Some(Subject::new("fixed-capacity", world, content)), is_roomy }
+        Limited { subject: Some(Subject::new("fixed-capacity", world, content)), is_roomy, work_so_far: 0 }
     }
 }
 
@@ -40,8 +43,9 @@ impl Twin for Limited {
         else {
             return;
         };
+        let work = step.model.work - std::mem::replace(&mut self.work_so_far, step.model.work);
         // A runaway can fill any world, and always ends in a fault.
-        if self.is_roomy && !step.model.has_cut_chain {
+        if self.is_roomy && !step.model.has_cut_chain && work <= MOST_WORK {
             step.repeat(&mut subject, drop);
         } else {
             let before = subject.world.state_hash();
