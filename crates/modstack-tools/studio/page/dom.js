@@ -55,7 +55,8 @@ export function styled(target, style) {
 
 /** @param {number} value @param {number} places */
 export function decimal(value, places = 6) {
-  return value.toLocaleString("en", { maximumFractionDigits: places, useGrouping: false }).replace("-", "−");
+  const digits = value.toLocaleString("en", { maximumFractionDigits: places, useGrouping: false });
+  return digits === "-0" ? "0" : digits.replace("-", "−");
 }
 
 /** Few enough places to take in at a glance. @param {number} value */

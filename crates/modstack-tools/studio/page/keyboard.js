@@ -31,7 +31,7 @@ export function oneTabStop(list) {
       Home: 0,
       End: among.length - 1,
     };
-    if (!(event.key in targets)) return;
+    if (!(event.key in targets) || event.altKey || event.metaKey) return;
     event.preventDefault();
     among[targets[event.key]]?.focus();
   });

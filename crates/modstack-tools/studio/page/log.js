@@ -78,12 +78,14 @@ function showChosen() {
 }
 
 list.onkeydown = (event) => {
+  // In a running game, only a hit can be chosen.
+  const stops = shown.flatMap(({ entry }, index) => (state.project?.game && entry.hit === null ? [] : [index]));
   /** @type {Record<string, number>} */
   const targets = {
-    ArrowUp: chosen - 1,
-    ArrowDown: chosen + 1,
-    Home: 0,
-    End: shown.length - 1,
+    ArrowUp: stops.findLast((index) => index < chosen) ?? -1,
+    ArrowDown: stops.find((index) => index > chosen) ?? -1,
+    Home: stops[0] ?? -1,
+    End: stops.at(-1) ?? -1,
     Enter: chosen,
   };
   if (!(event.key in targets)) return;

@@ -14,7 +14,7 @@ let shownHit = [];
 
 const showWhy = oneAtATime(async () => {
   const { subject, project, timeline } = state;
-  const wanted = subject && "hit" in subject ? [subject, project?.game ?? timeline] : [];
+  const wanted = subject && "hit" in subject ? [subject, project?.game ?? timeline, jumpedFrom()] : [];
   if (wanted.length > 0 && wanted.every((part, index) => part === shownHit[index])) return;
   shownHit = wanted;
   const body = await explanationOf(subject);
@@ -40,4 +40,4 @@ async function explanationOf(subject) {
   return [element("h2", "subject", keyOf(subject), value), waterfall(explained)];
 }
 
-whenChanged(["timeline", "frame", "subject"], showWhy);
+whenChanged(["timeline", "frame", "entity", "subject"], showWhy);

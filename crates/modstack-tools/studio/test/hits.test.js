@@ -59,4 +59,10 @@ test("the Bevy arena is watched while it runs", async (t) => {
   await enter(page, "set Ogre_2.Strength 77");
   await shows(page.locator("#sheet"), / Strength 77 /);
   await screenshot(page, "live");
+
+  // The console's line is no hit, so the arrows pass over it.
+  const command = page.getByRole("option", { name: "set Ogre_2.Strength 77" });
+  await command.locator("xpath=following-sibling::*[1]").click();
+  await page.keyboard.press("ArrowUp");
+  await command.locator('xpath=preceding-sibling::*[@aria-selected="true"]').waitFor({ state: "attached" });
 });

@@ -30,6 +30,20 @@ test("the address holds the view, and Back undoes each jump", async (t) => {
   await shows(page.locator("#notices"), /no scenario called nonsense/);
 });
 
+test("the link back names the place that it leads to, and Alt+← is left to the browser", async (t) => {
+  const { page } = await openStudio(t, "arpg", "giantsbane_alone");
+  await explain(page, "ada", "AttackPower");
+  await explain(page, "ada", "Strength");
+  await page.locator('#entities [name="ogre"]').click();
+  await shows(page.locator('#waterfall [name="back"]'), /^← ada\.Strength$/);
+  const isLeft = await page.evaluate(() => {
+    const press = { key: "ArrowLeft", altKey: true, bubbles: true, cancelable: true };
+    return document.querySelector('#entities [name="ogre"]')?.dispatchEvent(new KeyboardEvent("keydown", press));
+  });
+  assert.equal(isLeft, true);
+  assert.equal(await page.evaluate(`import("./dom.js").then((dom) => dom.decimal(0.3 - 0.1 - 0.2))`), "0");
+});
+
 test("the console's commands are queued, kept, and can be mended", async (t) => {
   const { page, edit } = await openStudio(t, "arpg", "ember_blade_alone");
   const log = page.locator("#log");
