@@ -253,9 +253,10 @@ impl Event {
 pub enum EndReason {
     /// Its time ran out.
     Expired,
-    /// The game removed it, or its last stack, by handle.
+    /// The game, a script's `remove` or a trigger's `consume` took it or its last stack. Or it was a cast that came to
+    /// nothing, or it piled up past a limit.
     Removed,
-    /// Another effect's `removes` ended it, or [`World::dispel`](crate::World::dispel) did.
+    /// Another effect's `removes`, a script's `dispel` or [`World::dispel`](crate::World::dispel) ended it.
     Dispelled,
     /// Its `until` came true.
     Until,

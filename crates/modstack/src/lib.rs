@@ -142,6 +142,10 @@ struct SavesPage;
 #[doc = include_str!("../../../docs/rust.md")]
 struct RustGuide;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/turns.md")]
+struct TurnsPage;
+
 #[cfg(all(doctest, feature = "fluent"))]
 #[doc = include_str!("../../../docs/tooltips.md")]
 struct TooltipsPage;

@@ -136,7 +136,8 @@ impl Replica {
         LayerList::differences(&self.connection.server_layers, &self.connection.layers)
     }
 
-    /// Whether the server has accepted this client and begun to send it entities.
+    /// Whether the server has accepted this client and begun to send it entities. Only the transport can tell that a
+    /// connection has been lost since.
     pub fn is_connected(&self) -> bool {
         self.connection.has_update && self.failure.is_none()
     }

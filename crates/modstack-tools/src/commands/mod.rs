@@ -28,7 +28,7 @@ use crate::output::{Outcome, Output};
 #[command(
     name = "modstack",
     version,
-    after_help = "Exit status: 0 fine, 1 a scenario failed, 2 bad content or usage."
+    after_help = "Exit status: 0 fine, 1 a scenario or a comparison failed, 2 bad content or usage."
 )]
 struct Arguments {
     #[command(subcommand)]

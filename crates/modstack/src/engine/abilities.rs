@@ -43,7 +43,7 @@ impl Order<'_> {
 
 /// What a use has evaluated for its effects.
 #[derive(Clone, Copy)]
-pub(super) struct Terms {
+pub(super) struct UseValues {
     pub level: Num,
     pub args: CaptureList,
 }
@@ -160,11 +160,11 @@ impl Engine<'_> {
             let value = self.once_for(intent, formula, level);
             self.state.captures.push(&mut args, Capture::Arg(*arg), value);
         }
-        let terms = Terms { level, args };
-        let cast = def.cast.map_or(Ok(None), |effect| self.admit_cast(effect, order, terms));
+        let values = UseValues { level, args };
+        let cast = def.cast.map_or(Ok(None), |effect| self.admit_cast(effect, order, values));
         let cast = cast.inspect_err(|_| self.state.captures.free(args))?;
 
-        self.announce_use(order, terms, in_detail);
+        self.announce_use(order, values, in_detail);
         if !def.pays_at_end {
             self.pay_for(order, cooldown);
         } else if cast.is_none() {
@@ -175,11 +175,11 @@ impl Engine<'_> {
             .iter()
             .for_each(|&cue| self.fire_cue(cue, order.user, Some(order.user), Num::ZERO, order.context));
         if let Some(cast) = cast {
-            let own = self.start_cast(cast, order, terms);
+            let own = self.start_cast(cast, order, values);
             self.tell_of_use(Occasion::Using, intent, |index, _| Some(index) != own);
         } else {
             self.tell_of_use(Occasion::Using, intent, |_, _| true);
-            self.go_through(order, terms);
+            self.go_through(order, values);
             self.state.captures.free(args);
         }
         Ok(())
@@ -199,7 +199,7 @@ impl Engine<'_> {
         }
     }
 
-    fn announce_use(&mut self, order: &Order<'_>, Terms { level, args }: Terms, in_detail: bool) {
+    fn announce_use(&mut self, order: &Order<'_>, UseValues { level, args }: UseValues, in_detail: bool) {
         let (entity, ability) = (self.state.entities.handle(order.user), self.plan.id(order.ability));
         let (target, context) = (self.state.entities.handle(order.intent().aim()), order.context);
         self.emit(Event::AbilityUsed { entity, ability, target, level, context });
@@ -253,13 +253,13 @@ impl Engine<'_> {
     }
 
     /// Prepares `prepare`, queues `self` and `target`, and queues `used` behind them.
-    pub(super) fn go_through(&mut self, order: &Order<'_>, terms: Terms) {
+    pub(super) fn go_through(&mut self, order: &Order<'_>, values: UseValues) {
         let (def, last_age) = (&self.plan.defs.abilities[order.ability], self.state.clock.age);
         if !def.prepare.is_empty() {
-            self.prepare_for(def, order, terms);
+            self.prepare_for(def, order, values);
         }
-        self.follow_for(&def.on_self, &[], order.intent(), order.user, terms, order.context);
-        self.follow_on_targets(&def.on_target, order, terms);
+        self.follow_for(&def.on_self, &[], order.intent(), order.user, values, order.context);
+        self.follow_on_targets(&def.on_target, order, values);
         // A follow-up is counted under an effect, and with nobody to hear it none is needed.
         if let Some(effect) = self.first_to_listen(order.user, Occasion::Used) {
             let request = Request::of(effect, order.targets.first().copied().flatten());
@@ -268,11 +268,11 @@ impl Engine<'_> {
     }
 
     /// Queues the whole of `target` or `pulse` for each target in turn.
-    pub(super) fn follow_on_targets(&mut self, list: &Applications, order: &Order<'_>, terms: Terms) {
+    pub(super) fn follow_on_targets(&mut self, list: &Applications, order: &Order<'_>, values: UseValues) {
         let tags = &self.plan.defs.abilities[order.ability].tags;
         for target in order.receivers() {
             let intent = Use { user: order.user, ability: order.ability, target: Some(target) };
-            self.follow_for(list, tags, intent, target, terms, order.context);
+            self.follow_for(list, tags, intent, target, values, order.context);
         }
     }
 
@@ -282,27 +282,27 @@ impl Engine<'_> {
         tags: &[TagIx],
         intent: Use,
         receiver: EntityIx,
-        terms: Terms,
+        values: UseValues,
         context: u64,
     ) {
         let Some(&first) = list.first() else { return };
-        let (request, hit) = (terms.request(first, intent.user, context), intent.hit());
-        let mut seen = intent.context(terms.level, &hit);
-        seen.captures = terms.args;
+        let (request, hit) = (values.request(first, intent.user, context), intent.hit());
+        let mut seen = intent.context(values.level, &hit);
+        seen.captures = values.args;
         self.follow_within(list, tags, &request, receiver, &seen);
     }
 
     #[inline(never)]
-    fn prepare_for(&mut self, def: &AbilityDef, order: &Order<'_>, terms: Terms) {
+    fn prepare_for(&mut self, def: &AbilityDef, order: &Order<'_>, values: UseValues) {
         let intent = order.intent();
-        let lifetime = def.lifetime.as_ref().map_or(LIFETIME, |it| self.once_for(intent, it, terms.level));
+        let lifetime = def.lifetime.as_ref().map_or(LIFETIME, |it| self.once_for(intent, it, values.level));
         for &effect in &def.prepare {
-            let copy = self.state.captures.copy(terms.args, def.tags.len() as u32, |_| true);
+            let copy = self.state.captures.copy(values.args, def.tags.len() as u32, |_| true);
             let handle = copy.and_then(|mut captures| {
                 def.tags
                     .iter()
                     .for_each(|&tag| self.state.captures.set(&mut captures, Capture::Tag(tag), Num::ZERO));
-                self.prepare(Request { captures, ..terms.request(effect, order.user, order.context) }).ok()
+                self.prepare(Request { captures, ..values.request(effect, order.user, order.context) }).ok()
             });
             let Some(handle) = handle else {
                 self.fault(Trouble::Capacity { effect: effect.get() });
@@ -321,7 +321,7 @@ impl Engine<'_> {
     }
 }
 
-impl Terms {
+impl UseValues {
     /// It borrows the args.
     pub fn request(self, effect: EffectIx, user: EntityIx, context: u64) -> Request {
         Request { level: self.level, captures: self.args, context, ..Request::of(effect, Some(user)) }

@@ -1,6 +1,7 @@
 //! Carries out what a script has listed, if it has acts or is a trigger's.
 
 use super::Engine;
+use super::execute::leading_args;
 use super::follow_ups::Task;
 use super::write::Cause;
 use crate::definitions::EffectDef;
@@ -156,12 +157,8 @@ impl Engine<'_> {
             return;
         };
         let source = options.from.map_or(actor.request.source, |who| evaluator.somebody(who, context));
-        let args = after.iter().map_while(|output| match *output {
-            Output::Arg { arg, value } => Some((Capture::Arg(arg), value)),
-            _ => None,
-        });
         let from = Request { source, level: options.level.unwrap_or(actor.request.level), ..actor.request };
-        self.follow_with(effect, stacks, &from, target, args);
+        self.follow_with(effect, stacks, &from, target, leading_args(after));
     }
 
     fn act_on(&mut self, entity: EntityIx, act: Act, size: Num, actor: &Actor, context: &Context<'_>) {

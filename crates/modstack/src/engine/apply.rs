@@ -164,8 +164,13 @@ impl Engine<'_> {
         }
         let index = self.create(&Request { stacks, ..*request }, target, None, duration);
         self.settle();
-        self.begin(def, index, true, def.periodic.as_ref().is_some_and(|periodic| periodic.execute_on_apply));
+        self.begin_new(def, index);
         Ok(index)
+    }
+
+    #[inline(always)]
+    pub(super) fn begin_new(&mut self, def: &EffectDef, index: InstanceIx) {
+        self.begin(def, index, true, def.periodic.as_ref().is_some_and(|periodic| periodic.execute_on_apply));
     }
 
     /// What follows the write that adds or stacks an instance.

@@ -1,6 +1,6 @@
 //! Casts and channels: a use that waits for an instance on its user to expire.
 
-use super::abilities::{Order, Terms};
+use super::abilities::{Order, UseValues};
 use super::instance::Room;
 use super::write::Cause;
 use super::{Engine, NO_DETAILS, no_room};
@@ -23,13 +23,13 @@ impl Engine<'_> {
         &mut self,
         effect: EffectIx,
         order: &Order<'_>,
-        terms: Terms,
+        values: UseValues,
     ) -> Result<Option<Admitted>> {
         let (def, user) = (&self.plan.defs.effects[effect], order.user);
         let captures =
-            self.state.captures.copy(terms.args, 0, |_| true).ok_or_else(|| no_room(NO_DETAILS))?;
+            self.state.captures.copy(values.args, 0, |_| true).ok_or_else(|| no_room(NO_DETAILS))?;
         let (mut request, draws) = (
-            Request { captures, ..terms.request(effect, user, order.context) },
+            Request { captures, ..values.request(effect, user, order.context) },
             self.state.entities[user].draws,
         );
         let mut admit = || {
@@ -59,7 +59,7 @@ impl Engine<'_> {
         &mut self,
         admitted: Admitted,
         order: &Order<'_>,
-        Terms { level, args }: Terms,
+        UseValues { level, args }: UseValues,
     ) -> Option<InstanceIx> {
         let (Admitted { mut request, duration }, Order { user, ability, context, .. }) = (admitted, *order);
         let def = &self.plan.defs.effects[request.effect];
@@ -85,7 +85,7 @@ impl Engine<'_> {
             context,
         });
         self.settle();
-        self.begin(def, index, true, def.periodic.as_ref().is_some_and(|periodic| periodic.execute_on_apply));
+        self.begin_new(def, index);
         self.conclude(def, &request, user, Some(index));
         if self.plan.hears_applications {
             self.tell_of_application(&request, user, Some(index));
@@ -117,7 +117,7 @@ impl Engine<'_> {
         if !self.state.instances[index].is_inhibited() {
             self.execute_unless_inhibited(index);
             let pulse = &self.plan.defs.abilities[cast.ability].pulse;
-            self.follow_on_targets(pulse, &order, Terms { level: cast.level, args: cast.args });
+            self.follow_on_targets(pulse, &order, UseValues { level: cast.level, args: cast.args });
         }
     }
 
@@ -146,7 +146,7 @@ impl Engine<'_> {
         self.work.reactions.held_back = 0;
         let afterwards = if is_paid {
             self.emit(Event::CastFinished { entity, ability, handle, context });
-            self.go_through(&order, Terms { level: cast.level, args: cast.args });
+            self.go_through(&order, UseValues { level: cast.level, args: cast.args });
             &def.on_expire
         } else {
             if let Some(Event::EffectEnded { reason, .. }) = self.work.events.get_mut(announced) {

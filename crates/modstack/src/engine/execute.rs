@@ -254,11 +254,14 @@ impl Engine<'_> {
         first_arg: usize,
     ) {
         let outputs = std::mem::take(&mut self.work.script.outputs);
-        let args = outputs[first_arg..].iter().map_while(|output| match *output {
-            Output::Arg { arg, value } => Some((Capture::Arg(arg), value)),
-            _ => None,
-        });
-        self.follow_with(effect, 1, from, target, args);
+        self.follow_with(effect, 1, from, target, leading_args(&outputs[first_arg..]));
         self.work.script.outputs = outputs;
     }
+}
+
+pub(super) fn leading_args(outputs: &[Output]) -> impl Iterator<Item = (Capture, Num)> + Clone {
+    outputs.iter().map_while(|output| match *output {
+        Output::Arg { arg, value } => Some((Capture::Arg(arg), value)),
+        _ => None,
+    })
 }

@@ -197,7 +197,9 @@ impl Engine<'_> {
             Recipient::Other => news.other.filter(|&other| self.state.entities.is_alive(other)),
             Recipient::Who(who) => self.evaluator().somebody(who, &context),
         };
-        let Some(recipient) = self.starts(index, position, trigger, recipient, &context) else { return };
+        let Some(recipient) = self.admit_firing(index, position, trigger, recipient, &context) else {
+            return;
+        };
 
         self.work.mid_step.firing = Some(Firing { effect, depleted: self.work.reactions.depleted.len() });
         let request = Request { source: Some(holder), ..self.state.instances.request(&instance, None) };

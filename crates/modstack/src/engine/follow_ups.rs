@@ -3,10 +3,14 @@
 use std::collections::VecDeque;
 
 use super::Engine;
+use super::firing::News;
 use super::work::buffer;
+use super::write::Cause;
+use crate::definitions::Occasion;
 use crate::fault::{Trouble, effect_number};
 use crate::index::*;
-use crate::read::Share;
+use crate::read::{Hit, Passing, Share, Use};
+use crate::rules::Recipe;
 use crate::state::{Capture, Request, Sizes};
 use crate::{ErrorKind, Event, Num, Op, limits};
 
@@ -197,6 +201,35 @@ impl Engine<'_> {
             self.state.release_source(self.plan, request.source);
             if !self.work.reviews.is_empty() {
                 self.review_all();
+            }
+        }
+    }
+
+    /// Does what has waited in the follow-up queue, other than an application.
+    #[inline(never)]
+    fn carry_out_task(&mut self, task: Task, request: &Request, entity: EntityIx) {
+        let hit = Hit::of(request, Some(entity));
+        let cause = Cause { hit: Some(&hit), context: request.context };
+        if self.work.hits.is_on() {
+            self.trace_task(task, request, entity);
+        }
+        match task {
+            Task::Used { ability, last_age } => {
+                let intent = Use { user: entity, ability, target: request.source };
+                self.tell_of_use(Occasion::Used, intent, |_, instance| instance.age <= last_age);
+            }
+            Task::Raise(tag) => self.raise(entity, tag, request.source),
+            Task::Write { attribute, op, size } => self.execute_write(entity, attribute, op, size, &cause),
+            Task::Share { attribute, amount, share } => {
+                if let Recipe::Meta(meta) = &self.plan.cell(attribute).recipe {
+                    self.intercept(Passing { entity, attribute, amount, share }, meta, &cause);
+                    self.follow_changes(&cause);
+                    self.announce_depletions(&cause);
+                }
+            }
+            Task::Depleted { pool, is_hit, last_age } => {
+                let news = News::of(Occasion::Depleted(pool), request.source, is_hit.then_some(&hit));
+                self.tell(entity, &news, |_, instance| instance.age <= last_age);
             }
         }
     }

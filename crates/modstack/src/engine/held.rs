@@ -160,12 +160,7 @@ impl Engine<'_> {
                 continue;
             };
             let def = &self.plan.defs.effects[effect];
-            self.begin(
-                def,
-                index,
-                true,
-                def.periodic.as_ref().is_some_and(|periodic| periodic.execute_on_apply),
-            );
+            self.begin_new(def, index);
             let captures = self.state.instances[index].captures;
             self.conclude(def, &held.request(wearer, captures), wearer, Some(index));
         }

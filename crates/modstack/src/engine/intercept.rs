@@ -10,9 +10,7 @@ use super::write::Cause;
 use crate::Num;
 use crate::definitions::{MetaDef, Occasion};
 use crate::index::*;
-use crate::read::{Extra, Hit, Passing, Share, Use};
-use crate::rules::Recipe;
-use crate::state::Request;
+use crate::read::{Extra, Hit, Passing, Share};
 
 /// In the order in which they go, on a tie of priority.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -156,34 +154,5 @@ impl Engine<'_> {
             self.hearer(index).is_some() && self.state.instances.details(instance).absorb > Num::ZERO;
         let absorb = self.plan.defs.effects[instance.effect].absorbs.as_ref().filter(|_| can_take);
         absorb.map_or(Num::ZERO, |absorb| self.absorb_some(index, absorb, amount, Some(hit)))
-    }
-
-    /// Does what has waited in the follow-up queue, other than an application.
-    #[inline(never)]
-    pub(super) fn carry_out_task(&mut self, task: Task, request: &Request, entity: EntityIx) {
-        let hit = Hit::of(request, Some(entity));
-        let cause = Cause { hit: Some(&hit), context: request.context };
-        if self.work.hits.is_on() {
-            self.trace_task(task, request, entity);
-        }
-        match task {
-            Task::Used { ability, last_age } => {
-                let intent = Use { user: entity, ability, target: request.source };
-                self.tell_of_use(Occasion::Used, intent, |_, instance| instance.age <= last_age);
-            }
-            Task::Raise(tag) => self.raise(entity, tag, request.source),
-            Task::Write { attribute, op, size } => self.execute_write(entity, attribute, op, size, &cause),
-            Task::Share { attribute, amount, share } => {
-                if let Recipe::Meta(meta) = &self.plan.cell(attribute).recipe {
-                    self.intercept(Passing { entity, attribute, amount, share }, meta, &cause);
-                    self.follow_changes(&cause);
-                    self.announce_depletions(&cause);
-                }
-            }
-            Task::Depleted { pool, is_hit, last_age } => {
-                let news = News::of(Occasion::Depleted(pool), request.source, is_hit.then_some(&hit));
-                self.tell(entity, &news, |_, instance| instance.age <= last_age);
-            }
-        }
     }
 }

@@ -53,7 +53,7 @@ mod write;
 
 pub(crate) use abilities::{Assessor, Order};
 pub(crate) use budget::Allowance;
-pub(crate) use cycles::{Parents, ProposedLink, Search};
+pub(crate) use cycles::{FirstLinks, ProposedLink, Search};
 pub(crate) use held::{Coming, Endowment, IsLeaving};
 pub(crate) use instance::Room;
 pub(crate) use journal::Journal;

@@ -95,7 +95,7 @@ impl Engine<'_> {
         for (position, (def, plan)) in lasting.enumerate().rev().filter(|(_, (_, plan))| !plan.is_summed) {
             let mut marks = Marks::empty();
             marks.set(Marks::TRACKED, plan.is_trackable && self.is_crowded(holder, def.attribute));
-            marks.set(Marks::LOCAL, !def.inherit);
+            marks.set(Marks::NOT_INHERITED, !def.inherit);
             marks.set(Marks::SIMPLE, plan.is_simple);
             let owner = TermOwner::Modifier(ModifierRef::OfEffect(index, position as u16));
             let (magnitude, attribute, op, links) = (Num::ZERO, def.attribute, def.op, Links::default());
@@ -140,7 +140,7 @@ impl Engine<'_> {
             let Some(term) = next else { break };
             let TermRecord { holder, attribute, sibling, marks, .. } = *self.state.modifiers.term(term);
             self.state.delete_term(term, plan.hit_bit != 0);
-            self.modifier_changed(holder, attribute, !marks.contains(Marks::LOCAL));
+            self.modifier_changed(holder, attribute, !marks.contains(Marks::NOT_INHERITED));
             next = sibling;
         }
     }
@@ -152,7 +152,7 @@ impl Engine<'_> {
         if marks.contains(Marks::TRACKED) {
             self.queue_tracked(term);
         } else if !marks.contains(Marks::INHIBITED) {
-            self.modifier_changed(holder, attribute, !marks.contains(Marks::LOCAL));
+            self.modifier_changed(holder, attribute, !marks.contains(Marks::NOT_INHERITED));
         }
     }
 

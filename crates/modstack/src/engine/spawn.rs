@@ -2,7 +2,7 @@
 
 use super::cycles::{NEWBORN, Proposal};
 use super::link::TOO_MANY_ANCESTORS;
-use super::{Coming, Engine, Parents, Room, no_room};
+use super::{Coming, Engine, FirstLinks, Room, no_room};
 use crate::definitions::Role;
 use crate::error::Result;
 use crate::formula::Formula;
@@ -16,7 +16,7 @@ use crate::{AttributeId, ErrorKind, Num};
 type Bases = [(AttributeId, Num)];
 
 impl<'w> Engine<'w> {
-    pub fn spawn(&mut self, kind: Option<KindIx>, bases: &Bases, parents: &Parents) -> Result<EntityIx> {
+    pub fn spawn(&mut self, kind: Option<KindIx>, bases: &Bases, parents: &FirstLinks) -> Result<EntityIx> {
         for attribute in bases.iter().map(|(id, _)| AttributeIx::new(id.index)) {
             match self.plan.cell(attribute).recipe {
                 _ if !self.plan.layouts.offset(kind, attribute.into()).is_present() => {
@@ -49,7 +49,7 @@ impl<'w> Engine<'w> {
         Ok(self.spawn_unchecked(kind, bases, parents))
     }
 
-    fn check_ancestors(&self, parents: &Parents) -> Result<()> {
+    fn check_ancestors(&self, parents: &FirstLinks) -> Result<()> {
         let parent_of = |child, relation| match child {
             NEWBORN => parents.iter().find(|it| it.0 == relation).map(|it| it.1),
             _ => self.state.links.parent(child, relation),
@@ -58,7 +58,7 @@ impl<'w> Engine<'w> {
     }
 
     /// Carries out a spawn that has been checked, with the effects that are coming.
-    pub fn spawn_unchecked(&mut self, kind: Option<KindIx>, bases: &Bases, parents: &Parents) -> EntityIx {
+    pub fn spawn_unchecked(&mut self, kind: Option<KindIx>, bases: &Bases, parents: &FirstLinks) -> EntityIx {
         let serial = self.state.clock.next_serial();
         let entity = self.state.add_entity(self.plan, None, serial, kind);
         self.touch(entity);

@@ -30,7 +30,7 @@ pub(super) fn execute_noted(
 ) -> bool {
     let (mut notes, mut is_sound) = (Notes::new(rules, Some(execution)), true);
     if let ExecutionCode::Script(program) = &execution.code {
-        evaluator.run_before(&mut notes, &program.steps, context, registers, Some(outputs));
+        evaluator.run_witnessed(&mut notes, &program.steps, context, registers, Some(outputs));
     } else if let ExecutionBody::Native(call) = &execution.body {
         // A native is given its reads all at once, so they are read again, by an evaluator whose draws are not spent.
         let (mut reader, mut of_reads) = (evaluator.afresh(), Notes::new(rules, None));
@@ -209,17 +209,8 @@ impl Engine<'_> {
         }
     }
 
-    /// Rolls a trigger's `chance`.
-    #[inline(always)]
-    pub(super) fn roll_trigger(&mut self, holder: EntityIx, effect: EffectIx, probability: Num) -> bool {
-        if self.work.hits.is_writing() {
-            self.note_trigger_chance(holder, effect, probability);
-        }
-        self.roll(holder, |dice| dice.chance(probability))
-    }
-
     #[cold]
-    fn note_trigger_chance(&mut self, holder: EntityIx, effect: EffectIx, probability: Num) {
+    pub(super) fn note_trigger_chance(&mut self, holder: EntityIx, effect: EffectIx, probability: Num) {
         let line = TraceLine::chance(probability, self.state.dice(holder));
         let text = format!("{}: {}", self.plan.defs.names.display_of(effect), line.text);
         self.work.hits.add(TraceLine { text, ..line });

@@ -80,7 +80,7 @@ impl Engine<'_> {
         let (holder, given_context) = (instance.target, self.state.instances.details(instance).context);
         let target = if trigger.to == Recipient::Other { other } else { Some(holder) };
         let target = target.filter(|&target| self.state.entities.is_alive(target));
-        let Some(target) = self.starts(index, position, trigger, target, context) else { return };
+        let Some(target) = self.admit_firing(index, position, trigger, target, context) else { return };
         let mut request = Request::of(trigger.apply[0], Some(holder));
         (request.level, request.context) = (context.level, given_context);
         if let Some(captures) = self.args_of(trigger, request.effect, context) {
@@ -90,7 +90,7 @@ impl Engine<'_> {
 
     /// Tests a trigger's cooldown, `when` and `chance`. If it passes, this starts its cooldown and returns `recipient`.
     #[inline(always)]
-    pub(super) fn starts(
+    pub(super) fn admit_firing(
         &mut self,
         index: InstanceIx,
         position: u32,
@@ -111,7 +111,10 @@ impl Engine<'_> {
         self.touch(holder);
         if let Some(chance) = &trigger.chance {
             let probability = self.once(chance, context);
-            if !self.roll_trigger(holder, effect, probability) {
+            if self.work.hits.is_writing() {
+                self.note_trigger_chance(holder, effect, probability);
+            }
+            if !self.roll(holder, |dice| dice.chance(probability)) {
                 return None;
             }
         }

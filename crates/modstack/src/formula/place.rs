@@ -189,7 +189,7 @@ impl Place {
             Place::Ability => "an ability's formula",
             Place::Execution => "an execution",
             Place::Calculation => "a calculation",
-            Place::Query => "a scenario's formula",
+            Place::Query => "a formula about named entities",
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Changing a copy: its level, its affixes and its rolls. On one that is worn, each is a single write.
 
 use super::rolling::Draft;
-use super::{Item, Order, Outfitter};
+use super::{Item, ItemOrder, Outfitter};
 use crate::engine::{Coming, Endowment, IsLeaving, no_room};
 use crate::error::Result;
 use crate::index::*;
@@ -42,7 +42,7 @@ impl Outfitter<'_> {
     pub fn add_random_affix(&mut self, copy: CopyIx, pool: AffixPoolIx) -> Result<AffixIx> {
         self.check_affix_room(copy, Some(pool))?;
         let Item { def, level, affixes, .. } = self.gear.items[copy];
-        self.weigh_pool(pool, &Order { level, ..Order::of(def) }, affixes);
+        self.weigh_pool(pool, &ItemOrder { level, ..ItemOrder::of(def) }, affixes);
         self.extend_affixes(copy, |outfitter, draft| {
             outfitter.draft_random_affixes(draft, pool, 1)?;
             let message = "{} has no affix left that this copy could get";
@@ -104,7 +104,7 @@ impl Outfitter<'_> {
     /// Rolls its stats and affixes as a new copy's, in place of all that it has.
     pub fn reroll(&mut self, copy: CopyIx, counts: &[(AffixPoolIx, u32)]) -> Result<()> {
         let Item { def, owner, level, rolls, affixes, .. } = self.gear.items[copy];
-        let order = Order { def, level, rolls: None, counts };
+        let order = ItemOrder { def, level, rolls: None, counts };
         self.check_order(&order)?;
         let (old, gives) = (self.affix_indices(copy), &self.engine.plan.defs.items[def].gives);
         let is_leaving = &|keeper, effect| match keeper {

@@ -7,7 +7,7 @@ mod rolling;
 mod titles;
 mod worn;
 
-pub(crate) use rolling::{NO_AFFIXES, Order};
+pub(crate) use rolling::{ItemOrder, NO_AFFIXES};
 
 use self::parts::{Affixed, Socket};
 use crate::definitions::Definitions;
@@ -81,10 +81,10 @@ pub(crate) struct Gear {
     choices: Sparse<(), Choice>,
     titles: Sparse<TitleIx, ()>,
     /// How many titles there may be.
-    detail_limit: Plain<Limit>,
+    title_limit: Plain<Limit>,
 }
 
-rewind_fields!(Gear { items, affixed, inventories, choices, titles, detail_limit });
+rewind_fields!(Gear { items, affixed, inventories, choices, titles, title_limit });
 
 impl Gear {
     pub fn new(sizes: &Sizes) -> Self {
@@ -95,7 +95,7 @@ impl Gear {
             choices: Sparse::new(sizes.entities, sizes.entities),
             titles: Sparse::new(sizes.details, sizes.entities),
 
-            detail_limit: Plain::new(sizes.details),
+            title_limit: Plain::new(sizes.details),
         }
     }
 
@@ -195,8 +195,8 @@ impl Gear {
         self.titles.iter(entity).map(|(title, ())| title)
     }
 
-    fn has_room_for_detail(&self) -> bool {
-        self.detail_limit.is_none_or(|limit| self.titles.count() < limit)
+    fn has_room_for_title(&self) -> bool {
+        self.title_limit.is_none_or(|limit| self.titles.count() < limit)
     }
 
     pub fn validate(&self, defs: &Definitions, state: &State) -> Soundness {

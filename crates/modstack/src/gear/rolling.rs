@@ -15,7 +15,7 @@ pub(crate) const NO_AFFIXES: &str = "the world has no room for another affix; ra
 
 /// What a new copy is to be, with its ids checked.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Order<'a> {
+pub(crate) struct ItemOrder<'a> {
     pub def: ItemIx,
     pub level: Num,
     /// Those of its own stats, unless they are to be drawn.
@@ -24,9 +24,9 @@ pub(crate) struct Order<'a> {
     pub counts: &'a [(AffixPoolIx, u32)],
 }
 
-impl Order<'_> {
+impl ItemOrder<'_> {
     pub fn of(def: ItemIx) -> Self {
-        Order { def, level: Num::ONE, rolls: None, counts: &[] }
+        ItemOrder { def, level: Num::ONE, rolls: None, counts: &[] }
     }
 }
 
@@ -38,7 +38,7 @@ pub(super) struct Draft {
 }
 
 impl Outfitter<'_> {
-    pub fn make_item(&mut self, order: &Order<'_>, owner: EntityIx) -> Result<ItemHandle> {
+    pub fn make_item(&mut self, order: &ItemOrder<'_>, owner: EntityIx) -> Result<ItemHandle> {
         self.check_order(order)?;
         self.check_item_room()?;
         let draft = self.drafted(owner, |outfitter, draft| outfitter.draft_copy(draft, order))?;
@@ -50,7 +50,7 @@ impl Outfitter<'_> {
         Ok(self.gear.handle(copy))
     }
 
-    pub(super) fn check_order(&self, order: &Order<'_>) -> Result<()> {
+    pub(super) fn check_order(&self, order: &ItemOrder<'_>) -> Result<()> {
         let def = &self.engine.plan.defs.items[order.def];
         order.rolls.map_or(Ok(()), |given| self.check_rolls(order.def, &def.gives, given))?;
         match order.counts.iter().find(|&&(pool, count)| count > def.most_affixes(pool)) {
@@ -112,7 +112,7 @@ impl Outfitter<'_> {
     }
 
     /// Its own stats, then its pools in the order of their names.
-    pub(super) fn draft_copy(&mut self, draft: &mut Draft, order: &Order<'_>) -> Result<()> {
+    pub(super) fn draft_copy(&mut self, draft: &mut Draft, order: &ItemOrder<'_>) -> Result<()> {
         let def = &self.engine.plan.defs.items[order.def];
         draft.rolls = self.roll_stats(&mut draft.dice, &def.gives, order.rolls)?;
         for listed in &def.affixes {
@@ -130,7 +130,7 @@ impl Outfitter<'_> {
     }
 
     /// Prepares to draw from a pool for a copy that has the affixes in `held`.
-    pub(super) fn weigh_pool(&mut self, pool: AffixPoolIx, order: &Order<'_>, held: List<AffixedIx>) {
+    pub(super) fn weigh_pool(&mut self, pool: AffixPoolIx, order: &ItemOrder<'_>, held: List<AffixedIx>) {
         let (defs, pool) = (&self.engine.plan.defs, &self.engine.plan.affix_pools[pool]);
         let odds = &mut self.engine.work.odds;
         let faulty = odds.start(defs, pool, order.def, order.level);

@@ -11,7 +11,7 @@ use crate::{Error, ErrorKind, Event};
 impl Outfitter<'_> {
     pub fn unlock_title(&mut self, entity: EntityIx, title: TitleIx) -> Result<()> {
         if !self.gear.owns_title(entity, title) {
-            if !self.gear.has_room_for_detail() {
+            if !self.gear.has_room_for_title() {
                 return Err(no_room(NO_DETAILS));
             }
             self.gear.titles.set(entity, title, ());

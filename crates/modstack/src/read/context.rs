@@ -16,7 +16,7 @@ pub(crate) struct Hit<'a> {
     pub captures: CaptureList,
     pub source: Option<EntityIx>,
     pub target: Option<EntityIx>,
-    /// Those of a hit that the game only asks about.
+    /// Those that no effect carries: a raising's, an ability's, or those of a hit that the game asks about.
     pub tags: &'a [TagId],
 }
 

@@ -205,7 +205,7 @@ impl<'w> Evaluator<'w> {
                 match record.owner {
                     TermOwner::Sum(half) => totals.add_half(half, record.magnitude),
                     _ if record.marks.contains(Marks::INHIBITED) => {}
-                    _ if record.marks.contains(Marks::LOCAL) && record.holder != entity => {}
+                    _ if record.marks.contains(Marks::NOT_INHERITED) && record.holder != entity => {}
                     TermOwner::Modifier(modifier) => {
                         if self.standing(modifier, entity, hit) == Standing::Counts {
                             count(&mut totals, self.term(modifier, Some(record.magnitude)));

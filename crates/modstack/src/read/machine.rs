@@ -93,12 +93,12 @@ impl Evaluator<'_> {
         registers: &mut [Num],
         outputs: Option<&mut Vec<Output>>,
     ) -> Num {
-        self.run_before((), steps, context, registers, outputs)
+        self.run_witnessed((), steps, context, registers, outputs)
     }
 
     /// The same, showing each step to `witness`.
     #[inline(never)]
-    pub fn run_before<W: Witness>(
+    pub fn run_witnessed<W: Witness>(
         &mut self,
         mut witness: W,
         program: &[Step],

@@ -154,7 +154,7 @@ impl State {
     fn add_details(&mut self, index: AddedIx, new: &NewModifier, needs_term: bool) {
         let (Added { holder, attribute, op, magnitude, .. }, now) = (self.added[index], self.clock.now);
         let (owner, links) = (TermOwner::Modifier(ModifierRef::Added(index)), Links::default());
-        let marks = if new.inherit { Marks::empty() } else { Marks::LOCAL };
+        let marks = if new.inherit { Marks::empty() } else { Marks::NOT_INHERITED };
         let term = TermRecord { magnitude, owner, holder, attribute, sibling: None, op, marks, links };
         let details = AddedDetails {
             group: new.group,

@@ -153,10 +153,7 @@ impl Captures {
     }
 
     #[inline(never)]
-    fn free_each(&mut self, mut list: CaptureList) {
-        while let Some(index) = list.0 {
-            self.records.free(index);
-            list = self.records[index].rest;
-        }
+    fn free_each(&mut self, list: CaptureList) {
+        self.free_front(list, CaptureList::EMPTY);
     }
 }

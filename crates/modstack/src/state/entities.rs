@@ -251,7 +251,7 @@ impl State {
         self.links.detach(entity, plan.graph.global_relation, self.entities[entity].attention);
     }
 
-    /// Reverses [`Entities::name`]. A despawned source goes with the last effect that names it.
+    /// Reverses [`Entities::retain_source`]. A despawned source goes with the last effect that names it.
     #[inline(always)]
     pub fn release_source(&mut self, plan: &Plan, source: Option<EntityIx>) {
         if let Some(source) = source {

@@ -88,7 +88,7 @@ bitflags::bitflags! {
     pub(crate) struct Marks: u8 {
         const INHIBITED = 1;
         /// `inherit = false`.
-        const LOCAL = 2;
+        const NOT_INHERITED = 2;
         /// It is evaluated as soon as what it reads changes, and is in the sums instead of the list.
         const TRACKED = 4;
         /// For a tracked one: its magnitude is in the sums now; it waits to be evaluated.

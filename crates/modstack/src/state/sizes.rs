@@ -15,7 +15,7 @@ pub(crate) struct Sizes {
     pub items: Limit,
     pub affixes: Limit,
     pub follow_ups: Limit,
-    /// Of each sort: notes, readers, counters, batches of stacks, titles and cooldowns.
+    /// Of each sort: captures, subscriptions, counters, batches of stacks, origins, titles and cooldowns.
     pub details: Limit,
 }
 

@@ -152,11 +152,7 @@ impl State {
         if self.instances[index].batches.is_empty() {
             self.list_batch(index, Batch::plain(self.instances[index].stacks));
         }
-        let mut cursor = self.instances[index].batches.first();
-        while let Some(batch) = cursor {
-            self.stacks.batches[batch].ends = ends;
-            cursor = self.stacks.batches[batch].links.next();
-        }
+        self.move_stack_ends(index, |_| ends);
     }
 
     /// Moves the end of each of an instance's independent stacks. `change` must keep them in order.

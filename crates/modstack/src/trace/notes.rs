@@ -39,7 +39,7 @@ impl<'a> Notes<'a> {
     pub fn evaluate(&mut self, evaluator: &mut Evaluator<'_>, expr: &Expr, context: &Context<'_>) -> Num {
         let program = Program::of_formula(expr);
         let mut registers = vec![Num::ZERO; program.registers as usize];
-        evaluator.run_before(self, &program.steps, context, &mut registers, None)
+        evaluator.run_witnessed(self, &program.steps, context, &mut registers, None)
     }
 
     /// Puts a line above those that have none yet.

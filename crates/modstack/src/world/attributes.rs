@@ -74,7 +74,7 @@ impl World {
         self.set_base(entity, attribute, self.base(entity, attribute)? + amount.into())
     }
 
-    /// A pool's min and max now, for drawing its bar. An end that it lacks is [`Num::MIN`] or [`Num::MAX`].
+    /// A pool's min and max now, for drawing its bar. Without them they are 0 and [`Num::MAX`].
     pub fn pool_bounds(&self, entity: Entity, pool: AttributeId) -> Result<RangeInclusive<Num>> {
         let (entity, pool, plan) = (self.living(entity)?, self.attribute(pool)?, self.rules.plan());
         let Some((address, plan)) = self.state.address(entity, pool).zip(plan.cell(pool).pool()) else {

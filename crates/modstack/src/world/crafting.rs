@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 
 use super::{Command, World};
 use crate::error::Result;
-use crate::gear::Order;
+use crate::gear::ItemOrder;
 use crate::index::*;
 use crate::limits::AFFIX_POOLS;
 use crate::{AffixId, AffixPoolId, Entity, Error, ErrorKind, ItemHandle, ItemId, Num, SlotId};
@@ -91,7 +91,7 @@ impl World {
         if *is_overfull {
             return Err(too_many_counts());
         }
-        let order = Order { def, level: *level, rolls: rolls.as_deref(), counts: &counts };
+        let order = ItemOrder { def, level: *level, rolls: rolls.as_deref(), counts: &counts };
         self.outfit(|outfitter| outfitter.make_item(&order, owner))
     }
 

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::{Command, World};
-use crate::engine::{Parents, no_room};
+use crate::engine::{FirstLinks, no_room};
 use crate::error::Result;
 use crate::index::*;
 use crate::{AttributeId, Entity, Error, ErrorKind, KindId, RelationId, Spawn, TagId, limits};
@@ -41,7 +41,7 @@ impl World {
         Ok(checked)
     }
 
-    pub(super) fn spawn_from(&mut self, spawn: &Spawn, parents: &Parents) -> Result<Entity> {
+    pub(super) fn spawn_from(&mut self, spawn: &Spawn, parents: &FirstLinks) -> Result<Entity> {
         self.record_with(|world| {
             let handles = |&(relation, parent)| {
                 (world.rules.id_at::<RelationIx>(relation), world.state.entities.handle(parent))

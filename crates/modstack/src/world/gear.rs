@@ -2,7 +2,7 @@
 
 use super::{Command, World, stale};
 use crate::error::Result;
-use crate::gear::Order;
+use crate::gear::ItemOrder;
 use crate::index::*;
 use crate::{Entity, ItemHandle, ItemId, Num, SetId, TitleId, ValueChange};
 
@@ -29,7 +29,7 @@ impl World {
     pub fn roll_item(&mut self, item: ItemId, owner: Entity) -> Result<ItemHandle> {
         self.record(|| Command::RollItem { item, owner });
         let (item, owner) = (self.index(item)?, self.living(owner)?);
-        self.outfit(|outfitter| outfitter.make_item(&Order::of(item), owner))
+        self.outfit(|outfitter| outfitter.make_item(&ItemOrder::of(item), owner))
     }
 
     /// Gives `owner` a copy with these rolls, one for each rolled stat in order, as
@@ -37,7 +37,9 @@ impl World {
     pub fn make_item(&mut self, item: ItemId, owner: Entity, rolls: &[Num]) -> Result<ItemHandle> {
         self.record(|| Command::MakeItem { item, owner, rolls: rolls.to_vec() });
         let (item, owner) = (self.index(item)?, self.living(owner)?);
-        self.outfit(|outfitter| outfitter.make_item(&Order { rolls: Some(rolls), ..Order::of(item) }, owner))
+        self.outfit(|outfitter| {
+            outfitter.make_item(&ItemOrder { rolls: Some(rolls), ..ItemOrder::of(item) }, owner)
+        })
     }
 
     pub(crate) fn copy(&self, handle: ItemHandle) -> Result<CopyIx> {

@@ -1,4 +1,4 @@
-//! The world's public face. It checks ids and handles, then hands over to the engine, the gear or a evaluator.
+//! The world's public face. It checks ids and handles, then hands over to the engine, the gear or an evaluator.
 
 mod abilities;
 mod attributes;

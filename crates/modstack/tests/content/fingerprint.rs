@@ -57,6 +57,7 @@ fn any_change_of_meaning_does() {
         ("\"Tier.1\"]\n\n[settings]", "\"Tier.1\", \"Tier.2\"]\n[settings]"),
         ("\nMight =", "\nForce ="),
         ("Alchemy", "Botany"),
+        ("[renames.attributes]", "[renames.attributes]\nSinew = 'Stat.Might'"),
     ] {
         assert_ne!(of(&EVERYTHING.replace(old, new)), of(EVERYTHING), "{new}");
     }

@@ -72,7 +72,7 @@ impl ProposedLink {
 }
 
 /// The parents that a new entity starts with, each by another relation.
-pub(crate) type Parents = [(RelationIx, EntityIx)];
+pub(crate) type FirstLinks = [(RelationIx, EntityIx)];
 
 /// What a command would change.
 #[derive(Clone, Copy)]
@@ -82,7 +82,7 @@ pub(super) struct Proposal<'a> {
     pub link: Option<ProposedLink>,
     /// The kind of [`NEWBORN`].
     pub newborn_kind: Option<KindIx>,
-    pub newborn_parents: &'a Parents,
+    pub newborn_parents: &'a FirstLinks,
     pub longest_chain: usize,
 }
 

@@ -144,7 +144,7 @@ impl Proposed<'_> {
         let bucket = if holder == NEWBORN { None } else { self.state.bucket(holder, attribute) };
         for (_, record) in bucket.into_iter().flat_map(|bucket| modifiers.terms(&modifiers[bucket])) {
             if let TermOwner::Modifier(ModifierRef::OfEffect(instance, position)) = record.owner
-                && (holder == heir || !record.marks.contains(Marks::LOCAL))
+                && (holder == heir || !record.marks.contains(Marks::NOT_INHERITED))
             {
                 of_modifier(Point::Gate(instance), position.into());
             }

@@ -276,7 +276,7 @@ impl<'p> Parser<'p, '_> {
         let span = word.start..self.end;
         let Some(&index) = self.vocabulary.calculations.get(name.text) else {
             if self.place == Place::Query {
-                self.report(Problem::new(span, "`calc` cannot be used in a scenario's formula"));
+                self.report(Problem::new(span, "`calc` cannot be used in a formula about named entities"));
             } else {
                 let vocabulary = &mut *self.vocabulary;
                 let nearest =

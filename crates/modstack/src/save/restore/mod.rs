@@ -24,7 +24,7 @@ use self::places::Places;
 use super::LoadReport;
 use super::format::{EntityRecord, Image};
 use super::outline::Matcher;
-use crate::engine::{Parents, no_room};
+use crate::engine::{FirstLinks, no_room};
 use crate::error::Result;
 use crate::gear::Outfitter;
 use crate::index::*;
@@ -41,7 +41,7 @@ struct Restorer<'a, 'w> {
     places: Places,
     findings: &'a mut Findings,
     /// Those that an imported entity is to have.
-    parents: &'a Parents,
+    parents: &'a FirstLinks,
     is_short_of_snapshots: bool,
     /// For an import, the new age for each stored one. Without it, records keep their slots and serials.
     ages: Option<BTreeMap<u64, u64>>,
@@ -80,7 +80,7 @@ pub(super) fn world(
 pub(super) fn entity(
     outfitter: &mut Outfitter<'_>,
     image: &Image,
-    parents: &Parents,
+    parents: &FirstLinks,
     findings: &mut Findings,
 ) -> Result<Option<(EntityIx, LoadReport)>> {
     let mut ages: BTreeMap<_, _> = image.ages().map(|age| (age, 0)).collect();
@@ -107,7 +107,7 @@ impl<'a, 'w> Restorer<'a, 'w> {
         image: &'a Image,
         findings: &'a mut Findings,
         ages: Option<BTreeMap<u64, u64>>,
-        parents: &'a Parents,
+        parents: &'a FirstLinks,
     ) -> Self {
         let plan = outfitter.engine.plan;
         let (names, entities) = (

@@ -39,7 +39,9 @@ impl State {
                 found.terms.sort_unstable();
                 ensure(expected.buckets.get(&(holder, attribute)) == Some(&found), "a bucket is wrong")?;
                 let is_passed_down = bucket.summed > 0
-                    || modifiers.terms(bucket).any(|(_, record)| !record.marks.contains(Marks::LOCAL));
+                    || modifiers
+                        .terms(bucket)
+                        .any(|(_, record)| !record.marks.contains(Marks::NOT_INHERITED));
                 let has_heirs = holder == EntityIx::GLOBAL
                     || plan.inheriting.iter().any(|&relation| self.links.child_count(holder, relation) > 0);
                 ensure(
