@@ -1877,7 +1877,7 @@ namespace Modstack
         /// </summary>
         public Num time;
         /// <summary>
-        ///  None, or an event that is raised on the target after that time, as its turns would be.
+        ///  None, or an event that is raised after that time on the target and then on the source, as their turns would be.
         /// </summary>
         public TagId raising;
         /// <summary>

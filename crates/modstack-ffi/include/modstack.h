@@ -1039,7 +1039,7 @@ typedef struct ModstackHorizon {
   uint32_t samples;
   // The time that passes after it, for casts and ticks.
   struct ModstackNum time;
-  // None, or an event that is raised on the target after that time, as its turns would be.
+  // None, or an event that is raised after that time on the target and then on the source, as their turns would be.
   struct ModstackTagId raising;
   // How often that is raised. The default is once.
   uint32_t raise_count;
