@@ -55,6 +55,12 @@ def run(*command: str | Path) -> bytes:
     return subprocess.run(command, cwd=REPOSITORY, check=True, stdout=subprocess.PIPE).stdout
 
 
+def write_notices(manifest: str, crate: str, folder: Path) -> Path:
+    file = folder / "LICENSE-THIRD-PARTY"
+    file.write_bytes(run(sys.executable, "release/notices.py", manifest, crate))
+    return file
+
+
 @dataclass(frozen=True)
 class Build:
     platform: Platform
@@ -83,14 +89,20 @@ class Build:
     def wheel(self) -> None:
         maturin = [sys.executable, "-m", "maturin", "build", "--locked", "--interpreter", sys.executable]
         targets = ["--target=universal2-apple-darwin"] if self.platform.targets else []
-        run(*maturin, *targets, "--profile", self.profile, "-m", "bindings/python/Cargo.toml", "--out", self.out)
+        # maturin takes licences only from the package's own folder.
+        notices = write_notices("bindings/Cargo.toml", "modstack-python", REPOSITORY / "bindings/python")
+        try:
+            run(*maturin, *targets, "--profile", self.profile, "-m", "bindings/python/Cargo.toml", "--out", self.out)
+        finally:
+            notices.unlink()
 
     def command(self) -> None:
         name = f"modstack-{VERSION}-{self.platform.name}"
         with tempfile.TemporaryDirectory() as folder:
             binary = Path(folder, self.platform.command)
             self.binary("Cargo.toml", "modstack-cli", binary)
-            files = [binary, REPOSITORY / "README.md", *sorted(REPOSITORY.glob("LICENSE-*"))]
+            notices = write_notices("Cargo.toml", "modstack-cli", Path(folder))
+            files = [binary, notices, REPOSITORY / "README.md", *sorted(REPOSITORY.glob("LICENSE-*"))]
             if binary.suffix == ".exe":
                 with zipfile.ZipFile(self.out / f"{name}.zip", "w", zipfile.ZIP_DEFLATED) as zipped:
                     for file in files:

@@ -41,6 +41,8 @@ def build(profile: str) -> dict[str, Path]:
 def addon_files(libraries: dict[str, Path]) -> dict[str, bytes]:
     sources = [*(HERE / "addon").iterdir(), *REPOSITORY.glob("LICENSE-*")]
     files = {f"{ADDON}/{file.name}": file.read_bytes() for file in sources}
+    notices = [sys.executable, str(REPOSITORY / "release/notices.py"), "bindings/Cargo.toml", "modstack-godot"]
+    files[f"{ADDON}/LICENSE-THIRD-PARTY"] = subprocess.check_output(notices)
     for place, library in libraries.items():
         files[f"{ADDON}/bin/{place}"] = library.read_bytes()
         files[f"{ADDON}/modstack.gdextension"] += f'{LIBRARIES[place]} = "bin/{place}"\n'.encode()

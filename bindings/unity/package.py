@@ -4,6 +4,8 @@ import argparse
 import gzip
 import io
 import json
+import subprocess
+import sys
 import tarfile
 import tomllib
 import uuid
@@ -101,6 +103,8 @@ def package_files(libraries: Files) -> Files:
     layer = REPOSITORY / "crates/modstack-ffi/csharp"
     files = read_files(HERE / "package", "**/*") | read_files(REPOSITORY, "LICENSE-*") | libraries
     files |= read_files(layer, "*.cs", "Runtime/Core") | read_files(layer, "*.asmdef", "Runtime/Core")
+    notices = [sys.executable, str(REPOSITORY / "release/notices.py"), "Cargo.toml", "modstack-ffi"]
+    files[PurePosixPath("LICENSE-THIRD-PARTY")] = subprocess.check_output(notices)
     sample = PurePosixPath(SAMPLES, "Duel")
     files[sample / "duel.modstack"] = pack(read_files(HERE / "package" / sample / "content", "*"))
     version = tomllib.loads((REPOSITORY / "Cargo.toml").read_text("utf-8"))["workspace"]["package"]["version"]
