@@ -56,6 +56,6 @@ def members(source: str) -> Iterator[str]:
             scopes.pop()
 
 
-for file in sorted(Path(sys.argv[1]).glob("*.cs")):
+for file in sorted(Path(sys.argv[1]).rglob("*.cs")):
     for member in members(file.read_text(encoding="utf-8")):
         print(member)

@@ -1,7 +1,8 @@
 //! Each release's example games as they were, held to what its command said of them.
 //! `released/*/played/*.jsonl` is what `run --json` wrote, less the `text` of commands and events, which may be reworded.
+//! With `MODSTACK_BLESS` set, a game that has no such file gets one.
 
-use std::fs;
+use std::{env, fs};
 
 use serde_json::Value;
 
@@ -20,6 +21,12 @@ fn keeps(old: &Value, new: &Value) -> bool {
     }
 }
 
+fn without_text(object: &Value) -> String {
+    let mut fields = object.as_object().unwrap().clone();
+    fields.remove("text");
+    format!("{}\n", Value::Object(fields))
+}
+
 #[test]
 fn released_scenarios_pass_and_have_the_same_timelines() {
     let mut games = 0;
@@ -27,7 +34,11 @@ fn released_scenarios_pass_and_have_the_same_timelines() {
         for game in fs::read_dir(release.join("games")).unwrap() {
             let game = game.unwrap().file_name().into_string().unwrap();
             let now = ran(&mut modstack(&release, &format!("run games/{game} --json"))).exits(0).objects();
-            let then = fs::read_to_string(release.join(format!("played/{game}.jsonl"))).unwrap();
+            let file = release.join(format!("played/{game}.jsonl"));
+            if env::var_os("MODSTACK_BLESS").is_some() && !file.exists() {
+                fs::write(&file, String::from_iter(now.iter().map(without_text))).unwrap();
+            }
+            let then = fs::read_to_string(file).unwrap();
             for (place, (then, now)) in then.lines().zip(&now).enumerate() {
                 assert!(keeps(&serde_json::from_str(then).unwrap(), now), "{game}, {place}:\n{then}\n{now}");
             }

@@ -4,6 +4,10 @@
 #[cfg(feature = "import")]
 mod census;
 mod changed_content;
+#[cfg(feature = "import")]
+#[allow(dead_code, reason = "the battle uses the rest")]
+#[path = "../battle/chaos.rs"]
+mod chaos;
 mod damage;
 mod differences;
 mod duel;
