@@ -151,6 +151,8 @@ fn records(image: &Image) -> Result<()> {
         let chosen =
             [entity.titles.len(), entity.cooldowns.len(), entity.watches.len(), entity.choice.iter().len()];
         require(!entity.is_gone || (owned, chosen) == ([0; 4], [0; 4]), "a despawned entity owns things")?;
+        let worn = entity.choice.and_then(|(title, _)| title);
+        require(worn.is_none_or(|title| entity.titles.contains(&title)), "a worn title is not owned")?;
         require(entity.modifiers.iter().all(|it| is_ahead(it.ends)), "a timer lies in the past")?;
         require(entity.instances.is_sorted_by_key(|it| it.age), "effects are out of order")?;
     }

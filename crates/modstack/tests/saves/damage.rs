@@ -37,6 +37,24 @@ fn other_sorts_and_later_formats_are_named() {
 }
 
 #[test]
+fn a_worn_title_that_is_not_owned_is_refused() {
+    let rules = Rules::parse("[titles.Hero]\n[titles.Sage]").unwrap();
+    let mut world = World::new(&rules).unwrap();
+    let (hero, titles) = (world.spawn(Spawn::any()).unwrap(), Vec::from_iter(rules.ids::<TitleId>()));
+    titles.iter().for_each(|&title| world.unlock_title(hero, title).unwrap());
+    world.choose_title(hero, Some(titles[1])).unwrap();
+    let (exported, mut refusals) = (world.export(hero).unwrap(), Vec::new());
+    // One of these turns the second owned title into the first.
+    for position in 11..exported.len() - 8 {
+        let mut bytes = exported.clone();
+        bytes[position] = 0;
+        refusals.extend(world.import(&resealed(bytes), Misfits::Drop).err().map(|it| it.to_string()));
+        world.validate().unwrap();
+    }
+    assert!(refusals.contains(&"the stored state is damaged: a worn title is not owned".into()));
+}
+
+#[test]
 fn altered_bytes_with_a_good_checksum_are_refused_or_give_a_sound_world() {
     let Scene { world, hero, .. } = scene();
     let (save, exported, rules) = (world.save(), world.export(hero).unwrap(), rules());
@@ -48,6 +66,7 @@ fn altered_bytes_with_a_good_checksum_are_refused_or_give_a_sound_world() {
         let (bytes, mut world) = (resealed(bytes), World::new(&rules).unwrap());
         if world.load(&bytes, Misfits::Drop).is_ok() || world.import(&bytes, Misfits::Drop).is_ok() {
             accepted += 1;
+            world.validate().unwrap();
             world.advance_until(world.now() + num!(40), 1_000).unwrap();
             assert_eq!(
                 loaded(&rules, &world.save(), Misfits::Refuse).unwrap().0.diff(&world),
