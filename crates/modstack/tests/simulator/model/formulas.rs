@@ -225,8 +225,9 @@ impl Model {
         let of = |effect| {
             self.instances_of(entity, effect, from, frame).into_iter().map(|age| self.as_it_last_was(age))
         };
-        let total =
-            |effect, part: &dyn Fn(&Instance) -> Fixed| of(effect).map(part).fold(Fixed::ZERO, Fixed::plus);
+        let total = |effect, part: &dyn Fn(&Instance) -> Fixed| {
+            Fixed::saturated(of(effect).map(|one| part(one).wide()).sum())
+        };
         match what {
             What::Stacks(effect) => total(effect, &|one| Fixed::whole(one.count())),
             What::AbsorbLeft(effect) => total(effect, &|one| one.absorb.unwrap_or_default().max(Fixed::ZERO)),

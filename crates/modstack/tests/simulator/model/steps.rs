@@ -79,7 +79,7 @@ impl Model {
 
     /// Makes a follow-up the current step, unless a limit drops it.
     fn admits(&mut self, link: Link) -> bool {
-        self.chain.descendants[link.root] += u32::from(link.depth > 1);
+        self.chain.descendants[link.root] += u32::from((2..=DEEPEST).contains(&link.depth));
         let is_within = link.depth <= DEEPEST && self.chain.descendants[link.root] <= MOST_DESCENDANTS;
         if is_within {
             self.chain.link = link;
