@@ -139,6 +139,20 @@ fn with_no_time_left_an_effect_of_plain_content_expires_at_once() {
 }
 
 #[test]
+fn a_total_of_variables_saturates_only_at_its_end() {
+    let (mut world, names, [hero]) = start(
+        "attributes.Total = 0
+         effects.Debt = { duration = 9, vars = { Owed = 'level * 9000000000000' } }
+         effects.Count.run = 'target.Total = var(Debt, Owed)'",
+    );
+    for level in [1, 1, -1] {
+        world.apply(names.effect("Debt").level(level), hero).unwrap();
+    }
+    world.apply(names.effect("Count"), hero).unwrap();
+    assert_eq!(world.value(hero, names.id("Total")).unwrap(), num!(9000000000000));
+}
+
+#[test]
 fn an_export_keeps_variables_and_turns_and_leaves_an_aura_behind() {
     let (mut world, names, [hero]) = start(DEBT);
     for effect in ["Debt", "Aura"] {
